@@ -1,0 +1,161 @@
+//! What every method's answer gets at the end: skipped commits, boundaries, originals, and a reason for having none.
+
+use rustc_hash::FxHashSet;
+
+use super::{Analyzer, baselines};
+use crate::case::Case;
+use crate::error::Result;
+use crate::model::{
+    Algorithm, Analysis, Anchor, AnchorKind, Confidence, Evidence, Id, SkipReason, Skipped, Source, Spot, Status, Stop,
+};
+use crate::repo::FileDiff;
+use crate::trace::Rules;
+
+pub const UNSHALLOW: &str = "run 'git fetch --unshallow' to bring the rest of the history";
+
+impl Analyzer {
+    pub(super) fn finish(&self, case: &Case<'_>, analysis: &mut Analysis) -> Result<()> {
+        self.list_skipped(analysis)?;
+        self.mark_plain_hits(case, analysis)?;
+        self.mark_missing_history(analysis);
+        if !baselines::is_published(analysis.algorithm) {
+            self.flag_listed(analysis);
+            self.follow_cherry_picks(analysis)?;
+        }
+        for candidate in &mut analysis.candidates {
+            candidate.lines.sort();
+            candidate.lines.dedup();
+        }
+        if analysis.candidates.is_empty() && analysis.status == Status::Found {
+            let all = |reason: SkipReason| analysis.skipped.iter().any(|skipped| skipped.reason == reason);
+            analysis.status = Status::Nothing(String::from(if all(SkipReason::AfterReport) {
+                "the fixed lines were written after the bug was reported"
+            } else if !analysis.trails.is_empty() {
+                "the fixed lines come only from large commits or merges, which this method never names"
+            } else if analysis.algorithm == Algorithm::Ra && !crate::anchor::removed_code(case).is_empty() {
+                "the fix only refactors the lines that it removes"
+            } else {
+                case.why_nothing(&self.options)
+            }));
+        }
+        Ok(())
+    }
+
+    fn list_skipped(&self, analysis: &mut Analysis) -> Result<()> {
+        let mut seen: FxHashSet<Id> =
+            analysis.skipped.iter().map(|skipped| skipped.commit.id).chain(analysis.verdict.iter().copied()).collect();
+        // Past its owner a trail only gathers evidence, and skips nothing that could have been the answer.
+        let shown = |id: Id| analysis.candidates.iter().take(1).any(|candidate| candidate.commit.id == id);
+        for trail in &analysis.trails {
+            let to_best = trail.steps.iter().position(|step| shown(step.commit())).unwrap_or(0);
+            let to_owner = trail.steps.iter().take_while(|step| step.skipped.is_some()).count();
+            let matters = trail.anchor.kind == AnchorKind::Removed
+                || trail.steps.iter().any(|step| shown(step.commit()))
+                || analysis.candidates.is_empty();
+            for step in trail.steps[..to_owner.max(to_best)]
+                .iter()
+                .filter(|_| matters || trail.anchor.kind == AnchorKind::Context)
+            {
+                if let Some(reason) = step.skipped.filter(|_| seen.insert(step.commit())) {
+                    analysis.skipped.push(Skipped { commit: self.repo.commit(step.commit())?, reason });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Plain blame also sees the comments, blank lines and tests that were not anchors.
+    fn mark_plain_hits(&self, case: &Case<'_>, analysis: &mut Analysis) -> Result<()> {
+        let removed = analysis.trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed);
+        let mut hits: FxHashSet<Id> = removed.map(|trail| trail.steps[0].commit()).collect();
+        let mut touched = FxHashSet::default();
+        for candidate in analysis
+            .candidates
+            .iter()
+            .filter(|candidate| analysis.algorithm != Algorithm::B && !hits.contains(&candidate.commit.id))
+        {
+            touched.extend(
+                self.repo.changes(candidate.commit.id)?.iter().map(|change| change.path().file_name().to_vec()),
+            );
+        }
+        let changes =
+            case.files.iter().map(|file| &file.change).chain(case.set_aside.iter().take(crate::limits::FIX_FILES));
+        for change in
+            changes.filter(|change| change.old.as_ref().is_some_and(|old| touched.contains(old.path.file_name())))
+        {
+            hits.extend(self.plain_blame(case, &self.repo.file_diff(change)?)?);
+        }
+        for candidate in &mut analysis.candidates {
+            candidate.classic_szz_hit = hits.contains(&candidate.commit.id);
+        }
+        Ok(())
+    }
+
+    fn plain_blame(&self, case: &Case<'_>, file: &FileDiff) -> Result<Vec<Id>> {
+        let Some(version) = case.before(file) else { return Ok(Vec::new()) };
+        let anchor = |line: u32| Anchor {
+            spot: Spot { version: version.clone(), line },
+            kind: AnchorKind::Removed,
+            site: (0, 0),
+            focus: Vec::new(),
+        };
+        let trails = self.tracer.trace(&self.repo, file.removed_lines().map(anchor).collect(), &Rules::default())?;
+        Ok(trails.iter().map(|trail| trail.steps[0].commit()).collect())
+    }
+
+    /// Where the fixed lines themselves run into missing history, no inferred answer is confident.
+    fn mark_missing_history(&self, analysis: &mut Analysis) {
+        let mut doubtful = false;
+        for candidate in &mut analysis.candidates {
+            candidate.boundary = self.repo.is_shallow_boundary(candidate.commit.id);
+            if candidate.boundary && candidate.source > Source::Declared {
+                candidate.evidence =
+                    vec![Evidence::new("boundary", "this shallow clone's history ends here; the code may be older")];
+            }
+        }
+        let stops: Vec<Stop> = analysis.trails.iter().map(|trail| trail.stop).collect();
+        if stops.contains(&Stop::Shallow) || analysis.candidates.iter().any(|candidate| candidate.boundary) {
+            analysis.warn("history is cut off in this shallow clone; the culprit may lie beyond the boundary");
+            analysis.hints.push(UNSHALLOW.into());
+            doubtful = true;
+        }
+        if stops.contains(&Stop::Limit) {
+            analysis.warn("a trail stops at a version of its file that is binary or too large to compare");
+            doubtful = true;
+        }
+        for candidate in
+            analysis.candidates.iter_mut().filter(|candidate| doubtful && candidate.source > Source::Declared)
+        {
+            (candidate.confidence, candidate.probability) = (Confidence::Low, None);
+        }
+    }
+
+    fn flag_listed(&self, analysis: &mut Analysis) {
+        for candidate in
+            analysis.candidates.iter_mut().filter(|candidate| self.options.ignore_revs.contains(&candidate.commit.id))
+        {
+            if candidate.source > Source::Declared {
+                candidate
+                    .evidence
+                    .push(Evidence::new("ignore-revs", "it is listed as a commit to ignore, but it added this code"));
+                candidate.confidence = candidate.confidence.min(Confidence::Medium);
+            }
+        }
+    }
+
+    fn follow_cherry_picks(&self, analysis: &mut Analysis) -> Result<()> {
+        for candidate in &mut analysis.candidates {
+            let local = candidate.commit.id;
+            let original = self.repo.original_of(local)?;
+            if original != local {
+                (candidate.commit, candidate.picked_as) = (self.repo.commit(original)?, Some(local));
+                analysis.verdict.iter_mut().filter(|id| **id == local).for_each(|id| *id = original);
+            }
+        }
+        let mut seen = FxHashSet::default();
+        analysis.candidates.retain(|candidate| seen.insert(candidate.commit.id));
+        seen.clear();
+        analysis.verdict.retain(|id| seen.insert(*id));
+        Ok(())
+    }
+}

@@ -1,0 +1,220 @@
+//! The main command: find the culprit of each fix, and write the results as they come.
+
+use std::sync::Arc;
+
+use super::args::Format;
+use super::console::Console;
+use super::jobs::{self, Job, Origin};
+use super::resume::OutputFile;
+use super::settings;
+use super::switches::Invocation;
+use super::worker::{Clones, Outcome, Worker};
+use super::workspace::{self, Workspace};
+use super::writers::Shape;
+use crate::dates;
+use crate::error::{Error, Result};
+use crate::input::{Issues, Source};
+use crate::model::{Analysis, SelectedBy, Status};
+use crate::repo::Config;
+use crate::report::{Record, counted};
+
+/// Whether every fix ran.
+pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
+    let args = &invocation.args;
+    let (clones, config) = match &args.choice.repos {
+        Some(repos) if !repos.is_dir() => {
+            return Err(Error::new(format!("--repos: '{}' is not a folder", repos.display())));
+        }
+        Some(repos) => (Clones::Below(repos.clone(), Vec::new()), settings::without_repository()?),
+        None => {
+            let here = Workspace::open(None, invocation, &args.method, args.batch.jobs)?;
+            let config = here.config.clone();
+            (Clones::Here(Arc::new(here)), config)
+        }
+    };
+    let here = if let Clones::Here(here) = &clones { Some(here.clone()) } else { None };
+    console.configure(&config)?;
+    here.iter().for_each(|here| console.warnings(&here.warnings));
+    let shape = Shape::new(invocation, &config)?;
+    let mut worker = worker(invocation, clones, &config)?;
+    let (origin, mut jobs) = jobs::gather(args, here.as_deref().map(Workspace::repo))?;
+    if let Some((share, shares)) = args.batch.shard {
+        jobs = jobs.into_iter().skip(share - 1).step_by(shares).collect();
+    }
+    let digest = options_digest(&worker, &shape, &config, here.as_deref())?;
+    let mut report = shape.report(invocation, &config, args.batch.output.is_none() && console.is_terminal(&config)?)?;
+
+    let (mut totals, mut fresh) = (Totals::default(), true);
+    if let Some(path) = &args.batch.output {
+        let mut file = OutputFile::open(path, args.batch.resume)?;
+        if args.batch.resume {
+            file.read_back(&mut *report, &digest)?;
+            totals = check_written(&mut worker, &jobs, &file, console)?;
+        }
+        fresh = file.is_fresh();
+        let (name, handle) = file.start((shape.format == Format::Pyszz).then_some(&digest))?;
+        console.write_to(name, handle);
+    } else if shape.format == Format::Text {
+        console.page(&config)?;
+    }
+
+    let mut out = String::new();
+    if fresh {
+        report.begin(&mut out);
+    }
+    let (single, remaining) = (origin == Origin::Arguments && jobs.len() == 1, &jobs[totals.scanned..]);
+    let title = if origin == Origin::Range { "Scanning commits" } else { "Tracing fixes" };
+    console.start_progress(title, remaining.len(), invocation.flag("progress").or(config.boolean("szz.progress")?));
+    let mut only_failure = None;
+    worker.work(remaining, !args.output.list, console, |Outcome { job, workspace, analysis }, console| {
+        totals.scanned += 1;
+        if let Some(analysis) = &analysis {
+            totals.count(analysis, analysis.status == Status::Found, matches!(analysis.status, Status::Failed(_)));
+            if let (true, Status::Failed(reason)) = (single, &analysis.status) {
+                only_failure = Some(Error { hints: analysis.hints.clone(), ..Error::new(reason) });
+            }
+            let (repo, fields) =
+                (workspace.map(Workspace::repo), job.listed().and_then(|listed| listed.fields.as_ref()));
+            if only_failure.is_none() || shape.format != Format::Text {
+                report.record(
+                    &Record {
+                        analysis,
+                        repo,
+                        repo_name: job.repo_name(),
+                        given: job.given(),
+                        fields,
+                        options_digest: &digest,
+                    },
+                    &mut out,
+                )?;
+                console.write(&std::mem::take(&mut out))?;
+            }
+            if only_failure.is_none() {
+                comment(analysis, single, !matches!(shape.format, Format::Json | Format::Csv), console);
+            }
+        }
+        console.advance();
+        Ok(())
+    })?;
+    report.end(&mut out)?;
+    console.end_progress();
+    console.write(&out)?;
+    if origin == Origin::Range {
+        if here.is_some_and(|here| {
+            here.repo().is_shallow()
+                && jobs.iter().any(|job| matches!(job, Job::Scanned(id) if here.repo().is_shallow_boundary(*id)))
+        }) {
+            console.say("warning", "the range reaches the end of this shallow clone, so older fixes are missing");
+        }
+        console.remark(&totals.sentence(!args.output.list));
+    }
+    only_failure.map_or(Ok(totals.failed == 0), Err)
+}
+
+fn worker<'a>(invocation: &'a Invocation, clones: Clones, config: &Config) -> Result<Worker<'a>> {
+    let method = &invocation.args.method;
+    let reported = method
+        .reported
+        .as_deref()
+        .map(|text| dates::parse_typed(text).map_err(|cause| Error::new(format!("--reported: '{text}': {cause}"))));
+    let mut issues = Issues::default();
+    method.issues.iter().try_for_each(|path| issues.add(&Source::read(path)?))?;
+    let threads = workspace::threads(invocation.args.batch.jobs, config)?;
+    Ok(Worker { invocation, clones, threads, reported: reported.transpose()?.map(|moment| moment.end()), issues })
+}
+
+/// Stands for everything that can change a record, however it was set.
+fn options_digest(worker: &Worker<'_>, shape: &Shape, config: &Config, here: Option<&Workspace>) -> Result<String> {
+    let (invocation, args) = (worker.invocation, &worker.invocation.args);
+    let lists = ["szz.paths.", "szz.select.", "szz.issues.", "szz.graphdepth"];
+    let settings = config
+        .0
+        .iter()
+        .map(|value| (value.key.to_ascii_lowercase(), &value.text))
+        .filter(|(key, _)| lists.iter().any(|start| key.starts_with(start)));
+    let method = here.map_or_else(
+        || format!("{:?} {:?}", args.method, config.string("szz.algorithm")),
+        |here| here.analyzer.describe(),
+    );
+    let strict = invocation.switch("strict", config, "szz.strict")?;
+    let all = format!(
+        "{} {shape:?} {method} {strict} {:?} {:?} {:?} {:?}",
+        env!("CARGO_PKG_VERSION"),
+        args.paths,
+        worker.reported,
+        worker.issues,
+        settings.collect::<Vec<_>>()
+    );
+    Ok(format!("v1-{:016x}", crate::lines::hash(all.as_bytes())))
+}
+
+/// Checks that the file's records are exactly the first ones that these jobs give, and counts them.
+fn check_written(worker: &mut Worker<'_>, jobs: &[Job], file: &OutputFile, console: &mut Console) -> Result<Totals> {
+    let mismatch = || file.refusal("it holds other fixes than this command selects");
+    let covered = match (file.records.last(), jobs.first()) {
+        (Some(last), Some(Job::Scanned(_))) => {
+            jobs.iter()
+                .position(|job| matches!(job, Job::Scanned(id) if id.to_string() == last.fix))
+                .ok_or_else(mismatch)?
+                + 1
+        }
+        _ => file.records.len(),
+    };
+    let (mut totals, mut records) = (Totals { scanned: covered, ..Totals::default() }, file.records.iter());
+    worker.work(jobs.get(..covered).ok_or_else(mismatch)?, false, console, |Outcome { job, analysis, .. }, _| {
+        let Some(analysis) = analysis else { return Ok(()) };
+        let written = records.next().ok_or_else(mismatch)?;
+        let unnamed = analysis.fix.id.is_none() && written.failed;
+        if !(unnamed
+            || written.fix.contains(job.given()) && !job.given().is_empty()
+            || analysis.fix.id.is_some_and(|id| id.to_string() == written.fix))
+        {
+            return Err(mismatch());
+        }
+        totals.count(&analysis, written.answered, written.failed);
+        Ok(())
+    })?;
+    if records.next().is_some() { Err(mismatch()) } else { Ok(totals) }
+}
+
+/// What standard error has to say about one result.
+fn comment(analysis: &Analysis, single: bool, with_warnings: bool, console: &mut Console) {
+    let fix = analysis.fix.id.filter(|_| !single).map(|id| format!("{}: ", id.to_hex_with_len(12))).unwrap_or_default();
+    if let Status::Failed(reason) = &analysis.status {
+        console.say("error", &format!("{fix}{reason}"));
+    }
+    for warning in analysis.warnings.iter().filter(|warning| with_warnings && *warning != crate::model::MERGE_NOTE) {
+        console.say("warning", &format!("{fix}{warning}"));
+    }
+    console.hints(&analysis.hints);
+}
+
+#[derive(Default)]
+struct Totals {
+    scanned: usize,
+    selected: usize,
+    by_keyword: usize,
+    answered: usize,
+    failed: usize,
+}
+
+impl Totals {
+    fn count(&mut self, analysis: &Analysis, answered: bool, failed: bool) {
+        self.selected += 1;
+        self.by_keyword += usize::from(analysis.fix.selected_by == SelectedBy::Keyword);
+        self.answered += usize::from(answered);
+        self.failed += usize::from(failed);
+    }
+
+    fn sentence(&self, traced: bool) -> String {
+        let part = |shown: bool, text: String| if shown { text } else { String::new() };
+        format!(
+            "{} scanned, {} selected{}{}{}",
+            counted(self.scanned, "commit", "commits"),
+            counted(self.selected, "fix", "fixes"),
+            part(self.by_keyword > 0, format!(" ({} by keyword only)", self.by_keyword)),
+            part(traced, format!(", {} answered", self.answered)),
+            part(self.failed > 0, format!(", {} failed", self.failed)),
+        )
+    }
+}

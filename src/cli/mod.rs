@@ -1,0 +1,63 @@
+//! Arguments, settings, colour, pager and progress: the only code that prints.
+
+mod args;
+mod console;
+mod display;
+mod ignore_revs;
+mod jobs;
+mod keys;
+mod mine;
+mod progress;
+mod range;
+mod resume;
+mod settings;
+mod setup;
+mod switches;
+mod worker;
+mod workspace;
+mod writers;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use crate::error::{ErrorKind, Result};
+use args::Subcommand;
+use console::Console;
+use switches::Invocation;
+
+const SOME_FAILED: u8 = 1;
+const FATAL: u8 = 128;
+const USAGE: u8 = 129;
+/// What a shell reports for a command that SIGPIPE ended, as it ends git.
+const CLOSED_PIPE: u8 = 141;
+
+/// Runs `git szz` with these arguments, the program's name first, and returns its exit status.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let invocation = match Invocation::parse(arguments) {
+        Ok(invocation) => invocation,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { USAGE } else { 0 });
+        }
+    };
+    let mut console = Console::new();
+    let status = match dispatch(&invocation, &mut console) {
+        Ok(status) => status,
+        Err(error) if error.kind == ErrorKind::ClosedPipe => CLOSED_PIPE,
+        Err(error) => {
+            let usage = error.kind == ErrorKind::Usage;
+            console.say(if usage { "error" } else { "fatal" }, &error.message);
+            console.hints(&error.hints);
+            if usage { USAGE } else { FATAL }
+        }
+    };
+    console.close();
+    ExitCode::from(status)
+}
+
+fn dispatch(invocation: &Invocation, console: &mut Console) -> Result<u8> {
+    match &invocation.args.subcommand {
+        None => mine::run(invocation, console).map(|all_ran| if all_ran { 0 } else { SOME_FAILED }),
+        Some(Subcommand::Setup(setup)) => setup::run(setup, console).map(|()| 0),
+    }
+}

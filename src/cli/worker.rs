@@ -1,0 +1,164 @@
+//! Running jobs: each becomes an analysis, or nothing when a scanned commit is no fix.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::console::Console;
+use super::jobs::Job;
+use super::switches::Invocation;
+use super::workspace::{self, Workspace};
+use crate::analyze::{failure, in_order};
+use crate::error::{Error, Result};
+use crate::input::{IssueKinds, Issues, Listed};
+use crate::model::{Analysis, Fix, Id, Status};
+use crate::select::Selector;
+
+/// Clones kept open, with their caches, for a list that goes back and forth between them.
+const OPEN_CLONES: usize = 2;
+
+pub struct Worker<'a> {
+    pub invocation: &'a Invocation,
+    pub clones: Clones,
+    pub threads: usize,
+    pub reported: Option<i64>,
+    pub issues: Issues,
+}
+
+/// The current repository or, under `--repos`, the ones that the list names.
+pub enum Clones {
+    Here(Arc<Workspace>),
+    Below(std::path::PathBuf, Vec<(String, Result<Arc<Workspace>>)>),
+}
+
+pub struct Outcome<'a> {
+    pub job: &'a Job,
+    pub workspace: Option<&'a Workspace>,
+    pub analysis: Option<Analysis>,
+}
+
+impl Worker<'_> {
+    /// Without `trace`, fixes are only resolved and selected.
+    pub fn work(
+        &mut self,
+        jobs: &[Job],
+        trace: bool,
+        console: &mut Console,
+        mut deliver: impl FnMut(Outcome<'_>, &mut Console) -> Result<()>,
+    ) -> Result<()> {
+        let several = matches!(self.clones, Clones::Below(..));
+        for jobs in jobs.chunk_by(|a, b| !several || a.repo_name() == b.repo_name()) {
+            match self.workspace(jobs[0].repo_name(), console) {
+                Ok(workspace) => {
+                    let bench = Bench::new(self, &workspace, jobs, trace)?;
+                    in_order(
+                        jobs,
+                        self.threads,
+                        |job| bench.run(job),
+                        |job, analysis| deliver(Outcome { job, workspace: Some(&workspace), analysis }, console),
+                    )?;
+                }
+                Err(error) => {
+                    let algorithm = self.invocation.args.method.algorithm.unwrap_or_default();
+                    for (job, listed) in jobs.iter().filter_map(|job| Some((job, job.listed()?))) {
+                        let error = listed.fault.clone().unwrap_or_else(|| placed(listed, error.clone()));
+                        deliver(
+                            Outcome { job, workspace: None, analysis: Some(failure(Fix::default(), algorithm, error)) },
+                            console,
+                        )?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn workspace(&mut self, name: Option<&str>, console: &mut Console) -> Result<Arc<Workspace>> {
+        let (repos, open) = match &mut self.clones {
+            Clones::Here(here) => return Ok(here.clone()),
+            Clones::Below(repos, open) => (repos, open),
+        };
+        let name = name.ok_or_else(|| Error::new("no repo_name"))?;
+        if let Some((_, workspace)) = open.iter().find(|(known, _)| known == name) {
+            return workspace.clone();
+        }
+        open.truncate(OPEN_CLONES - 1);
+        let args = &self.invocation.args;
+        let opened = workspace::clone_folder(repos, name)
+            .and_then(|folder| Workspace::open(Some(&folder), self.invocation, &args.method, args.batch.jobs));
+        opened.iter().for_each(|workspace| console.warnings(&workspace.warnings));
+        open.insert(0, (name.to_owned(), opened.map(Arc::new)));
+        open[0].1.clone()
+    }
+}
+
+/// What the threads need for jobs in one repository.
+struct Bench<'a> {
+    workspace: &'a Workspace,
+    ids: HashMap<&'a str, Result<Id>>,
+    selector: Option<Selector>,
+    issues: Option<(&'a Issues, IssueKinds)>,
+    reported: Option<i64>,
+    trace: bool,
+}
+
+impl<'a> Bench<'a> {
+    fn new(worker: &'a Worker<'_>, workspace: &'a Workspace, jobs: &'a [Job], trace: bool) -> Result<Self> {
+        let names: Vec<&str> = jobs
+            .iter()
+            .filter_map(Job::listed)
+            .filter(|listed| listed.fault.is_none())
+            .map(|listed| listed.name.as_str())
+            .collect();
+        let scans = jobs.iter().any(|job| matches!(job, Job::Scanned(_)));
+        Ok(Self {
+            workspace,
+            ids: names.iter().copied().zip(workspace.repo().resolve_all(&names)?).collect(),
+            selector: scans.then(|| workspace.selector(worker.invocation)).transpose()?,
+            issues: if worker.issues.is_empty() { None } else { Some((&worker.issues, workspace.issue_kinds()?)) },
+            reported: worker.reported,
+            trace,
+        })
+    }
+
+    fn run(&self, job: &Job) -> Option<Analysis> {
+        let analyzer = &self.workspace.analyzer;
+        match self.fix(job) {
+            Ok(Some(fix)) if self.trace => Some(analyzer.analyze(&fix)),
+            Ok(fix) => fix.map(|fix| {
+                Analysis::new(fix, analyzer.options.algorithm, Status::Nothing("listed without tracing".into()))
+            }),
+            Err(error) => {
+                let id = if let Job::Scanned(id) = job { Some(*id) } else { None };
+                Some(failure(Fix { id, ..Fix::default() }, analyzer.options.algorithm, error))
+            }
+        }
+    }
+
+    fn fix(&self, job: &Job) -> Result<Option<Fix>> {
+        let repo = self.workspace.repo();
+        let mut fix = match job {
+            Job::Named(listed) => {
+                let id = listed.fault.clone().map_or_else(
+                    || self.ids[listed.name.as_str()].clone().map_err(|error| placed(listed, error)),
+                    Err,
+                )?;
+                Fix { reported: listed.reported, ..repo.fix(id)? }
+            }
+            Job::Scanned(id) => repo.fix(*id)?,
+        };
+        if let (Job::Scanned(_), Some(selector)) = (job, &self.selector) {
+            let is_bug = self.issues.as_ref().and_then(|(issues, kinds)| issues.is_bug(&fix.issues, kinds));
+            let Some(signal) = selector.select(repo, &self.workspace.analyzer.options, &fix, is_bug)? else {
+                return Ok(None);
+            };
+            fix.selected_by = signal;
+        }
+        let tracked = self.issues.as_ref().and_then(|(issues, kinds)| issues.reported(&fix.issues, kinds));
+        fix.reported = self.reported.or(fix.reported).or(tracked);
+        Ok(Some(fix))
+    }
+}
+
+fn placed(listed: &Listed, error: Error) -> Error {
+    if listed.place.is_empty() { error } else { Error { message: format!("{}: {error}", listed.place), ..error } }
+}

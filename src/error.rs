@@ -1,0 +1,63 @@
+//! The one error type: a cause, and hints that say what to do about it.
+
+use std::fmt;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ErrorKind {
+    Fatal,
+    /// The command line contradicts itself.
+    Usage,
+    /// The reader of our output went away, which is not worth a message.
+    ClosedPipe,
+}
+
+#[derive(Debug, Clone)]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub hints: Vec<String>,
+}
+
+impl Error {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Fatal, message: message.into(), hints: Vec::new() }
+    }
+
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Usage, ..Self::new(message) }
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        let closed = error.kind() == std::io::ErrorKind::BrokenPipe;
+        let kind = if closed { ErrorKind::ClosedPipe } else { ErrorKind::Fatal };
+        Self { kind, ..Self::new(error.to_string()) }
+    }
+}
+
+/// Says what was being attempted when a foreign error happened.
+pub trait Context<T> {
+    fn context<S: fmt::Display>(self, attempt: impl FnOnce() -> S) -> Result<T>;
+}
+
+impl<T, E: fmt::Display> Context<T> for Result<T, E> {
+    fn context<S: fmt::Display>(self, attempt: impl FnOnce() -> S) -> Result<T> {
+        self.map_err(|cause| Error::new(format!("{}: {cause}", attempt())))
+    }
+}

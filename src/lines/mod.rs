@@ -1,0 +1,11 @@
+//! Lines, diffs and moved blocks. Nothing here knows about repositories.
+
+mod diff;
+mod moves;
+mod similarity;
+mod text;
+
+pub use diff::{Hunk, Mapped, Whitespace, common_prefix, diff, diff_sequences, map_back, map_range_back};
+pub use moves::{block_weight, line_key};
+pub use similarity::{Fingerprint, edit_similarity};
+pub use text::{Opaque, Text, hash, indent, is_blank, squeeze};

@@ -1,0 +1,194 @@
+//! Commits that a message names, by the relation it claims.
+
+use super::pattern;
+
+/// Hashes as the message spells them: possibly short, possibly of no commit.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Claims<'a> {
+    pub reverts: Vec<&'a str>,
+    /// The subject in `Revert "…"`.
+    pub reverted_subject: Option<&'a str>,
+    /// Commits named as the cause of the bug.
+    pub culprits: Vec<&'a str>,
+    /// Commits named without blame, as in "follow-up to".
+    pub mentions: Vec<&'a str>,
+    /// What this commit is a copy of, oldest first.
+    pub picked_from: Vec<&'a str>,
+}
+
+impl<'a> Claims<'a> {
+    pub fn parse(message: &'a str) -> Self {
+        let first_line = message.lines().next().unwrap_or_default();
+        let mut claims = Self { reverted_subject: reverted_subject(first_line), ..Self::default() };
+        // Where the previous hash ended and what it was, so that "A and B" share a relation.
+        let mut previous: Option<(usize, Relation)> = None;
+        for (start, hash) in hashes(message) {
+            let (before, after) = (&message[..start], &message[start + hash.len()..]);
+            let relation = match previous {
+                Some((end, relation)) if joins_a_list(&message[end..start]) => relation,
+                _ => relation(before, after),
+            };
+            previous = Some((start + hash.len(), relation));
+            let list = match relation {
+                Relation::Reverts => &mut claims.reverts,
+                Relation::Culprit => &mut claims.culprits,
+                Relation::PickedFrom => &mut claims.picked_from,
+                Relation::Mention => &mut claims.mentions,
+            };
+            if !list.contains(&hash) {
+                list.push(hash);
+            }
+        }
+        claims
+    }
+
+    pub fn is_revert(&self) -> bool {
+        !self.reverts.is_empty() || self.reverted_subject.is_some()
+    }
+}
+
+/// Whether the message is a revert of a revert, which brings a change back and fixes nothing.
+pub fn is_reapply(message: &str) -> bool {
+    let (mut subject, mut reapplied) = (message.trim_start(), false);
+    loop {
+        if let Some(inner) = subject.strip_prefix("Revert \"") {
+            (subject, reapplied) = (inner, !reapplied);
+        } else if let Some(inner) = subject.strip_prefix("Reapply \"") {
+            subject = inner;
+        } else {
+            return subject.len() < message.trim_start().len() && !reapplied;
+        }
+    }
+}
+
+fn reverted_subject(first_line: &str) -> Option<&str> {
+    Some(first_line.strip_prefix("Revert \"")?.rsplit_once('"')?.0)
+}
+
+#[derive(Clone, Copy)]
+enum Relation {
+    Reverts,
+    Culprit,
+    PickedFrom,
+    Mention,
+}
+
+/// Words of 7 to 64 hexadecimal digits, with their offsets.
+fn hashes(message: &str) -> impl Iterator<Item = (usize, &str)> {
+    let words = message.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words
+        .filter(|word| (7..=64).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        .map(move |word| (word.as_ptr() as usize - message.as_ptr() as usize, word))
+        .filter(|(start, _)| !message[..*start].ends_with('#'))
+}
+
+fn joins_a_list(between: &str) -> bool {
+    between.len() < 400
+        && pattern!(r"^(?:[ \n]*\((?s:.*)\))?[ \n]*(?:,|,?[ \n]*and|&|\+)[ \n]*(?:commit[ \n]+)?$").is_match(between)
+}
+
+fn relation(before: &str, after: &str) -> Relation {
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let line = line[line.floor_char_boundary(line.len().saturating_sub(200))..].to_ascii_lowercase();
+    let lead = last_words(before);
+    let sequel = after[..after.floor_char_boundary(200)].to_ascii_lowercase();
+    let picked = pattern!(
+        r"^(?:\(?(?:cherry[ -]picked|backported) from(?: commit)?|\[ *upstream commit|backport-of:|rebased-from:) *$"
+    );
+    let blamed = pattern!(concat!(
+        r"(?:(?:regression|regressed|bug|issue|problem|leak|crash|breakage) (?:from|in|since|by|with|of|added in)",
+        r"|(?:introduced|caused|broken?) (?:in|by|with|since)|bisected (?:down )?to",
+        r"|fix(?:es|ed)? (?:a |the )?regression) $"
+    ));
+    if picked.is_match(&line) || (line == "commit " && sequel.starts_with(" upstream")) {
+        Relation::PickedFrom
+    } else if pattern!(r"(?:^| )(?:reverts?|reverting) $").is_match(&lead) {
+        Relation::Reverts
+    } else if pattern!(r"^(?:fixes|regression-of|introduced-by|caused-by):? *(?:commit:? *|https?://[^ ]*/commit/)?$")
+        .is_match(&line)
+        || blamed.is_match(&lead)
+        || pattern!(r#"^(?:[ \n]*\([^\n]*\n?[^\n]*\))?[ \n]+(?:broke|introduced a (?:bug|regression))[ \n]"#)
+            .is_match(&sequel)
+    {
+        Relation::Culprit
+    } else {
+        Relation::Mention
+    }
+}
+
+/// The last few words before a hash, in lower case, less a closing "commit" or link.
+fn last_words(before: &str) -> String {
+    let mut words: Vec<String> = before.split_whitespace().rev().take(8).map(str::to_ascii_lowercase).collect();
+    let filler = |word: &String| {
+        word.ends_with("/commit/") || matches!(word.as_str(), "commit" | "commits" | "commit:" | "the" | "(")
+    };
+    words.drain(..words.iter().take_while(|word| filler(word)).count());
+    words.iter().rev().map(|word| format!("{} ", word.trim_matches([':', '(']))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reverts_in_their_many_spellings() {
+        for message in [
+            "Revert \"x\"\n\nThis reverts commit abc1234.",
+            "x\n\nThis reverts commit abc1234 (subject, 2020-01-02).",
+            "x\n\nThis reverts commit abc1234, reversing\nchanges made to def5678.",
+            "x\n\nReverts abc1234",
+            "x\n\nThis reverts\ncommit abc1234.",
+        ] {
+            assert_eq!(Claims::parse(message).reverts, ["abc1234"], "{message}");
+        }
+        assert_eq!(Claims::parse("x\n\nThis reverts commits abc1234 and def5678.").reverts, ["abc1234", "def5678"]);
+        assert_eq!(Claims::parse("Revert \"Add x\" (#12)").reverted_subject, Some("Add x"));
+    }
+
+    #[test]
+    fn a_reapply_is_an_even_number_of_reverts() {
+        assert!(is_reapply("Reapply \"x\""));
+        assert!(is_reapply("Revert \"Revert \"x\"\""));
+        assert!(!is_reapply("Revert \"Reapply \"x\"\""));
+        assert!(!is_reapply("Revert \"x\""));
+        assert!(!is_reapply("Add x"));
+    }
+
+    #[test]
+    fn declared_culprits() {
+        for message in [
+            "x\n\nFixes: abc1234 (\"subject\")",
+            "x\n\nFixes: commit abc1234",
+            "x\n\nFixes: https://example.com/o/r/commit/abc1234",
+            "x\n\nRegression from abc1234.",
+            "x\n\nThe leak was introduced in\ncommit abc1234.",
+            "x\n\nCommit abc1234 (\"é\") broke the build.",
+        ] {
+            assert_eq!(Claims::parse(message).culprits, ["abc1234"], "{message}");
+        }
+    }
+
+    #[test]
+    fn quoted_trailers_and_follow_ups_are_only_mentions() {
+        for message in ["x\n\n    Fixes: abc1234 (\"quoted\")", "x\n\nFollow-up to abc1234"] {
+            let claims = Claims::parse(message);
+            assert_eq!((claims.culprits.len(), claims.mentions), (0, vec!["abc1234"]), "{message}");
+        }
+        assert_eq!(Claims::parse("x\n\nFixes: #1234567"), Claims::default());
+    }
+
+    #[test]
+    fn cherry_picks_in_their_many_spellings() {
+        for line in [
+            "(cherry picked from commit abc1234)",
+            "commit abc1234 upstream.",
+            "[ Upstream commit abc1234 ]",
+            "(backported from commit abc1234)",
+            "Backport-of: abc1234",
+            "Rebased-From: abc1234",
+        ] {
+            assert_eq!(Claims::parse(&format!("x\n\n{line}\n")).picked_from, ["abc1234"], "{line}");
+        }
+        assert_eq!(Claims::parse("x\n\nCherry-picked from #1234567"), Claims::default());
+    }
+}

@@ -1,0 +1,17 @@
+//! What a commit message says about other commits and about issues.
+
+mod claims;
+mod references;
+
+pub use claims::{Claims, is_reapply};
+pub use references::issue_references;
+
+/// A regular expression of ours, compiled on first use.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("the pattern is valid"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;

@@ -1,0 +1,75 @@
+//! Bounded memos. A cache only ever saves work; it never changes an answer.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use quick_cache::Weighter;
+use quick_cache::sync::{Cache, DefaultLifecycle};
+use rustc_hash::FxBuildHasher;
+
+use super::{List, Revision};
+use crate::error::Result;
+use crate::lines::{Fingerprint, Hunk, Text, Whitespace};
+use crate::model::{Change, Commit, File, Id, Path, Version};
+use crate::syntax::Outline;
+
+/// The bytes that an entry costs beyond its key and value.
+const OVERHEAD: usize = 96;
+
+type Weigh<V> = fn(&V) -> usize;
+
+#[derive(Clone)]
+struct Scale<V>(Weigh<V>);
+
+impl<K, V> Weighter<K, V> for Scale<V> {
+    fn weight(&self, _: &K, value: &V) -> u64 {
+        (OVERHEAD + size_of::<K>() + size_of::<V>() + self.0(value)) as u64
+    }
+}
+
+pub struct Memo<K, V>(Cache<K, V, Scale<V>, FxBuildHasher>);
+
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
+    /// `weigh` gives the heap bytes behind a value.
+    pub fn new(mebibytes: u64, weigh: Weigh<V>) -> Self {
+        let mut options = quick_cache::OptionsBuilder::new();
+        options.shards(4).estimated_items_capacity(4096).weight_capacity(mebibytes << 20);
+        let options = options.build().expect("the options are complete");
+        Self(Cache::with_options(options, Scale(weigh), FxBuildHasher, DefaultLifecycle::default()))
+    }
+
+    pub fn get_or(&self, key: K, compute: impl FnOnce() -> Result<V>) -> Result<V> {
+        if let Some(value) = self.0.get(&key) {
+            return Ok(value);
+        }
+        let value = compute()?;
+        self.0.insert(key, value.clone());
+        Ok(value)
+    }
+}
+
+pub(super) struct Caches {
+    pub commits: Memo<Id, Arc<Commit>>,
+    pub texts: Memo<Id, Arc<Text>>,
+    pub outlines: Memo<(Id, &'static str), Option<Arc<Outline>>>,
+    pub hunks: Memo<(Id, Id, Whitespace), Option<List<Hunk>>>,
+    pub revisions: Memo<Version, Arc<Revision>>,
+    pub changes: Memo<(Option<Id>, Id), List<Change>>,
+    pub renames: Memo<(Id, Id, Path), Option<File>>,
+    pub fingerprints: Memo<Id, Arc<Fingerprint>>,
+}
+
+impl Caches {
+    pub fn new() -> Self {
+        Self {
+            commits: Memo::new(32, |commit| 300 + commit.message.len()),
+            texts: Memo::new(64, |text| 100 + text.bytes().len() * 9 / 8),
+            outlines: Memo::new(32, |outline| outline.as_ref().map_or(0, |outline| outline.statements.len() * 180)),
+            hunks: Memo::new(64, |hunks| hunks.as_deref().map_or(0, size_of_val)),
+            revisions: Memo::new(64, |revision| 120 + revision.parents.len() * size_of::<Version>()),
+            changes: Memo::new(48, |changes| changes.len() * (size_of::<Change>() + 64)),
+            renames: Memo::new(4, |_| 64),
+            fingerprints: Memo::new(32, |fingerprint| fingerprint.heap_bytes()),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Commit objects, read as leniently as git reads them: gix refuses an author with no e-mail.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+use gix::bstr::ByteSlice;
+use gix::objs::Kind;
+
+use super::Repo;
+use crate::error::{Error, Result};
+use crate::message::Claims;
+use crate::model::{Commit, Fix, Id, Signature, Time};
+
+/// The first second of the year 9999, past which no calendar library follows.
+const LAST_DATE: i64 = 253_370_764_800;
+
+impl Repo {
+    pub fn commit(&self, id: Id) -> Result<Arc<Commit>> {
+        self.caches.commits.get_or(id, || {
+            let bytes = self.read(id, Kind::Commit)?;
+            let (header, message) = bytes.split_once_str("\n\n").unwrap_or((&bytes, b""));
+            let field = |name: &str| header.lines().find_map(|line| line.strip_prefix(name.as_bytes()));
+            let encoding = field("encoding ").and_then(Encoding::for_label);
+            let signature = |name: &str| parse_signature(&decode(field(name).unwrap_or_default(), encoding));
+            Ok(Arc::new(Commit {
+                id,
+                tree: parse_links(id, &bytes)?.0,
+                author: signature("author "),
+                committer: signature("committer "),
+                message: decode(message, encoding).into_owned(),
+            }))
+        })
+    }
+
+    pub fn fix(&self, id: Id) -> Result<Fix> {
+        let commit = self.commit(id)?;
+        Ok(Fix {
+            id: Some(id),
+            parents: self.parents(id)?,
+            author: commit.author.clone(),
+            message: commit.message.clone(),
+            issues: crate::message::issue_references(&commit.message),
+            ..Fix::default()
+        })
+    }
+
+    /// The commit that a hash in a message stands for, if exactly one is present.
+    pub fn commit_named(&self, digits: &str) -> Option<Id> {
+        let is_commit =
+            |id: &Id| self.objects.header(*id).ok().flatten().is_some_and(|header| header.kind == Kind::Commit);
+        let mut commits = self.objects.starting_with(digits).into_iter().filter(is_commit);
+        commits.next().filter(|_| commits.next().is_none())
+    }
+
+    /// The oldest present commit of which this one is a cherry-pick; else the commit itself.
+    pub fn original_of(&self, id: Id) -> Result<Id> {
+        let mut chain = vec![id];
+        loop {
+            let latest = chain[chain.len() - 1];
+            let commit = self.commit(latest)?;
+            let sources = Claims::parse(&commit.message).picked_from;
+            match sources.iter().filter_map(|digits| self.commit_named(digits)).find(|source| !chain.contains(source)) {
+                Some(source) => chain.push(source),
+                None => return Ok(latest),
+            }
+        }
+    }
+
+    /// The person's canonical name and address.
+    pub fn mailmapped(&self, person: &Signature) -> Signature {
+        let mailmap = self.mailmap.get_or_init(|| {
+            let setting = |key: &str| self.config.string(key).ok().flatten();
+            // As in git, a mailmap that cannot be read maps nobody.
+            let sources = [
+                self.project_file(".mailmap").ok().flatten(),
+                setting("mailmap.blob")
+                    .and_then(|name| self.git.run(["cat-file", "blob", "--end-of-options", name]).ok()),
+                setting("mailmap.file").and_then(|file| std::fs::read(self.path_from_top(file)).ok()),
+            ];
+            gix::mailmap::Snapshot::from_bytes(&sources.into_iter().flatten().collect::<Vec<_>>().join(&b'\n'))
+        });
+        let written = gix::actor::SignatureRef {
+            name: person.name.as_str().into(),
+            email: person.email.as_str().into(),
+            time: "",
+        };
+        let canonical = mailmap.resolve_cow(written);
+        Signature { name: canonical.name.to_string(), email: canonical.email.to_string(), time: person.time }
+    }
+}
+
+/// A commit's tree and parents.
+pub(super) fn parse_links(id: Id, bytes: &[u8]) -> Result<(Id, Vec<Id>)> {
+    let parse = |digits: Option<&[u8]>| {
+        digits
+            .and_then(|digits| Id::from_hex(digits).ok())
+            .ok_or_else(|| Error::new(format!("commit {id} is corrupt: bad tree or parent line")))
+    };
+    let mut lines = bytes.lines();
+    let tree = parse(lines.next().and_then(|line| line.strip_prefix(b"tree ")))?;
+    let parents = lines.map_while(|line| line.strip_prefix(b"parent ")).map(|digits| parse(Some(digits)));
+    Ok((tree, parents.collect::<Result<_>>()?))
+}
+
+/// Undeclared bytes that are not UTF-8 are nearly always Latin-1.
+fn decode<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Cow<'a, str> {
+    let guess = || if bytes.is_utf8() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    declared.unwrap_or_else(guess).decode_without_bom_handling(bytes).0
+}
+
+pub(super) fn parse_signature(line: &str) -> Signature {
+    let (name, email, date) = match (line.split_once('<'), line.rsplit_once('>')) {
+        (Some((name, rest)), Some((_, date))) => (name, rest.split('>').next().unwrap_or_default(), date),
+        _ => {
+            let name = line.trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, ' ' | '+' | '-'));
+            (name, "", &line[name.len()..])
+        }
+    };
+    let mut date = date.split_whitespace();
+    let seconds =
+        date.next().and_then(|seconds| seconds.parse().ok()).filter(|seconds| (0..LAST_DATE).contains(seconds));
+    let zone: i32 =
+        date.next().and_then(|zone| zone.parse().ok()).filter(|zone| (-2359..=2359).contains(zone)).unwrap_or(0);
+    let offset = (zone / 100 * 60 + zone % 100) * 60;
+    Signature {
+        name: name.trim().to_owned(),
+        email: email.to_owned(),
+        time: seconds.map(|seconds| Time { seconds, offset }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn signatures_with_parts_missing() {
+        let whole = parse_signature("A B <a@b> 100 -0130");
+        assert_eq!(
+            (&*whole.name, &*whole.email, whole.time),
+            ("A B", "a@b", Some(Time { seconds: 100, offset: -5400 }))
+        );
+        let nameless = parse_signature("A B 100 +0000");
+        assert_eq!((&*nameless.name, &*nameless.email, nameless.seconds()), ("A B", "", Some(100)));
+        for line in ["A <a@b>", "A <a@b> 99999999999999999999 +0000", "A <a@b> -5 +0000", "> <", ""] {
+            assert_eq!(parse_signature(line).time, None, "{line}");
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Reading objects. A missing or corrupt one is an error, never empty.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
+
+use gix::objs::{Find, FindHeader, Kind};
+use gix::odb::pack::cache::lru::MemoryCappedHashmap;
+use gix::odb::store::init::{Options, Slots};
+use gix::odb::store::prefix::disambiguate::Candidate;
+use gix::odb::{HandleArc, Store};
+use rustc_hash::FxHashMap;
+use thread_local::ThreadLocal;
+
+use super::{Config, List, Repo};
+use crate::error::{Context, Error, Result};
+use crate::limits;
+use crate::lines::{self, Hunk, Opaque, Text, Whitespace};
+use crate::model::{Id, Path};
+use crate::syntax::{self, Language, Outline};
+
+/// Decoded deltas kept, over all threads.
+const PACK_CACHE_BYTES: usize = 128 << 20;
+/// A walk reads each tree twice in a row: as a parent's, then as a child's.
+const RECENT_TREES: usize = 256;
+
+pub(super) struct Objects {
+    store: Arc<Store>,
+    pub hash: gix::hash::Kind,
+    readers: ThreadLocal<Reader>,
+    threads: usize,
+    /// Blobs of uncommitted changes, which are never written to the repository.
+    in_memory: RwLock<FxHashMap<Id, Arc<Text>>>,
+    /// The remote that promises the objects which a partial clone lacks.
+    pub promisor: Option<String>,
+    pub fetching: Mutex<()>,
+    default_abbrev: OnceLock<usize>,
+}
+
+struct Reader {
+    handle: HandleArc,
+    recent_trees: RefCell<Vec<Option<(Id, Arc<Vec<u8>>)>>>,
+}
+
+impl Objects {
+    pub fn open(
+        folder: PathBuf,
+        hash: gix::hash::Kind,
+        replacements: Vec<(Id, Id)>,
+        threads: usize,
+        config: &Config,
+    ) -> Result<Self> {
+        // Spare slots for the packs that lazy fetches or a concurrent gc add while we run.
+        let options =
+            Options { slots: Slots::AsNeededByDiskState { multiplier: 1.5, minimum: 1024 }, ..Options::default() };
+        let store = Store::at_opts(folder, hash, &mut replacements.into_iter(), options)
+            .context(|| "cannot open the object database")?;
+        Ok(Self {
+            store: Arc::new(store),
+            hash,
+            readers: ThreadLocal::new(),
+            threads,
+            in_memory: RwLock::default(),
+            promisor: super::partial::promisor(config)?,
+            fetching: Mutex::default(),
+            default_abbrev: OnceLock::new(),
+        })
+    }
+
+    fn reader(&self) -> &Reader {
+        self.readers.get_or(|| {
+            let bytes = (PACK_CACHE_BYTES / self.threads.max(2)).max(16 << 20);
+            let handle = self.store.to_cache_arc().with_pack_cache(move || Box::new(MemoryCappedHashmap::new(bytes)));
+            Reader { handle, recent_trees: RefCell::new(vec![None; RECENT_TREES]) }
+        })
+    }
+
+    pub fn header(&self, id: Id) -> Result<Option<gix::objs::Header>> {
+        self.reader().handle.try_header(&id).map_err(|cause| corrupt(id, &cause))
+    }
+
+    fn try_read(&self, id: Id) -> Result<Option<(Kind, Vec<u8>)>> {
+        let mut buffer = Vec::new();
+        let found = self.reader().handle.try_find(&id, &mut buffer).map_err(|cause| corrupt(id, &cause))?;
+        let Some((kind, length)) = found.map(|object| (object.kind, object.data.len())) else { return Ok(None) };
+        buffer.truncate(length);
+        Ok(Some((kind, buffer)))
+    }
+
+    /// The objects whose ids start with these digits.
+    pub fn starting_with(&self, digits: &str) -> Vec<Id> {
+        let mut found = std::collections::HashSet::new();
+        if digits.len() <= self.hash.len_in_hex()
+            && let Ok(padded) = Id::from_hex(format!("{digits:0<0$}", self.hash.len_in_hex()).as_bytes())
+            && let Ok(prefix) = gix::hash::Prefix::new(&padded, digits.len())
+        {
+            // An unreadable index leaves the set empty, and fails loudly wherever an object is needed.
+            let _ = self.reader().handle.lookup_prefix(prefix, Some(&mut found));
+        }
+        found.into_iter().collect()
+    }
+}
+
+fn corrupt(id: Id, cause: &dyn std::fmt::Display) -> Error {
+    Error::new(format!("object {id} is corrupt: {cause}")).hint("run 'git fsck' to see what is damaged")
+}
+
+pub(super) fn missing(kind: Kind, id: Id) -> Error {
+    Error::new(format!("{kind} {id} is missing from the repository")).hint("run 'git fsck' to see what is missing")
+}
+
+impl Repo {
+    pub(super) fn read(&self, id: Id, expected: Kind) -> Result<Vec<u8>> {
+        let mut found = self.objects.try_read(id)?;
+        if found.is_none() {
+            self.fetch_missing(id, expected)?;
+            found = self.objects.try_read(id)?;
+        }
+        match found {
+            Some((kind, bytes)) if kind == expected => Ok(bytes),
+            Some((kind, _)) => Err(Error::new(format!("object {id} is a {kind}, not a {expected}"))),
+            None => Err(missing(expected, id)),
+        }
+    }
+
+    pub(super) fn read_tree(&self, id: Id) -> Result<Arc<Vec<u8>>> {
+        let recent = &self.objects.reader().recent_trees;
+        let slot = usize::from(id.as_bytes()[0]) % RECENT_TREES;
+        if let Some((_, bytes)) = recent.borrow()[slot].as_ref().filter(|(known, _)| *known == id) {
+            return Ok(bytes.clone());
+        }
+        let bytes = Arc::new(if id.is_empty_tree() { Vec::new() } else { self.read(id, Kind::Tree)? });
+        recent.borrow_mut()[slot] = Some((id, bytes.clone()));
+        Ok(bytes)
+    }
+
+    pub(super) fn blob_size(&self, id: Id) -> Result<u64> {
+        if let Some(text) = self.held_in_memory(id) {
+            return Ok(text.bytes().len() as u64);
+        }
+        if let Some(header) = self.objects.header(id)? {
+            return Ok(header.size);
+        }
+        self.fetch_missing(id, Kind::Blob)?;
+        Ok(self.objects.header(id)?.ok_or_else(|| missing(Kind::Blob, id))?.size)
+    }
+
+    pub(super) fn held_in_memory(&self, id: Id) -> Option<Arc<Text>> {
+        self.objects.in_memory.read().expect("no holder panics").get(&id).cloned()
+    }
+
+    pub fn text(&self, blob: Id) -> Result<Arc<Text>> {
+        if let Some(text) = self.held_in_memory(blob) {
+            return Ok(text);
+        }
+        self.caches.texts.get_or(blob, || {
+            if self.blob_size(blob)? > limits::FILE_BYTES as u64 {
+                return Ok(Arc::new(Text::opaque(Opaque::TooLarge)));
+            }
+            let mut bytes = self.read(blob, Kind::Blob)?;
+            bytes.shrink_to_fit();
+            Ok(Arc::new(Text::new(bytes)))
+        })
+    }
+
+    /// Makes bytes readable as a blob for the rest of the run, without storing them.
+    pub fn hold_in_memory(&self, bytes: Vec<u8>) -> Result<Id> {
+        let id = self.hash_of(&bytes)?;
+        let text = if bytes.len() > limits::FILE_BYTES { Text::opaque(Opaque::TooLarge) } else { Text::new(bytes) };
+        self.objects.in_memory.write().expect("no holder panics").insert(id, Arc::new(text));
+        Ok(id)
+    }
+
+    pub fn hash_of(&self, bytes: &[u8]) -> Result<Id> {
+        gix::objs::compute_hash(self.objects.hash, Kind::Blob, bytes).context(|| "cannot hash a file")
+    }
+
+    /// `None` when either side has no lines to compare.
+    pub fn hunks(&self, old: Id, new: Id, whitespace: Whitespace) -> Result<Option<List<Hunk>>> {
+        self.caches.hunks.get_or((old, new, whitespace), || {
+            // Newer first: packs store old versions as deltas against new ones.
+            let (new, old) = (self.text(new)?, self.text(old)?);
+            Ok((old.opaque.is_none() && new.opaque.is_none())
+                .then(|| lines::diff(old.bytes(), new.bytes(), whitespace).into()))
+        })
+    }
+
+    pub fn outline(&self, path: &Path, blob: Id) -> Result<Option<Arc<Outline>>> {
+        let language = Language::of(path);
+        if !language.has_grammar() {
+            return Ok(None);
+        }
+        self.caches
+            .outlines
+            .get_or((blob, language.name), || Ok(syntax::outline(language, &*self.text(blob)?).map(Arc::new)))
+    }
+
+    /// The shortest unambiguous form of at least `length` digits; by default as many as git would choose.
+    pub fn abbreviate(&self, id: Id, length: Option<usize>) -> String {
+        let handle = &self.objects.reader().handle;
+        let length = length.unwrap_or_else(|| {
+            *self.objects.default_abbrev.get_or_init(|| {
+                let bits = u64::BITS - handle.packed_object_count().unwrap_or(0).leading_zeros();
+                bits.div_ceil(2).max(7) as usize
+            })
+        });
+        let length = length.clamp(4, id.kind().len_in_hex());
+        let unique =
+            Candidate::new(id, length).ok().and_then(|candidate| handle.disambiguate_prefix(candidate).ok()?);
+        id.to_hex_with_len(unique.map_or(length, |prefix| prefix.hex_len())).to_string()
+    }
+}

@@ -1,0 +1,94 @@
+//! Partial clones: what is missing comes through `git fetch`, in few batches.
+
+use std::collections::BTreeSet;
+
+use gix::objs::Kind;
+
+use super::config::environment_flag;
+use super::{Config, Repo};
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::model::{Change, Id, Version};
+
+pub(super) fn promisor(config: &Config) -> Result<Option<String>> {
+    for value in &config.0 {
+        if let Some(remote) = value.key.strip_prefix("remote.").and_then(|key| key.strip_suffix(".promisor"))
+            && value.boolean()?
+        {
+            return Ok(Some(remote.to_owned()));
+        }
+    }
+    Ok(config.string("extensions.partialClone")?.map(str::to_owned))
+}
+
+impl Repo {
+    pub(super) fn fetch_missing(&self, id: Id, kind: Kind) -> Result<()> {
+        if self.objects.promisor.is_none() || kind != Kind::Tree {
+            return self.prefetch([id]);
+        }
+        // A walk that misses one tree will miss them all.
+        let tips: Vec<Id> = self.graph.known_commits().map(|index| self.graph.id(index)).collect();
+        let trees = self.ancestors(&tips).map(|step| self.tree_of(step?.0)).collect::<Result<Vec<_>>>()?;
+        self.prefetch(trees.into_iter().chain([id]))
+    }
+
+    /// Fetches every version of the files, and of the files that code may have moved from. Free in a full clone.
+    pub fn prefetch_histories<'a>(&self, starts: impl IntoIterator<Item = &'a Version>) -> Result<()> {
+        if self.objects.promisor.is_none() || lazy_fetch_is_off() {
+            return Ok(());
+        }
+        let mut changes = Vec::new();
+        for step in starts.into_iter().flat_map(|start| self.file_history(start)) {
+            let (_, revision) = step?;
+            let extension = revision.version.path.extension();
+            let siblings = self.changes(revision.version.commit)?;
+            changes.extend(
+                siblings
+                    .iter()
+                    .filter(|change| change.path().extension() == extension)
+                    .take(limits::MOVE_FILES)
+                    .cloned(),
+            );
+            changes.extend(
+                revision
+                    .parents
+                    .iter()
+                    .map(|parent| Change { old: Some(parent.file()), new: Some(revision.version.file()) }),
+            );
+        }
+        self.prefetch_changes(&changes)
+    }
+
+    pub fn prefetch_changes<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Result<()> {
+        self.prefetch(changes.into_iter().flat_map(|change| [&change.old, &change.new]).flatten().map(|file| file.blob))
+    }
+
+    pub fn prefetch(&self, ids: impl IntoIterator<Item = Id>) -> Result<()> {
+        let Some(remote) = &self.objects.promisor else { return Ok(()) };
+        let ids: BTreeSet<Id> = ids.into_iter().collect();
+        let _one_fetch_at_a_time = self.objects.fetching.lock().expect("no holder panics");
+        let mut wanted = String::new();
+        for id in ids {
+            if !id.is_empty_tree() && self.held_in_memory(id).is_none() && self.objects.header(id)?.is_none() {
+                wanted += &format!("{id}\n");
+            }
+        }
+        let Some(first) = wanted.lines().next() else { return Ok(()) };
+        if lazy_fetch_is_off() {
+            return Err(Error::new(format!(
+                "object {first} is not in this partial clone, and GIT_NO_LAZY_FETCH forbids fetching it"
+            ))
+            .hint("unset GIT_NO_LAZY_FETCH, or complete the clone with 'git fetch --refetch --no-filter'"));
+        }
+        let fetch = "-c fetch.negotiationAlgorithm=noop fetch --quiet --no-tags --no-write-fetch-head --no-auto-gc --recurse-submodules=no --filter=blob:none --stdin --";
+        let fetched = self.git.feed(fetch.split(' ').chain([remote.as_str()]), wanted.as_bytes());
+        fetched.map(drop).map_err(|cause| Error {
+            message: format!("could not fetch {first} from promisor remote '{remote}': {cause}"),
+            ..cause
+        })
+    }
+}
+
+fn lazy_fetch_is_off() -> bool {
+    environment_flag("GIT_NO_LAZY_FETCH") == Some(true)
+}

@@ -1,0 +1,115 @@
+//! References and revision names, through git, which reads every ref storage and all of its own syntax.
+
+use gix::bstr::ByteSlice;
+use gix::objs::Kind;
+
+use super::{Config, Git, Repo};
+use crate::error::{Error, Result};
+use crate::model::Id;
+
+#[derive(Debug, Clone)]
+pub struct Reference {
+    /// Without `refs/tags/`, `refs/heads/` or `refs/remotes/`.
+    pub name: String,
+    pub commit: Id,
+}
+
+pub(super) fn replacements(git: &Git, config: &Config) -> Result<Vec<(Id, Id)>> {
+    if std::env::var_os("GIT_NO_REPLACE_OBJECTS").is_some() || config.boolean("core.useReplaceRefs")? == Some(false) {
+        return Ok(Vec::new());
+    }
+    let base = std::env::var("GIT_REPLACE_REF_BASE").unwrap_or_else(|_| "refs/replace/".into());
+    let listing = git.run(["for-each-ref", "--format=%(refname:lstrip=-1) %(objectname)", "--", &base])?;
+    let pair = |line: &[u8]| {
+        let (replaced, replacement) = line.split_once_str(" ")?;
+        Some((Id::from_hex(replaced).ok()?, Id::from_hex(replacement).ok()?))
+    };
+    Ok(listing.lines().filter_map(pair).collect())
+}
+
+impl Repo {
+    /// `None` before the first commit.
+    pub fn head(&self) -> Result<Option<Id>> {
+        Ok(self.resolve_all(&["HEAD"])?.remove(0).ok())
+    }
+
+    pub fn resolve(&self, name: &str) -> Result<Id> {
+        self.resolve_all(&[name])?.remove(0)
+    }
+
+    /// The commit that each name stands for, with at most one git process for the lot.
+    pub fn resolve_all(&self, names: &[&str]) -> Result<Vec<Result<Id>>> {
+        let is_commit = |id: &Id| {
+            id.kind() == self.objects.hash
+                && matches!(self.objects.header(*id), Ok(Some(header)) if header.kind == Kind::Commit)
+        };
+        let known: Vec<Option<Id>> =
+            names.iter().map(|name| Id::from_hex(name.as_bytes()).ok().filter(is_commit)).collect();
+        let mut questions = String::new();
+        for (name, _) in names.iter().zip(&known).filter(|(_, id)| id.is_none()) {
+            // `:/text` would take the suffix for part of its pattern.
+            let suffix = if name.starts_with(":/") { "" } else { "^{commit}" };
+            let name = name.replace(['\n', '\0'], " ");
+            questions += &format!("{name}{suffix}\n{name}\n");
+        }
+        let mut command = self.git.command(["cat-file", "--batch-check=%(objectname) %(objecttype)"]);
+        command.env("GIT_NO_LAZY_FETCH", "1");
+        let answers =
+            match if questions.is_empty() { Ok(Vec::new()) } else { super::git::finish(command, questions.as_bytes()) }
+            {
+                Ok(answers) => answers,
+                // Git dies on some names, such as `@{upstream}` without one. That must cost only that name.
+                Err(error) if names.len() == 1 => return Ok(vec![Err(error)]),
+                Err(_) => {
+                    let (first, second) = names.split_at(names.len() / 2);
+                    return Ok([self.resolve_all(first)?, self.resolve_all(second)?].concat());
+                }
+            };
+        let mut answers = answers.lines().map(|line| line.rsplit_once_str(" ").unwrap_or_default());
+        let resolve = |(name, known): (&&str, Option<Id>)| {
+            known.map_or_else(
+                || self.read_answer(name, answers.next().unwrap_or_default(), answers.next().unwrap_or_default().1),
+                Ok,
+            )
+        };
+        Ok(names.iter().zip(known).map(resolve).collect())
+    }
+
+    fn read_answer(&self, name: &str, peeled: (&[u8], &[u8]), plain_kind: &[u8]) -> Result<Id> {
+        if let (Ok(id), b"commit") = (Id::from_hex(peeled.0), peeled.1) {
+            return Ok(id);
+        }
+        Err(match plain_kind {
+            b"ambiguous" => Error::new(format!("short object ID {name} is ambiguous")).hint("give more of its digits"),
+            b"tree" | b"blob" | b"tag" => Error::new(format!("'{name}' is a {}, not a commit", plain_kind.as_bstr())),
+            _ if name == "HEAD" => Error::new("your current branch does not have any commits yet"),
+            _ if self.is_shallow() => Error::new(format!("bad revision '{name}'"))
+                .hint("this clone is shallow; 'git fetch --unshallow' may bring it"),
+            _ => Error::new(format!("bad revision '{name}'")),
+        })
+    }
+
+    /// The refs below the given folders that lead to a commit, in version order.
+    pub fn references(&self, folders: &[&str]) -> Result<Vec<Reference>> {
+        let mut command: Vec<String> = Vec::new();
+        if self.config.get("versionsort.suffix").is_none() {
+            for suffix in ["-alpha", ".Alpha", "-beta", ".Beta", ".CR", "-pre", "-rc", "_rc", ".rc", "rc", "-RC"] {
+                command.extend(["-c".into(), format!("versionsort.suffix={suffix}")]);
+            }
+        }
+        command.extend(
+            ["for-each-ref", "--sort=version:refname", "--format=%(objectname) %(refname:lstrip=2) %(symref)"]
+                .map(String::from),
+        );
+        let listing = self.git.run(command.iter().map(String::as_str).chain(folders.iter().copied()))?;
+        let listing = listing.to_str_lossy();
+        let rows: Vec<(&str, &str)> =
+            listing.lines().filter_map(|line| line.strip_suffix(' ')?.split_once(' ')).collect();
+        let commits = self.resolve_all(&rows.iter().map(|row| row.0).collect::<Vec<_>>())?;
+        Ok(rows
+            .iter()
+            .zip(commits)
+            .filter_map(|(row, commit)| Some(Reference { name: row.1.to_owned(), commit: commit.ok()? }))
+            .collect())
+    }
+}

@@ -1,0 +1,81 @@
+//! `--explain`: every signal, trail and dropped candidate.
+
+use super::safe::source_line;
+use super::text::field;
+use super::{Look, put};
+use crate::error::Result;
+use crate::model::{Analysis, Candidate, Contribution, Stop, Trail};
+use crate::repo::Repo;
+
+/// Smaller effects change a probability by less than a twentieth.
+const NOTABLE_EFFECT: f32 = 0.05;
+
+pub fn signals(look: &Look, candidate: &Candidate, out: &mut String) {
+    let notable = || candidate.contributions.iter().filter(|contribution| contribution.effect.abs() >= NOTABLE_EFFECT);
+    let describe = |contribution: &Contribution| {
+        let style = if contribution.effect > 0.0 { look.palette.new } else { look.palette.old };
+        let value = look.palette.note.style(format!(
+            "({} = {})",
+            contribution.signal,
+            (contribution.value * 100.0).round() / 100.0
+        ));
+        format!("{} {} {value}", style.style(format!("{:+.2}", contribution.effect)), contribution.meaning)
+    };
+    field(out, "For", notable().filter(|contribution| contribution.effect > 0.0).map(describe));
+    field(out, "Against", notable().filter(|contribution| contribution.effect < 0.0).map(describe));
+}
+
+pub fn trails(repo: &Repo, look: &Look, analysis: &Analysis, top: usize, out: &mut String) -> Result<()> {
+    let mut dropped = analysis
+        .candidates
+        .iter()
+        .skip(top)
+        .filter(|candidate| !analysis.verdict.contains(&candidate.commit.id))
+        .peekable();
+    if dropped.peek().is_some() {
+        put!(out, "\n  {}", look.palette.note.style("ranked lower"));
+    }
+    for candidate in dropped {
+        let share =
+            candidate.probability.map(|probability| format!(", {:.1}%", probability * 100.0)).unwrap_or_default();
+        put!(out, "  {} ({}{share})", look.title(repo, &candidate.commit), candidate.source.name());
+    }
+    if !analysis.trails.is_empty() {
+        put!(out, "\n  {}", look.palette.note.style("trails"));
+    }
+    for group in analysis.trails.chunk_by(share_a_fate) {
+        for anchor in group.iter().map(|trail| &trail.anchor) {
+            let text = repo.text(anchor.spot.version.blob)?;
+            let place =
+                look.palette.meta.style(format!("{}:{}", look.path(&anchor.spot.version.path), anchor.spot.line + 1));
+            put!(out, "  {place} ({})  {}", anchor.kind.name(), source_line(text.line(anchor.spot.line).trim_ascii()));
+        }
+        let trail = &group[0];
+        let mut path = &trail.anchor.spot.version.path;
+        for step in &trail.steps {
+            let moved = std::mem::replace(&mut path, &step.spot.version.path) != path;
+            let place = if moved { format!(" in {}", look.path(path)) } else { String::new() };
+            let fate = step.skipped.map_or("wrote it".to_owned(), |reason| format!("skipped: {}", reason.name()));
+            put!(
+                out,
+                "    {} {}",
+                look.title(repo, &*repo.commit(step.commit())?),
+                look.palette.note.style(format!("({fate}{place})"))
+            );
+        }
+        let ending = match trail.stop {
+            Stop::Answered => continue,
+            Stop::Origin => "the line starts here",
+            Stop::FirstCommit => "this is a first commit",
+            Stop::Shallow => "the shallow clone ends here",
+            Stop::Limit => "the version before is binary or too large",
+        };
+        put!(out, "    {}", look.palette.note.style(ending));
+    }
+    Ok(())
+}
+
+fn share_a_fate(a: &Trail, b: &Trail) -> bool {
+    let fate = |step: &crate::model::Step| (step.spot.version.clone(), step.skipped);
+    a.stop == b.stop && a.steps.iter().map(fate).eq(b.steps.iter().map(fate))
+}

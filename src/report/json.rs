@@ -1,0 +1,249 @@
+//! JSON Lines. These wire types are a promise to other programs: add fields, and never rename or remove one.
+
+use serde::Serialize;
+
+use super::{DateFormat, Line, Record, Report, Written, put, safe};
+use crate::error::Result;
+use crate::model::{Candidate, Id, Signature, Spot, Trail};
+use crate::repo::Repo;
+
+pub const SCHEMA: u32 = 1;
+
+pub struct Json {
+    pub top: usize,
+    /// Adds trails and signals.
+    pub explain: bool,
+}
+
+#[derive(Serialize)]
+pub struct WireRecord<'a> {
+    schema: u32,
+    version: &'static str,
+    algorithm: String,
+    options: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repo: Option<&'a str>,
+    fix: WireFix<'a>,
+    status: &'static str,
+    reason: Option<&'a str>,
+    verdict: Vec<String>,
+    candidates: Vec<WireCandidate<'a>>,
+    skipped: Vec<WireSkipped>,
+    warnings: &'a [String],
+    bisect: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trails: Option<Vec<WireTrail>>,
+}
+
+#[derive(Serialize)]
+struct WireFix<'a> {
+    id: Option<String>,
+    /// What the user wrote, when it has no id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<&'a str>,
+    subject: String,
+    #[serde(flatten)]
+    author: WireAuthor,
+    selected_by: &'static str,
+    issues: &'a [String],
+    reported: Option<String>,
+}
+
+#[derive(Serialize)]
+struct WireAuthor {
+    author: String,
+    author_email: String,
+    date: Option<String>,
+}
+
+#[derive(Serialize)]
+struct WireCandidate<'a> {
+    id: String,
+    subject: String,
+    #[serde(flatten)]
+    author: WireAuthor,
+    picked_as: Option<String>,
+    confidence: &'static str,
+    probability: Option<f64>,
+    source: &'static str,
+    classic_szz_hit: bool,
+    boundary: bool,
+    lines: Vec<WireLine>,
+    filters: WireFilters,
+    evidence: Vec<WireEvidence<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    signals: Option<Vec<WireSignal>>,
+}
+
+#[derive(Serialize)]
+struct WireLine {
+    path: String,
+    line: u32,
+}
+
+#[derive(Serialize)]
+struct WireFilters {
+    whitespace: Option<bool>,
+    comment: Option<bool>,
+    date: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct WireEvidence<'a> {
+    kind: &'static str,
+    text: &'a str,
+}
+
+#[derive(Serialize)]
+struct WireSignal {
+    name: &'static str,
+    value: f64,
+    effect: f64,
+}
+
+#[derive(Serialize)]
+struct WireSkipped {
+    id: String,
+    reason: &'static str,
+}
+
+#[derive(Serialize)]
+struct WireTrail {
+    #[serde(flatten)]
+    anchor: WireLine,
+    kind: &'static str,
+    steps: Vec<WireStep>,
+    stop: &'static str,
+}
+
+#[derive(Serialize)]
+struct WireStep {
+    id: String,
+    #[serde(flatten)]
+    place: WireLine,
+    skipped: Option<&'static str>,
+}
+
+impl Report for Json {
+    fn resume_after(&mut self, line: &str) -> Option<Line> {
+        let record: serde_json::Value = serde_json::from_str(line).ok()?;
+        Some(Line::Record(Written {
+            fix: record["fix"]["id"].as_str().or(record["fix"]["input"].as_str())?.to_owned(),
+            answered: record["status"] == "found",
+            failed: record["status"] == "error",
+            options_digest: Some(record["options"].as_str()?.to_owned()),
+        }))
+    }
+
+    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
+        put!(out, "{}", safe::json(&self.wire(record)));
+        Ok(())
+    }
+}
+
+impl Json {
+    pub fn wire<'a>(&self, record: &Record<'a>) -> WireRecord<'a> {
+        let (analysis, fix) = (record.analysis, &record.analysis.fix);
+        let kept = |(rank, candidate): &(usize, &Candidate)| {
+            *rank < self.top || candidate.classic_szz_hit || analysis.verdict.contains(&candidate.commit.id)
+        };
+        WireRecord {
+            schema: SCHEMA,
+            version: env!("CARGO_PKG_VERSION"),
+            algorithm: analysis.algorithm.name(),
+            options: record.options_digest,
+            repo: record.repo_name,
+            fix: WireFix {
+                id: fix.id.as_ref().map(Id::to_string),
+                input: fix.id.is_none().then_some(record.given),
+                subject: fix.subject(),
+                author: author(record.repo, &fix.author),
+                selected_by: fix.selected_by.name(),
+                issues: &fix.issues,
+                reported: fix.reported.map(DateFormat::utc),
+            },
+            status: analysis.status.name(),
+            reason: analysis.status.reason(),
+            verdict: analysis.verdict.iter().map(Id::to_string).collect(),
+            candidates: analysis
+                .candidates
+                .iter()
+                .enumerate()
+                .filter(kept)
+                .map(|(_, candidate)| self.candidate(record.repo, candidate))
+                .collect(),
+            skipped: analysis
+                .skipped
+                .iter()
+                .map(|skipped| WireSkipped { id: skipped.commit.id.to_string(), reason: skipped.reason.name() })
+                .collect(),
+            warnings: &analysis.warnings,
+            bisect: analysis.bisect.as_deref(),
+            trails: self.explain.then(|| analysis.trails.iter().map(trail).collect()),
+        }
+    }
+
+    fn candidate<'a>(&self, repo: Option<&Repo>, candidate: &'a Candidate) -> WireCandidate<'a> {
+        let ran = |filter: bool| filter.then_some(true);
+        let signals = candidate.contributions.iter().map(|one| WireSignal {
+            name: one.signal,
+            value: rounded(one.value.into()),
+            effect: rounded(one.effect.into()),
+        });
+        WireCandidate {
+            id: candidate.commit.id.to_string(),
+            subject: candidate.commit.subject(),
+            author: author(repo, &candidate.commit.author),
+            picked_as: candidate.picked_as.as_ref().map(Id::to_string),
+            confidence: candidate.confidence.name(),
+            probability: candidate.probability.map(rounded),
+            source: candidate.source.name(),
+            classic_szz_hit: candidate.classic_szz_hit,
+            boundary: candidate.boundary,
+            lines: candidate
+                .lines
+                .iter()
+                .map(|(path, line)| WireLine { path: path.to_string(), line: line + 1 })
+                .collect(),
+            filters: WireFilters {
+                whitespace: ran(candidate.filters.whitespace),
+                comment: ran(candidate.filters.comment),
+                date: ran(candidate.filters.date),
+            },
+            evidence: candidate
+                .evidence
+                .iter()
+                .map(|evidence| WireEvidence { kind: evidence.kind, text: &evidence.text })
+                .collect(),
+            signals: self.explain.then(|| signals.collect()),
+        }
+    }
+}
+
+pub fn rounded(value: f64) -> f64 {
+    (value * 1e4).round() / 1e4
+}
+
+fn author(repo: Option<&Repo>, written: &Signature) -> WireAuthor {
+    let person = repo.map_or_else(|| written.clone(), |repo| repo.mailmapped(written));
+    WireAuthor {
+        author: person.name,
+        author_email: person.email,
+        date: person.time.map(|time| DateFormat::STRICT.show(time)),
+    }
+}
+
+fn trail(trail: &Trail) -> WireTrail {
+    let place = |spot: &Spot| WireLine { path: spot.version.path.to_string(), line: spot.line + 1 };
+    let steps = trail.steps.iter().map(|step| WireStep {
+        id: step.commit().to_string(),
+        place: place(&step.spot),
+        skipped: step.skipped.map(|reason| reason.name()),
+    });
+    WireTrail {
+        anchor: place(&trail.anchor.spot),
+        kind: trail.anchor.kind.name(),
+        steps: steps.collect(),
+        stop: trail.stop.name(),
+    }
+}

@@ -1,0 +1,100 @@
+//! One writer for each output format. Writers fill buffers; only `cli` prints.
+
+mod csv;
+mod date;
+mod explain;
+mod hunks;
+mod json;
+mod look;
+mod pyszz;
+mod safe;
+mod text;
+
+pub use csv::Csv;
+pub use date::DateFormat;
+pub use json::Json;
+pub use look::{Look, Palette};
+pub use pyszz::Pyszz;
+pub use safe::printable;
+pub use text::{Detail, Text};
+
+use crate::error::Result;
+use crate::model::{Analysis, Candidate};
+use crate::repo::Repo;
+
+/// One fix's result, with what a writer needs to show it.
+pub struct Record<'a> {
+    pub analysis: &'a Analysis,
+    /// `None` when the repository itself could not be opened; the analysis is then a failure.
+    pub repo: Option<&'a Repo>,
+    /// The repository's name, in a batch over several.
+    pub repo_name: Option<&'a str>,
+    /// What the user wrote for the fix.
+    pub given: &'a str,
+    /// The input's own object for the fix.
+    pub fields: Option<&'a serde_json::Map<String, serde_json::Value>>,
+    /// A digest of the options that shape the record, by which `--resume` knows its own file.
+    pub options_digest: &'a str,
+}
+
+impl Record<'_> {
+    /// The fix's id, or what the user wrote when it has none.
+    fn fix_name(&self) -> String {
+        self.analysis.fix.id.map_or_else(|| self.given.to_owned(), |id| id.to_string())
+    }
+}
+
+/// What a finished record says of itself when it is read back.
+pub struct Written {
+    /// The fix's id, or what the user wrote for it.
+    pub fix: String,
+    pub answered: bool,
+    pub failed: bool,
+    pub options_digest: Option<String>,
+}
+
+/// One line of an earlier run's output.
+pub enum Line {
+    /// Part of the opening, which is the same in every run.
+    Opening,
+    Record(Written),
+    /// The end of a finished file.
+    Closing,
+}
+
+pub trait Report {
+    /// Reads back a whole line that this format wrote, and carries on after it. `None` for any other line.
+    fn resume_after(&mut self, _line: &str) -> Option<Line> {
+        None
+    }
+
+    fn begin(&mut self, _out: &mut String) {}
+
+    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()>;
+
+    fn end(&mut self, _out: &mut String) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// The first `top` candidates, and the rest of the verdict.
+fn shown(analysis: &Analysis, top: usize) -> impl Iterator<Item = &Candidate> {
+    let kept =
+        move |(rank, candidate): &(usize, &Candidate)| *rank < top || analysis.verdict.contains(&candidate.commit.id);
+    analysis.candidates.iter().enumerate().filter(kept).map(|(_, candidate)| candidate)
+}
+
+/// "1 fix", "2 fixes".
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// Appends a formatted line to a `String`, which cannot fail.
+macro_rules! put {
+    ($out:expr) => { $out.push('\n') };
+    ($out:expr, $($format:tt)*) => {{
+        $out.push_str(&format!($($format)*));
+        $out.push('\n');
+    }};
+}
+pub(crate) use put;

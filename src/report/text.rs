@@ -1,0 +1,244 @@
+//! The text report, shaped like `git log`.
+
+use super::{Look, Record, Report, explain, hunks, printable, put, shown};
+use crate::error::Result;
+use crate::model::{Analysis, Candidate, MERGE_NOTE, Path, SelectedBy, Source, Status};
+use crate::repo::Repo;
+
+/// Without `--explain`, long lists are cut to this many.
+const LISTED: usize = 3;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Detail {
+    pub oneline: bool,
+    pub patch: bool,
+    pub explain: bool,
+    /// Only the fixes, which were not traced.
+    pub list: bool,
+    pub top: usize,
+}
+
+pub struct Text {
+    look: Look,
+    detail: Detail,
+    started: bool,
+}
+
+impl Report for Text {
+    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
+        let analysis = record.analysis;
+        if self.detail.list && !matches!(analysis.status, Status::Failed(_)) {
+            let signal = self.look.palette.note.style(format!("[{}]", analysis.fix.selected_by.name()));
+            put!(out, "{} {} {signal}", self.fix_name(record), printable(&analysis.fix.subject()));
+            return Ok(());
+        }
+        if self.detail.oneline || self.detail.list {
+            self.oneline(record, out);
+            return Ok(());
+        }
+        if std::mem::replace(&mut self.started, true) {
+            put!(out);
+        }
+        let weaker =
+            if analysis.fix.selected_by == SelectedBy::Keyword { self.note(" [keyword]") } else { String::new() };
+        let heading = format!(
+            "{}{} {}",
+            self.look.palette.commit.style("fix "),
+            self.fix_name(record),
+            printable(&analysis.fix.subject())
+        );
+        put!(out, "{}{weaker}", heading.trim_end());
+        if analysis.fix.parents.len() > 1 {
+            put!(out, "{}", self.note(&format!("note: {MERGE_NOTE}")));
+        }
+        put!(out);
+        match &analysis.status {
+            Status::Found => {}
+            Status::Nothing(reason) => put!(out, "  no candidate: {}", printable(reason)),
+            Status::Failed(reason) => put!(out, "  {} {}", self.look.palette.old.style("error:"), printable(reason)),
+        }
+        let Some(repo) = record.repo else { return Ok(()) };
+        self.candidates(repo, analysis, out)?;
+        if self.detail.explain {
+            explain::trails(repo, &self.look, analysis, self.detail.top, out)?;
+        }
+        Ok(())
+    }
+}
+
+impl Text {
+    pub fn new(look: Look, detail: Detail) -> Self {
+        Self { look, detail, started: false }
+    }
+
+    fn note(&self, text: &str) -> String {
+        self.look.palette.note.style(text).to_string()
+    }
+
+    fn fix_name(&self, record: &Record<'_>) -> String {
+        let name = match (record.repo, record.analysis.fix.id) {
+            (Some(repo), Some(id)) => repo.abbreviate(id, self.look.abbrev),
+            _ => record.given.to_owned(),
+        };
+        let name = record.repo_name.map_or(name.clone(), |repo| format!("{repo}@{name}"));
+        self.look.palette.commit.style(printable(&name)).to_string()
+    }
+
+    /// `high (94%)`
+    fn confidence(&self, candidate: &Candidate) -> String {
+        let level = self.look.palette.confidence(candidate.confidence).style(candidate.confidence.name());
+        match candidate.probability.map(|probability| (probability * 100.0).round()) {
+            Some(0.0) => format!("{level} (<1%)"),
+            Some(percent) => format!("{level} ({}%)", percent.min(99.0)),
+            None => level.to_string(),
+        }
+    }
+
+    fn oneline(&self, record: &Record<'_>, out: &mut String) {
+        let analysis = record.analysis;
+        let answer = match (record.repo, analysis.candidates.first()) {
+            (Some(repo), Some(best)) => {
+                let ids: Vec<String> = analysis.verdict.iter().map(|&id| self.look.id(repo, id)).collect();
+                format!("{} {}", ids.join(" "), self.confidence(best))
+            }
+            _ => self.note(&format!(
+                "{}: {}",
+                analysis.status.name(),
+                printable(analysis.status.reason().unwrap_or_default())
+            )),
+        };
+        let weaker =
+            if analysis.fix.selected_by == SelectedBy::Keyword { self.note(" [keyword]") } else { String::new() };
+        let subject = analysis.fix.subject();
+        let separator = if subject.is_empty() { "" } else { " " };
+        put!(out, "{}{separator}{}{weaker} <- {answer}", self.fix_name(record), printable(&subject));
+    }
+
+    fn candidates(&self, repo: &Repo, analysis: &Analysis, out: &mut String) -> Result<()> {
+        let (answers, others): (Vec<&Candidate>, Vec<&Candidate>) =
+            shown(analysis, self.detail.top).partition(|candidate| analysis.verdict.contains(&candidate.commit.id));
+        for (index, candidate) in answers.iter().enumerate() {
+            if index > 0 {
+                put!(out);
+            }
+            self.in_full(repo, candidate, out);
+            if index == 0 {
+                self.skipped(repo, analysis, out);
+            }
+            if self.detail.patch {
+                hunks::relevant(repo, &self.look, analysis, candidate, out)?;
+            }
+        }
+        if answers.is_empty() {
+            self.skipped(repo, analysis, out);
+        }
+        if !others.is_empty() {
+            put!(out, "\n  {}", self.note("also possible"));
+        }
+        for candidate in others {
+            if self.detail.explain {
+                self.in_full(repo, candidate, out);
+            } else {
+                let (title, byline) =
+                    (self.look.title(repo, &candidate.commit), self.look.byline(repo, &candidate.commit.author));
+                let how = found_by(candidate).map(|(brief, _)| self.note(&format!(", {brief}"))).unwrap_or_default();
+                put!(out, "  {title} {byline}  {}{how}", self.confidence(candidate));
+            }
+        }
+        if let Some(bisect) = &analysis.bisect {
+            put!(out, "\n  {}\n    {bisect}", self.note("a close call; to settle it"));
+        }
+        Ok(())
+    }
+
+    fn in_full(&self, repo: &Repo, candidate: &Candidate, out: &mut String) {
+        put!(
+            out,
+            "  {} {}",
+            self.look.title(repo, &candidate.commit),
+            self.look.byline(repo, &candidate.commit.author)
+        );
+        field(out, "Confidence", [self.confidence(candidate)]);
+        field(out, "Picked as", candidate.picked_as.map(|copy| self.look.id(repo, copy)));
+        field(out, "Found by", found_by(candidate).map(|(_, how)| how.to_owned()));
+        let label = if matches!(candidate.source, Source::Blame | Source::Reroute | Source::Context) {
+            "Blamed from"
+        } else {
+            "Traced from"
+        };
+        field(out, label, self.cut(self.places(&candidate.lines), "files"));
+        let evidence = candidate.evidence.iter().map(|evidence| printable(&evidence.text).into_owned());
+        field(out, "Evidence", evidence.take(if self.detail.explain { usize::MAX } else { LISTED + 1 }));
+        let filters = [
+            ("whitespace", candidate.filters.whitespace),
+            ("comment", candidate.filters.comment),
+            ("date", candidate.filters.date),
+        ];
+        let ticked: Vec<String> = filters
+            .iter()
+            .filter(|(_, ran)| *ran)
+            .map(|(name, _)| format!("{name} {}", self.look.palette.new.style("✓")))
+            .collect();
+        field(out, "Filters", (!ticked.is_empty()).then(|| ticked.join("  ")));
+        if self.detail.explain {
+            explain::signals(&self.look, candidate, out);
+        }
+    }
+
+    fn skipped(&self, repo: &Repo, analysis: &Analysis, out: &mut String) {
+        let lines = analysis
+            .skipped
+            .iter()
+            .map(|skipped| format!("{} ({})", self.look.title(repo, &skipped.commit), skipped.reason.name()));
+        field(out, "Skipped", self.cut(lines.collect(), "commits"));
+    }
+
+    fn cut(&self, mut lines: Vec<String>, what: &str) -> Vec<String> {
+        if !self.detail.explain && lines.len() > LISTED + 1 {
+            let more = lines.split_off(LISTED).len();
+            lines.push(self.note(&format!("and {more} more {what}")));
+        }
+        lines
+    }
+
+    /// `src/a.c:3-5,9`, one for each file.
+    fn places(&self, lines: &[(Path, u32)]) -> Vec<String> {
+        let of_file = |lines: &[(Path, u32)]| {
+            let runs =
+                lines.chunk_by(|a, b| a.1 + 1 == b.1).map(|run| match (run[0].1 + 1, run[run.len() - 1].1 + 1) {
+                    (first, last) if first == last => first.to_string(),
+                    (first, last) => format!("{first}-{last}"),
+                });
+            let mut runs: Vec<String> = runs.collect();
+            if !self.detail.explain && runs.len() > 8 {
+                runs.splice(7.., ["…".to_owned()]);
+            }
+            format!("{}:{}", self.look.path(&lines[0].0), runs.join(","))
+        };
+        lines.chunk_by(|a, b| a.0 == b.0).map(of_file).collect()
+    }
+}
+
+/// A label and its values, one to a line; nothing when there are none.
+pub(super) fn field(out: &mut String, label: &str, values: impl IntoIterator<Item = String>) {
+    let mut label = format!("{label}:");
+    for value in values {
+        put!(out, "    {:<13}{value}", std::mem::take(&mut label));
+    }
+}
+
+/// In brief and in full, for a candidate that plain blame would not name.
+fn found_by(candidate: &Candidate) -> Option<(&'static str, &'static str)> {
+    Some(match candidate.source {
+        Source::Revert => ("reverted", "the fix reverts it"),
+        Source::Declared => ("declared", "declared in the fix's message"),
+        _ if candidate.classic_szz_hit => return None,
+        Source::Blame => return None,
+        Source::Reroute => ("behind blame", "tracing past what plain blame names"),
+        Source::Context => ("nearby code", "blame of the code around the fix"),
+        Source::BlameAncestor => ("earlier history", "the history behind the blamed commits"),
+        Source::FixAncestor => ("file history", "the recent history of the fixed files"),
+        Source::Search => ("search", "a search for the fix's names and words"),
+        Source::Agent => ("model", "a language model"),
+    })
+}

@@ -1,0 +1,15 @@
+//! What source text means: tokens for every file, and syntax trees for the languages in the table.
+
+mod align;
+mod headers;
+mod language;
+mod lexer;
+mod outline;
+mod parse;
+
+pub use align::Alignment;
+pub use headers::function_at;
+pub use language::Language;
+pub use lexer::{Token, TokenKind, code_lines, declares, lex, lines_with_word};
+pub use outline::{Function, Outline, Statement, StatementKind, Usage};
+pub use parse::outline;
