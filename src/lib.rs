@@ -22,15 +22,27 @@ mod case;
 mod repo;
 
 mod anchor;
+mod evidence;
+mod history;
 mod precheck;
+mod rank;
+mod releases;
 mod select;
 mod trace;
 
 mod analyze;
 
+mod eval;
 mod input;
 mod report;
+mod tools;
+
+mod agent;
+mod mcp;
 
 mod cli;
+
+#[cfg(test)]
+mod fuzz;
 
 pub use cli::run;

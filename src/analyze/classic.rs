@@ -10,11 +10,7 @@ use crate::trace::{Moves, Rules};
 
 impl Analyzer {
     pub(super) fn classic(&self, case: &Case<'_>, analysis: &mut Analysis) -> Result<()> {
-        let mut anchors = anchor::changed_code(case);
-        if anchors.is_empty() {
-            anchors = anchor::context(case, 1);
-        }
-        self.trace_into(analysis, anchors, &self.classic_rules(case))?;
+        self.trace_classically(case, analysis)?;
         if self.answer_silent_revert(case, analysis)? {
             return Ok(());
         }
@@ -34,16 +30,17 @@ impl Analyzer {
         Ok(())
     }
 
-    pub(super) fn classic_rules(&self, case: &Case<'_>) -> Rules<'_> {
-        let ignore_revs = Some(&self.options.ignore_revs);
-        Rules {
-            whitespace: true,
-            comments: true,
-            ignore_revs,
-            reported: case.fix.reported,
-            moves: Moves::Removed,
-            ..Rules::default()
+    pub(super) fn trace_classically(&self, case: &Case<'_>, analysis: &mut Analysis) -> Result<()> {
+        let mut anchors = anchor::changed_code(case);
+        if anchors.is_empty() {
+            anchors = anchor::context(case, 1);
         }
+        self.trace_into(analysis, anchors, &self.classic_rules(case.fix.reported))
+    }
+
+    pub(super) fn classic_rules(&self, reported: Option<i64>) -> Rules<'_> {
+        let ignore_revs = Some(&self.options.ignore_revs);
+        Rules { whitespace: true, comments: true, ignore_revs, reported, moves: Moves::Removed, ..Rules::default() }
     }
 
     pub(super) fn trace_into(

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Analyzer, baselines};
 use crate::case::Case;
 use crate::error::Result;
+use crate::message::pattern;
 use crate::model::{
     Algorithm, Analysis, Anchor, AnchorKind, Confidence, Evidence, Id, SkipReason, Skipped, Source, Spot, Status, Stop,
 };
@@ -20,6 +21,7 @@ impl Analyzer {
         self.mark_missing_history(analysis);
         if !baselines::is_published(analysis.algorithm) {
             self.flag_listed(analysis);
+            self.flag_import(analysis)?;
             self.follow_cherry_picks(analysis)?;
         }
         for candidate in &mut analysis.candidates {
@@ -141,6 +143,42 @@ impl Analyzer {
                 candidate.confidence = candidate.confidence.min(Confidence::Medium);
             }
         }
+    }
+
+    /// A first commit, a squash or a large import stands for history that the repository does not hold.
+    fn flag_import(&self, analysis: &mut Analysis) -> Result<()> {
+        const IMPORT_FILES: usize = 100;
+        let Some(best) =
+            analysis.candidates.first_mut().filter(|best| best.source > Source::Declared && !best.boundary)
+        else {
+            return Ok(());
+        };
+        let id = best.commit.id;
+        let has_removed = analysis.trails.iter().any(|trail| trail.anchor.kind == AnchorKind::Removed);
+        let mut fixed = analysis
+            .trails
+            .iter()
+            .filter(|trail| trail.anchor.kind == if has_removed { AnchorKind::Removed } else { AnchorKind::Context })
+            .peekable();
+        if fixed.peek().is_none() || !fixed.all(|trail| trail.last().commit() == id) {
+            return Ok(());
+        }
+        let says_so =
+            pattern!(r"(?i-u)\A(squash|import\b|initial (import|commit|revision|checkin))|\nSquashed commit of")
+                .is_match(&best.commit.message);
+        if says_so
+            || self.repo.parents(id)?.is_empty()
+            || self.repo.changes(id)?.iter().filter(|change| change.old.is_none()).count() >= IMPORT_FILES
+        {
+            best.evidence.insert(
+                best.evidence.len().min(1),
+                Evidence::new(
+                    "import",
+                    "every trail ends in this squash, import or first commit; the code may be older",
+                ),
+            );
+        }
+        Ok(())
     }
 
     fn follow_cherry_picks(&self, analysis: &mut Analysis) -> Result<()> {

@@ -1,22 +1,30 @@
 //! The stages in order, for one fix.
 
+mod affected;
 mod baselines;
 mod batch;
 mod blamed;
 mod classic;
 mod finish;
+mod graph;
+mod inquiry;
+mod ranked;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
 
 pub use batch::in_order;
 
 use crate::case::Case;
 use crate::error::{Error, Result};
+use crate::history::Searcher;
 use crate::message::{Claims, is_reapply};
 use crate::model::{
     Algorithm, Analysis, Candidate, Confidence, Evidence, Fix, Id, MERGE_NOTE, Options, Source, Status,
 };
 use crate::precheck;
+use crate::rank::Weights;
+use crate::releases::Catalog;
 use crate::repo::Repo;
 use crate::trace::Tracer;
 
@@ -24,26 +32,25 @@ use crate::trace::Tracer;
 pub struct Analyzer {
     pub repo: Repo,
     pub options: Options,
+    pub weights: Arc<Weights>,
     tracer: Tracer,
+    searcher: Searcher,
+    catalog: OnceLock<Result<Catalog>>,
 }
 
 impl Analyzer {
-    pub fn new(repo: Repo, options: Options) -> Self {
-        Self { repo, options, tracer: Tracer::new() }
+    pub fn new(repo: Repo, options: Options, weights: Arc<Weights>) -> Self {
+        Self { repo, options, weights, tracer: Tracer::new(), searcher: Searcher::new(), catalog: OnceLock::new() }
     }
 
     /// Text that differs whenever the method could answer differently.
     pub fn describe(&self) -> String {
-        let Options { algorithm, declared, vulnerability, ignore_revs, .. } = &self.options;
-        format!("{algorithm:?} {declared} {vulnerability} {ignore_revs:?}")
-    }
-
-    pub fn analyze(&self, fix: &Fix) -> Analysis {
-        self.analyze_with(fix, self.options.algorithm)
+        let Options { algorithm, declared, vulnerability, ignore_revs, assumed, .. } = &self.options;
+        format!("{algorithm:?} {declared} {vulnerability} {ignore_revs:?} {assumed:?} {:?}", self.weights)
     }
 
     /// A failure, even a bug of ours, becomes this fix's status and leaves the batch running.
-    pub fn analyze_with(&self, fix: &Fix, algorithm: Algorithm) -> Analysis {
+    pub fn analyze(&self, fix: &Fix, algorithm: Algorithm) -> Analysis {
         let mut analysis = Analysis::new(fix.clone(), algorithm, Status::Found);
         let outcome = catch_unwind(AssertUnwindSafe(|| self.run(fix, &mut analysis)));
         match outcome
@@ -67,15 +74,23 @@ impl Analyzer {
         if fix.parents.len() > 1 {
             analysis.warn(MERGE_NOTE);
         }
+        // The subject quoted after a hash would lead the search to the same commit.
+        let fix = &if self.options.declared { fix.clone() } else { self.repo.blinded(fix)? };
         let published = baselines::is_published(analysis.algorithm);
         let case = Case::new(&self.repo, fix, parent, &self.options, published)?;
         case.warnings.iter().for_each(|warning| analysis.warn(warning));
-        if published {
+        if !self.options.assumed.is_empty() {
+            self.assume(&case, analysis)?;
+        } else if published {
             self.baseline(&case, analysis)?;
         } else if self.options.declared && is_reapply(&fix.message) {
             analysis.status = Status::Nothing("the commit reapplies a reverted change, so it is not a fix".into());
         } else if !self.answer_claimed_revert(&case, analysis)? {
-            self.classic(&case, analysis)?;
+            match analysis.algorithm {
+                Algorithm::Classic => self.classic(&case, analysis)?,
+                Algorithm::Graph => self.graph(&case, analysis)?,
+                _ => self.ranked(&case, analysis)?,
+            }
         }
         self.finish(&case, analysis)
     }

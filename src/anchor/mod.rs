@@ -1,5 +1,9 @@
 //! Choosing the lines of the fix's parent from which to trace.
 
+mod related;
+
+pub use related::related;
+
 use crate::case::Case;
 use crate::lines::{Hunk, indent};
 use crate::model::{Anchor, AnchorKind, Spot, Version};

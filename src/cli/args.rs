@@ -3,14 +3,19 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Parser, ValueEnum, ValueHint};
+use clap::{ArgGroup, Parser, ValueEnum, ValueHint};
 
+pub use super::subcommands::*;
 use crate::model::Algorithm;
 
 pub const USAGE: &str = "git szz [<options>] [<fix>...] [-- <path>...]
        git szz [<options>] <from>..<to>
        git szz [<options>] --since <rev|date> [--until <rev|date>] [<tip>]
        git szz [<options>] --stdin | --input <file>
+       git szz [<options>] --staged | --worktree | --patch <file> [<base>]
+       git szz eval [<options>] [<range>]
+       git szz graph [<options>] [<fix>]
+       git szz mcp [--no-declared]
        git szz setup [<options>]";
 
 #[derive(Debug, Parser)]
@@ -42,6 +47,9 @@ pub struct Args {
     #[command(flatten, next_help_heading = "Method")]
     pub method: Method,
 
+    #[command(flatten, next_help_heading = "Releases")]
+    pub reach: Reach,
+
     #[command(flatten, next_help_heading = "Output")]
     pub output: Output,
 
@@ -49,13 +57,8 @@ pub struct Args {
     pub batch: Batch,
 }
 
-#[derive(Debug, clap::Subcommand)]
-pub enum Subcommand {
-    /// Install the man page and shell completions
-    Setup(Setup),
-}
-
 #[derive(Debug, clap::Args)]
+#[command(group = ArgGroup::new("uncommitted").conflicts_with_all(["since", "until", "stdin", "input", "repos"]))]
 pub struct Choice {
     /// Find the fixes after a revision or a date
     #[arg(long, value_name = "rev|date")]
@@ -77,20 +80,52 @@ pub struct Choice {
     #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath)]
     pub repos: Option<PathBuf>,
 
+    /// Take the staged changes as the fix
+    #[arg(long, group = "uncommitted", conflicts_with = "revisions")]
+    pub staged: bool,
+
+    /// Take all changes to tracked files as the fix
+    #[arg(long, group = "uncommitted", conflicts_with = "revisions")]
+    pub worktree: bool,
+
+    /// Take a diff or git format-patch mail as the fix, against HEAD or <base>; - is standard input
+    #[arg(long, group = "uncommitted", value_name = "file")]
+    pub patch: Option<PathBuf>,
+
+    /// The message of the uncommitted fix, whose words help the search
+    #[arg(short, long, value_name = "text", requires = "uncommitted")]
+    pub message: Option<String>,
+
     /// Leave out fixes that are known only by a keyword
     #[arg(long)]
     pub strict: bool,
 }
 
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Method {
     /// How to find the culprit
     #[arg(long, value_name = "name")]
     pub algorithm: Option<Algorithm>,
 
+    /// Keep auto's answer where its confidence is high, and ask the language model about the rest
+    #[arg(long)]
+    pub escalate: bool,
+
     /// Ignore reverts and commits that the fix's message names
     #[arg(long)]
     pub no_declared: bool,
+
+    /// Look for where the flaw first existed, however often its lines changed since
+    #[arg(long)]
+    pub vulnerability: bool,
+
+    /// As --vulnerability, with the words and dates of an advisory in text, Markdown, OSV or CVE JSON
+    #[arg(long, value_name = "file")]
+    pub advisory: Option<PathBuf>,
+
+    /// Rank with weights that git szz eval --fit wrote
+    #[arg(long, value_name = "file")]
+    pub weights: Option<PathBuf>,
 
     /// When the bug was reported; later commits cannot be the culprit
     #[arg(long, value_name = "date")]
@@ -113,6 +148,25 @@ pub struct Method {
     pub no_ignore_revs: bool,
 }
 
+#[derive(Debug, Default, clap::Args)]
+pub struct Reach {
+    /// Show the releases and branches that have the bug and lack the fix
+    #[arg(long)]
+    pub releases: bool,
+
+    /// Count only the tags that match; implies --releases, except with --summary and HTML
+    #[arg(long, value_name = "glob")]
+    pub tags: Vec<String>,
+
+    /// Count only the branches that match; implies --releases
+    #[arg(long, value_name = "glob")]
+    pub branches: Vec<String>,
+
+    /// Take this commit as the culprit instead of tracing
+    #[arg(long, value_name = "commit")]
+    pub assume: Vec<String>,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     /// A report that reads like git log
@@ -123,6 +177,10 @@ pub enum Format {
     Csv,
     /// The input's objects with inducing_commit_hash added
     Pyszz,
+    /// An OSV record with the affected commits and versions
+    Osv,
+    /// One self-contained page with charts, a table and each trail
+    Html,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -155,8 +213,20 @@ pub struct Output {
     pub top: Option<u32>,
 
     /// List the selected fixes without tracing them
-    #[arg(long)]
+    #[arg(long, group = "instead")]
     pub list: bool,
+
+    /// Print only the Fixes: trailer, and nothing when confidence is low
+    #[arg(long, group = "instead")]
+    pub trailer: bool,
+
+    /// Print only totals: how long bugs lived, and the commits, files and releases that brought most
+    #[arg(long, group = "instead")]
+    pub summary: bool,
+
+    /// Print only the formatting commits that were stepped past, for .git-blame-ignore-revs
+    #[arg(long, group = "instead")]
+    pub suggest_ignore_revs: bool,
 
     #[command(flatten)]
     pub display: Display,
@@ -211,15 +281,4 @@ pub struct Batch {
 fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
     let numbers = text.split_once('/').and_then(|(share, of)| share.parse().ok().zip(of.parse().ok()));
     numbers.filter(|(share, of)| (1..=*of).contains(share)).ok_or("expected <i>/<n>, with <i> from 1 to <n>")
-}
-
-#[derive(Debug, clap::Args)]
-pub struct Setup {
-    /// Install below <dir>/share, instead of where your man and shells look
-    #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath)]
-    pub prefix: Option<PathBuf>,
-
-    /// Remove what setup installed
-    #[arg(long)]
-    pub uninstall: bool,
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::args::Method;
 use crate::error::{Error, Result};
-use crate::input::Source;
+use crate::input::{Source, read_ignore_list};
 use crate::model::Id;
 use crate::repo::Repo;
 
@@ -25,7 +25,7 @@ pub fn load(repo: &Repo, method: &Method, automatic: bool, warnings: &mut Vec<St
     }
     let mut ids = BTreeSet::new();
     for source in &sources {
-        let (hashes, faults) = parse(source);
+        let (hashes, faults) = read_ignore_list(source);
         // A hash that names nothing is normal: squash merges leave dead ones behind.
         ids.extend(hashes.into_iter().filter_map(|digits| repo.commit_named(digits)));
         warnings.extend(faults.into_iter().map(|fault| fault.message));
@@ -62,25 +62,4 @@ fn automatic_sources(repo: &Repo, warnings: &mut Vec<String>) -> Result<Vec<Sour
     }
     warnings.dedup();
     Ok(sources)
-}
-
-/// The hash that starts each line, and a complaint about each line that has none.
-fn parse(source: &Source) -> (Vec<&str>, Vec<Error>) {
-    let (mut hashes, mut faults) = (Vec::new(), Vec::new());
-    for (index, line) in source.text.lines().enumerate() {
-        match line
-            .split('#')
-            .next()
-            .and_then(|content| content.split([' ', '\t', ',', ';', '\u{a0}']).find(|word| !word.is_empty()))
-        {
-            Some(word) if (4..=64).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
-                hashes.push(word)
-            }
-            Some(word) => {
-                faults.push(source.error_at(index + 1, format!("'{word}' is not a commit hash; skipping the line")))
-            }
-            None => {}
-        }
-    }
-    (hashes, faults)
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::args::Args;
 use super::range;
 use crate::error::{Error, Result};
-use crate::input::{Listed, Source, read_fixes};
-use crate::model::Id;
+use crate::input::{Advisory, Listed, Source, read_bytes, read_fixes};
+use crate::model::{Fix, Id};
 use crate::repo::Repo;
 
 pub enum Job {
@@ -14,6 +14,8 @@ pub enum Job {
     Named(Box<Listed>),
     /// A commit of a range, which may or may not be one.
     Scanned(Id),
+    /// With what to call it.
+    Uncommitted(&'static str, Box<Fix>),
 }
 
 impl Job {
@@ -30,7 +32,11 @@ impl Job {
 
     /// What the user wrote for it.
     pub fn given(&self) -> &str {
-        self.listed().map_or("", |listed| &listed.name)
+        match self {
+            Self::Named(listed) => &listed.name,
+            Self::Scanned(_) => "",
+            Self::Uncommitted(name, _) => name,
+        }
     }
 }
 
@@ -42,13 +48,19 @@ pub enum Origin {
 }
 
 /// `repo` is `None` under `--repos`, where each listed fix names its own.
-pub fn gather(args: &Args, repo: Option<&Repo>) -> Result<(Origin, Vec<Job>)> {
+pub fn gather(args: &Args, repo: Option<&Repo>, advisory: Option<&Advisory>) -> Result<(Origin, Vec<Job>)> {
     let choice = &args.choice;
     if let Some(path) = choice.input.as_deref().or(choice.stdin.then_some(Path::new("-"))) {
         let listed = read_fixes(&Source::read(path)?)?;
         return Ok((Origin::List, listed.into_iter().map(|listed| Job::Named(Box::new(listed))).collect()));
     }
     let Some(repo) = repo else { return Err(Error::usage("--repos needs --input or --stdin")) };
+    if let Some((name, mut fix)) = uncommitted(args, repo)? {
+        if let Some(message) = &choice.message {
+            (fix.issues, fix.message) = (crate::message::issue_references(message), message.clone());
+        }
+        return Ok((Origin::Arguments, vec![Job::Uncommitted(name, Box::new(fix))]));
+    }
     if choice.since.is_some()
         || choice.until.is_some()
         || args.revisions.iter().any(|revision| range::is_range(revision))
@@ -56,8 +68,9 @@ pub fn gather(args: &Args, repo: Option<&Repo>) -> Result<(Origin, Vec<Job>)> {
         let commits = range::commits(repo, &args.revisions, choice.since.as_deref(), choice.until.as_deref())?;
         return Ok((Origin::Range, commits.into_iter().map(Job::Scanned).collect()));
     }
-    let names: Vec<&str> =
-        if args.revisions.is_empty() { vec!["HEAD"] } else { args.revisions.iter().map(String::as_str).collect() };
+    let advised = advisory.map_or(&[][..], |advisory| &advisory.fixes);
+    let given = [&args.revisions[..], advised].into_iter().find(|names| !names.is_empty());
+    let names: Vec<&str> = given.map_or(vec!["HEAD"], |names| names.iter().map(String::as_str).collect());
     let named = |(name, id): (&&str, Result<Id>)| match id {
         Ok(id) => Ok(Job::Named(Box::new(Listed { name: id.to_string(), ..Listed::default() }))),
         Err(error) if Path::new(name).exists() => {
@@ -66,4 +79,24 @@ pub fn gather(args: &Args, repo: Option<&Repo>) -> Result<(Origin, Vec<Job>)> {
         Err(error) => Err(error),
     };
     Ok((Origin::Arguments, names.iter().zip(repo.resolve_all(&names)?).map(named).collect::<Result<_>>()?))
+}
+
+fn uncommitted(args: &Args, repo: &Repo) -> Result<Option<(&'static str, Fix)>> {
+    Ok(match (&args.choice.patch, &args.revisions[..]) {
+        (None, _) if args.choice.staged => Some(("(staged)", repo.staged()?)),
+        (None, _) if args.choice.worktree => Some(("(work tree)", repo.worktree()?)),
+        (None, _) => None,
+        (Some(_), [_, _, ..]) => {
+            return Err(Error::usage("--patch takes at most one commit, to which the patch applies"));
+        }
+        (Some(path), base) => {
+            let (name, bytes) = read_bytes(path)?;
+            // A patch is bytes, as its files are; but PowerShell's redirection writes UTF-16.
+            let is_utf16 =
+                matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, _, 0, ..] | [0, 1..=255, 0, ..]);
+            let bytes = if is_utf16 { Source::decode(name.clone(), &bytes)?.text.into_bytes() } else { bytes };
+            let base = base.first().map(|name| repo.resolve(name)).transpose()?;
+            Some(("(patch)", repo.patched(&name, bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes), base)?))
+        }
+    })
 }

@@ -9,11 +9,11 @@ use super::resume::OutputFile;
 use super::settings;
 use super::switches::Invocation;
 use super::worker::{Clones, Outcome, Worker};
-use super::workspace::{self, Workspace};
+use super::workspace::Workspace;
 use super::writers::Shape;
 use crate::dates;
 use crate::error::{Error, Result};
-use crate::input::{Issues, Source};
+use crate::input::{Advisory, Issues, Source};
 use crate::model::{Analysis, SelectedBy, Status};
 use crate::repo::Config;
 use crate::report::{Record, counted};
@@ -21,28 +21,41 @@ use crate::report::{Record, counted};
 /// Whether every fix ran.
 pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     let args = &invocation.args;
-    let (clones, config) = match &args.choice.repos {
+    let mut here = match &args.choice.repos {
         Some(repos) if !repos.is_dir() => {
             return Err(Error::new(format!("--repos: '{}' is not a folder", repos.display())));
         }
-        Some(repos) => (Clones::Below(repos.clone(), Vec::new()), settings::without_repository()?),
-        None => {
-            let here = Workspace::open(None, invocation, &args.method, args.batch.jobs)?;
-            let config = here.config.clone();
-            (Clones::Here(Arc::new(here)), config)
-        }
+        Some(_) => None,
+        None => Some(Workspace::open_to_trace(None, invocation)?),
     };
-    let here = if let Clones::Here(here) = &clones { Some(here.clone()) } else { None };
+    let config = here.as_ref().map_or_else(settings::without_repository, |here| Ok(here.config.clone()))?;
     console.configure(&config)?;
     here.iter().for_each(|here| console.warnings(&here.warnings));
     let shape = Shape::new(invocation, &config)?;
-    let mut worker = worker(invocation, clones, &config)?;
-    let (origin, mut jobs) = jobs::gather(args, here.as_deref().map(Workspace::repo))?;
+    let advisory = args.method.advisory.as_deref().map(|path| Advisory::read(&Source::read(path)?)).transpose()?;
+    let (origin, mut jobs) = jobs::gather(args, here.as_ref().map(Workspace::repo), advisory.as_ref())?;
+    if let (Some(here), Some(_), Origin::Arguments) = (&mut here, &advisory, origin) {
+        here.analyzer.options.joint_fixes = jobs
+            .iter()
+            .filter_map(Job::listed)
+            .map(|listed| here.repo().resolve(&listed.name))
+            .collect::<Result<_>>()?;
+    }
+    let here = here.map(Arc::new);
+    let clones = here
+        .clone()
+        .map_or_else(|| Clones::Below(args.choice.repos.clone().unwrap_or_default(), Vec::new()), Clones::Here);
+    let mut worker = Worker { advisory, releases: shape.releases, ..worker(invocation, clones)? };
     if let Some((share, shares)) = args.batch.shard {
         jobs = jobs.into_iter().skip(share - 1).step_by(shares).collect();
     }
     let digest = options_digest(&worker, &shape, &config, here.as_deref())?;
-    let mut report = shape.report(invocation, &config, args.batch.output.is_none() && console.is_terminal(&config)?)?;
+    let mut report = shape.report(
+        invocation,
+        &config,
+        args.batch.output.is_none() && console.is_terminal(&config)?,
+        worker.advisory.as_ref(),
+    )?;
 
     let (mut totals, mut fresh) = (Totals::default(), true);
     if let Some(path) = &args.batch.output {
@@ -54,7 +67,7 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
         fresh = file.is_fresh();
         let (name, handle) = file.start((shape.format == Format::Pyszz).then_some(&digest))?;
         console.write_to(name, handle);
-    } else if shape.format == Format::Text {
+    } else if shape.format == Format::Text && !args.output.trailer {
         console.page(&config)?;
     }
 
@@ -90,6 +103,7 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
                 console.write(&std::mem::take(&mut out))?;
             }
             if only_failure.is_none() {
+                console.warnings(report.remark(analysis).as_slice());
                 comment(analysis, single, !matches!(shape.format, Format::Json | Format::Csv), console);
             }
         }
@@ -111,7 +125,7 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     only_failure.map_or(Ok(totals.failed == 0), Err)
 }
 
-fn worker<'a>(invocation: &'a Invocation, clones: Clones, config: &Config) -> Result<Worker<'a>> {
+fn worker<'a>(invocation: &'a Invocation, clones: Clones) -> Result<Worker<'a>> {
     let method = &invocation.args.method;
     let reported = method
         .reported
@@ -119,14 +133,29 @@ fn worker<'a>(invocation: &'a Invocation, clones: Clones, config: &Config) -> Re
         .map(|text| dates::parse_typed(text).map_err(|cause| Error::new(format!("--reported: '{text}': {cause}"))));
     let mut issues = Issues::default();
     method.issues.iter().try_for_each(|path| issues.add(&Source::read(path)?))?;
-    let threads = workspace::threads(invocation.args.batch.jobs, config)?;
-    Ok(Worker { invocation, clones, threads, reported: reported.transpose()?.map(|moment| moment.end()), issues })
+    Ok(Worker {
+        invocation,
+        clones,
+        reported: reported.transpose()?.map(|moment| moment.end()),
+        issues,
+        advisory: None,
+        releases: None,
+    })
 }
 
 /// Stands for everything that can change a record, however it was set.
 fn options_digest(worker: &Worker<'_>, shape: &Shape, config: &Config, here: Option<&Workspace>) -> Result<String> {
     let (invocation, args) = (worker.invocation, &worker.invocation.args);
-    let lists = ["szz.paths.", "szz.select.", "szz.issues.", "szz.graphdepth"];
+    let lists = [
+        "szz.paths.",
+        "szz.select.",
+        "szz.issues.",
+        "szz.graphdepth",
+        "szz.tags",
+        "szz.branches",
+        "szz.llm.model",
+        "szz.llm.max",
+    ];
     let settings = config
         .0
         .iter()
@@ -134,13 +163,16 @@ fn options_digest(worker: &Worker<'_>, shape: &Shape, config: &Config, here: Opt
         .filter(|(key, _)| lists.iter().any(|start| key.starts_with(start)));
     let method = here.map_or_else(
         || format!("{:?} {:?}", args.method, config.string("szz.algorithm")),
-        |here| here.analyzer.describe(),
+        |here| format!("{} {}", here.analyzer.describe(), here.escalates),
     );
     let strict = invocation.switch("strict", config, "szz.strict")?;
     let all = format!(
-        "{} {shape:?} {method} {strict} {:?} {:?} {:?} {:?}",
+        "{} {shape:?} {method} {strict} {:?} {:?} {:?} {:?} {:?} {:?} {:?}",
         env!("CARGO_PKG_VERSION"),
         args.paths,
+        args.reach.tags,
+        args.reach.branches,
+        worker.advisory,
         worker.reported,
         worker.issues,
         settings.collect::<Vec<_>>()

@@ -3,15 +3,20 @@
 mod args;
 mod console;
 mod display;
+mod eval;
+mod graph;
 mod ignore_revs;
 mod jobs;
 mod keys;
+mod mcp;
 mod mine;
+mod models;
 mod progress;
 mod range;
 mod resume;
 mod settings;
 mod setup;
+mod subcommands;
 mod switches;
 mod worker;
 mod workspace;
@@ -41,7 +46,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     let mut console = Console::new();
-    let status = match dispatch(&invocation, &mut console) {
+    let status = match dispatch(invocation, &mut console) {
         Ok(status) => status,
         Err(error) if error.kind == ErrorKind::ClosedPipe => CLOSED_PIPE,
         Err(error) => {
@@ -55,9 +60,13 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     ExitCode::from(status)
 }
 
-fn dispatch(invocation: &Invocation, console: &mut Console) -> Result<u8> {
-    match &invocation.args.subcommand {
-        None => mine::run(invocation, console).map(|all_ran| if all_ran { 0 } else { SOME_FAILED }),
-        Some(Subcommand::Setup(setup)) => setup::run(setup, console).map(|()| 0),
-    }
+fn dispatch(invocation: Invocation, console: &mut Console) -> Result<u8> {
+    let all_ran = match &invocation.args.subcommand {
+        None => mine::run(&invocation, console)?,
+        Some(Subcommand::Eval(args)) => eval::run(args, &invocation, console)?,
+        Some(Subcommand::Graph(args)) => graph::run(args, &invocation, console).map(|()| true)?,
+        Some(Subcommand::Mcp(_)) => mcp::run(invocation).map(|()| true)?,
+        Some(Subcommand::Setup(args)) => setup::run(args, console).map(|()| true)?,
+    };
+    Ok(if all_ran { 0 } else { SOME_FAILED })
 }

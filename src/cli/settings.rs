@@ -1,13 +1,14 @@
 //! Settings, weakest first: defaults, the committed `.git-szz.toml`, git config. Flags overrule them where they are read.
 
 use clap::ValueEnum;
-use globset::{GlobBuilder, GlobSetBuilder};
+use globset::{Glob, GlobBuilder, GlobSetBuilder};
 use regex::RegexSet;
 
+use super::args::Reach;
 use super::keys::{KEYS, Kind};
 use crate::error::{Context, Error, Result};
 use crate::input::Source;
-use crate::model::{Role, Roles};
+use crate::model::{RefFilter, Role, Roles};
 use crate::repo::{Config, ConfigValue, Repo};
 
 pub const COMMITTED_FILE: &str = ".git-szz.toml";
@@ -138,6 +139,21 @@ pub fn patterns(config: &Config, key: &str) -> Result<RegexSet> {
         values.iter().try_for_each(|value| value.parse(|text| regex::Regex::new(text).map(drop).map_err(last_line)))?;
         Err(error).context(|| format!("bad config value for '{key}'"))
     })
+}
+
+/// Each option replaces its setting.
+pub fn refs(config: &Config, reach: &Reach) -> Result<RefFilter> {
+    let globs = |given: &[String], name: &str| {
+        let (mut set, configured) = (GlobSetBuilder::new(), config.list(&format!("szz.{name}")));
+        for glob in given {
+            set.add(Glob::new(glob).context(|| format!("--{name}"))?);
+        }
+        for value in configured.iter().filter(|_| given.is_empty()) {
+            set.add(value.parse(Glob::new)?);
+        }
+        set.build().context(|| format!("--{name}"))
+    };
+    Ok(RefFilter { tags: globs(&reach.tags, "tags")?, branches: globs(&reach.branches, "branches")? })
 }
 
 pub fn roles(config: &Config) -> Result<Roles> {

@@ -9,7 +9,7 @@ use super::switches::Invocation;
 use super::workspace::{self, Workspace};
 use crate::analyze::{failure, in_order};
 use crate::error::{Error, Result};
-use crate::input::{IssueKinds, Issues, Listed};
+use crate::input::{Advisory, IssueKinds, Issues, Listed};
 use crate::model::{Analysis, Fix, Id, Status};
 use crate::select::Selector;
 
@@ -19,9 +19,11 @@ const OPEN_CLONES: usize = 2;
 pub struct Worker<'a> {
     pub invocation: &'a Invocation,
     pub clones: Clones,
-    pub threads: usize,
     pub reported: Option<i64>,
     pub issues: Issues,
+    pub advisory: Option<Advisory>,
+    /// For how many candidates releases are worked out.
+    pub releases: Option<usize>,
 }
 
 /// The current repository or, under `--repos`, the ones that the list names.
@@ -52,7 +54,7 @@ impl Worker<'_> {
                     let bench = Bench::new(self, &workspace, jobs, trace)?;
                     in_order(
                         jobs,
-                        self.threads,
+                        workspace.threads(self.invocation.args.batch.jobs)?,
                         |job| bench.run(job),
                         |job, analysis| deliver(Outcome { job, workspace: Some(&workspace), analysis }, console),
                     )?;
@@ -82,9 +84,8 @@ impl Worker<'_> {
             return workspace.clone();
         }
         open.truncate(OPEN_CLONES - 1);
-        let args = &self.invocation.args;
         let opened = workspace::clone_folder(repos, name)
-            .and_then(|folder| Workspace::open(Some(&folder), self.invocation, &args.method, args.batch.jobs));
+            .and_then(|folder| Workspace::open_to_trace(Some(&folder), self.invocation));
         opened.iter().for_each(|workspace| console.warnings(&workspace.warnings));
         open.insert(0, (name.to_owned(), opened.map(Arc::new)));
         open[0].1.clone()
@@ -98,6 +99,8 @@ struct Bench<'a> {
     selector: Option<Selector>,
     issues: Option<(&'a Issues, IssueKinds)>,
     reported: Option<i64>,
+    advisory: Option<&'a Advisory>,
+    releases: Option<usize>,
     trace: bool,
 }
 
@@ -116,6 +119,8 @@ impl<'a> Bench<'a> {
             selector: scans.then(|| workspace.selector(worker.invocation)).transpose()?,
             issues: if worker.issues.is_empty() { None } else { Some((&worker.issues, workspace.issue_kinds()?)) },
             reported: worker.reported,
+            advisory: worker.advisory.as_ref(),
+            releases: worker.releases,
             trace,
         })
     }
@@ -123,7 +128,14 @@ impl<'a> Bench<'a> {
     fn run(&self, job: &Job) -> Option<Analysis> {
         let analyzer = &self.workspace.analyzer;
         match self.fix(job) {
-            Ok(Some(fix)) if self.trace => Some(analyzer.analyze(&fix)),
+            Ok(Some(fix)) if self.trace => {
+                let mut analysis = self.workspace.analyze(&fix, analyzer.options.algorithm, !analyzer.options.declared);
+                let wanted = self.releases.filter(|_| !matches!(analysis.status, Status::Failed(_)));
+                Some(match wanted.map_or(Ok(()), |top| analyzer.add_releases(&mut analysis, top)) {
+                    Ok(()) => analysis,
+                    Err(error) => failure(fix, analysis.algorithm, error),
+                })
+            }
             Ok(fix) => fix.map(|fix| {
                 Analysis::new(fix, analyzer.options.algorithm, Status::Nothing("listed without tracing".into()))
             }),
@@ -145,6 +157,7 @@ impl<'a> Bench<'a> {
                 Fix { reported: listed.reported, ..repo.fix(id)? }
             }
             Job::Scanned(id) => repo.fix(*id)?,
+            Job::Uncommitted(_, fix) => Fix::clone(fix),
         };
         if let (Job::Scanned(_), Some(selector)) = (job, &self.selector) {
             let is_bug = self.issues.as_ref().and_then(|(issues, kinds)| issues.is_bug(&fix.issues, kinds));
@@ -154,7 +167,9 @@ impl<'a> Bench<'a> {
             fix.selected_by = signal;
         }
         let tracked = self.issues.as_ref().and_then(|(issues, kinds)| issues.reported(&fix.issues, kinds));
-        fix.reported = self.reported.or(fix.reported).or(tracked);
+        fix.reported =
+            self.reported.or(fix.reported).or(tracked).or(self.advisory.and_then(|advisory| advisory.reported));
+        fix.description = self.advisory.map(Advisory::words).unwrap_or_default();
         Ok(Some(fix))
     }
 }

@@ -1,13 +1,17 @@
 //! The files that users hand us.
 
+mod advisory;
 mod fixes;
+mod ignore_list;
 mod issues;
 mod table;
 
 use std::io::Read;
 use std::path::Path;
 
+pub use advisory::Advisory;
 pub use fixes::{Listed, read_fixes};
+pub use ignore_list::read_ignore_list;
 pub use issues::{IssueKinds, Issues};
 
 use crate::error::{Context, Error, Result};

@@ -4,6 +4,7 @@ mod diff;
 mod moves;
 mod similarity;
 mod text;
+pub mod unified;
 
 pub use diff::{Hunk, Mapped, Whitespace, common_prefix, diff, diff_sequences, map_back, map_range_back};
 pub use moves::{block_weight, line_key};

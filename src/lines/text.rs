@@ -2,7 +2,7 @@
 
 use std::hash::Hasher;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// Git looks this far into a file for the NUL that makes it binary.
 const BINARY_PROBE: usize = 8000;
@@ -16,13 +16,17 @@ pub enum Opaque {
 
 #[derive(Debug, Default)]
 pub struct Text {
-    bytes: Vec<u8>,
+    bytes: Arc<Vec<u8>>,
     starts: OnceLock<Vec<u32>>,
     pub opaque: Option<Opaque>,
 }
 
 impl Text {
     pub fn new(bytes: Vec<u8>) -> Self {
+        Self::shared(Arc::new(bytes))
+    }
+
+    pub fn shared(bytes: Arc<Vec<u8>>) -> Self {
         if memchr::memchr(0, &bytes[..bytes.len().min(BINARY_PROBE)]).is_some() {
             return Self::opaque(Opaque::Binary);
         }

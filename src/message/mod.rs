@@ -2,9 +2,13 @@
 
 mod claims;
 mod references;
+mod scrub;
+mod words;
 
 pub use claims::{Claims, is_reapply};
 pub use references::issue_references;
+pub use scrub::scrub;
+pub use words::{Words, stem};
 
 /// A regular expression of ours, compiled on first use.
 macro_rules! pattern {

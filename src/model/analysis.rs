@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Algorithm, Commit, Fix, Id, Path, SkipReason, Spot, Trail};
+use super::{Algorithm, Commit, Fix, Id, Path, Releases, Signal, SkipReason, Spot, Trail};
 
 /// The one warning that the text report shows in place.
 pub const MERGE_NOTE: &str = "the fix is a merge; it was compared with its first parent";
@@ -84,6 +84,19 @@ pub struct Contribution {
     pub effect: f32,
 }
 
+impl Contribution {
+    pub fn new(signal: Signal, value: f32, effect: f32) -> Self {
+        Self { signal: signal.name(), meaning: signal.meaning(), value, effect }
+    }
+
+    /// Leaves out those with no effect.
+    pub fn largest_first(all: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut all: Vec<Self> = all.filter(|one| one.effect.abs() >= 0.005).collect();
+        all.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
+        all
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Candidate {
     /// The original commit, where a cherry-pick leads to one that is present.
@@ -103,6 +116,7 @@ pub struct Candidate {
     pub filters: Filters,
     pub evidence: Vec<Evidence>,
     pub contributions: Vec<Contribution>,
+    pub releases: Option<Releases>,
 }
 
 impl Candidate {
@@ -120,6 +134,7 @@ impl Candidate {
             filters: Filters::default(),
             evidence: Vec::new(),
             contributions: Vec::new(),
+            releases: None,
         }
     }
 
@@ -160,6 +175,19 @@ impl Status {
     }
 }
 
+/// What asking a language model cost, and what was said.
+#[derive(Debug, Clone, Default)]
+pub struct Consultation {
+    pub model: String,
+    pub requests: usize,
+    pub input_tokens: usize,
+    pub output_tokens: usize,
+    /// The server did not count them all.
+    pub estimated: bool,
+    /// Who spoke, and what.
+    pub transcript: Vec<(String, String)>,
+}
+
 #[derive(Debug, Clone)]
 pub struct Analysis {
     pub fix: Fix,
@@ -176,6 +204,9 @@ pub struct Analysis {
     pub hints: Vec<String>,
     /// The `git bisect` command that would settle a close call.
     pub bisect: Option<String>,
+    pub consultation: Option<Consultation>,
+    /// Where the fix has arrived, when there is no candidate to hold that.
+    pub releases: Option<Releases>,
 }
 
 impl Analysis {
@@ -191,6 +222,8 @@ impl Analysis {
             warnings: Vec::new(),
             hints: Vec::new(),
             bisect: None,
+            consultation: None,
+            releases: None,
         }
     }
 

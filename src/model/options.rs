@@ -31,9 +31,19 @@ pub enum Algorithm {
     Ra,
     /// V-SZZ: the oldest commit of each line's history
     V,
+    /// A language model investigates with the graph and git's tools
+    Agentic,
+    /// A language model traces a vulnerability in six roles
+    Mas,
+    /// A language model judges candidates, with no tool calls
+    Llm4szz,
 }
 
 impl Algorithm {
+    pub fn asks_a_model(self) -> bool {
+        matches!(self, Self::Agentic | Self::Mas | Self::Llm4szz)
+    }
+
     pub fn name(self) -> String {
         use clap::ValueEnum;
         self.to_possible_value().expect("no variant is hidden").get_name().to_owned()
@@ -81,6 +91,26 @@ impl Pathspec {
     }
 }
 
+/// Which tags and branches count; all of them, unless globs are given.
+#[derive(Debug, Clone, Default)]
+pub struct RefFilter {
+    pub tags: GlobSet,
+    pub branches: GlobSet,
+}
+
+impl RefFilter {
+    pub fn has_tag(&self, name: &str) -> bool {
+        self.tags.is_empty() || self.tags.is_match(name)
+    }
+
+    /// A remote-tracking branch also answers to its name without the remote.
+    pub fn has_branch(&self, name: &str) -> bool {
+        self.branches.is_empty()
+            || self.branches.is_match(name)
+            || name.split_once('/').is_some_and(|(_, short)| self.branches.is_match(short))
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Options {
     pub algorithm: Algorithm,
@@ -93,4 +123,9 @@ pub struct Options {
     pub pathspec: Pathspec,
     /// How many ancestors of a blamed commit the graph holds.
     pub graph_depth: usize,
+    /// Culprits that the user already knows.
+    pub assumed: Vec<Id>,
+    pub refs: RefFilter,
+    /// The commits that together fix one advisory.
+    pub joint_fixes: Vec<Id>,
 }

@@ -95,6 +95,8 @@ pub struct Step {
     /// Commits walked between the fix and this one.
     pub distance: u32,
     pub skipped: Option<SkipReason>,
+    /// It wrote the line anew in place of other code, and the trail goes on from that code.
+    pub rewrote: bool,
     /// The share of the line's tokens that this commit wrote.
     pub novelty: f32,
     /// The anchor's focus tokens that this commit wrote.
@@ -146,6 +148,11 @@ impl Trail {
     /// The newest step that was not stepped past.
     pub fn owner(&self) -> Option<&Step> {
         self.steps.iter().find(|step| step.skipped.is_none())
+    }
+
+    /// The steps up to and including the one that last wrote the line anew.
+    pub fn since_rewrite(&self) -> &[Step] {
+        self.steps.split_inclusive(|step| step.rewrote).next().unwrap_or_default()
     }
 
     pub fn last(&self) -> &Step {

@@ -33,9 +33,17 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     /// `weigh` gives the heap bytes behind a value.
     pub fn new(mebibytes: u64, weigh: Weigh<V>) -> Self {
         let mut options = quick_cache::OptionsBuilder::new();
-        options.shards(4).estimated_items_capacity(4096).weight_capacity(mebibytes << 20);
+        options.shards(2).hot_allocation(0.5).estimated_items_capacity(4096).weight_capacity(mebibytes << 20);
         let options = options.build().expect("the options are complete");
         Self(Cache::with_options(options, Scale(weigh), FxBuildHasher, DefaultLifecycle::default()))
+    }
+
+    pub fn get(&self, key: &K) -> Option<V> {
+        self.0.get(key)
+    }
+
+    pub fn insert(&self, key: K, value: V) {
+        self.0.insert(key, value);
     }
 
     pub fn get_or(&self, key: K, compute: impl FnOnce() -> Result<V>) -> Result<V> {
@@ -63,10 +71,10 @@ impl Caches {
     pub fn new() -> Self {
         Self {
             commits: Memo::new(32, |commit| 300 + commit.message.len()),
-            texts: Memo::new(64, |text| 100 + text.bytes().len() * 9 / 8),
+            texts: Memo::new(32, |text| 100 + text.bytes().len() * 9 / 8),
             outlines: Memo::new(32, |outline| outline.as_ref().map_or(0, |outline| outline.statements.len() * 180)),
-            hunks: Memo::new(64, |hunks| hunks.as_deref().map_or(0, size_of_val)),
-            revisions: Memo::new(64, |revision| 120 + revision.parents.len() * size_of::<Version>()),
+            hunks: Memo::new(48, |hunks| hunks.as_deref().map_or(0, size_of_val)),
+            revisions: Memo::new(48, |revision| 120 + revision.parents.len() * size_of::<Version>()),
             changes: Memo::new(48, |changes| changes.len() * (size_of::<Change>() + 64)),
             renames: Memo::new(4, |_| 64),
             fingerprints: Memo::new(32, |fingerprint| fingerprint.heap_bytes()),

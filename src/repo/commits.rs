@@ -9,7 +9,7 @@ use gix::objs::Kind;
 
 use super::Repo;
 use crate::error::{Error, Result};
-use crate::message::Claims;
+use crate::message::{Claims, scrub};
 use crate::model::{Commit, Fix, Id, Signature, Time};
 
 /// The first second of the year 9999, past which no calendar library follows.
@@ -51,6 +51,22 @@ impl Repo {
             |id: &Id| self.objects.header(*id).ok().flatten().is_some_and(|header| header.kind == Kind::Commit);
         let mut commits = self.objects.starting_with(digits).into_iter().filter(is_commit);
         commits.next().filter(|_| commits.next().is_none())
+    }
+
+    /// The commits that a message blames, reverts or mentions, with their subjects.
+    pub fn commits_named_in(&self, message: &str) -> Result<Vec<(Id, String)>> {
+        let claims = Claims::parse(message);
+        let named = [claims.culprits, claims.reverts, claims.mentions]
+            .concat()
+            .into_iter()
+            .take(20)
+            .filter_map(|digits| self.commit_named(digits));
+        named.map(|id| Ok((id, self.commit(id)?.subject()))).collect()
+    }
+
+    /// The fix with no trace in its message of the commits that it names.
+    pub fn blinded(&self, fix: &Fix) -> Result<Fix> {
+        Ok(Fix { message: scrub(&fix.message, &self.commits_named_in(&fix.message)?), ..fix.clone() })
     }
 
     /// The oldest present commit of which this one is a cherry-pick; else the commit itself.

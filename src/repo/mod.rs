@@ -8,11 +8,13 @@ mod git;
 mod graph;
 mod history;
 mod objects;
+mod packs;
 mod partial;
 mod patch;
 mod refs;
 mod renames;
 mod trees;
+mod uncommitted;
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -48,17 +50,17 @@ pub struct Repo {
 
 impl Repo {
     /// The repository that git would use here.
-    pub fn discover(threads: usize) -> Result<Self> {
-        Self::open_with(Git::here()?, threads)
+    pub fn discover() -> Result<Self> {
+        Self::open_with(Git::here()?)
     }
 
     /// The repository in exactly this folder, whatever the environment says.
-    pub fn open(folder: &std::path::Path, threads: usize) -> Result<Self> {
-        Self::open_with(Git::confined_to(folder)?, threads)
+    pub fn open(folder: &std::path::Path) -> Result<Self> {
+        Self::open_with(Git::confined_to(folder)?)
     }
 
     /// Git finds the repository, checks its owner and reads its configuration, so that we cannot disagree with it.
-    fn open_with(git: Git, threads: usize) -> Result<Self> {
+    fn open_with(git: Git) -> Result<Self> {
         let query = "rev-parse --is-inside-work-tree --show-object-format --git-path objects --git-path shallow --git-path info/grafts --show-prefix";
         let answer = git.run(query.split(' '))?;
         let fields: Vec<&[u8]> = answer.strip_suffix(b"\n").unwrap_or(&answer).splitn_str(6, "\n").collect();
@@ -79,7 +81,7 @@ impl Repo {
         let commit_graph = replacements.is_empty() && config.boolean("core.commitGraph")?.unwrap_or(true);
         let graph =
             Graph::open(commit_graph.then(|| place(objects).join("info")), &place(shallow), &place(grafts), hash)?;
-        let objects = Objects::open(place(objects), hash, replacements, threads, &config)?;
+        let objects = Objects::open(place(objects), hash, replacements, &config)?;
         Ok(Self { git, config, work_tree, prefix, objects, graph, caches: Caches::new(), mailmap: Default::default() })
     }
 

@@ -1,6 +1,5 @@
 //! Reading objects. A missing or corrupt one is an error, never empty.
 
-use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
@@ -9,9 +8,10 @@ use gix::odb::pack::cache::lru::MemoryCappedHashmap;
 use gix::odb::store::init::{Options, Slots};
 use gix::odb::store::prefix::disambiguate::Candidate;
 use gix::odb::{HandleArc, Store};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use thread_local::ThreadLocal;
 
+use super::packs::{Object, Packs};
 use super::{Config, List, Repo};
 use crate::error::{Context, Error, Result};
 use crate::limits;
@@ -19,16 +19,12 @@ use crate::lines::{self, Hunk, Opaque, Text, Whitespace};
 use crate::model::{Id, Path};
 use crate::syntax::{self, Language, Outline};
 
-/// Decoded deltas kept, over all threads.
-const PACK_CACHE_BYTES: usize = 128 << 20;
-/// A walk reads each tree twice in a row: as a parent's, then as a child's.
-const RECENT_TREES: usize = 256;
-
 pub(super) struct Objects {
     store: Arc<Store>,
     pub hash: gix::hash::Kind,
-    readers: ThreadLocal<Reader>,
-    threads: usize,
+    packs: Packs,
+    replaced: FxHashSet<Id>,
+    handles: ThreadLocal<HandleArc>,
     /// Blobs of uncommitted changes, which are never written to the repository.
     in_memory: RwLock<FxHashMap<Id, Arc<Text>>>,
     /// The remote that promises the objects which a partial clone lacks.
@@ -37,29 +33,20 @@ pub(super) struct Objects {
     default_abbrev: OnceLock<usize>,
 }
 
-struct Reader {
-    handle: HandleArc,
-    recent_trees: RefCell<Vec<Option<(Id, Arc<Vec<u8>>)>>>,
-}
-
 impl Objects {
-    pub fn open(
-        folder: PathBuf,
-        hash: gix::hash::Kind,
-        replacements: Vec<(Id, Id)>,
-        threads: usize,
-        config: &Config,
-    ) -> Result<Self> {
+    pub fn open(folder: PathBuf, hash: gix::hash::Kind, replacements: Vec<(Id, Id)>, config: &Config) -> Result<Self> {
         // Spare slots for the packs that lazy fetches or a concurrent gc add while we run.
         let options =
             Options { slots: Slots::AsNeededByDiskState { multiplier: 1.5, minimum: 1024 }, ..Options::default() };
-        let store = Store::at_opts(folder, hash, &mut replacements.into_iter(), options)
+        let store = Store::at_opts(folder.clone(), hash, &mut replacements.into_iter(), options)
             .context(|| "cannot open the object database")?;
+        let folders = [vec![folder], store.alternate_db_paths().unwrap_or_default()].concat();
         Ok(Self {
+            packs: Packs::open(&folders, hash),
+            replaced: store.replacements().map(|(replaced, _)| replaced).collect(),
             store: Arc::new(store),
             hash,
-            readers: ThreadLocal::new(),
-            threads,
+            handles: ThreadLocal::new(),
             in_memory: RwLock::default(),
             promisor: super::partial::promisor(config)?,
             fetching: Mutex::default(),
@@ -67,24 +54,26 @@ impl Objects {
         })
     }
 
-    fn reader(&self) -> &Reader {
-        self.readers.get_or(|| {
-            let bytes = (PACK_CACHE_BYTES / self.threads.max(2)).max(16 << 20);
-            let handle = self.store.to_cache_arc().with_pack_cache(move || Box::new(MemoryCappedHashmap::new(bytes)));
-            Reader { handle, recent_trees: RefCell::new(vec![None; RECENT_TREES]) }
-        })
+    fn handle(&self) -> &HandleArc {
+        self.handles
+            .get_or(|| self.store.to_cache_arc().with_pack_cache(|| Box::new(MemoryCappedHashmap::new(8 << 20))))
     }
 
     pub fn header(&self, id: Id) -> Result<Option<gix::objs::Header>> {
-        self.reader().handle.try_header(&id).map_err(|cause| corrupt(id, &cause))
+        self.handle().try_header(&id).map_err(|cause| corrupt(id, &cause))
     }
 
-    fn try_read(&self, id: Id) -> Result<Option<(Kind, Vec<u8>)>> {
+    fn read_packed(&self, id: Id) -> Option<Object> {
+        if self.replaced.contains(&id) { None } else { self.packs.read(id) }
+    }
+
+    fn try_read(&self, id: Id) -> Result<Option<Object>> {
+        if let Some(object) = self.read_packed(id) {
+            return Ok(Some(object));
+        }
         let mut buffer = Vec::new();
-        let found = self.reader().handle.try_find(&id, &mut buffer).map_err(|cause| corrupt(id, &cause))?;
-        let Some((kind, length)) = found.map(|object| (object.kind, object.data.len())) else { return Ok(None) };
-        buffer.truncate(length);
-        Ok(Some((kind, buffer)))
+        let found = self.handle().try_find(&id, &mut buffer).map_err(|cause| corrupt(id, &cause))?;
+        Ok(found.map(|object| (object.kind, Arc::new(object.data.to_vec()))))
     }
 
     /// The objects whose ids start with these digits.
@@ -95,7 +84,7 @@ impl Objects {
             && let Ok(prefix) = gix::hash::Prefix::new(&padded, digits.len())
         {
             // An unreadable index leaves the set empty, and fails loudly wherever an object is needed.
-            let _ = self.reader().handle.lookup_prefix(prefix, Some(&mut found));
+            let _ = self.handle().lookup_prefix(prefix, Some(&mut found));
         }
         found.into_iter().collect()
     }
@@ -110,7 +99,7 @@ pub(super) fn missing(kind: Kind, id: Id) -> Error {
 }
 
 impl Repo {
-    pub(super) fn read(&self, id: Id, expected: Kind) -> Result<Vec<u8>> {
+    pub(super) fn read(&self, id: Id, expected: Kind) -> Result<Arc<Vec<u8>>> {
         let mut found = self.objects.try_read(id)?;
         if found.is_none() {
             self.fetch_missing(id, expected)?;
@@ -124,14 +113,7 @@ impl Repo {
     }
 
     pub(super) fn read_tree(&self, id: Id) -> Result<Arc<Vec<u8>>> {
-        let recent = &self.objects.reader().recent_trees;
-        let slot = usize::from(id.as_bytes()[0]) % RECENT_TREES;
-        if let Some((_, bytes)) = recent.borrow()[slot].as_ref().filter(|(known, _)| *known == id) {
-            return Ok(bytes.clone());
-        }
-        let bytes = Arc::new(if id.is_empty_tree() { Vec::new() } else { self.read(id, Kind::Tree)? });
-        recent.borrow_mut()[slot] = Some((id, bytes.clone()));
-        Ok(bytes)
+        if id.is_empty_tree() { Ok(Arc::default()) } else { self.read(id, Kind::Tree) }
     }
 
     pub(super) fn blob_size(&self, id: Id) -> Result<u64> {
@@ -154,12 +136,11 @@ impl Repo {
             return Ok(text);
         }
         self.caches.texts.get_or(blob, || {
-            if self.blob_size(blob)? > limits::FILE_BYTES as u64 {
-                return Ok(Arc::new(Text::opaque(Opaque::TooLarge)));
-            }
-            let mut bytes = self.read(blob, Kind::Blob)?;
-            bytes.shrink_to_fit();
-            Ok(Arc::new(Text::new(bytes)))
+            Ok(Arc::new(match self.objects.read_packed(blob) {
+                Some((Kind::Blob, bytes)) => Text::shared(bytes),
+                _ if self.blob_size(blob)? > limits::FILE_BYTES as u64 => Text::opaque(Opaque::TooLarge),
+                _ => Text::shared(self.read(blob, Kind::Blob)?),
+            }))
         })
     }
 
@@ -197,7 +178,7 @@ impl Repo {
 
     /// The shortest unambiguous form of at least `length` digits; by default as many as git would choose.
     pub fn abbreviate(&self, id: Id, length: Option<usize>) -> String {
-        let handle = &self.objects.reader().handle;
+        let handle = self.objects.handle();
         let length = length.unwrap_or_else(|| {
             *self.objects.default_abbrev.get_or_init(|| {
                 let bits = u64::BITS - handle.packed_object_count().unwrap_or(0).leading_zeros();

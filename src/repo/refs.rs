@@ -5,7 +5,7 @@ use gix::objs::Kind;
 
 use super::{Config, Git, Repo};
 use crate::error::{Error, Result};
-use crate::model::Id;
+use crate::model::{Id, RefFilter};
 
 #[derive(Debug, Clone)]
 pub struct Reference {
@@ -89,8 +89,20 @@ impl Repo {
         })
     }
 
-    /// The refs below the given folders that lead to a commit, in version order.
-    pub fn references(&self, folders: &[&str]) -> Result<Vec<Reference>> {
+    pub fn tags(&self, filter: &RefFilter) -> Result<Vec<Reference>> {
+        Ok(self.references(&["refs/tags"])?.into_iter().filter(|tag| filter.has_tag(&tag.name)).collect())
+    }
+
+    pub fn branches(&self, filter: &RefFilter) -> Result<Vec<Reference>> {
+        Ok(self
+            .references(&["refs/heads", "refs/remotes"])?
+            .into_iter()
+            .filter(|branch| filter.has_branch(&branch.name))
+            .collect())
+    }
+
+    /// The refs below the given folders that lead to a commit, in version order, with pre-releases before their release.
+    fn references(&self, folders: &[&str]) -> Result<Vec<Reference>> {
         let mut command: Vec<String> = Vec::new();
         if self.config.get("versionsort.suffix").is_none() {
             for suffix in ["-alpha", ".Alpha", "-beta", ".Beta", ".CR", "-pre", "-rc", "_rc", ".rc", "rc", "-RC"] {

@@ -53,10 +53,10 @@ struct Entries<'a> {
 impl<'a> Entries<'a> {
     /// Where the first entry's name ends, and where the entry does.
     fn bounds(&self) -> Result<(usize, usize)> {
-        let name_end = memchr::memchr(0, self.rest);
+        let name_end = self.rest.iter().skip(7).position(|&byte| byte == 0).map(|at| at + 7);
         let bounds = name_end.map(|end| (end, end + 1 + self.tree.as_bytes().len()));
         bounds
-            .filter(|(name_end, end)| *name_end > 6 && *end <= self.rest.len())
+            .filter(|(_, end)| *end <= self.rest.len())
             .ok_or_else(|| Error::new(format!("tree {} is corrupt", self.tree)))
     }
 
@@ -121,23 +121,51 @@ impl Repo {
         }
     }
 
-    pub fn file_at(&self, commit: Id, path: &Path) -> Result<Option<File>> {
-        let mut current = self.tree_of(commit)?;
-        let mut names = path.bytes().split(|&byte| byte == b'/').peekable();
-        while let Some(name) = names.next() {
-            let bytes = self.read_tree(current)?;
-            let mut entries = Entries { tree: current, rest: &bytes };
-            let fits =
-                |entry: &Entry<'_>| if names.clone().next().is_some() { entry.is_folder() } else { entry.is_blob() };
-            current = loop {
-                match entries.next()? {
-                    Some(entry) if entry.name == name && fits(&entry) => break entry.id(),
-                    Some(_) => {}
-                    None => return Ok(None),
-                }
-            };
+    /// The first entry of a tree for which `visit` gives something.
+    fn find_entry<T>(&self, tree: Id, mut visit: impl FnMut(Entry<'_>) -> Option<T>) -> Result<Option<T>> {
+        let bytes = self.read_tree(tree)?;
+        let mut entries = Entries { tree, rest: &bytes };
+        while let Some(entry) = entries.next()? {
+            if let Some(found) = visit(entry) {
+                return Ok(Some(found));
+            }
         }
-        Ok(Some(File { path: path.clone(), blob: current }))
+        Ok(None)
+    }
+
+    /// The tree that holds, or would hold, the path.
+    fn folder_of(&self, commit: Id, path: &Path) -> Result<Option<Id>> {
+        let mut tree = self.tree_of(commit)?;
+        for name in path.folder().split(|&byte| byte == b'/').filter(|name| !name.is_empty()) {
+            match self.find_entry(tree, |entry| (entry.name == name && entry.is_folder()).then(|| entry.id()))? {
+                Some(inner) => tree = inner,
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(tree))
+    }
+
+    pub fn file_at(&self, commit: Id, path: &Path) -> Result<Option<File>> {
+        let Some(folder) = self.folder_of(commit, path)? else { return Ok(None) };
+        self.find_entry(folder, |entry| {
+            (entry.name == path.file_name() && entry.is_blob()).then(|| File { path: path.clone(), blob: entry.id() })
+        })
+    }
+
+    /// The files in the same folder as the path.
+    pub fn files_beside(&self, commit: Id, path: &Path) -> Result<Vec<File>> {
+        let mut files = Vec::new();
+        if let Some(folder) = self.folder_of(commit, path)? {
+            self.find_entry(folder, |entry| {
+                files.extend(
+                    entry
+                        .is_blob()
+                        .then(|| File { path: Path::new([path.folder(), entry.name].concat()), blob: entry.id() }),
+                );
+                None::<()>
+            })?;
+        }
+        Ok(files)
     }
 
     /// Every file of the commit, in path order.

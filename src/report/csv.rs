@@ -2,13 +2,13 @@
 
 use super::{DateFormat, Line, Record, Report, Written, printable};
 use crate::error::Result;
-use crate::model::{Candidate, DAY, Signature};
+use crate::model::{Candidate, DAY, Releases, Signature};
 
 #[rustfmt::skip]
-const COLUMNS: [&str; 22] = [
+const COLUMNS: [&str; 25] = [
     "repo", "fix", "subject", "author", "date", "selected_by", "issues", "reported", "status", "reason", "culprits",
     "culprit_subject", "culprit_author", "culprit_date", "confidence", "probability", "source", "lifetime_days",
-    "other_candidates", "warnings", "algorithm", "options",
+    "other_candidates", "affected", "fixed", "unfixed_branches", "warnings", "algorithm", "options",
 ];
 
 pub struct Csv {
@@ -47,6 +47,9 @@ impl Report for Csv {
             .take(self.top)
             .map(|candidate| candidate.commit.id)
             .filter(|id| !analysis.verdict.contains(id));
+        let listed = |names: fn(&Releases) -> Vec<String>| {
+            best(&|candidate| candidate.releases.as_ref().map(names).unwrap_or_default().join(" "))
+        };
         let cells = [
             record.repo_name.unwrap_or_default().to_owned(),
             record.fix_name(),
@@ -67,6 +70,9 @@ impl Report for Csv {
             best(&|candidate| candidate.source.name().to_owned()),
             analysis.lifetime().map(|seconds| (seconds / DAY).to_string()).unwrap_or_default(),
             others.map(|id| id.to_string()).collect::<Vec<_>>().join(" "),
+            listed(|releases| releases.affected.concat()),
+            listed(|releases| releases.fixed.clone()),
+            listed(|releases| releases.unfixed_branches.clone()),
             analysis.warnings.join(" | "),
             analysis.algorithm.name(),
             record.options_digest.to_owned(),

@@ -2,7 +2,7 @@
 
 use super::safe::source_line;
 use super::text::field;
-use super::{Look, put};
+use super::{Look, printable, put};
 use crate::error::Result;
 use crate::model::{Analysis, Candidate, Contribution, Stop, Trail};
 use crate::repo::Repo;
@@ -73,6 +73,13 @@ pub fn trails(repo: &Repo, look: &Look, analysis: &Analysis, top: usize, out: &m
         put!(out, "    {}", look.palette.note.style(ending));
     }
     Ok(())
+}
+
+pub fn transcript(look: &Look, analysis: &Analysis, out: &mut String) {
+    for (speaker, text) in analysis.consultation.iter().flat_map(|asked| &asked.transcript) {
+        put!(out, "\n  {}", look.palette.meta.style(format!("{}:", printable(speaker))));
+        text.lines().for_each(|line| put!(out, "{}", format!("    {}", printable(line)).trim_end()));
+    }
 }
 
 fn share_a_fate(a: &Trail, b: &Trail) -> bool {

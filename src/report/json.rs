@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{DateFormat, Line, Record, Report, Written, put, safe};
 use crate::error::Result;
-use crate::model::{Candidate, Id, Signature, Spot, Trail};
+use crate::model::{Candidate, Id, Origin, Releases, Signature, Spot, Trail};
 use crate::repo::Repo;
 
 pub const SCHEMA: u32 = 1;
@@ -31,6 +31,10 @@ pub struct WireRecord<'a> {
     skipped: Vec<WireSkipped>,
     warnings: &'a [String],
     bisect: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<WireModel<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    releases: Option<WireReleases<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     trails: Option<Vec<WireTrail>>,
 }
@@ -73,6 +77,45 @@ struct WireCandidate<'a> {
     evidence: Vec<WireEvidence<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     signals: Option<Vec<WireSignal>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    releases: Option<WireReleases<'a>>,
+}
+
+#[derive(Serialize)]
+struct WireReleases<'a> {
+    origin: &'static str,
+    /// Null, like the next two, when the origin is unknown.
+    affected: Option<Vec<&'a String>>,
+    ranges: Option<Vec<[&'a String; 2]>>,
+    unfixed_branches: Option<&'a [String]>,
+    fixed: &'a [String],
+    copies: Vec<WireCopy<'a>>,
+}
+
+#[derive(Serialize)]
+struct WireCopy<'a> {
+    id: String,
+    of: &'static str,
+    reverts: bool,
+    matched_by: &'static str,
+    found_on: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct WireModel<'a> {
+    name: &'a str,
+    requests: usize,
+    input_tokens: usize,
+    output_tokens: usize,
+    estimated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transcript: Option<Vec<WireSpeech<'a>>>,
+}
+
+#[derive(Serialize)]
+struct WireSpeech<'a> {
+    speaker: &'a str,
+    text: &'a str,
 }
 
 #[derive(Serialize)]
@@ -179,6 +222,17 @@ impl Json {
                 .collect(),
             warnings: &analysis.warnings,
             bisect: analysis.bisect.as_deref(),
+            model: analysis.consultation.as_ref().map(|asked| WireModel {
+                name: &asked.model,
+                requests: asked.requests,
+                input_tokens: asked.input_tokens,
+                output_tokens: asked.output_tokens,
+                estimated: asked.estimated,
+                transcript: self
+                    .explain
+                    .then(|| asked.transcript.iter().map(|(speaker, text)| WireSpeech { speaker, text }).collect()),
+            }),
+            releases: analysis.releases.as_ref().map(releases),
             trails: self.explain.then(|| analysis.trails.iter().map(trail).collect()),
         }
     }
@@ -216,6 +270,7 @@ impl Json {
                 .map(|evidence| WireEvidence { kind: evidence.kind, text: &evidence.text })
                 .collect(),
             signals: self.explain.then(|| signals.collect()),
+            releases: candidate.releases.as_ref().map(releases),
         }
     }
 }
@@ -230,6 +285,25 @@ fn author(repo: Option<&Repo>, written: &Signature) -> WireAuthor {
         author: person.name,
         author_email: person.email,
         date: person.time.map(|time| DateFormat::STRICT.show(time)),
+    }
+}
+
+fn releases(releases: &Releases) -> WireReleases<'_> {
+    let known = releases.origin != Origin::Unknown;
+    let copies = releases.echoes.iter().map(|echo| WireCopy {
+        id: echo.id.to_string(),
+        of: if echo.of_fix { "fix" } else { "culprit" },
+        reverts: echo.reverts,
+        matched_by: echo.matched_by.name(),
+        found_on: echo.found_on.as_deref(),
+    });
+    WireReleases {
+        origin: releases.origin.name(),
+        affected: known.then(|| releases.affected.iter().flatten().collect()),
+        ranges: known.then(|| releases.affected.iter().map(|run| [&run[0], &run[run.len() - 1]]).collect()),
+        unfixed_branches: known.then_some(&releases.unfixed_branches),
+        fixed: &releases.fixed,
+        copies: copies.collect(),
     }
 }
 

@@ -3,20 +3,35 @@
 mod csv;
 mod date;
 mod explain;
-mod hunks;
+mod graph;
+mod html;
+pub mod hunks;
 mod json;
 mod look;
+mod osv;
 mod pyszz;
+mod releases;
 mod safe;
+mod suggestions;
+mod summary;
+mod tally;
 mod text;
+mod trailer;
 
 pub use csv::Csv;
 pub use date::DateFormat;
+pub use graph::WireGraph;
+pub use html::Html;
 pub use json::Json;
 pub use look::{Look, Palette};
+pub use osv::Osv;
 pub use pyszz::Pyszz;
-pub use safe::printable;
+pub use safe::{json as json_line, printable};
+pub use suggestions::Suggestions;
+pub use summary::Summary;
+pub use tally::Tally;
 pub use text::{Detail, Text};
+pub use trailer::Trailer;
 
 use crate::error::Result;
 use crate::model::{Analysis, Candidate};
@@ -71,6 +86,11 @@ pub trait Report {
     fn begin(&mut self, _out: &mut String) {}
 
     fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()>;
+
+    /// What standard error should say about a result that this format leaves out.
+    fn remark(&self, _analysis: &Analysis) -> Option<String> {
+        None
+    }
 
     fn end(&mut self, _out: &mut String) -> Result<()> {
         Ok(())

@@ -50,19 +50,11 @@ pub fn quoted_path(prefix: &str, path: &Path, ascii_only: bool) -> String {
 
 /// JSON leaves DEL, the C1 controls and the reordering marks unescaped; a terminal would obey them.
 pub fn json(value: &impl serde::Serialize) -> String {
-    escape_json(serde_json::to_string(value).expect("our wire types serialize"))
-}
-
-pub fn pretty_json(value: &impl serde::Serialize) -> String {
-    escape_json(serde_json::to_string_pretty(value).expect("our wire types serialize"))
-}
-
-fn escape_json(json: String) -> String {
-    let needs_escape = |c: char| c != '\n' && is_unsafe(c);
-    if !json.contains(needs_escape) {
+    let json = serde_json::to_string(value).expect("our wire types serialize");
+    if !json.contains(is_unsafe) {
         return json;
     }
-    json.chars().map(|c| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+    json.chars().map(|c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The text report, shaped like `git log`.
 
-use super::{Look, Record, Report, explain, hunks, printable, put, shown};
+use super::{Look, Record, Report, counted, explain, hunks, printable, put, releases, shown};
 use crate::error::Result;
 use crate::model::{Analysis, Candidate, MERGE_NOTE, Path, SelectedBy, Source, Status};
 use crate::repo::Repo;
@@ -59,8 +59,23 @@ impl Report for Text {
         }
         let Some(repo) = record.repo else { return Ok(()) };
         self.candidates(repo, analysis, out)?;
+        if let Some(asked) = &analysis.consultation {
+            let (requests, about) =
+                (counted(asked.requests, "request", "requests"), if asked.estimated { "about " } else { "" });
+            put!(
+                out,
+                "\n  {}",
+                self.note(&format!(
+                    "asked {}: {requests}, {about}{} tokens in, {} out",
+                    printable(&asked.model),
+                    asked.input_tokens,
+                    asked.output_tokens
+                ))
+            );
+        }
         if self.detail.explain {
             explain::trails(repo, &self.look, analysis, self.detail.top, out)?;
+            explain::transcript(&self.look, analysis, out);
         }
         Ok(())
     }
@@ -99,7 +114,9 @@ impl Text {
         let answer = match (record.repo, analysis.candidates.first()) {
             (Some(repo), Some(best)) => {
                 let ids: Vec<String> = analysis.verdict.iter().map(|&id| self.look.id(repo, id)).collect();
-                format!("{} {}", ids.join(" "), self.confidence(best))
+                let affected =
+                    best.releases.as_ref().map(|found| format!(", affects {}", releases::affected(found, false)));
+                format!("{} {}{}", ids.join(" "), self.confidence(best), affected.unwrap_or_default())
             }
             _ => self.note(&format!(
                 "{}: {}",
@@ -125,12 +142,18 @@ impl Text {
             if index == 0 {
                 self.skipped(repo, analysis, out);
             }
+            if let Some(found) = &candidate.releases {
+                releases::in_full(repo, &self.look, found, self.detail.explain, out);
+            }
             if self.detail.patch {
                 hunks::relevant(repo, &self.look, analysis, candidate, out)?;
             }
         }
         if answers.is_empty() {
             self.skipped(repo, analysis, out);
+        }
+        if let Some(found) = &analysis.releases {
+            releases::in_full(repo, &self.look, found, self.detail.explain, out);
         }
         if !others.is_empty() {
             put!(out, "\n  {}", self.note("also possible"));
@@ -144,6 +167,11 @@ impl Text {
                 let how = found_by(candidate).map(|(brief, _)| self.note(&format!(", {brief}"))).unwrap_or_default();
                 put!(out, "  {title} {byline}  {}{how}", self.confidence(candidate));
             }
+            field(
+                out,
+                "Affected",
+                candidate.releases.as_ref().map(|found| releases::affected(found, self.detail.explain)),
+            );
         }
         if let Some(bisect) = &analysis.bisect {
             put!(out, "\n  {}\n    {bisect}", self.note("a close call; to settle it"));
@@ -230,6 +258,7 @@ pub(super) fn field(out: &mut String, label: &str, values: impl IntoIterator<Ite
 /// In brief and in full, for a candidate that plain blame would not name.
 fn found_by(candidate: &Candidate) -> Option<(&'static str, &'static str)> {
     Some(match candidate.source {
+        _ if candidate.evidence.iter().any(|evidence| evidence.kind == "assumed") => return None,
         Source::Revert => ("reverted", "the fix reverts it"),
         Source::Declared => ("declared", "declared in the fix's message"),
         _ if candidate.classic_szz_hit => return None,

@@ -1,6 +1,8 @@
 //! What source text means: tokens for every file, and syntax trees for the languages in the table.
 
 mod align;
+mod digest;
+mod guards;
 mod headers;
 mod language;
 mod lexer;
@@ -8,6 +10,8 @@ mod outline;
 mod parse;
 
 pub use align::Alignment;
+pub use digest::{Counts, Digest, expressions, line_hash};
+pub use guards::{Guard, is_condition};
 pub use headers::function_at;
 pub use language::Language;
 pub use lexer::{Token, TokenKind, code_lines, declares, lex, lines_with_word};

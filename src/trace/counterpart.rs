@@ -59,6 +59,37 @@ impl Edit<'_> {
             .or_else(|| names_something.then(|| best_in(&mut (0..self.diff.hunks.len()), ALIKE_IN_FILE)).flatten())
     }
 
+    /// The removed line that has most in common with a rewritten one: in its hunk, else in a hunk nearby. A hunk that
+    /// adds far more than it removes is new code rather than a rewrite, unless the two lines share a name.
+    pub fn replaced_code(&self, line: u32) -> Option<u32> {
+        const NEARBY_HUNKS: usize = 3;
+        let own = self.hunk_index(line)?;
+        let (hunk, alignment) = (&self.diff.hunks[own], self.alignment(own));
+        let tokens = &alignment.new[alignment.on_line(line)];
+        let nearby = (own.saturating_sub(NEARBY_HUNKS)..self.diff.hunks.len().min(own + NEARBY_HUNKS + 1))
+            .filter(|&index| !self.diff.hunks[index].before.is_empty());
+        let lines = nearby.flat_map(|index| {
+            self.alignment(index).old.chunk_by(|a, b| a.line == b.line).take(MOST_COMPARED).map(move |old| (index, old))
+        });
+        let shares_a_name = |old: &[Token<'_>]| {
+            old.iter().any(|theirs| theirs.is_name() && tokens.iter().any(|ours| ours.hash == theirs.hash))
+        };
+        let scored = lines
+            .filter(|(_, old)| shares_a_name(old))
+            .map(|(index, old)| (likeness(tokens, old, &[]) * if index == own { 1.0 } else { 0.6 }, old[0].line));
+        let alike = scored.filter(|(score, _)| *score >= 0.2).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| line);
+        let place = self.line_in_same_place(line, true).filter(|_| hunk.after.len() <= 3 * hunk.before.len());
+        alike.or_else(|| {
+            alignment
+                .old
+                .iter()
+                .filter(|token| token.is_name())
+                .map(|token| token.line)
+                .min_by_key(|old| Some(old.abs_diff(place?)))
+                .filter(|_| place.is_some())
+        })
+    }
+
     /// For a line split from or joined with others: the old line with most of what it keeps, if it keeps most.
     pub fn holder_of_kept_tokens(&self, line: u32, focus: &[u64]) -> Option<u32> {
         let (_, alignment) = self.hunk_at(line)?;

@@ -61,6 +61,8 @@ pub struct Rules<'a> {
     pub most_files: Option<usize>,
     pub merges: bool,
     pub follow: Follow,
+    /// Whether a line with no earlier form leads on to the code that it replaced.
+    pub rewrites: bool,
 }
 
 /// Holds what the traces of one batch share.
@@ -206,8 +208,14 @@ impl Walk<'_> {
         for cursor in cursors {
             let trail = &mut self.trails[cursor.trail];
             let spot = Spot { version: revision.version.clone(), line: cursor.line };
-            let mut step =
-                Step { spot, distance: cursor.distance - 1, skipped: None, novelty: 1.0, introduced: Vec::new() };
+            let mut step = Step {
+                spot,
+                distance: cursor.distance - 1,
+                skipped: None,
+                rewrote: false,
+                novelty: 1.0,
+                introduced: Vec::new(),
+            };
             let edits_followed = trail.steps.iter().filter(|step| step.skipped.is_none()).count();
             let earlier = match &edit {
                 Some(edit) => step::judge(edit, revision, self.rules, &mut step, &mut self.focus[cursor.trail])?,

@@ -71,6 +71,10 @@ pub fn judge(
         }
     }
     credit_tokens(edit, earlier.as_ref(), step, focus)?;
+    if earlier.is_none() && rules.rewrites {
+        earlier = edit.replaced_code(line).and_then(|line| edit.old_spot(line));
+        step.rewrote = earlier.is_some();
+    }
     Ok(earlier)
 }
 

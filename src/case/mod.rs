@@ -1,5 +1,11 @@
 //! A fix laid out for study: the files that matter, with their diffs. Every stage starts from this.
 
+mod findings;
+mod profile;
+
+pub use findings::{Findings, Local, Touch, Wording};
+pub use profile::{NEARBY, Name, Phrase, Profile};
+
 use crate::error::Result;
 use crate::limits;
 use crate::lines::Opaque;

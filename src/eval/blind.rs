@@ -1,0 +1,36 @@
+//! Labelled fixes, with everything that names the culprit taken out of the message.
+
+use crate::error::Result;
+use crate::message::{Claims, is_reapply, scrub};
+use crate::model::{Fix, Id};
+use crate::repo::Repo;
+
+/// A fix whose culprits are known, and hidden.
+#[derive(Clone)]
+pub struct Labelled {
+    pub fix: Fix,
+    pub culprits: Vec<Id>,
+}
+
+impl Labelled {
+    pub fn new(repo: &Repo, fix: Fix, culprits: Vec<Id>) -> Result<Self> {
+        let named = culprits.iter().map(|&id| Ok((id, repo.commit(id)?.subject()))).collect::<Result<Vec<_>>>()?;
+        Ok(Self { fix: Fix { message: scrub(&fix.message, &named), issues: Vec::new(), ..fix }, culprits })
+    }
+
+    /// The fix, if its message declares culprits that are its ancestors. A revert would give the answer away.
+    pub fn declared_by(repo: &Repo, id: Id) -> Result<Option<Self>> {
+        let fix = repo.fix(id)?;
+        let claims = Claims::parse(&fix.message);
+        if fix.parents.len() != 1 || claims.is_revert() || is_reapply(&fix.message) {
+            return Ok(None);
+        }
+        let mut culprits = Vec::new();
+        for culprit in claims.culprits.iter().filter_map(|digits| repo.commit_named(digits)) {
+            if !culprits.contains(&culprit) && repo.reaches(&fix.parents, culprit)? {
+                culprits.push(culprit);
+            }
+        }
+        if culprits.is_empty() { Ok(None) } else { Self::new(repo, fix, culprits).map(Some) }
+    }
+}

@@ -1,0 +1,84 @@
+//! Seeded mutation fuzzing of every parser that we wrote. `FUZZ_ROUNDS=1000000 cargo test --release fuzz` digs deeper.
+
+use crate::input::{Advisory, Issues, Source, read_fixes, read_ignore_list};
+use crate::lines::{Hunk, Text, Whitespace, diff, unified};
+use crate::message::{Claims, Words, is_reapply, issue_references, scrub};
+use crate::model::Path;
+use crate::syntax::{Digest, Language, function_at};
+
+const SEEDS: &[&str] = &[
+    "Revert \"x\" (#12)\n\nThis reverts commit abc1234, reversing\nFixes: abcdef12 (\"é\") and 1234abcd\n(cherry picked from commit abc1234)\nCVE-2020-1234",
+    "diff --git a/f b/g\nrename from f\nrename to g\n--- a/f\n+++ \"b/\\303g\"\n@@ -1,3 +1,2 @@\n a\n-b\n\n\\ No newline\n",
+    "\u{feff}# sweeps\r\nABCDEF12 note\n",
+    "Title;;\nfix;reported;repo\n\"abc1234\";01/02/2024 3:04 PM;a/b\n",
+    r#"[{"fix_commit_hash": "abc1234", "earliest_issue_date": "2021-03-14T15:04:00+01:00"}, "def"]"#,
+    r#"{"issues": [{"key": "AB-1", "fields": {"created": "14/Mar/21", "issuetype": {"name": "Bug"}}}]}"#,
+    r#"{"id": "CVE-1", "published": "Sun Mar 14 16:04:00 2021 +0100", "affected": [{"ranges": [{"type": "GIT"}]}]}"#,
+    "3 weeks ago",
+    "Sun, 14 Mar 2021 15:04:00 -05:00",
+    "/* a\n */ int f(char *s) {\n\tif (s[0] == '\\'' && \"/*\")\n  \"\"\"x\nout:\n# y\n}\n",
+    "format-local:%Y %-d",
+];
+
+fn mutant(random: &mut fastrand::Rng) -> Vec<u8> {
+    const PIECES: &[&str] =
+        &["\n", "\r", "\"", "\\", "é", "\u{202e}", "0", "4294967295", "99999999999999999999", "-", " ", "\0", "{", ","];
+    let mut bytes = random.choice(SEEDS).unwrap().as_bytes().to_vec();
+    for _ in 0..random.usize(..6) {
+        let start = random.usize(..=bytes.len());
+        let end = (start + random.usize(..4) * random.usize(..6)).min(bytes.len());
+        let donor = random.choice(SEEDS).unwrap().as_bytes();
+        let piece = match random.usize(..4) {
+            0 => Vec::new(),
+            1 => vec![random.u8(..)],
+            2 => donor[random.usize(..donor.len())..].iter().copied().take(24).collect(),
+            _ => random.choice(PIECES).unwrap().as_bytes().to_vec(),
+        };
+        bytes.splice(start..end, piece);
+    }
+    bytes
+}
+
+fn exercise(bytes: &[u8], other: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let claims = Claims::parse(&text);
+    assert!(claims.culprits.iter().chain(&claims.picked_from).all(|digits| digits.len() >= 7 && text.contains(digits)));
+    let _ = (is_reapply(&text), issue_references(&text), scrub(&text, &[]), Words::of_message(&text));
+    let _ = (crate::dates::parse_typed(&text), crate::dates::read(&text, None));
+    let _ = text
+        .parse::<crate::report::DateFormat>()
+        .map(|format| format.show(crate::model::Time { seconds: 1, offset: 0 }));
+    assert!(!crate::report::printable(&text).contains(|c: char| c.is_control() && c != '\t'));
+    if let Ok(source) = Source::decode("f".into(), bytes) {
+        let _ =
+            (read_fixes(&source), Issues::default().add(&source), Advisory::read(&source), read_ignore_list(&source));
+    }
+    let (old, new) = (Text::new(bytes.to_vec()), Text::new(other.to_vec()));
+    for file in unified::parse(bytes).unwrap_or_default() {
+        let _ = (unified::apply(&Text::new("a\nb\n\n".into()), &file.hunks), unified::apply(&new, &file.hunks));
+    }
+    let hunks = diff(old.bytes(), new.bytes(), Whitespace::Counts);
+    assert_eq!(rebuilt(&old, &new, &hunks), new.bytes());
+    for language in ["a.c", "a.py", "a.rb"].map(|name| Language::of(&Path::new(name))) {
+        let _ = (Digest::new(language, &old, &new, hunks.iter()), function_at(language, &old, old.len() / 2));
+    }
+}
+
+fn rebuilt(old: &Text, new: &Text, hunks: &[Hunk]) -> Vec<u8> {
+    let (mut bytes, mut next) = (Vec::new(), 0);
+    for hunk in hunks {
+        bytes.extend([old.span(next..hunk.before.start), new.span(hunk.after.clone())].concat());
+        next = hunk.before.end;
+    }
+    [&bytes, old.span(next..old.len())].concat()
+}
+
+#[test]
+fn no_input_panics_a_parser() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..std::env::var("FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap()) {
+        let (bytes, other) = (mutant(&mut random), mutant(&mut random));
+        let outcome = std::panic::catch_unwind(|| exercise(&bytes, &other));
+        assert!(outcome.is_ok(), "b\"{}\" against b\"{}\"", bytes.escape_ascii(), other.escape_ascii());
+    }
+}

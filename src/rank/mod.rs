@@ -1,0 +1,50 @@
+//! From signals to an order: the fitted model of `auto`, and the fixed rule of `semantic`.
+
+mod fit;
+mod model;
+
+pub use fit::{Example, Training, fit};
+pub use model::{Weights, softmax};
+
+use crate::model::{Confidence, Signal, Signals};
+
+const HIGH_FROM: f64 = 0.8;
+const MEDIUM_FROM: f64 = 0.5;
+
+pub fn confidence(probability: f64) -> Confidence {
+    match probability {
+        HIGH_FROM.. => Confidence::High,
+        MEDIUM_FROM.. => Confidence::Medium,
+        _ => Confidence::Low,
+    }
+}
+
+/// Whether the runner-up is likely enough that the order of the two is in doubt.
+pub fn is_close_call(best: f64, runner_up: f64) -> bool {
+    runner_up >= 0.2 && runner_up >= best / 2.0
+}
+
+/// How much the commit changed the fixed code's behaviour, then nearness to the report, then the author.
+pub const SEMANTIC_RULE: &[(Signal, f32)] = &[
+    (Signal::RemovedGuard, 7.0),
+    (Signal::RemovedGuardFar, 2.0),
+    (Signal::RemovedLineLocal, 3.0),
+    (Signal::Owns, 1.0),
+    (Signal::OwnedWeight, 1.5),
+    (Signal::WroteTokens, 1.5),
+    (Signal::Origin, 0.5),
+    (Signal::ContextEdited, 1.0),
+    (Signal::WroteNearby, 1.5),
+    (Signal::UseWritten, 0.5),
+    (Signal::DefinitionWritten, 0.3),
+    (Signal::ControlOwned, 0.2),
+    (Signal::AddedGuarded, 0.5),
+    (Signal::AddedAcquisition, 0.5),
+    (Signal::LocalAdded, 0.3),
+    (Signal::Age, -0.45),
+    (Signal::SameAuthor, 0.1),
+];
+
+pub fn semantic_score(signals: &Signals) -> f32 {
+    SEMANTIC_RULE.iter().map(|&(signal, weight)| weight * signals[signal]).sum()
+}

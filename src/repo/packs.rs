@@ -1,0 +1,140 @@
+//! The fast path into pack files.
+//!
+//! History is stored as chains of deltas, and a walk asks for one link after another. gix's object database keeps only
+//! the end of each chain that it resolves, for one thread, and inflates the chain's base every time. Keeping every link,
+//! for all threads, halves the cost of a batch. Anything unusual is left to the object database, errors included.
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gix::objs::Kind;
+use gix::odb::pack::Bundle;
+use gix::odb::pack::data::Entry;
+use gix::odb::pack::data::entry::Header;
+
+use super::Memo;
+use crate::limits;
+use crate::model::Id;
+
+/// Only the largest packs are searched here, since each search is a binary search in each index.
+const MOST_PACKS: usize = 16;
+/// Git writes chains of at most 4095 deltas.
+const LONGEST_CHAIN: usize = 4096;
+
+pub type Object = (Kind, Arc<Vec<u8>>);
+
+pub struct Packs {
+    bundles: Vec<Bundle>,
+    decoded: Memo<(usize, u64), Object>,
+}
+
+thread_local! {
+    static INFLATE: RefCell<gix::zlib::Inflate> = RefCell::default();
+}
+
+impl Packs {
+    pub fn open(object_folders: &[PathBuf], hash: gix::hash::Kind) -> Self {
+        let files =
+            object_folders.iter().filter_map(|folder| std::fs::read_dir(folder.join("pack")).ok()).flatten().flatten();
+        let indices = files.filter(|file| file.path().extension().is_some_and(|extension| extension == "idx"));
+        let mut indices: Vec<(u64, PathBuf)> =
+            indices.filter_map(|file| Some((file.metadata().ok()?.len(), file.path()))).collect();
+        indices.sort_unstable_by(|a, b| b.cmp(a));
+        let bundles = indices.iter().take(MOST_PACKS).filter_map(|(_, path)| Bundle::at(path, hash).ok()).collect();
+        Self { bundles, decoded: Memo::new(112, |(_, bytes)| bytes.capacity()) }
+    }
+
+    pub fn read(&self, id: Id) -> Option<Object> {
+        let (pack, mut offset) =
+            self.bundles.iter().enumerate().find_map(|(pack, bundle)| Some((pack, offset_in(bundle, id)?)))?;
+        let bundle = &self.bundles[pack];
+        let mut deltas: Vec<(u64, Entry)> = Vec::new();
+        let (kind, mut bytes) = loop {
+            if let Some(known) = self.decoded.get(&(pack, offset)) {
+                break known;
+            }
+            let entry = bundle.pack.entry(offset).ok().filter(|_| deltas.len() < LONGEST_CHAIN)?;
+            let base = match entry.header {
+                Header::OfsDelta { base_distance } => entry.checked_base_pack_offset(base_distance)?,
+                Header::RefDelta { base_id } => offset_in(bundle, base_id)?,
+                whole => {
+                    let object = (whole.as_kind()?, Arc::new(inflate(bundle, &entry)?));
+                    if object.0 != Kind::Commit || !deltas.is_empty() {
+                        self.decoded.insert((pack, offset), object.clone());
+                    }
+                    break object;
+                }
+            };
+            deltas.push((std::mem::replace(&mut offset, base), entry));
+        };
+        for (offset, entry) in deltas.iter().rev() {
+            bytes = Arc::new(apply_delta(&bytes, &inflate(bundle, entry)?)?);
+            self.decoded.insert((pack, *offset), (kind, bytes.clone()));
+        }
+        Some((kind, bytes))
+    }
+}
+
+fn offset_in(bundle: &Bundle, id: Id) -> Option<u64> {
+    bundle.index.lookup(id).map(|index| bundle.index.pack_offset_at_index(index))
+}
+
+fn inflate(bundle: &Bundle, entry: &Entry) -> Option<Vec<u8>> {
+    let mut bytes = vec![0; usize::try_from(entry.decompressed_size).ok().filter(|&size| size <= limits::FILE_BYTES)?];
+    INFLATE.with_borrow_mut(|inflate| bundle.pack.decompress_entry(entry, inflate, &mut bytes)).ok()?;
+    Some(bytes)
+}
+
+/// A delta is two sizes, then instructions that copy from the base or insert literal bytes.
+fn apply_delta(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
+    let (base_size, size) = (read_size(&mut delta)?, read_size(&mut delta)?);
+    if base_size != base.len() || size > limits::FILE_BYTES {
+        return None;
+    }
+    let mut result = Vec::with_capacity(size);
+    while let Some(&instruction) = delta.split_off_first() {
+        let piece = if instruction & 0x80 == 0 {
+            delta.split_off(..usize::from(instruction)).filter(|literal| !literal.is_empty())?
+        } else {
+            // Each of the low seven bits says that one more byte of the offset or length follows.
+            let mut operands = [0u8; 8];
+            for bit in (0..7).filter(|bit| instruction >> bit & 1 == 1) {
+                operands[bit] = *delta.split_off_first()?;
+            }
+            let operands = u64::from_le_bytes(operands);
+            let (start, length) = (operands as u32 as usize, (operands >> 32) as usize);
+            base.get(start..)?.get(..if length == 0 { 0x10000 } else { length })?
+        };
+        if result.len() + piece.len() > size {
+            return None;
+        }
+        result.extend_from_slice(piece);
+    }
+    (result.len() == size).then_some(result)
+}
+
+fn read_size(delta: &mut &[u8]) -> Option<usize> {
+    let mut size = 0;
+    for shift in (0..5).map(|group| 7 * group) {
+        let byte = *delta.split_off_first()?;
+        size |= usize::from(byte & 0x7f) << shift;
+        if byte & 0x80 == 0 {
+            return Some(size);
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_delta_copies_and_inserts_and_a_damaged_one_gives_nothing() {
+        let delta = [6, 5, 0x91, 2, 3, 2, b'x', b'y'];
+        assert_eq!(apply_delta(b"abcdef", &delta).unwrap(), b"cdexy");
+        assert_eq!(apply_delta(b"abcde", &delta), None);
+        (0..delta.len()).for_each(|length| assert_eq!(apply_delta(b"abcdef", &delta[..length]), None));
+    }
+}

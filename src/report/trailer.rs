@@ -1,0 +1,52 @@
+//! `--trailer`: only the line for the fix's message.
+
+use super::{Record, Report, printable, put};
+use crate::error::Result;
+use crate::model::{Analysis, Confidence, Status};
+
+/// Fewer digits become ambiguous as a project grows.
+const LEAST_DIGITS: usize = 12;
+
+pub struct Trailer {
+    /// With `%h`, `%H`, `%s` and `%%` as in `git log --format`.
+    pub template: String,
+    pub abbrev: Option<usize>,
+}
+
+impl Report for Trailer {
+    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
+        let Some(repo) = record.repo else { return Ok(()) };
+        for answer in record.analysis.answers().filter(|answer| answer.confidence > Confidence::Low) {
+            let id = answer.commit.id;
+            let mut line = String::new();
+            let mut letters = self.template.chars();
+            while let Some(letter) = letters.next() {
+                match if letter == '%' { letters.next() } else { None } {
+                    Some('h') => line += &repo.abbreviate(id, Some(self.abbrev.unwrap_or(0).max(LEAST_DIGITS))),
+                    Some('H') => line += &id.to_string(),
+                    Some('s') => line += &answer.commit.subject(),
+                    Some(other) if other != '%' => line.extend([letter, other]),
+                    _ => line.push(letter),
+                }
+            }
+            put!(out, "{}", printable(&line));
+        }
+        Ok(())
+    }
+
+    fn remark(&self, analysis: &Analysis) -> Option<String> {
+        match (&analysis.status, analysis.answers().next()) {
+            (Status::Nothing(reason), _) => Some(format!("no trailer: {reason}")),
+            (_, Some(best)) if best.confidence == Confidence::Low => {
+                let odds =
+                    best.probability.map(|probability| format!(" ({:.0}%)", probability * 100.0)).unwrap_or_default();
+                Some(format!(
+                    "no trailer: confidence is low{odds} in {} {}",
+                    best.commit.id.to_hex_with_len(LEAST_DIGITS),
+                    best.commit.subject()
+                ))
+            }
+            _ => None,
+        }
+    }
+}
