@@ -1,0 +1,20 @@
+//! Every test of the binary, linked into one program.
+
+mod agents;
+mod baselines;
+mod classic;
+mod evaluation;
+mod histories;
+mod install;
+mod manners;
+mod mcp;
+mod mining;
+mod mock;
+mod random;
+mod releases;
+mod repositories;
+mod sandbox;
+mod selection;
+mod semantic;
+mod tracer;
+mod uncommitted;

@@ -1,0 +1,116 @@
+//! Choosing the fixes in a range.
+
+use crate::sandbox::{METER, Sandbox};
+
+/// A commit that changes source for each message.
+fn history(messages: &[&str]) -> Sandbox {
+    let repo = Sandbox::new();
+    repo.commit("Start", &[("a.c", METER)]);
+    repo.git(&["tag", "v2.0"]);
+    for (number, message) in messages.iter().enumerate() {
+        repo.commit(message, &[("a.c", &METER.replace("sum = 0", &format!("sum = {}", number + 1)))]);
+    }
+    repo
+}
+
+/// Oldest first.
+fn selected(repo: &Sandbox, args: &[&str]) -> Vec<String> {
+    let run = repo.szz(&[&["--list", "--format=json"], args].concat());
+    assert_eq!(run.status, 0, "{run:?}");
+    run.records()
+        .iter()
+        .rev()
+        .map(|record| {
+            format!("{} {}", record["fix"]["subject"].as_str().unwrap(), record["fix"]["selected_by"].as_str().unwrap())
+        })
+        .collect()
+}
+
+#[test]
+fn each_signal_selects_and_noise_does_not() {
+    let repo = history(&[
+        "a\n\nFixes #12",
+        "b (closes #892)",
+        "c BUG-567",
+        "d\n\nBug: https://tracker.example/view?id=4",
+        "e\n\nCVE-2020-12345",
+        "f\n\nFixes: 1234abcd (\"x\")",
+        "Revert \"f\"",
+        "Reapply \"f\"",
+        "fix(core): g",
+        "Fix the sum",
+        "Fix typos",
+        "Add a prefix\n\nCloses #40",
+    ]);
+    repo.edit("Fix a remark", "a.c", "return sum;", "return sum; // all");
+    repo.commit("Fix the guide", &[("docs/guide.txt", "words\n")]);
+    let strong = [
+        "a issue",
+        "b (closes #892) issue",
+        "c BUG-567 issue",
+        "d issue",
+        "e issue",
+        "f declared",
+        "Revert \"f\" revert",
+        "fix(core): g prefix",
+    ];
+    assert_eq!(selected(&repo, &["--since", "v2.0"]), [&strong[..], &["Fix the sum keyword"]].concat());
+    assert_eq!(selected(&repo, &["v2.0..", "--strict"]), strong);
+    assert_eq!(selected(&repo, &["v2.0..", "--", "docs"]), [""; 0]);
+    assert!(
+        repo.szz(&["--since=v2.0", "--algorithm=b"])
+            .stderr
+            .ends_with("14 commits scanned, 9 fixes selected (1 by keyword only), 9 answered\n")
+    );
+}
+
+#[test]
+fn patterns_are_settings() {
+    let repo = history(&["Repair it", "Fix it"]);
+    repo.write(".git-szz.toml", "version = 1\nselect.keyword = ['', '(?i)repair']\n");
+    assert_eq!(selected(&repo, &["v2.0.."]), ["Repair it keyword"]);
+    repo.git(&["config", "szz.select.prefix", "("]);
+    repo.szz(&["v2.0.."]).fails(128, "bad config value '(' for 'szz.select.prefix' in file '.git/config'");
+}
+
+#[test]
+fn since_takes_a_revision_then_a_clear_date_and_nothing_else() {
+    let repo = history(&["fix: a", "fix: b", "fix: c"]);
+    assert_eq!(selected(&repo, &["--since=2020-01-04", "--until=2020-01-04"]), ["fix: b prefix"]);
+    assert_eq!(selected(&repo, &["--since=v2.0", "--until=HEAD~2"]), ["fix: a prefix"]);
+    assert_eq!(selected(&repo, &["--since", "100 years ago", "HEAD~2"]), ["fix: a prefix"]);
+    repo.git(&["tag", "2020-01-04", "HEAD~1"]);
+    assert_eq!(selected(&repo, &["--since=2020-01-04"]), ["fix: c prefix"]);
+    for text in ["v3.0", "3.0", "01/02/2020", "last release"] {
+        repo.szz(&["--since", text]).fails(128, "is neither a revision nor a clear date");
+    }
+}
+
+#[test]
+fn order_and_membership_come_from_ancestry_when_dates_run_backwards() {
+    let repo = history(&["fix: a"]);
+    repo.wait(-400);
+    repo.edit("fix: b", "a.c", "sum = 1", "sum = 2");
+    repo.wait(800);
+    repo.edit("fix: c", "a.c", "sum = 2", "sum = 3");
+    assert_eq!(selected(&repo, &["v2.0.."]), ["fix: a prefix", "fix: b prefix", "fix: c prefix"]);
+    assert_eq!(selected(&repo, &["--since=2020-01-01"]), ["fix: a prefix", "fix: c prefix"]);
+}
+
+#[test]
+fn a_tracker_says_what_is_a_bug_and_when_it_was_reported() {
+    let repo = history(&["a\n\nCloses #1", "b\n\nFixes #2", "c\n\nFixes #3"]);
+    let issue = |number, label| {
+        format!(r#"{{"number":{number},"createdAt":"2020-01-02T13:00:00Z","labels":[{{"name":"{label}"}}]}}"#)
+    };
+    let issues = repo.outside(
+        "issues.json",
+        format!("[{},{},{}]", issue(1, "bug"), issue(2, "enhancement"), issue(3, "networking")),
+    );
+    assert_eq!(selected(&repo, &["v2.0..", "--issues", &issues]), ["a issue", "c issue"]);
+    let record = repo.json(&["--issues", &issues]);
+    assert_eq!(record["fix"]["reported"], "2020-01-02T13:00:00Z");
+    assert_eq!(record["verdict"][0], repo.git(&["rev-parse", "v2.0"]));
+    repo.szz(&["--issues", &repo.outside("bad.csv", "Issue key,Created\nAB-1,soon\n")])
+        .fails(128, "bad.csv:2: bad date 'soon'");
+}
