@@ -72,7 +72,7 @@ fn read_in(text: &str, order: Option<Order>, default_zone: TimeZone) -> Result<M
         return digits.parse().map(Moment::at).map_err(|_| "not a date".into());
     }
     let clock = pattern!(concat!(
-        r"(?:^|t|,? +(?:at )?)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)? ?(am|pm)?",
+        r"(?:^|t|,? +(?:at )?)([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?(?: ?(am|pm))?",
         r"( [0-9]{4})? ?(z|utc|gmt)?(?:([+-])([0-9]{1,2}):?([0-9]{2})?)?"
     ));
     let Some(parts) = clock.captures(&text) else {

@@ -43,6 +43,10 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
+    #[expect(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, but the alternative adds minutes to every install"
+    )]
     pub fn new(settings: Settings) -> Self {
         let tls = ureq::tls::TlsConfig::builder()
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::message::pattern;
 use crate::model::{
     Algorithm, Analysis, Anchor, AnchorKind, Confidence, Evidence, Id, SkipReason, Skipped, Source, Spot, Status, Stop,
+    Trail, fixed_lines,
 };
 use crate::repo::FileDiff;
 use crate::trace::Rules;
@@ -46,21 +47,15 @@ impl Analyzer {
     fn list_skipped(&self, analysis: &mut Analysis) -> Result<()> {
         let mut seen: FxHashSet<Id> =
             analysis.skipped.iter().map(|skipped| skipped.commit.id).chain(analysis.verdict.iter().copied()).collect();
-        // Past its owner a trail only gathers evidence, and skips nothing that could have been the answer.
-        let shown = |id: Id| analysis.candidates.iter().take(1).any(|candidate| candidate.commit.id == id);
-        for trail in &analysis.trails {
-            let to_best = trail.steps.iter().position(|step| shown(step.commit())).unwrap_or(0);
-            let to_owner = trail.steps.iter().take_while(|step| step.skipped.is_some()).count();
-            let matters = trail.anchor.kind == AnchorKind::Removed
-                || trail.steps.iter().any(|step| shown(step.commit()))
-                || analysis.candidates.is_empty();
-            for step in trail.steps[..to_owner.max(to_best)]
-                .iter()
-                .filter(|_| matters || trail.anchor.kind == AnchorKind::Context)
-            {
-                if let Some(reason) = step.skipped.filter(|_| seen.insert(step.commit())) {
-                    analysis.skipped.push(Skipped { commit: self.repo.commit(step.commit())?, reason });
-                }
+        let best = analysis.candidates.first().map(|best| best.commit.id);
+        let to_best = |trail: &Trail| trail.steps.iter().position(|step| Some(step.commit()) == best);
+        let to_owner = |trail: &Trail| trail.steps.iter().take_while(|step| step.skipped.is_some()).count();
+        // What lies beyond both, or on a trail that only gathers evidence, was never in the way of an answer.
+        let before_owners = fixed_lines(&analysis.trails).flat_map(|trail| &trail.steps[..to_owner(trail)]);
+        let before_best = analysis.trails.iter().flat_map(|trail| &trail.steps[..to_best(trail).unwrap_or(0)]);
+        for step in before_owners.chain(before_best) {
+            if let Some(reason) = step.skipped.filter(|_| seen.insert(step.commit())) {
+                analysis.skipped.push(Skipped { commit: self.repo.commit(step.commit())?, reason });
             }
         }
         Ok(())
@@ -105,9 +100,9 @@ impl Analyzer {
         Ok(trails.iter().map(|trail| trail.steps[0].commit()).collect())
     }
 
-    /// Where the fixed lines themselves run into missing history, no inferred answer is confident.
+    /// Where the fixed lines' own authors lie in missing history, no inferred answer is better than low. Where only
+    /// the search beyond them is cut short, none is high.
     fn mark_missing_history(&self, analysis: &mut Analysis) {
-        let mut doubtful = false;
         for candidate in &mut analysis.candidates {
             candidate.boundary = self.repo.is_shallow_boundary(candidate.commit.id);
             if candidate.boundary && candidate.source > Source::Declared {
@@ -115,20 +110,31 @@ impl Analyzer {
                     vec![Evidence::new("boundary", "this shallow clone's history ends here; the code may be older")];
             }
         }
-        let stops: Vec<Stop> = analysis.trails.iter().map(|trail| trail.stop).collect();
-        if stops.contains(&Stop::Shallow) || analysis.candidates.iter().any(|candidate| candidate.boundary) {
+        let is_cut = |trail: &Trail| matches!(trail.stop, Stop::Shallow | Stop::Limit);
+        let hides_owner =
+            |trail: &Trail| is_cut(trail) && trail.owner().is_none_or(|owner| std::ptr::eq(owner, trail.last()));
+        let is_doubtful =
+            fixed_lines(&analysis.trails).any(hides_owner) || analysis.answers().any(|answer| answer.boundary);
+        let stops_at = |stop: Stop| analysis.trails.iter().any(|trail| trail.stop == stop);
+        let (is_shallow, is_limited) = (
+            stops_at(Stop::Shallow) || analysis.candidates.iter().any(|candidate| candidate.boundary),
+            stops_at(Stop::Limit),
+        );
+        if is_shallow {
             analysis.warn("history is cut off in this shallow clone; the culprit may lie beyond the boundary");
             analysis.hints.push(UNSHALLOW.into());
-            doubtful = true;
         }
-        if stops.contains(&Stop::Limit) {
+        if is_limited {
             analysis.warn("a trail stops at a version of its file that is binary or too large to compare");
-            doubtful = true;
         }
-        for candidate in
-            analysis.candidates.iter_mut().filter(|candidate| doubtful && candidate.source > Source::Declared)
+        for candidate in analysis
+            .candidates
+            .iter_mut()
+            .filter(|candidate| (is_shallow || is_limited) && candidate.source > Source::Declared)
         {
-            (candidate.confidence, candidate.probability) = (Confidence::Low, None);
+            let ceiling = if is_doubtful || candidate.boundary { Confidence::Low } else { Confidence::Medium };
+            // The probabilities assume a whole history.
+            (candidate.confidence, candidate.probability) = (candidate.confidence.min(ceiling), None);
         }
     }
 
@@ -154,12 +160,7 @@ impl Analyzer {
             return Ok(());
         };
         let id = best.commit.id;
-        let has_removed = analysis.trails.iter().any(|trail| trail.anchor.kind == AnchorKind::Removed);
-        let mut fixed = analysis
-            .trails
-            .iter()
-            .filter(|trail| trail.anchor.kind == if has_removed { AnchorKind::Removed } else { AnchorKind::Context })
-            .peekable();
+        let mut fixed = fixed_lines(&analysis.trails).peekable();
         if fixed.peek().is_none() || !fixed.all(|trail| trail.last().commit() == id) {
             return Ok(());
         }

@@ -122,7 +122,7 @@ impl Analyzer {
         }
         let (mut scores, mut candidates) = (Vec::new(), Vec::new());
         for mut suspect in pool.suspects {
-            let mut contributions = self.weights.explain(&suspect.signals, &reference);
+            let mut contributions = rank::explain(&self.weights, &suspect.signals, &reference);
             let mentioned = pointers.iter().any(|pointer| pointer.id == suspect.id && !pointer.declared);
             if mentioned {
                 suspect.evidence.push((0.65, Evidence::new("mention", "the fix's message mentions it")));
@@ -139,10 +139,10 @@ impl Analyzer {
                     },
                 );
             }
-            scores.push(self.weights.score(&suspect.signals) + if pointed_at { MENTION_BONUS } else { 0.0 });
+            scores.push(rank::score(&self.weights, &suspect.signals) + if pointed_at { MENTION_BONUS } else { 0.0 });
             candidates.push(Candidate { contributions, ..self.candidate(case, suspect)? });
         }
-        scores.push(self.weights.score(&pool.outside));
+        scores.push(rank::score(&self.weights, &pool.outside));
         for (candidate, probability) in candidates.iter_mut().zip(rank::softmax(&scores)) {
             (candidate.probability, candidate.confidence) = (Some(probability), rank::confidence(probability));
         }

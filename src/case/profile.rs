@@ -177,10 +177,11 @@ impl Profile {
             };
             for line in tokens.chunk_by(|a, b| a.line == b.line).take(MOST_TERMS) {
                 let guards = added && digest.guards.iter().any(|guard| guard.added && guard.line == line[0].line);
-                for token in line.iter().filter(|token| token.is_name()) {
+                for (at, token) in line.iter().enumerate().filter(|(_, token)| token.is_name()) {
+                    let is_type = at > 0 && matches!(line[at - 1].text, b"struct" | b"enum" | b"class" | b"new");
                     let name = entry(names, token.text);
                     name.on_changed_line = true;
-                    name.guarded |= guards && token.kind == TokenKind::Word;
+                    name.guarded |= guards && token.kind == TokenKind::Word && !is_type;
                     *(if added { &mut name.gained } else { &mut name.lost }) |= wins(digest.names.get(name.key));
                 }
                 let whole =

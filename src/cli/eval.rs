@@ -20,6 +20,8 @@ use crate::report::{counted, json_line, printable};
 
 /// Fewer fixes than this would teach noise.
 const LEAST_TO_FIT: usize = 20;
+/// An ablation fits once for each fold and group, so it takes fewer folds.
+const ABLATION_FOLDS: usize = 3;
 
 struct Evaluation<'a> {
     args: &'a Eval,
@@ -221,26 +223,25 @@ impl Evaluation<'_> {
                 "to use them, set {key} to that file; --cross-validate shows whether they do better"
             )]);
         }
-        let mut groups: Vec<&str> = Signal::ALL
-            .iter()
-            .map(|signal| signal.group())
-            .filter(|group| self.args.ablate && *group != "fix")
-            .collect();
-        groups.dedup();
+        let groups = Signal::ALL.iter().map(|signal| signal.group()).filter(|group| !["fix", "rules"].contains(group));
+        let mut trials = vec![("refitted".to_owned(), None, usize::MAX)];
+        if self.args.ablate {
+            trials.push(("with everything".into(), None, ABLATION_FOLDS));
+            trials.extend(groups.map(|group| (format!("without {group}"), Some(group), ABLATION_FOLDS)));
+            trials.dedup();
+        }
         let entry_of: Vec<usize> = self
             .samples
             .iter()
             .scan(0, |scored, sample| Some(std::mem::replace(scored, *scored + usize::from(sample.scored))))
             .collect();
         let mut fitted = Vec::new();
-        for without in [None].into_iter().chain(groups.into_iter().map(Some)).filter(|_| self.args.cross_validate) {
-            let mut row = Row {
-                method: without.map_or("refitted".into(), |group| format!("without {group}")),
-                outcomes: Vec::new(),
-            };
-            for fold in eval::cross_validate(&self.samples, &Training { start, vulnerability, without }, self.threads)?
+        for (method, without, folds) in trials.into_iter().filter(|_| self.args.cross_validate) {
+            let mut row = Row { method, outcomes: Vec::new() };
+            for fold in
+                eval::cross_validate(&self.samples, &Training { start, vulnerability, without }, folds, self.threads)?
             {
-                if let (None, Some(folder)) = (without, &self.args.save_folds) {
+                if let (true, Some(folder)) = (fitted.is_empty(), &self.args.save_folds) {
                     std::fs::create_dir_all(folder).context(|| format!("could not create '{}'", folder.display()))?;
                     save(&folder.join(format!("{}.json", fold.name.replace('/', "+"))), &fold.weights)?;
                 }

@@ -186,7 +186,7 @@ fn check_written(worker: &mut Worker<'_>, jobs: &[Job], file: &OutputFile, conso
     let covered = match (file.records.last(), jobs.first()) {
         (Some(last), Some(Job::Scanned(_))) => {
             jobs.iter()
-                .position(|job| matches!(job, Job::Scanned(id) if id.to_string() == last.fix))
+                .position(|job| matches!(job, Job::Scanned(id) if Some(*id) == last.id()))
                 .ok_or_else(mismatch)?
                 + 1
         }
@@ -199,7 +199,7 @@ fn check_written(worker: &mut Worker<'_>, jobs: &[Job], file: &OutputFile, conso
         let unnamed = analysis.fix.id.is_none() && written.failed;
         if !(unnamed
             || written.fix.contains(job.given()) && !job.given().is_empty()
-            || analysis.fix.id.is_some_and(|id| id.to_string() == written.fix))
+            || (analysis.fix.id.is_some() && analysis.fix.id == written.id()))
         {
             return Err(mismatch());
         }

@@ -36,7 +36,7 @@ impl Sample {
 
     pub fn outcome(&self, weights: &Weights) -> Outcome {
         let probabilities =
-            rank::softmax(&self.example.iter().map(|(signals, _)| weights.score(signals)).collect::<Vec<_>>());
+            rank::softmax(&self.example.iter().map(|(signals, _)| rank::score(weights, signals)).collect::<Vec<_>>());
         let mut ranked: Vec<(Id, f64)> = self.ids.iter().copied().zip(probabilities[1..].iter().copied()).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         let probability = ranked.first().map(|best| best.1);
@@ -65,15 +65,20 @@ pub struct Fold {
     pub outcomes: Vec<(usize, Outcome)>,
 }
 
-/// Each repository is a fold. A single repository is split by culprit, so that no culprit is on both sides.
-pub fn cross_validate(samples: &[Sample], training: &Training<'_>, threads: usize) -> Result<Vec<Fold>> {
-    let several = samples.iter().any(|sample| sample.repo != samples[0].repo);
-    let fold_of = |sample: &Sample| {
-        if several {
-            sample.repo.clone()
-        } else {
-            format!("fold-{}", usize::from(sample.truth[0].as_bytes()[0]) % FOLDS + 1)
-        }
+/// Each repository is a fold; past `most_folds`, they are dealt into that many. A single repository is split by culprit,
+/// so that no culprit is on both sides.
+pub fn cross_validate(
+    samples: &[Sample],
+    training: &Training<'_>,
+    most_folds: usize,
+    threads: usize,
+) -> Result<Vec<Fold>> {
+    let mut repos: Vec<&str> = samples.iter().map(|sample| sample.repo.as_str()).collect();
+    repos.dedup();
+    let fold_of = |sample: &Sample| match repos.len() {
+        1 => format!("fold-{}", usize::from(sample.truth[0].as_bytes()[0]) % FOLDS + 1),
+        count if count <= most_folds => sample.repo.clone(),
+        _ => format!("fold-{}", repos.iter().take_while(|repo| **repo != sample.repo).count() % most_folds + 1),
     };
     let names: std::collections::BTreeSet<String> =
         samples.iter().filter(|sample| sample.scored).map(fold_of).collect();

@@ -73,7 +73,6 @@ pub(super) fn weigh(case: &Case<'_>, profile: &Profile, pool: &mut Pool) -> Resu
         };
         signals[Signal::SharesOtherFiles] =
             case.set_aside.iter().filter(also_changed).count() as f32 / case.set_aside.len().max(1) as f32;
-        signals[Signal::IsFirst] = flag(parents == 0);
         signals[Signal::IsMerge] = flag(parents > 1);
         signals[Signal::SameAuthor] =
             flag(!commit.author.name.is_empty() && commit.author.name == case.fix.author.name);

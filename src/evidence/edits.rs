@@ -6,6 +6,9 @@ use crate::error::Result;
 use crate::model::{AnchorKind, Signal, Source, Spot, Trail, Version};
 use crate::syntax::{Digest, Guard};
 
+/// A guard that was dropped longer ago would have been missed sooner.
+const RECENT_REVISIONS: usize = 10;
+
 pub(super) fn weigh(
     case: &Case<'_>,
     profile: &Profile,
@@ -130,6 +133,13 @@ fn removed_guard(
             && let Some(old) = &touch.change.old
         {
             suspect.signals[signal] = strength;
+            // Elsewhere, a mere condition on the same names usually guarded something else.
+            let protected_the_fix =
+                removed.guard == Guard::Validation || (signal == Signal::RemovedGuard && as_good(true) == 0);
+            suspect.signals.raise(
+                Signal::DroppedGuard,
+                flag(protected_the_fix && strength >= 0.5 && touch.rank < RECENT_REVISIONS),
+            );
             let (text, elsewhere) = (
                 case.repo.text(old.blob)?,
                 if touch.local.is_none() { format!(" from {}", old.path) } else { String::new() },

@@ -3,6 +3,7 @@
 
 mod commits;
 mod edits;
+mod rules;
 mod terms;
 mod trails;
 mod words;
@@ -158,7 +159,9 @@ pub fn weigh(
     trails::weigh(case, profile, trails, &mut all)?;
     edits::weigh(case, profile, trails, findings, &mut all)?;
     terms::weigh(profile, findings, &mut all);
-    shortlist.kept.iter().for_each(|&(id, distance)| drop(all.get(id, distance, Source::Search)));
+    for &(id, distance) in shortlist.kept {
+        all.get(id, distance, Source::Search);
+    }
     words::weigh(profile, findings, &mut all);
     for (id, _) in same_issue(case, findings).filter(|cited| shortlist.kept.contains(cited)) {
         all.0.entry(id).and_modify(|suspect| {
@@ -196,6 +199,7 @@ pub fn weigh(
             pool.suspects.push(suspect);
         }
     }
+    rules::weigh(trails, &mut pool.suspects);
     commits::weigh(case, profile, &mut pool)?;
     Ok(pool)
 }

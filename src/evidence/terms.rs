@@ -20,6 +20,9 @@ enum Scope {
     NearTheFix,
 }
 
+/// The signal to set, its terms, what must have been done with them and where, and the strength and end of its sentence.
+type Check<'a> = (Signal, &'a [&'a Uses<'a>], Deed, Scope, f32, &'static str);
+
 /// For each term, the commits that added or removed it.
 struct Uses<'a> {
     text: &'a str,
@@ -69,7 +72,7 @@ pub(super) fn weigh(profile: &Profile, findings: &Findings, suspects: &mut Suspe
     let new_names = named(|name| name.gained);
     const PUT_BACK: &str = "which the fix puts back";
     #[rustfmt::skip]
-    let checks: [(Signal, &[&Uses<'_>], Deed, Scope, f32, &str); 17] = [
+    let checks: [Check<'_>; 17] = [
         (RemovedLine, &new_lines, Removed, Anywhere, 0.9, PUT_BACK),
         (RemovedLineLocal, &new_lines, Removed, NearTheFix, 1.5, PUT_BACK),
         (AddedLine, &old_lines, Added, Anywhere, 0.0, ""),
@@ -97,9 +100,12 @@ pub(super) fn weigh(profile: &Profile, findings: &Findings, suspects: &mut Suspe
                     continue;
                 }
                 sums.entry(touch.commit).or_insert((0.0, touch)).0 += term.rarity();
-                if strength * term.rarity() >= 0.1 {
+                let is_name = signal.name().contains("name");
+                // A scrap of an expression, or a plain word, turns up in unrelated code by chance.
+                let tells = scope == NearTheFix || term.text.len() >= if is_name { 8 } else { 16 };
+                if tells && strength * term.rarity() >= 0.15 {
                     let verb = if net > 0 { "added" } else { "removed" };
-                    let what = if signal.name().contains("name") { "a use of " } else { "" };
+                    let what = if is_name { "a use of " } else { "" };
                     let sentence = || format!("{verb} {what}{}{}, {relation}", quoted(term.text), elsewhere(touch));
                     suspects.get(touch.commit, touch.distance, Source::Search).note(
                         strength * term.rarity(),

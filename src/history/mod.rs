@@ -34,9 +34,12 @@ pub struct Reach {
     pub related_files: bool,
 }
 
+/// The old blob, the new blob and the language.
+type EditKey = (Option<Id>, Option<Id>, &'static str);
+
 /// Holds what the searches of one batch share.
 pub struct Searcher {
-    digests: Memo<(Option<Id>, Option<Id>, &'static str), Arc<Digest>>,
+    digests: Memo<EditKey, Arc<Digest>>,
     wordings: Memo<Id, Arc<Wording>>,
 }
 
@@ -100,22 +103,21 @@ impl Searcher {
     ) -> Result<()> {
         for &(commit, distance) in commits {
             self.include_wording(case.repo, commit, distance, findings)?;
-            let changes = case.repo.changes(commit)?;
             let is_kin = |change: &&Change| {
                 case.files.iter().any(|file| file.language.family() == Language::of(change.path()).family())
             };
-            let kin: Vec<&Change> = changes.iter().filter(is_kin).collect();
+            let kin: Vec<Change> =
+                case.repo.changes(commit)?.iter().filter(is_kin).take(FILES_READ + 1).cloned().collect();
             if kin.len() <= FILES_READ
                 && case.repo.parents(commit)?.len() == 1
                 && findings.touches.iter().all(|touch| touch.commit != commit)
             {
-                case.repo.prefetch_changes(kin.iter().copied())?;
                 // These files are only leads, so one that cannot be read is passed over.
-                findings.touches.extend(
-                    kin.into_iter()
-                        .filter_map(|change| self.touch(case.repo, profile, commit, change.clone(), distance, 0).ok())
-                        .filter(|touch| !touch.digest.is_cosmetic),
-                );
+                let changes = case.repo.paired(&kin).map(|patch| patch.changes).unwrap_or_default();
+                let touches = changes
+                    .into_iter()
+                    .filter_map(|change| self.touch(case.repo, profile, commit, change, distance, 0).ok());
+                findings.touches.extend(touches.filter(|touch| !touch.digest.is_cosmetic));
             }
         }
         Ok(())

@@ -78,7 +78,6 @@ impl Signature {
 #[derive(Debug, Clone)]
 pub struct Commit {
     pub id: Id,
-    pub tree: Id,
     pub author: Signature,
     pub committer: Signature,
     pub message: String,

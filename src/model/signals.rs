@@ -146,6 +146,11 @@ signals! {
         CitedRecently "cited_recently" "how recently a commit named it",
         Repairs "repairs" "it names a culprit of its own",
     }
+    "rules" {
+        OnlyRefactored "only_refactored" "it only refactored the fixed lines",
+        DroppedGuard "dropped_guard" "it dropped a guard that protected the fixed lines until then",
+        Unconnected "unconnected" "nothing but its place in history connects it to the fix",
+    }
     "commit" {
         WrittenBefore "written_before" "hours from its writing to the fix's",
         SameSeries "same_series" "it landed together with the fix",
@@ -156,7 +161,6 @@ signals! {
         AgeOrder "age_order" "how many of the likelier candidates are newer",
         Files "files" "files that it changes",
         SharesOtherFiles "shares_other_files" "it changed the tests or documents that the fix changes",
-        IsFirst "is_first" "it is a first commit",
         IsMerge "is_merge" "it is a merge",
         SaysFix "says_fix" "it calls itself a fix",
         SaysFeature "says_feature" "it says that it adds something",

@@ -159,3 +159,10 @@ impl Trail {
         self.steps.last().expect("a trail has a step")
     }
 }
+
+/// The trails of the lines that the fix changes or, when it changes none, of those around its insertions.
+pub fn fixed_lines(trails: &[Trail]) -> impl Iterator<Item = &Trail> {
+    let changes_any = trails.iter().any(|trail| trail.anchor.kind == AnchorKind::Removed);
+    let kind = if changes_any { AnchorKind::Removed } else { AnchorKind::Context };
+    trails.iter().filter(move |trail| trail.anchor.kind == kind)
+}

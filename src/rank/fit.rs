@@ -43,7 +43,11 @@ impl Training<'_> {
 
     /// Age and the style of messages say more about one project than about flaws.
     fn uses(&self, signal: Signal) -> bool {
-        Some(signal.group()) != self.without && !(self.vulnerability && signal.group() == "commit")
+        match signal.group() {
+            "rules" => false,
+            "commit" if self.vulnerability => false,
+            group => Some(group) != self.without,
+        }
     }
 }
 

@@ -6,10 +6,26 @@ mod model;
 pub use fit::{Example, Training, fit};
 pub use model::{Weights, softmax};
 
-use crate::model::{Confidence, Signal, Signals};
+use crate::model::{Confidence, Contribution, Signal, Signals};
 
 const HIGH_FROM: f64 = 0.8;
 const MEDIUM_FROM: f64 = 0.5;
+
+/// Fixed amounts beside the fitted score. Declared culprits are mostly recent regressions that someone found with
+/// blame, so labels flatter whichever commit is recent or blamed, and cannot teach these.
+const RULES: [(Signal, f32); 3] =
+    [(Signal::OnlyRefactored, -2.5), (Signal::DroppedGuard, 3.0), (Signal::Unconnected, -2.0)];
+
+pub fn score(weights: &Weights, signals: &Signals) -> f32 {
+    weights.score(signals) + RULES.iter().map(|&(signal, amount)| amount * signals[signal]).sum::<f32>()
+}
+
+/// What each signal adds to the score beyond that of `reference`, largest first.
+pub fn explain(weights: &Weights, signals: &Signals, reference: &Signals) -> Vec<Contribution> {
+    let rules =
+        RULES.iter().map(|&(signal, amount)| Contribution::new(signal, signals[signal], amount * signals[signal]));
+    Contribution::largest_first(weights.explain(signals, reference).into_iter().chain(rules))
+}
 
 pub fn confidence(probability: f64) -> Confidence {
     match probability {
@@ -26,12 +42,13 @@ pub fn is_close_call(best: f64, runner_up: f64) -> bool {
 
 /// How much the commit changed the fixed code's behaviour, then nearness to the report, then the author.
 pub const SEMANTIC_RULE: &[(Signal, f32)] = &[
-    (Signal::RemovedGuard, 7.0),
-    (Signal::RemovedGuardFar, 2.0),
+    (Signal::DroppedGuard, 6.0),
+    (Signal::RemovedGuard, 2.0),
+    (Signal::RemovedGuardFar, 0.5),
     (Signal::RemovedLineLocal, 3.0),
-    (Signal::Owns, 1.0),
+    (Signal::Owns, 1.8),
     (Signal::OwnedWeight, 1.5),
-    (Signal::WroteTokens, 1.5),
+    (Signal::WroteTokens, 4.0),
     (Signal::Origin, 0.5),
     (Signal::ContextEdited, 1.0),
     (Signal::WroteNearby, 1.5),
@@ -41,7 +58,8 @@ pub const SEMANTIC_RULE: &[(Signal, f32)] = &[
     (Signal::AddedGuarded, 0.5),
     (Signal::AddedAcquisition, 0.5),
     (Signal::LocalAdded, 0.3),
-    (Signal::Age, -0.45),
+    (Signal::OnlyRefactored, -3.0),
+    (Signal::Age, -0.28),
     (Signal::SameAuthor, 0.1),
 ];
 

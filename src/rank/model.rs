@@ -113,13 +113,13 @@ impl Weights {
         (score + hidden.iter().zip(self.output).map(|(active, weight)| active * weight).sum::<f32>(), hidden)
     }
 
-    pub fn score(&self, signals: &Signals) -> f32 {
+    pub(super) fn score(&self, signals: &Signals) -> f32 {
         self.forward(self.inputs.iter().zip(signals.0).map(|(input, value)| input.standardise(value))).0
     }
 
     /// What each signal adds to the score beyond that of `reference`, largest first. The effects are gradients summed
     /// along the line between the two, so they add up to the difference in score.
-    pub fn explain(&self, signals: &Signals, reference: &Signals) -> Vec<Contribution> {
+    pub(super) fn explain(&self, signals: &Signals, reference: &Signals) -> Vec<Contribution> {
         const STEPS: usize = 16;
         let mut open = [0.0; HIDDEN];
         for along in (0..STEPS).map(|step| (step as f32 + 0.5) / STEPS as f32) {
@@ -154,8 +154,9 @@ mod tests {
 
     #[test]
     fn the_built_in_weights_cover_every_signal_and_survive_a_round_trip() {
+        let fitted = |(input, signal): (&Input, &Signal)| *input != Input::UNUSED || signal.group() == "rules";
         assert!(
-            Weights::built_in(false).inputs.iter().all(|input| *input != Input::UNUSED),
+            Weights::built_in(false).inputs.iter().zip(Signal::ALL).all(fitted),
             "refit the weights; see docs/accuracy.md"
         );
         for weights in [false, true].map(Weights::built_in) {

@@ -25,7 +25,6 @@ impl Repo {
             let signature = |name: &str| parse_signature(&decode(field(name).unwrap_or_default(), encoding));
             Ok(Arc::new(Commit {
                 id,
-                tree: parse_links(id, &bytes)?.0,
                 author: signature("author "),
                 committer: signature("committer "),
                 message: decode(message, encoding).into_owned(),

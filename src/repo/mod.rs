@@ -25,7 +25,7 @@ use gix::bstr::ByteSlice;
 pub use cache::Memo;
 pub use config::{Config, ConfigValue};
 pub use history::Revision;
-pub use patch::{FileDiff, Patch};
+pub use patch::FileDiff;
 pub use refs::Reference;
 
 use crate::error::{Context, Error, Result};

@@ -68,7 +68,7 @@ impl Repo {
         self.paired(&self.changes(commit)?)
     }
 
-    fn paired(&self, changes: &[Change]) -> Result<Patch> {
+    pub fn paired(&self, changes: &[Change]) -> Result<Patch> {
         self.prefetch_changes(changes.iter().take(limits::FIX_FILES))?;
         let (changes, rename_limit_reached) = self.pair_renames(changes)?;
         Ok(Patch { changes, rename_limit_reached })

@@ -34,7 +34,7 @@ pub use text::{Detail, Text};
 pub use trailer::Trailer;
 
 use crate::error::Result;
-use crate::model::{Analysis, Candidate};
+use crate::model::{Analysis, Candidate, Id};
 use crate::repo::Repo;
 
 /// One fix's result, with what a writer needs to show it.
@@ -66,6 +66,12 @@ pub struct Written {
     pub answered: bool,
     pub failed: bool,
     pub options_digest: Option<String>,
+}
+
+impl Written {
+    pub fn id(&self) -> Option<Id> {
+        Id::from_hex(self.fix.as_bytes()).ok()
+    }
 }
 
 /// One line of an earlier run's output.

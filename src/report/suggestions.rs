@@ -1,6 +1,7 @@
 //! `--suggest-ignore-revs`: formatting commits that a batch stepped past, ready for `.git-blame-ignore-revs`.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use super::{DateFormat, Record, Report, counted, printable, put};
@@ -21,10 +22,11 @@ impl Report for Suggestions {
             matches!(step.skipped, Some(SkipReason::Whitespace | SkipReason::Comment | SkipReason::Reformat))
         });
         for id in formatting.map(|step| step.commit()).collect::<std::collections::BTreeSet<_>>() {
-            if !self.0.contains_key(&id) {
-                self.0.insert(id, only_formats(repo, id)?.then_some((repo.commit(id)?, 0)));
-            }
-            self.0.entry(id).and_modify(|met| met.iter_mut().for_each(|(_, fixes)| *fixes += 1));
+            let met = match self.0.entry(id) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(only_formats(repo, id)?.then_some((repo.commit(id)?, 0))),
+            };
+            met.iter_mut().for_each(|(_, fixes)| *fixes += 1);
         }
         Ok(())
     }

@@ -36,6 +36,11 @@ pub struct Chart {
     pub bars: Vec<Bar>,
 }
 
+/// By a bar's id and label.
+type Counts = BTreeMap<(Option<String>, String), usize>;
+/// The tags, and the index of the first that holds each commit.
+type FirstReleases = (Vec<String>, FxHashMap<Id, usize>);
+
 #[derive(Default)]
 pub struct Tally {
     refs: RefFilter,
@@ -44,11 +49,11 @@ pub struct Tally {
     /// Answers by confidence: low, medium, high.
     pub answered: [usize; 3],
     lifetimes: Vec<i64>,
-    commits: BTreeMap<(Option<String>, String), usize>,
-    files: BTreeMap<(Option<String>, String), usize>,
-    releases: BTreeMap<(Option<String>, String), usize>,
-    /// For each repository, the tags, and the index of the first that holds each commit.
-    first_releases: BTreeMap<Option<String>, (Vec<String>, FxHashMap<Id, usize>)>,
+    commits: Counts,
+    files: Counts,
+    releases: Counts,
+    /// By repository.
+    first_releases: BTreeMap<Option<String>, FirstReleases>,
 }
 
 impl Tally {
@@ -110,7 +115,7 @@ impl Tally {
             counted += count;
             Bar { id: None, label: label.into(), count }
         });
-        let top = |title: &str, counts: &BTreeMap<(Option<String>, String), usize>| {
+        let top = |title: &str, counts: &Counts| {
             let mut bars: Vec<Bar> = counts
                 .iter()
                 .map(|((id, label), &count)| Bar { id: id.clone(), label: label.clone(), count })

@@ -1,6 +1,6 @@
 //! What an edit adds and removes, small enough to keep for every revision of a file.
 
-use super::guards::{Guard, acquires, is_condition, is_exit};
+use super::guards::{Guard, acquires, is_condition, is_exit, subject_of};
 use super::{Language, Token, TokenKind, lex};
 use crate::lines::{Hunk, Text, indent};
 use crate::message::Words;
@@ -28,14 +28,6 @@ impl Counts {
     /// Times added and times removed.
     pub fn get(&self, key: u32) -> (u16, u16) {
         self.0.binary_search_by_key(&key, |entry| entry.0).map_or((0, 0), |at| (self.0[at].1, self.0[at].2))
-    }
-
-    pub fn gained(&self) -> impl Iterator<Item = u32> + '_ {
-        self.0.iter().filter(|entry| entry.1 > entry.2).map(|entry| entry.0)
-    }
-
-    pub fn lost(&self) -> impl Iterator<Item = u32> + '_ {
-        self.0.iter().filter(|entry| entry.1 < entry.2).map(|entry| entry.0)
     }
 }
 
@@ -144,7 +136,8 @@ impl Digest {
             self.acquisitions_added += u32::from(added && acquires(line));
             if let Some(guard) = Guard::of(line) {
                 let words = Words::of_names(
-                    line.iter()
+                    subject_of(line)
+                        .iter()
                         .filter(|token| token.kind == TokenKind::Word && token.is_name())
                         .map(|token| token.text),
                 );

@@ -91,6 +91,20 @@ pub fn is_condition(line: &[Token<'_>]) -> bool {
         && (line.iter().any(keyword) || continues(line.first()) || continues(line.last()))
 }
 
+/// What a guard is about: its condition, without any statement that follows on the same line.
+pub fn subject_of<'t, 'a>(line: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    let Some(keyword) = line.iter().position(|token| token.text == b"if") else { return line };
+    let mut depth = 0;
+    let ends_condition = |pair: &[Token<'_>]| {
+        depth += i32::from(pair[0].text == b"(") - i32::from(pair[0].text == b")");
+        let starts_statement = pair[0].text == b")"
+            && pair[1].kind == TokenKind::Word
+            && !matches!(pair[1].text, b"and" | b"or" | b"is" | b"in" | b"not");
+        depth == 0 && (starts_statement || matches!(pair[0].text, b":" | b"{"))
+    };
+    line[keyword..].windows(2).position(ends_condition).map_or(line, |end| &line[..=keyword + end])
+}
+
 pub fn is_exit(line: &[Token<'_>]) -> bool {
     line.iter().any(|token| {
         token.kind == TokenKind::Word

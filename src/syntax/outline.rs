@@ -46,10 +46,6 @@ impl Statement {
     pub fn names_that(&self, usage: Usage) -> impl Iterator<Item = u64> + '_ {
         self.names.iter().filter(move |name| name.0 == usage).map(|name| name.1)
     }
-
-    pub fn steers(&self) -> bool {
-        matches!(self.kind, StatementKind::Branch | StatementKind::Loop | StatementKind::Exit)
-    }
 }
 
 #[derive(Debug, Default)]

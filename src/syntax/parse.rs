@@ -141,12 +141,15 @@ impl Builder<'_> {
         }
         let transparent = matches!(role, Role::Block | Role::Wrapper);
         if !cursor.goto_first_child() {
-            return if transparent { () } else { self.add_leaf(node, role, place) };
+            if !transparent {
+                self.add_leaf(node, role, place);
+            }
+            return;
         }
         if !transparent {
             self.add_to_shape(place, u64::from(node.kind_id()));
         }
-        let mut after_colon = false;
+        let mut in_body = false;
         let mut first = true;
         loop {
             let field = cursor.field_name().unwrap_or_default();
@@ -154,7 +157,7 @@ impl Builder<'_> {
                 Role::Block => true,
                 Role::Wrapper => place.starts_statement,
                 Role::Statement(StatementKind::Branch | StatementKind::Loop) => {
-                    after_colon
+                    in_body
                         || matches!(field, "body" | "consequence" | "alternative")
                         || (!first && node.kind() == "else_clause")
                 }
@@ -172,7 +175,8 @@ impl Builder<'_> {
             };
             let alternative = field == "alternative" || (transparent && place.alternative);
             self.visit(cursor, Place { starts_statement, alternative, usage, depth: place.depth + 1, ..place });
-            after_colon |= matches!(role, Role::Statement(StatementKind::Branch)) && cursor.node().kind() == ":";
+            in_body |=
+                matches!(role, Role::Statement(StatementKind::Branch)) && matches!(cursor.node().kind(), ":" | "then");
             first = false;
             if !cursor.goto_next_sibling() {
                 break;

@@ -137,6 +137,7 @@ fn each_failure_is_tried_again_and_then_gives_autos_answer_with_a_warning() {
 fn refusals_are_not_retried_and_the_key_shows_nowhere() {
     let repo = Sandbox::new();
     repo.simple_bug();
+    Model::saying(&repo, "openai", vec![Reply::Truncated]);
     repo.git(&["config", "szz.llm.keyEnv", "MY_KEY"]);
     repo.szz(&["--algorithm=agentic"]).fails(128, "szz.llm.keyEnv names is empty or not set");
     for refusal in [

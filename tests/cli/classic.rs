@@ -164,7 +164,7 @@ fn tests_and_docs_are_anchors_only_when_they_are_the_whole_fix() {
     let changed = [("tests/t.c", "int expected = 2;\n"), ("NEWS", "new\n"), ("gen.c", "// @generated\nint g = 2;\n")];
     repo.write("a.c", repo.read("a.c").replace("<=", "!="));
     repo.commit("Mend", &changed);
-    assert_eq!(column(&classic(&repo, &[])["candidates"], "id"), [culprit.clone()]);
+    assert_eq!(column(&classic(&repo, &[])["candidates"], "id"), [culprit.as_str()]);
     assert_eq!(classic(&repo, &["--", "tests"])["verdict"], json!([extras]));
     assert_eq!(classic(&repo, &["--", "nothing"])["reason"], "the fix changes no file that the pathspec matches");
     repo.write(".git-szz.toml", "[paths]\nsource = ['tests/']\n");

@@ -77,7 +77,7 @@ fn paths_of_any_bytes() {
         commit(METER.into());
         let culprit = commit(METER.replace("index < count", "index <= count"));
         repo.write(name, METER.replace("index < count", "index != count"));
-        assert_eq!(repo.verdict(&["--worktree"]), [culprit.clone()]);
+        assert_eq!(repo.verdict(&["--worktree"]), [culprit.as_str()]);
         assert_eq!(
             repo.szz_with(&["--patch=-", "--format=json"], repo.git(&["diff"]) + "\n").records()[0]["verdict"],
             json!([culprit])

@@ -63,7 +63,7 @@ fn the_installer_installs_and_removes_everything() {
     let installed = || run(repo.command("find").args([".local", "-type", "f"]).current_dir(repo.home()), "").ok();
 
     install(&[]).fails(0, "is not on your PATH");
-    assert_eq!(installed().lines().count(), 6);
+    assert_eq!(installed().lines().count(), 7);
     assert!(installed().contains(".local/bin/git-szz") && installed().contains(".local/share/man/man1/git-szz.1"));
     install(&["--uninstall"]).ok();
     assert_eq!(installed(), "");

@@ -72,9 +72,9 @@ fn replace_refs_and_grafts_change_history_as_they_do_for_git() {
     let [first, culprit, _] = repo.simple_bug();
     repo.git(&["checkout", "-q", "--orphan", "imported", &culprit]);
     let import = repo.commit("Import", &[]);
-    repo.edit("Mend", "src/meter.c", "<=", "!=");
+    repo.edit("fix: mend", "src/meter.c", "<=", "!=");
     repo.git(&["gc", "-q"]);
-    assert_eq!(repo.verdict(&["--algorithm=b"]), [import.clone()]);
+    assert_eq!(repo.verdict(&["--algorithm=b"]), [import.as_str()]);
     repo.git(&["replace", "--graft", &import, &culprit]);
     assert_every_mode_finds(&repo, &culprit);
     assert!(repo.git(&["--no-replace-objects", "szz", "--format=json"]).contains(&format!("\"verdict\":[\"{import}")));
@@ -91,7 +91,7 @@ fn submodule_entries_are_not_files() {
     let [_, culprit, _] = repo.simple_bug();
     repo.git(&["reset", "-q", "--soft", "HEAD^"]);
     repo.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{},module", "1".repeat(40))]);
-    assert_eq!(repo.verdict(&["--staged"]), [culprit.clone()]);
+    assert_eq!(repo.verdict(&["--staged"]), [culprit.as_str()]);
     repo.step(&["commit", "-qm", "fix: mend"]);
     assert_every_mode_finds(&repo, &culprit);
 }
@@ -147,7 +147,7 @@ fn partial_clones_fetch_in_few_batches_or_stop_with_a_hint() {
         let clone = origin.cloned(&["--bare", filter]);
         run(clone.command("git").arg("szz").env("GIT_NO_LAZY_FETCH", "1"), "")
             .fails(128, "hint: unset GIT_NO_LAZY_FETCH");
-        assert_eq!(clone.verdict(&[]), [first.clone()]);
+        assert_eq!(clone.verdict(&[]), [first.as_str()]);
         let packs = std::fs::read_dir(clone.dir.join("objects/pack"))
             .unwrap()
             .flatten()

@@ -155,7 +155,7 @@ pub fn removed_validation() -> (Sandbox, [String; 3]) {
 #[test]
 fn the_commit_that_removed_the_guard_beats_the_one_that_added_the_use() {
     let (repo, [used, renamed, removed]) = removed_validation();
-    assert_eq!(repo.verdict(&["--algorithm=b"]), [renamed.clone()]);
+    assert_eq!(repo.verdict(&["--algorithm=b"]), [renamed.as_str()]);
     for algorithm in ["semantic", "auto"] {
         let record = repo.json(&["--algorithm", algorithm]);
         assert_eq!(

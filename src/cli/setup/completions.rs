@@ -148,6 +148,11 @@ pub fn fish(command: &Command) -> String {
     let mut generated = Vec::new();
     clap_complete::generate(clap_complete::Shell::Fish, &mut command.clone(), "git-szz", &mut generated);
     let mut out = format!("{GENERATED}\n\n{}", String::from_utf8_lossy(&generated));
+    // The generated conditions fail while an option still lacks its value, so values are offered again below.
+    let top_level = format!(
+        "not __fish_seen_subcommand_from {}",
+        command.get_subcommands().map(Command::get_name).collect::<Vec<_>>().join(" ")
+    );
     put!(out, "\nfunction __fish_git_szz_revisions");
     put!(
         out,
@@ -158,12 +163,20 @@ pub fn fish(command: &Command) -> String {
         "\tprintf '%s\\n' \"$range\"(command git for-each-ref --format='%(refname:short)' refs/heads refs/tags refs/remotes 2>/dev/null)\nend"
     );
     put!(out, "complete -c git-szz -n 'not contains -- -- (commandline -opc)' -f -a '(__fish_git_szz_revisions)'");
-    for (long, arg) in options(command).filter(|(_, arg)| takes_value(arg) && arg.get_possible_values().is_empty()) {
+    for (long, arg) in options(command).filter(|(_, arg)| takes_value(arg)) {
         match values(arg) {
-            Values::Words(words) => put!(out, "complete -c git-szz -l {long} -x -a '{}'", words.join(" ")),
+            Values::Words(words) => {
+                put!(out, "complete -c git-szz -n '{top_level}' -l {long} -x -a '{}'", words.join(" "))
+            }
             Values::Revisions => put!(out, "complete -c git-szz -l {long} -x -a '(__fish_git_szz_revisions)'"),
             Values::Files | Values::Anything => {}
         }
     }
     out
+}
+
+/// Fish 3.6 finds `git-szz` but registers its completions for `git git-szz`.
+pub fn fish_hook() -> String {
+    let complete = "complete -c git -f -n 'functions -q __fish_git_using_command; and __fish_git_using_command szz' -a '(__fish_git_complete_custom_command szz)'";
+    format!("{GENERATED}\n\nif string match -q '3.6.*' $version\n\t{complete}\nend\n")
 }

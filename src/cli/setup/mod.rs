@@ -11,7 +11,7 @@ use super::switches;
 use crate::error::{Context, Error, Result};
 
 /// Each file's place below `share/`, and its text.
-fn files() -> [(&'static str, String); 5] {
+fn files() -> [(&'static str, String); 6] {
     let mut command = switches::command();
     command.build();
     [
@@ -20,6 +20,7 @@ fn files() -> [(&'static str, String); 5] {
         ("zsh/site-functions/_git-szz", completions::zsh(&command)),
         ("zsh/site-functions/_git_szz", completions::zsh_for_gits_wrapper(&command)),
         ("fish/vendor_completions.d/git-szz.fish", completions::fish(&command)),
+        ("fish/vendor_conf.d/git-szz-hook.fish", completions::fish_hook()),
     ]
 }
 
