@@ -143,7 +143,7 @@ impl Analyzer {
             candidates.push(Candidate { contributions, ..self.candidate(case, suspect)? });
         }
         scores.push(rank::score(&self.weights, &pool.outside));
-        for (candidate, probability) in candidates.iter_mut().zip(rank::softmax(&scores)) {
+        for (candidate, probability) in candidates.iter_mut().zip(self.weights.probabilities(&scores)) {
             (candidate.probability, candidate.confidence) = (Some(probability), rank::confidence(probability));
         }
         candidates.sort_by(|a, b| b.probability.unwrap_or(0.0).total_cmp(&a.probability.unwrap_or(0.0)));

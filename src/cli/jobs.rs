@@ -5,7 +5,7 @@ use std::path::Path;
 use super::args::Args;
 use super::range;
 use crate::error::{Error, Result};
-use crate::input::{Advisory, Listed, Source, read_bytes, read_fixes};
+use crate::input::{Advisory, Listed, Source, read_fixes, read_patch};
 use crate::model::{Fix, Id};
 use crate::repo::Repo;
 
@@ -90,13 +90,9 @@ fn uncommitted(args: &Args, repo: &Repo) -> Result<Option<(&'static str, Fix)>> 
             return Err(Error::usage("--patch takes at most one commit, to which the patch applies"));
         }
         (Some(path), base) => {
-            let (name, bytes) = read_bytes(path)?;
-            // A patch is bytes, as its files are; but PowerShell's redirection writes UTF-16.
-            let is_utf16 =
-                matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, _, 0, ..] | [0, 1..=255, 0, ..]);
-            let bytes = if is_utf16 { Source::decode(name.clone(), &bytes)?.text.into_bytes() } else { bytes };
+            let (name, bytes) = read_patch(path)?;
             let base = base.first().map(|name| repo.resolve(name)).transpose()?;
-            Some(("(patch)", repo.patched(&name, bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes), base)?))
+            Some(("(patch)", repo.patched(&name, &bytes, base)?))
         }
     })
 }

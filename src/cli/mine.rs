@@ -46,6 +46,9 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
         .clone()
         .map_or_else(|| Clones::Below(args.choice.repos.clone().unwrap_or_default(), Vec::new()), Clones::Here);
     let mut worker = Worker { advisory, releases: shape.releases, ..worker(invocation, clones)? };
+    if origin == Origin::List && jobs.is_empty() {
+        console.say("warning", "the input lists no fixes");
+    }
     if let Some((share, shares)) = args.batch.shard {
         jobs = jobs.into_iter().skip(share - 1).step_by(shares).collect();
     }

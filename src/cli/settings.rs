@@ -62,7 +62,10 @@ fn committed(source: &Source, warnings: &mut Vec<String>) -> Result<Vec<ConfigVa
             .map_or(0, |span| source.text.as_bytes()[..span.start].iter().filter(|&&byte| byte == b'\n').count());
         source.error_at(line + 1, error.message())
     })?;
-    if let Some(version) = table.remove("version").filter(|version| version.as_integer() != Some(VERSION)) {
+    if let Some(version) = table
+        .remove("version")
+        .filter(|version| version.as_integer().or_else(|| version.as_str()?.parse().ok()) != Some(VERSION))
+    {
         return Err(Error::new(format!(
             "{COMMITTED_FILE} has version {version}, and this git szz reads version {VERSION}"
         ))

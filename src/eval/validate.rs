@@ -35,8 +35,8 @@ impl Sample {
     }
 
     pub fn outcome(&self, weights: &Weights) -> Outcome {
-        let probabilities =
-            rank::softmax(&self.example.iter().map(|(signals, _)| rank::score(weights, signals)).collect::<Vec<_>>());
+        let probabilities = weights
+            .probabilities(&self.example.iter().map(|(signals, _)| rank::score(weights, signals)).collect::<Vec<_>>());
         let mut ranked: Vec<(Id, f64)> = self.ids.iter().copied().zip(probabilities[1..].iter().copied()).collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
         let probability = ranked.first().map(|best| best.1);

@@ -21,6 +21,7 @@ pub struct Advisory {
 
 impl Advisory {
     pub fn read(source: &Source) -> Result<Self> {
+        let source = &source.unfenced();
         let text = source.text.trim();
         if text.is_empty() {
             return Err(Error::new(format!("the advisory '{}' is empty", source.name)));

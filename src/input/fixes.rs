@@ -43,6 +43,7 @@ pub struct Listed {
 }
 
 pub fn read_fixes(source: &Source) -> Result<Vec<Listed>> {
+    let source = &source.unfenced();
     let Some(rows) = table::read(source, FIX)? else { return plain_list(source) };
     let reported = DateColumn::new(rows.iter().filter_map(|row| row.fields.as_ref().ok()), REPORTED);
     let entry = |Row { line, fields }: Row| {
@@ -127,6 +128,7 @@ mod tests {
             br#"{"fix_commit_hash": "abc1234", "best_scenario_issue_date": "1970-01-02T01:00:00+01:00"}"#,
             b"\xef\xbb\xbfMy fixes;;\r\n;;\r\nFix Commit Hash;Reported;\r\n;;\r\nabc1234;02.01.1970 00:00;\r\n",
             b"sep=,\ncommit, reported\n \"abc1234\", 1970-01-02 00:00:00\n",
+            b"```json\n[{\"fix\": \"abc1234\", \"reported\": \"@86400\"}]\n```\n",
             &utf16,
         ] {
             assert_eq!(read(text), [("abc1234".into(), Some(86_400), None)], "{}", String::from_utf8_lossy(text));

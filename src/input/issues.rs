@@ -37,6 +37,7 @@ impl Issues {
 
     /// A wrong date would silently change answers, so any bad row refuses the file.
     pub fn add(&mut self, source: &Source) -> Result<()> {
+        let source = &source.unfenced();
         let Some(rows) = table::read(source, KEY)? else {
             return Err(Error::new(format!(
                 "'{}' is not an issue export: no column is named number, Issue ID or Issue key",

@@ -24,7 +24,7 @@ pub struct Source {
 }
 
 /// The bytes of a file, or of standard input for `-`.
-pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
+fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
     let name = if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() };
     let read = || -> std::io::Result<Vec<u8>> {
         let reader: Box<dyn Read> =
@@ -38,6 +38,23 @@ pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
         return Err(Error::new(format!("'{name}' is larger than the limit of {} MiB", limits::INPUT_BYTES >> 20)));
     }
     Ok((name, bytes))
+}
+
+/// A patch stays bytes, as its files are, unless a shell's redirection or a terminal has changed it.
+pub fn read_patch(path: &Path) -> Result<(String, Vec<u8>)> {
+    let (name, mut bytes) = read_bytes(path)?;
+    if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, _, 0, ..] | [0, 1..=255, 0, ..])
+        || !bytes.contains(&b'\n')
+    {
+        bytes = Source::decode(name.clone(), &bytes)?.text.into_bytes();
+    }
+    if bytes.starts_with(b"\x1b[") {
+        bytes = regex::bytes::Regex::new("\x1b\\[[0-9;]*m")
+            .expect("the pattern is valid")
+            .replace_all(&bytes, b"")
+            .into_owned();
+    }
+    Ok((name, bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).to_vec()))
 }
 
 impl Source {
@@ -69,6 +86,17 @@ impl Source {
             name,
             text: text.trim_end_matches('\x1a').replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', ""),
         })
+    }
+
+    /// Without the code fence or comment lines that pasted data comes with. Lines keep their numbers.
+    fn unfenced(&self) -> Self {
+        let text = self
+            .text
+            .split('\n')
+            .map(|line| if line.starts_with("```") || line.starts_with("// ") { "" } else { line })
+            .collect::<Vec<_>>()
+            .join("\n");
+        Self { name: self.name.clone(), text }
     }
 
     pub fn error_at(&self, line: usize, cause: impl std::fmt::Display) -> Error {

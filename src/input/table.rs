@@ -64,7 +64,7 @@ pub fn read(source: &Source, key: &[&str]) -> Result<Option<Vec<Row>>> {
 }
 
 fn is_comment(line: &str) -> bool {
-    line.starts_with('#') || line.starts_with("//")
+    line.starts_with('#')
 }
 
 fn json(source: &Source, key: &[&str]) -> Result<Vec<Row>> {

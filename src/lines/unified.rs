@@ -80,7 +80,8 @@ pub fn parse(patch: &[u8]) -> Result<Vec<FilePatch>, Fault> {
 }
 
 fn file_name(header: &[u8]) -> Option<Vec<u8>> {
-    let header = header.trim_end_with(|c| c == '\r' || c == '\n');
+    // Git ends a name that holds spaces with a tab, so trailing spaces are an editor's.
+    let header = header.trim_ascii_end();
     let name = match gix::quote::ansi_c::undo(header.as_bstr()) {
         Ok((name, _)) if header.starts_with(b"\"") => name.to_vec(),
         _ => header.split_str("\t").next().unwrap_or_default().to_vec(),

@@ -90,11 +90,15 @@ pub fn fit(examples: &[&Example], training: &Training<'_>) -> Weights {
         .zip(Signal::ALL)
         .filter(|(_, signal)| !training.uses(**signal))
         .for_each(|(input, _)| *input = Input::UNUSED);
+    if training.vulnerability {
+        // A weighted sum cannot tell when the culprit is outside the pool, so that share is held back from every answer.
+        weights.trust = examples.iter().filter(|example| !example[0].1).count() as f32 / examples.len().max(1) as f32;
+    }
     weights
 }
 
 fn zeros() -> Weights {
-    Weights { inputs: vec![Input::UNUSED; Signal::ALL.len()], bias: [0.0; HIDDEN], output: [0.0; HIDDEN] }
+    Weights { inputs: vec![Input::UNUSED; Signal::ALL.len()], bias: [0.0; HIDDEN], output: [0.0; HIDDEN], trust: 1.0 }
 }
 
 /// A hidden layer that starts at zero gets no gradient, and stays there.
@@ -117,7 +121,7 @@ fn initial(examples: &[&Example], with_hidden_layer: bool, random: &mut fastrand
             hidden: layer(0.08),
         }
     };
-    Weights { inputs: Signal::ALL.iter().map(input).collect(), bias: [0.0; HIDDEN], output: layer(0.17) }
+    Weights { inputs: Signal::ALL.iter().map(input).collect(), bias: [0.0; HIDDEN], output: layer(0.17), trust: 1.0 }
 }
 
 fn parameters(weights: &mut Weights) -> impl Iterator<Item = &mut f32> {

@@ -4,7 +4,7 @@ mod fit;
 mod model;
 
 pub use fit::{Example, Training, fit};
-pub use model::{Weights, softmax};
+pub use model::Weights;
 
 use crate::model::{Confidence, Contribution, Signal, Signals};
 

@@ -37,12 +37,15 @@ pub struct Weights {
     pub(super) inputs: Vec<Input>,
     pub(super) bias: Layer,
     pub(super) output: Layer,
+    /// Scales every probability. Below 1 where too few labels were fitted to justify certainty.
+    pub(super) trust: f32,
 }
 
 #[derive(Deserialize)]
 struct Stored {
     bias: Layer,
     output: Layer,
+    trust: Option<f32>,
     signals: BTreeMap<String, Input>,
 }
 
@@ -80,7 +83,12 @@ impl Weights {
         if !numbers.chain(stored.bias).chain(stored.output).all(|number| number.abs() < 1e6) {
             return Err(Error::new(format!("'{name}' holds a weight that is out of range")));
         }
-        Ok(Self { inputs, bias: stored.bias, output: stored.output })
+        Ok(Self {
+            inputs,
+            bias: stored.bias,
+            output: stored.output,
+            trust: stored.trust.unwrap_or(1.0).clamp(0.0, 1.0),
+        })
     }
 
     /// JSON with a line for each signal, so that a refit reads well in a diff.
@@ -96,10 +104,16 @@ impl Weights {
             };
             format!("    \"{}\": {}", signal.name(), serde_json::to_string(&rounded).expect("numbers serialize"))
         });
+        let trust = short(self.trust);
         let (bias, output, rows) = (layer(&self.bias), layer(&self.output), rows.collect::<Vec<_>>().join(",\n"));
         format!(
-            "{{\n  \"version\": {VERSION},\n  \"bias\": {bias},\n  \"output\": {output},\n  \"signals\": {{\n{rows}\n  }}\n}}\n"
+            "{{\n  \"version\": {VERSION},\n  \"trust\": {trust},\n  \"bias\": {bias},\n  \"output\": {output},\n  \"signals\": {{\n{rows}\n  }}\n}}\n"
         )
+    }
+
+    /// For the scores of a whole pool, that of "none of these" among them.
+    pub fn probabilities(&self, scores: &[f32]) -> Vec<f64> {
+        softmax(scores).into_iter().map(|probability| probability * f64::from(self.trust)).collect()
     }
 
     /// The score and the hidden layer's activations, for standardised signals.
@@ -141,7 +155,7 @@ impl Weights {
     }
 }
 
-pub fn softmax(scores: &[f32]) -> Vec<f64> {
+pub(super) fn softmax(scores: &[f32]) -> Vec<f64> {
     let highest = scores.iter().copied().fold(f32::MIN, f32::max);
     let odds: Vec<f64> = scores.iter().map(|score| f64::from(score - highest).exp()).collect();
     let total: f64 = odds.iter().sum();

@@ -35,6 +35,7 @@ fn patches_as_tools_and_people_write_them() {
     let diff = repo.git_with(&["diff"], "").ok();
     let plain = diff.replace("--- a/src/meter.c", "--- src/meter.c.orig\t2020-01-01").replace("+++ b/", "+++ ");
     let utf16: Vec<u8> = format!("\u{feff}{diff}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let (coloured, padded) = (repo.git_with(&["diff", "--color"], "").ok(), diff.replace('\n', " \n"));
     repo.git(&["mv", "src/meter.c", "gauge.c"]);
     let renaming = repo.git_with(&["diff", "HEAD"], "").ok();
     for patch in [
@@ -43,6 +44,8 @@ fn patches_as_tools_and_people_write_them() {
         diff.replace('\n', "\r\n").as_bytes(),
         diff.replace("@@ -3,", "@@ -9,").as_bytes(),
         &utf16,
+        coloured.as_bytes(),
+        padded.as_bytes(),
         renaming.as_bytes(),
     ] {
         let run = repo.szz_with(&["--patch", "-", "--format=json", "--algorithm=b"], patch);
