@@ -7,7 +7,6 @@ use gix::objs::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Repo;
-use super::history::FolderDelta;
 use crate::error::{Context, Error, Result};
 use crate::model::Id;
 
@@ -35,6 +34,20 @@ pub(super) struct Links {
 pub(super) struct Edge {
     pub parent: NodeIndex,
     /// What differs at the top of the two trees.
+    pub delta: OnceLock<FolderDelta>,
+}
+
+/// The entries of a folder that a commit adds or changes, keyed and sorted by the hash of their name.
+pub(super) struct FolderDelta {
+    /// With the parent's blob.
+    pub files: Box<[(u64, Option<Id>)]>,
+    pub folders: Box<[Subfolder]>,
+}
+
+pub(super) struct Subfolder {
+    pub name: u64,
+    pub old: Option<Id>,
+    pub new: Id,
     pub delta: OnceLock<FolderDelta>,
 }
 

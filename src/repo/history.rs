@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::Repo;
-use super::graph::{Edge, Links};
+use super::graph::{Edge, FolderDelta, Links, Subfolder};
 use super::trees::Entry;
 use crate::error::Result;
 use crate::lines::hash;
@@ -30,20 +30,6 @@ impl Revision {
     pub fn change(&self) -> Change {
         Change { old: self.parents.first().map(Version::file), new: Some(self.version.file()) }
     }
-}
-
-/// The entries of a folder that a commit adds or changes, keyed and sorted by the hash of their name.
-pub(super) struct FolderDelta {
-    /// With the parent's blob.
-    files: Box<[(u64, Option<Id>)]>,
-    folders: Box<[Subfolder]>,
-}
-
-struct Subfolder {
-    name: u64,
-    old: Option<Id>,
-    new: Id,
-    delta: OnceLock<FolderDelta>,
 }
 
 /// A file in a parent, compared with the same path in the child.

@@ -1,8 +1,7 @@
 //! `--explain`: every signal, trail and dropped candidate.
 
 use super::safe::source_line;
-use super::text::field;
-use super::{Look, printable, put};
+use super::{Look, field, printable, put};
 use crate::error::Result;
 use crate::model::{Analysis, Candidate, Contribution, Stop, Trail};
 use crate::repo::Repo;

@@ -124,3 +124,11 @@ macro_rules! put {
     }};
 }
 pub(crate) use put;
+
+/// A label and its values, one to a line; nothing when there are none.
+fn field(out: &mut String, label: &str, values: impl IntoIterator<Item = String>) {
+    let mut label = format!("{label}:");
+    for value in values {
+        put!(out, "    {:<13}{value}", std::mem::take(&mut label));
+    }
+}

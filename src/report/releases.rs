@@ -1,7 +1,6 @@
 //! Affected releases in the text report.
 
-use super::text::field;
-use super::{Look, counted, printable};
+use super::{Look, counted, field, printable};
 use crate::model::{Origin, Releases};
 use crate::repo::Repo;
 

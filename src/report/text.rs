@@ -1,6 +1,6 @@
 //! The text report, shaped like `git log`.
 
-use super::{Look, Record, Report, counted, explain, hunks, printable, put, releases, shown};
+use super::{Look, Record, Report, counted, explain, field, hunks, printable, put, releases, shown};
 use crate::error::Result;
 use crate::model::{Analysis, Candidate, MERGE_NOTE, Path, SelectedBy, Source, Status};
 use crate::repo::Repo;
@@ -244,14 +244,6 @@ impl Text {
             format!("{}:{}", self.look.path(&lines[0].0), runs.join(","))
         };
         lines.chunk_by(|a, b| a.0 == b.0).map(of_file).collect()
-    }
-}
-
-/// A label and its values, one to a line; nothing when there are none.
-pub(super) fn field(out: &mut String, label: &str, values: impl IntoIterator<Item = String>) {
-    let mut label = format!("{label}:");
-    for value in values {
-        put!(out, "    {:<13}{value}", std::mem::take(&mut label));
     }
 }
 
