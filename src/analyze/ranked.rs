@@ -1,14 +1,14 @@
 //! `auto` and `semantic`: one pool, two ways of putting it in order.
 
-use super::Analyzer;
 use super::classic::classic_filters;
+use super::{Analyzer, blamed};
 use crate::case::{Case, Profile};
 use crate::error::Result;
 use crate::evidence::{Pool, Suspect};
 use crate::message::Claims;
 use crate::model::{
-    Algorithm, Analysis, Candidate, Confidence, Contribution, Evidence, Id, Signal, Signals, SkipReason, Skipped,
-    Source,
+    Algorithm, Analysis, AnchorKind, Candidate, Confidence, Contribution, Evidence, Id, Signal, Signals, SkipReason,
+    Skipped, Source,
 };
 use crate::{precheck, rank};
 
@@ -49,6 +49,7 @@ impl Analyzer {
         }
         analysis.candidates =
             if is_semantic { self.by_rule(case, pool)? } else { self.by_model(case, pool, &pointers)? };
+        self.keep_direct_hits(case, analysis)?;
         for &id in declared.iter().rev() {
             let inferred = analysis
                 .candidates
@@ -80,6 +81,21 @@ impl Analyzer {
                 .iter_mut()
                 .for_each(|other| other.confidence = other.confidence.min(Confidence::Medium));
             analysis.verdict = declared;
+        }
+        Ok(())
+    }
+
+    /// A fix of many lines can have more owners than the shortlist holds. None of them is dropped silently.
+    fn keep_direct_hits(&self, case: &Case<'_>, analysis: &mut Analysis) -> Result<()> {
+        let changed = analysis.trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed).count();
+        for group in
+            blamed::group(&analysis.trails, |trail| trail.owner().filter(|_| trail.anchor.kind == AnchorKind::Removed))
+        {
+            if analysis.candidates.iter().all(|candidate| candidate.commit.id != group.id) {
+                analysis
+                    .candidates
+                    .push(Candidate { filters: classic_filters(case), ..group.candidate(&self.repo, changed)? });
+            }
         }
         Ok(())
     }

@@ -255,6 +255,15 @@ fn a_close_call_comes_with_the_bisection_that_settles_it() {
 }
 
 #[test]
+fn json_keeps_every_direct_hit_even_past_the_shortlist() {
+    let repo = Sandbox::new();
+    let text = |lines: usize, value: u8| (0..lines).map(|line| format!("int v{line} = {value};\n")).collect::<String>();
+    let owners: Vec<String> = (1..=45).map(|lines| repo.commit("Grow", &[("a.c", &text(lines, 1))])).collect();
+    repo.commit("Mend", &[("a.c", &text(45, 2))]);
+    assert_eq!(sorted(column(&repo.json(&[])["candidates"], "id")), sorted(owners));
+}
+
+#[test]
 fn when_every_trail_ends_in_an_import_the_evidence_says_so() {
     let repo = Sandbox::new();
     repo.commit("Empty", &[]);
