@@ -38,7 +38,7 @@ const AUTO: Plan = Plan { reach: Reach { recent_commits: 1500, ..SEMANTIC.reach 
 /// A flaw is usually far older than the last edit of its line, so nothing has a fixed depth.
 const VULNERABILITY: Plan = Plan {
     follow: Follow::Edits(usize::MAX),
-    moves: Moves::Copied,
+    moves: Moves::Namesakes,
     reach: Reach { revisions: usize::MAX, recent_commits: 60_000, related_files: true },
     worded: 6,
     latest: 0,

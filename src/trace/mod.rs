@@ -31,6 +31,8 @@ pub enum Moves {
     Removed,
     /// Also blocks copied from any file that the commit changes, as `git blame -M -C`.
     Copied,
+    /// Also a new file taken from another of its name, untouched or just deleted: a move that took two commits.
+    Namesakes,
 }
 
 /// Whether a trail goes on past a commit that really edited the line.

@@ -10,7 +10,7 @@ use super::{Moves, Rules};
 use crate::error::Result;
 use crate::limits;
 use crate::lines::{Text, block_weight, is_blank, line_key};
-use crate::model::{Change, File, Id, SkipReason, Spot, Version};
+use crate::model::{Change, File, Id, Path, SkipReason, Spot, Version};
 use crate::repo::{FileDiff, Memo};
 use crate::syntax::{Function, Language, function_at};
 
@@ -21,6 +21,9 @@ const BETWEEN_FILES: usize = 40;
 const WITH_ITS_CALL: usize = 6;
 /// Places tried for a line that occurs in many.
 const MOST_PLACES: usize = 64;
+const MOST_NAMESAKES: usize = 8;
+/// Commits before a new file in which its namesake may have been deleted.
+const RECENT_DELETIONS: usize = 10;
 
 /// The lines that code may have come from, by `line_key`.
 #[derive(Default)]
@@ -60,6 +63,8 @@ enum Scope {
     File(File, Id),
     /// The files of one language family that differ between two commits.
     Commit(Id, Id, &'static str),
+    /// A commit's files that have this path's file name.
+    Namesakes(Id, Path),
 }
 
 pub struct MoveIndexes(Memo<(Scope, Moves), Arc<MoveIndex>>);
@@ -101,14 +106,20 @@ impl Edit<'_> {
             return Ok(None);
         }
         let index = if elsewhere { self.commit_index(parent, moves)? } else { self.file_index(moves)? };
+        let mut sources = vec![(parent, index)];
+        if elsewhere && moves == Moves::Namesakes && self.diff.change.old.is_none() {
+            sources.push(self.namesake_index(parent)?);
+        }
+        let places =
+            sources.iter().flat_map(|(holder, index)| index.places(after.line(line)).map(|place| (*holder, place)));
         let mut best: Option<(usize, Spot)> = None;
-        for (file, old_line) in index.places(after.line(line)) {
+        for (holder, (file, old_line)) in places {
             if elsewhere && Some(file) == self.diff.change.old.as_ref() {
                 continue;
             }
             let weight = block_weight((after, line), (&*self.repo.text(file.blob)?, old_line), written);
             if best.as_ref().is_none_or(|best| weight > best.0) {
-                best = Some((weight, Spot { version: Version::of(parent, file), line: old_line }));
+                best = Some((weight, Spot { version: Version::of(holder, file), line: old_line }));
             }
         }
         Ok(best)
@@ -118,7 +129,7 @@ impl Edit<'_> {
         let Some(old) = &self.diff.change.old else { return Ok(Arc::default()) };
         self.tracer.move_indexes.0.get_or((Scope::File(old.clone(), self.version.blob), moves), || {
             let mut index = MoveIndex::default();
-            index.add(self.diff, moves == Moves::Copied);
+            index.add(self.diff, moves != Moves::Removed);
             Ok(index.finish())
         })
     }
@@ -137,10 +148,35 @@ impl Edit<'_> {
             self.repo.prefetch_changes(sources.iter().copied())?;
             let mut index = MoveIndex::default();
             for change in sources {
-                index.add(&self.repo.file_diff(change)?, moves == Moves::Copied);
+                index.add(&self.repo.file_diff(change)?, moves != Moves::Removed);
             }
             Ok(index.finish())
         })
+    }
+
+    /// The files with this file's name, and the commit that holds them: the parent, unless one was just deleted.
+    fn namesake_index(&self, parent: Id) -> Result<(Id, Arc<MoveIndex>)> {
+        let is_namesake = |path: &Path| path.file_name() == self.version.path.file_name();
+        let mut holder = parent;
+        for step in self.repo.ancestors(&[parent]).take(RECENT_DELETIONS) {
+            let (commit, _) = step?;
+            if let [before] = self.repo.parents(commit)?[..]
+                && self.repo.changes(commit)?.iter().any(|change| change.new.is_none() && is_namesake(change.path()))
+            {
+                holder = before;
+                break;
+            }
+        }
+        let key = (Scope::Namesakes(holder, self.version.path.clone()), Moves::Namesakes);
+        let index = self.tracer.move_indexes.0.get_or(key, || {
+            let mut index = MoveIndex::default();
+            for file in self.repo.files(holder)?.into_iter().filter(|file| is_namesake(&file.path)).take(MOST_NAMESAKES)
+            {
+                index.add(&self.repo.file_diff(&Change { old: Some(file), new: None })?, true);
+            }
+            Ok(index.finish())
+        })?;
+        Ok((holder, index))
     }
 
     /// `None` for a move inside one function, where order is behaviour.

@@ -330,3 +330,23 @@ fn a_vulnerability_is_traced_through_rewrites_and_splits() {
     repo.edit("Bound the cookie's name", "cookie.c", "copy_bytes(size,", "copy_bytes(min(size, 64),");
     assert_eq!(repo.verdict(&["--vulnerability"]), [origin]);
 }
+
+#[test]
+fn a_vulnerability_is_traced_across_a_move_that_took_two_commits() {
+    let format = "void write_out(const char *format)\n{\n\tif (*format == ESCAPE)\n\t\tput_escaped(format[1]);\n}\n";
+    for order in [["add", "delete"], ["delete", "add"]] {
+        let repo = Sandbox::new();
+        repo.commit("Start", &[("main.c", METER)]);
+        let origin = repo.commit("Support formats", &[("lib/out.c", format)]);
+        for half in order {
+            if half == "add" {
+                repo.commit("Put it in the tool", &[("src/out.c", format)]);
+            } else {
+                repo.git(&["rm", "-q", "lib/out.c"]);
+                repo.commit("Drop it from the library", &[]);
+            }
+        }
+        repo.edit("Mind the end", "src/out.c", "== ESCAPE", "== ESCAPE && format[1]");
+        assert_eq!(repo.verdict(&["--vulnerability"]), [origin], "{order:?}");
+    }
+}
