@@ -53,7 +53,7 @@ impl Analyzer {
         // What lies beyond both, or on a trail that only gathers evidence, was never in the way of an answer.
         let before_owners = fixed_lines(&analysis.trails).flat_map(|trail| &trail.steps[..to_owner(trail)]);
         let before_best = analysis.trails.iter().flat_map(|trail| &trail.steps[..to_best(trail).unwrap_or(0)]);
-        for step in before_owners.chain(before_best) {
+        for step in before_best.chain(before_owners) {
             if let Some(reason) = step.skipped.filter(|_| seen.insert(step.commit())) {
                 analysis.skipped.push(Skipped { commit: self.repo.commit(step.commit())?, reason });
             }

@@ -207,6 +207,10 @@ impl Analyzer {
 
     fn candidate(&self, case: &Case<'_>, mut suspect: Suspect) -> Result<Candidate> {
         suspect.evidence.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // That it changed the file or the function goes without saying beside two better reasons.
+        if suspect.evidence.len() > 2 {
+            suspect.evidence.retain(|(_, evidence)| evidence.kind != "history");
+        }
         let mut evidence: Vec<Evidence> = suspect.evidence.into_iter().map(|(_, evidence)| evidence).collect();
         if evidence.is_empty() {
             evidence.push(Evidence::new("history", format!("it lies {} commits before the fix", suspect.distance + 1)));

@@ -12,7 +12,7 @@ pub struct Touch {
     pub change: Change,
     /// Commits walked between the fix and this one.
     pub distance: u32,
-    /// Revisions of the file between the fix and this one.
+    /// Revisions of the file between the fix and this one. Where they were not counted, the distance bounds them.
     pub rank: usize,
     pub digest: Arc<Digest>,
     /// `None` for a file that the fix does not change.

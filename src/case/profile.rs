@@ -175,7 +175,7 @@ impl Profile {
             let wins = |(times_added, times_removed): (u16, u16)| {
                 if added { times_added > times_removed } else { times_added < times_removed }
             };
-            for line in tokens.chunk_by(|a, b| a.line == b.line).take(MOST_TERMS) {
+            for line in tokens.chunk_by(|a, b| a.line == b.line).filter(|line| !is_licence(line)).take(MOST_TERMS) {
                 let guards = added && digest.guards.iter().any(|guard| guard.added && guard.line == line[0].line);
                 for (at, token) in line.iter().enumerate().filter(|(_, token)| token.is_name()) {
                     let is_type = at > 0 && matches!(line[at - 1].text, b"struct" | b"enum" | b"class" | b"new");
@@ -203,6 +203,11 @@ fn entry<'a>(names: &'a mut BTreeMap<u32, Name>, text: &[u8]) -> &'a mut Name {
         text: String::from_utf8_lossy(text).into_owned(),
         ..Name::default()
     })
+}
+
+/// In a file whose comment syntax is unknown, the header would tie the fix to any commit that added or deleted a file.
+fn is_licence(line: &[Token<'_>]) -> bool {
+    line.iter().any(|token| matches!(token.text, b"Copyright" | b"SPDX"))
 }
 
 fn looks_like_code(word: &str) -> bool {

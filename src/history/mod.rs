@@ -86,7 +86,7 @@ impl Searcher {
             trails.iter().flat_map(|trail| &trail.steps).filter(|step| known.insert(step.commit())).take(STEPS_READ)
         {
             let change = case.repo.last_change(&step.spot.version)?.change();
-            let touch = self.touch(case.repo, profile, step.commit(), change, step.distance, 0)?;
+            let touch = self.touch(case.repo, profile, step.commit(), change, step.distance, step.distance as usize)?;
             findings.touches.extend(Some(touch).filter(|touch| !touch.digest.is_cosmetic));
             self.include_wording(case.repo, step.commit(), step.distance, findings)?;
         }
@@ -114,9 +114,9 @@ impl Searcher {
             {
                 // These files are only leads, so one that cannot be read is passed over.
                 let changes = case.repo.paired(&kin).map(|patch| patch.changes).unwrap_or_default();
-                let touches = changes
-                    .into_iter()
-                    .filter_map(|change| self.touch(case.repo, profile, commit, change, distance, 0).ok());
+                let touches = changes.into_iter().filter_map(|change| {
+                    self.touch(case.repo, profile, commit, change, distance, distance as usize).ok()
+                });
                 findings.touches.extend(touches.filter(|touch| !touch.digest.is_cosmetic));
             }
         }

@@ -119,6 +119,15 @@ impl Digest {
             }
         }
         (digest.names, digest.expressions) = (Counts::from_events(names), Counts::from_events(runs));
+        // A validating call that was only reflowed, or given more arguments, loses none of its names.
+        let loses_a_name = |line: u32| {
+            let tokens = &old[old.partition_point(|token| token.line < line)..];
+            tokens
+                .iter()
+                .take_while(|token| token.line == line)
+                .any(|token| matches!(digest.names.get(token.hash as u32), (added, removed) if added < removed))
+        };
+        digest.guards.retain(|one| one.added || one.guard != Guard::Validation || loses_a_name(one.line));
         let mut gained: Vec<&Token<'_>> = new.iter().filter(|token| token.is_name()).collect();
         gained.sort_unstable_by_key(|token| token.hash);
         gained.dedup_by_key(|token| token.hash);

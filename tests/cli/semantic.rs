@@ -172,6 +172,28 @@ fn the_commit_that_removed_the_guard_beats_the_one_that_added_the_use() {
 }
 
 #[test]
+fn a_validation_that_only_gained_an_argument_was_not_removed() {
+    let repo = Sandbox::new();
+    let source = "void emit(struct user *user)\n{\n\tcheck_header(user->profile);\n\tprepare();\n\tsend(user);\n}\n";
+    repo.commit("Add", &[("a.c", source)]);
+    repo.edit("Pass a length", "a.c", "(user->profile)", "(\n\t\tLENGTH, user->profile)");
+    repo.edit("Mend", "a.c", "\tsend(", "\tcheck_header(user->profile);\n\tsend(");
+    let record = repo.json(&[]).to_string();
+    assert!(record.contains("Pass a length") && !record.contains("removed the validation"), "{record}");
+}
+
+#[test]
+fn a_licence_header_is_no_evidence() {
+    let repo = Sandbox::new();
+    let header = "# SPDX-License-Identifier: MIT\n";
+    repo.commit("Add", &[("jobs", "lint\nbuild\n"), ("words", &format!("{header}teh\n"))]);
+    repo.edit("Trim the list", "words", header, "");
+    repo.commit("Mend", &[("jobs", "filter\nbuild\n"), ("filter", &format!("{header}strip\n"))]);
+    let record = repo.json(&[]).to_string();
+    assert!(record.contains("Trim the list") && !record.contains("SPDX"), "{record}");
+}
+
+#[test]
 fn the_changed_token_is_traced_past_a_later_edit_of_its_line() {
     let repo = Sandbox::new();
     repo.commit("Add the meter", &[("a.c", METER)]);
