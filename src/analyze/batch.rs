@@ -64,6 +64,14 @@ pub fn in_order<I: Sync, T: Send>(
     })
 }
 
+/// Runs `here` on this thread and `beside` on another.
+pub fn side_by_side<A, B: Send>(here: impl FnOnce() -> A, beside: impl FnOnce() -> B + Send) -> Result<(A, B)> {
+    std::thread::scope(|scope| {
+        let other = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, beside)?;
+        Ok((here(), other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

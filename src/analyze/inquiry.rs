@@ -1,8 +1,11 @@
 //! Tracing, search and evidence for one fix: the pool that `semantic` and `auto` rank.
 
+use std::sync::atomic::Ordering;
+
 use super::Analyzer;
+use super::batch::side_by_side;
 use crate::anchor;
-use crate::case::{Case, Profile};
+use crate::case::{Case, Findings, Profile};
 use crate::error::Result;
 use crate::evidence::{self, Pool, Shortlist};
 use crate::history::Reach;
@@ -54,8 +57,27 @@ impl Analyzer {
         }
     }
 
+    /// Traces now, and gives a way to get the search's findings. With a thread to spare, the two run side by side.
+    pub(super) fn trace_and_search<'a>(
+        &'a self,
+        case: &'a Case<'a>,
+        profile: &'a Profile,
+        analysis: &mut Analysis,
+    ) -> Result<impl FnOnce() -> Result<Findings> + use<'a>> {
+        let reach = self.plan(analysis.algorithm).reach;
+        let search = move || self.searcher.search(case, profile, reach);
+        // In a partial clone, both would fetch the same objects.
+        let (traced, found) = if self.has_spare_threads.load(Ordering::Relaxed) && !self.repo.is_partial() {
+            let (traced, found) = side_by_side(|| self.trace_deeply(case, profile, analysis), search)?;
+            (traced, Some(found))
+        } else {
+            (self.trace_deeply(case, profile, analysis), None)
+        };
+        traced.map(|()| move || found.unwrap_or_else(search))
+    }
+
     /// Traces the changed lines, their surroundings and what they depend on, past refactorings and through edits.
-    pub(super) fn trace_deeply(&self, case: &Case<'_>, profile: &Profile, analysis: &mut Analysis) -> Result<()> {
+    fn trace_deeply(&self, case: &Case<'_>, profile: &Profile, analysis: &mut Analysis) -> Result<()> {
         let mut anchors = anchor::changed_code(case);
         anchors.extend(anchor::context(case, 2).into_iter().take(MOST_CONTEXT_ANCHORS));
         if !anchors.is_empty() {
@@ -79,10 +101,11 @@ impl Analyzer {
         case: &Case<'_>,
         profile: &Profile,
         analysis: &Analysis,
+        mut findings: Findings,
         named: &[(Id, u32)],
     ) -> Result<Pool> {
         let plan = self.plan(analysis.algorithm);
-        let mut findings = self.searcher.search(case, profile, plan.reach)?;
+
         self.searcher.include_steps(case, profile, &analysis.trails, &mut findings)?;
         let mut leads = named.to_vec();
         for (id, distance) in evidence::best_worded(profile, &findings, plan.worded) {
@@ -128,7 +151,11 @@ impl Analyzer {
         let case = Case::new(&self.repo, fix, parent, &self.options, false)?;
         let (profile, mut analysis) =
             (Profile::new(&case)?, Analysis::new(fix.clone(), Algorithm::Auto, Status::Found));
-        self.trace_deeply(&case, &profile, &mut analysis)?;
-        if analysis.trails.is_empty() { Ok(Pool::default()) } else { self.pool(&case, &profile, &analysis, &[]) }
+        let findings = self.trace_and_search(&case, &profile, &mut analysis)?;
+        if analysis.trails.is_empty() {
+            Ok(Pool::default())
+        } else {
+            self.pool(&case, &profile, &analysis, findings()?, &[])
+        }
     }
 }

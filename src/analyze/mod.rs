@@ -11,6 +11,7 @@ mod inquiry;
 mod ranked;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 pub use batch::in_order;
@@ -33,6 +34,8 @@ pub struct Analyzer {
     pub repo: Repo,
     pub options: Options,
     pub weights: Arc<Weights>,
+    /// Whether the batch has so few fixes that each may use two threads.
+    pub has_spare_threads: AtomicBool,
     tracer: Tracer,
     searcher: Searcher,
     catalog: OnceLock<Result<Catalog>>,
@@ -40,7 +43,15 @@ pub struct Analyzer {
 
 impl Analyzer {
     pub fn new(repo: Repo, options: Options, weights: Arc<Weights>) -> Self {
-        Self { repo, options, weights, tracer: Tracer::new(), searcher: Searcher::new(), catalog: OnceLock::new() }
+        Self {
+            repo,
+            options,
+            weights,
+            has_spare_threads: AtomicBool::new(false),
+            tracer: Tracer::new(),
+            searcher: Searcher::new(),
+            catalog: OnceLock::new(),
+        }
     }
 
     /// Text that differs whenever the method could answer differently.

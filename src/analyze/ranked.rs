@@ -29,7 +29,7 @@ impl Analyzer {
     pub(super) fn ranked(&self, case: &Case<'_>, analysis: &mut Analysis) -> Result<()> {
         let profile = Profile::new(case)?;
         profile.warnings.iter().for_each(|warning| analysis.warn(warning));
-        self.trace_deeply(case, &profile, analysis)?;
+        let findings = self.trace_and_search(case, &profile, analysis)?;
         let is_semantic = analysis.algorithm == Algorithm::Semantic;
         let pointers = if is_semantic { Vec::new() } else { self.pointers(case, analysis)? };
         let declared: Vec<Id> = pointers.iter().filter(|pointer| pointer.declared).map(|pointer| pointer.id).collect();
@@ -40,6 +40,7 @@ impl Analyzer {
             case,
             &profile,
             analysis,
+            findings()?,
             &pointers.iter().map(|pointer| (pointer.id, pointer.distance)).collect::<Vec<_>>(),
         )?;
         for &id in pool.too_late.iter().filter(|id| !declared.contains(id)) {
@@ -58,9 +59,9 @@ impl Analyzer {
                 .map(|at| analysis.candidates.remove(at));
             let mut candidate = inferred.unwrap_or(Candidate::new(self.repo.commit(id)?, Source::Declared));
             let agreement = candidate
-                .probability
+                .percent()
                 .filter(|_| !analysis.trails.is_empty())
-                .map(|probability| format!("; inference alone gives it {:.0}%", probability * 100.0));
+                .map(|percent| format!("; inference alone gives it {percent}"));
             candidate.evidence.insert(
                 0,
                 Evidence::new(

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use super::console::Console;
 use super::jobs::Job;
@@ -52,9 +53,11 @@ impl Worker<'_> {
             match self.workspace(jobs[0].repo_name(), console) {
                 Ok(workspace) => {
                     let bench = Bench::new(self, &workspace, jobs, trace)?;
+                    let threads = workspace.threads(self.invocation.args.batch.jobs)?;
+                    workspace.analyzer.has_spare_threads.store(2 * jobs.len() <= threads, Ordering::Relaxed);
                     in_order(
                         jobs,
-                        workspace.threads(self.invocation.args.batch.jobs)?,
+                        threads,
                         |job| bench.run(job),
                         |job, analysis| deliver(Outcome { job, workspace: Some(&workspace), analysis }, console),
                     )?;

@@ -142,6 +142,14 @@ impl Candidate {
     pub fn local_id(&self) -> Id {
         self.picked_as.unwrap_or(self.commit.id)
     }
+
+    /// Its probability as people read it. Rounding down keeps it within its level of confidence, and short of certainty.
+    pub fn percent(&self) -> Option<String> {
+        Some(match (self.probability? * 100.0) as u32 {
+            0 => "<1%".into(),
+            percent => format!("{}%", percent.min(99)),
+        })
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -22,8 +22,12 @@ pub(super) fn promisor(config: &Config) -> Result<Option<String>> {
 }
 
 impl Repo {
+    pub fn is_partial(&self) -> bool {
+        self.objects.promisor.is_some()
+    }
+
     pub(super) fn fetch_missing(&self, id: Id, kind: Kind) -> Result<()> {
-        if self.objects.promisor.is_none() || kind != Kind::Tree {
+        if !self.is_partial() || kind != Kind::Tree {
             return self.prefetch([id]);
         }
         // A walk that misses one tree will miss them all.
@@ -34,7 +38,7 @@ impl Repo {
 
     /// Fetches every version of the files, and of the files that code may have moved from. Free in a full clone.
     pub fn prefetch_histories<'a>(&self, starts: impl IntoIterator<Item = &'a Version>) -> Result<()> {
-        if self.objects.promisor.is_none() || lazy_fetch_is_off() {
+        if !self.is_partial() || lazy_fetch_is_off() {
             return Ok(());
         }
         let mut changes = Vec::new();

@@ -102,11 +102,7 @@ impl Text {
     /// `high (94%)`
     fn confidence(&self, candidate: &Candidate) -> String {
         let level = self.look.palette.confidence(candidate.confidence).style(candidate.confidence.name());
-        match candidate.probability.map(|probability| (probability * 100.0).round()) {
-            Some(0.0) => format!("{level} (<1%)"),
-            Some(percent) => format!("{level} ({}%)", percent.min(99.0)),
-            None => level.to_string(),
-        }
+        candidate.percent().map_or(level.to_string(), |percent| format!("{level} ({percent})"))
     }
 
     fn oneline(&self, record: &Record<'_>, out: &mut String) {

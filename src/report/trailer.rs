@@ -38,8 +38,7 @@ impl Report for Trailer {
         match (&analysis.status, analysis.answers().next()) {
             (Status::Nothing(reason), _) => Some(format!("no trailer: {reason}")),
             (_, Some(best)) if best.confidence == Confidence::Low => {
-                let odds =
-                    best.probability.map(|probability| format!(" ({:.0}%)", probability * 100.0)).unwrap_or_default();
+                let odds = best.percent().map(|percent| format!(" ({percent})")).unwrap_or_default();
                 Some(format!(
                     "no trailer: confidence is low{odds} in {} {}",
                     best.commit.id.to_hex_with_len(LEAST_DIGITS),

@@ -79,9 +79,7 @@ impl Toolbox<'_> {
     pub fn candidates(&self, count: usize) -> Result<String> {
         let mut out = String::new();
         for candidate in self.analysis.candidates.iter().take(count) {
-            let odds = candidate
-                .probability
-                .map_or(candidate.source.name().into(), |probability| format!("{:.0}%", probability * 100.0));
+            let odds = candidate.percent().unwrap_or_else(|| candidate.source.name().into());
             put!(out, "{} [{odds}]", self.heading(candidate.local_id())?);
             let telling =
                 candidate.evidence.iter().filter(|evidence| self.hidden.is_none() || evidence.kind != "citation");

@@ -22,7 +22,7 @@ function onActivate(node, action) {
 }
 
 function sureness(candidate) {
-  const percent = candidate.probability === null ? "" : ` ${Math.min(99, Math.round(candidate.probability * 100))}%`;
+  const percent = candidate.probability === null ? "" : ` ${Math.min(99, Math.floor(candidate.probability * 100))}%`;
   return html("span", { class: candidate.confidence }, candidate.confidence + percent);
 }
 
