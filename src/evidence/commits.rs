@@ -30,6 +30,8 @@ pub(super) fn of_fix(case: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Si
 /// The pool is in order of promise.
 pub(super) fn weigh(case: &Case<'_>, profile: &Profile, pool: &mut Pool) -> Result<()> {
     const LIKELIER: usize = 10;
+    // The odds of "none of these" were fitted on long histories, and fall in proportion below this many commits.
+    const MANY_OTHERS: usize = 100;
     let distances: Vec<u32> = pool.suspects.iter().take(LIKELIER).map(|suspect| suspect.distance).collect();
     let fix_time = match case.fix.id {
         Some(id) => case.repo.commit(id)?.committer.seconds(),
@@ -79,6 +81,8 @@ pub(super) fn weigh(case: &Case<'_>, profile: &Profile, pool: &mut Pool) -> Resu
         read_message(case, &commit, suspect);
     }
     pool.outside[Signal::Outside] = 1.0;
+    let ancestors = case.repo.ancestors(&[case.parent]).take(MANY_OTHERS + pool.suspects.len()).count();
+    pool.outside[Signal::FewOthers] = log(MANY_OTHERS) - log(ancestors.saturating_sub(pool.suspects.len()));
     Ok(())
 }
 

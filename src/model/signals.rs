@@ -150,6 +150,7 @@ signals! {
         OnlyRefactored "only_refactored" "it only refactored the fixed lines",
         DroppedGuard "dropped_guard" "it dropped a guard that protected the fixed lines until then",
         Unconnected "unconnected" "nothing but its place in history connects it to the fix",
+        FewOthers "few_others" "the history holds few commits besides the candidates",
     }
     "commit" {
         WrittenBefore "written_before" "hours from its writing to the fix's",

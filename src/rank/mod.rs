@@ -13,8 +13,12 @@ const MEDIUM_FROM: f64 = 0.5;
 
 /// Fixed amounts beside the fitted score. Declared culprits are mostly recent regressions that someone found with
 /// blame, so labels flatter whichever commit is recent or blamed, and cannot teach these.
-const RULES: [(Signal, f32); 3] =
-    [(Signal::OnlyRefactored, -2.5), (Signal::DroppedGuard, 3.0), (Signal::Unconnected, -2.0)];
+const RULES: [(Signal, f32); 4] = [
+    (Signal::OnlyRefactored, -2.5),
+    (Signal::DroppedGuard, 3.0),
+    (Signal::Unconnected, -2.0),
+    (Signal::FewOthers, -1.0),
+];
 
 pub fn score(weights: &Weights, signals: &Signals) -> f32 {
     weights.score(signals) + RULES.iter().map(|&(signal, amount)| amount * signals[signal]).sum::<f32>()

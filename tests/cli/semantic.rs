@@ -183,6 +183,17 @@ fn a_validation_that_only_gained_an_argument_was_not_removed() {
 }
 
 #[test]
+fn a_short_history_leaves_no_room_for_an_unseen_culprit() {
+    let repo = Sandbox::new();
+    repo.commit("Start", &[("README", "A meter\n")]);
+    repo.commit("Add the meter", &[("a.c", METER)]);
+    repo.edit("Mend", "a.c", "sum = 0", "sum = 1");
+    let record = repo.json(&[]);
+    let odds = record["candidates"].as_array().unwrap().iter().map(|one| one["probability"].as_f64().unwrap());
+    assert!(odds.sum::<f64>() > 0.99 && record["candidates"][0]["confidence"] == "high", "{record:#}");
+}
+
+#[test]
 fn a_licence_header_is_no_evidence() {
     let repo = Sandbox::new();
     let header = "# SPDX-License-Identifier: MIT\n";
