@@ -78,6 +78,7 @@ fn help_opens_the_man_page() {
     if have("mandb") {
         let repo = set_up();
         std::fs::create_dir(repo.home().join(".local/bin")).unwrap();
+        std::os::unix::fs::symlink(BINARY, repo.home().join(".local/bin/git-szz")).unwrap();
         let path = format!("{}:{}", repo.home().join(".local/bin").display(), std::env::var("PATH").unwrap());
         let page = run(repo.command("git").args(["szz", "--help"]).env("PATH", path), "").ok();
         for part in ["DESCRIPTION", "--algorithm", "CONFIGURATION", "szz.paths.tests", "EXAMPLES"] {
