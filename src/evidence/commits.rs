@@ -8,8 +8,9 @@ use crate::error::Result;
 use crate::message::{Words, pattern, stem};
 use crate::model::{AnchorKind, Commit, DAY, Signal, Signals, Trail};
 
-/// Commits that land within this time of each other were applied together.
-const SERIES_SECONDS: u64 = 600;
+/// Younger commits count as this old. A fix seldom declares a culprit from its own series, whose hash is not final yet,
+/// so labels would teach that a fresh commit is innocent.
+const LEAST_AGE_DAYS: i64 = 3;
 
 pub(super) fn of_fix(case: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Signals {
     let changed = || trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed);
@@ -48,17 +49,11 @@ pub(super) fn weigh(case: &Case<'_>, profile: &Profile, pool: &mut Pool) -> Resu
             .reported
             .or(fix_time)
             .zip(commit.committer.seconds())
-            .map_or(365, |(then, written)| (then - written).max(0) / DAY);
-        signals[Signal::Age] = log(age);
+            .map_or(365, |(then, written)| (then - written) / DAY);
+        signals[Signal::Age] = log(age.max(LEAST_AGE_DAYS));
         let earlier = case.fix.author.seconds().or(fix_time).zip(commit.author.seconds());
-        signals[Signal::WrittenBefore] =
-            log(earlier.map_or(365 * 24, |(fixed, written)| (fixed - written).max(0) / 3600));
-        signals[Signal::SameSeries] = flag(
-            case.fix.id.is_some()
-                && fix_time
-                    .zip(commit.committer.seconds())
-                    .is_some_and(|(one, other)| one.abs_diff(other) < SERIES_SECONDS),
-        );
+        let hours = earlier.map_or(365 * 24, |(fixed, written)| (fixed - written) / 3600);
+        signals[Signal::WrittenBefore] = log(hours.max(LEAST_AGE_DAYS * 24));
         let paths = || changes.iter().take(200).map(|change| change.path());
         let stems = Words::of_names(paths().filter_map(|path| path.file_name().split(|&byte| byte == b'.').next()));
         signals[Signal::PathInMessage] = stems.iter().filter(|&word| profile.message.contains(word)).count() as f32

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::sweep::{Bearings, walk};
 use crate::case::{Case, Profile};
 use crate::error::Result;
+use crate::lines::Whitespace;
 use crate::model::{Id, Path, Trail};
 
 /// Revisions of one file that are walked.
@@ -117,7 +118,7 @@ impl Graph {
                         functions: functions.collect(),
                         parents: parents.collect::<Result<_>>()?,
                     });
-                    Ok(())
+                    Ok(Whitespace::Counts)
                 },
             )?;
             for (link, tier) in tiers(&links, &owners, to_oldest, depth) {

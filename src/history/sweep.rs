@@ -90,22 +90,23 @@ fn overlaps(lines: &Range<u32>, hunk: &Hunk) -> bool {
 }
 
 /// Calls `visit` with each revision of the file, nearest first, its distance, and where the fix's places lay in it.
+/// `visit` says whether the revision's whitespace counts as it carries them further back.
 pub(super) fn walk(
     repo: &Repo,
     start: &Version,
     bearings: Bearings,
     most: usize,
-    mut visit: impl FnMut(&Revision, u32, &Bearings) -> Result<()>,
+    mut visit: impl FnMut(&Revision, u32, &Bearings) -> Result<Whitespace>,
 ) -> Result<()> {
     // Keyed by content, which is all that line numbers depend on.
     let mut known = FxHashMap::from_iter([(start.blob, bearings)]);
     for step in repo.file_history(start).take(most) {
         let (distance, revision) = step?;
         let here = known.get(&revision.version.blob).cloned().unwrap_or_default();
-        visit(&revision, distance, &here)?;
+        let whitespace = visit(&revision, distance, &here)?;
         for parent in &revision.parents {
             if !known.contains_key(&parent.blob)
-                && let Some(hunks) = repo.hunks(parent.blob, revision.version.blob, Whitespace::Counts)?
+                && let Some(hunks) = repo.hunks(parent.blob, revision.version.blob, whitespace)?
             {
                 known.insert(parent.blob, here.back(&hunks));
             }
@@ -135,7 +136,7 @@ pub fn history_of_lines(repo: &Repo, start: &Version, lines: Range<u32>, most: u
                     .map(|hunk| hunk.after.start.clamp(lines.start, lines.end - 1));
                 found.extend(first.map(|line| (distance, Spot { version: revision.version.clone(), line })));
             }
-            Ok(())
+            Ok(Whitespace::Counts)
         },
     )?;
     Ok(found)
@@ -161,13 +162,14 @@ impl Searcher {
             if revision.parents.len() <= 1 {
                 let mut touch =
                     self.touch(repo, profile, revision.version.commit, revision.change(), distance, rank)?;
-                if !touch.digest.is_cosmetic {
-                    touch.local = Some(locate(repo, revision, bearings)?);
-                    findings.touches.push(touch);
-                    rank += 1;
+                if touch.digest.is_cosmetic {
+                    return Ok(Whitespace::Ignored);
                 }
+                touch.local = Some(locate(repo, revision, bearings)?);
+                findings.touches.push(touch);
+                rank += 1;
             }
-            Ok(())
+            Ok(Whitespace::Counts)
         })
     }
 }

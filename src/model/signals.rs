@@ -154,7 +154,6 @@ signals! {
     }
     "commit" {
         WrittenBefore "written_before" "hours from its writing to the fix's",
-        SameSeries "same_series" "it landed together with the fix",
         PathInMessage "path_in_message" "the fix's message names files that it changes",
         FolderShared "folder_shared" "it changes a file in a fixed file's folder",
         Age "age" "its age when the bug was reported or fixed",

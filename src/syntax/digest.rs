@@ -72,6 +72,36 @@ pub fn expressions<'t, 'a>(line: &'t [Token<'a>]) -> impl Iterator<Item = (u32, 
     line.windows(3).filter(telling).map(|run| (line_hash(run), run))
 }
 
+/// From the first hunk to the last.
+fn span_of<'h>(mut hunks: impl Iterator<Item = &'h Hunk>) -> Option<Hunk> {
+    let first = hunks.next()?;
+    let last = hunks.last().unwrap_or(first);
+    Some(Hunk { before: first.before.start..last.before.end, after: first.after.start..last.after.end })
+}
+
+fn keeps_code(language: &Language, before: &Text, after: &Text, span: Hunk) -> bool {
+    // Nesting is counted from the top of the file.
+    let span = if language.indented { Hunk { before: 0..before.len(), after: 0..after.len() } } else { span };
+    if span.before.len().max(span.after.len()) > MOST_LINES {
+        return false;
+    }
+    let (old, new) = (lex(language, before, span.before), lex(language, after, span.after));
+    old.iter().map(|token| token.hash).eq(new.iter().map(|token| token.hash))
+        && (!language.indented || nesting(before, &old) == nesting(after, &new))
+}
+
+/// How many levels of indentation enclose each line of code.
+fn nesting(text: &Text, tokens: &[Token<'_>]) -> Vec<usize> {
+    let mut open: Vec<usize> = Vec::new();
+    let depth = |line: &[Token<'_>]| {
+        let width = indent(text.line(line[0].line));
+        open.truncate(open.partition_point(|&outer| outer < width));
+        open.push(width);
+        open.len()
+    };
+    tokens.chunk_by(|a, b| a.line == b.line).map(depth).collect()
+}
+
 impl Digest {
     pub fn new<'h>(
         language: &Language,
@@ -98,14 +128,10 @@ impl Digest {
             lines: Counts::from_events(lines().map(|(line, added)| (line_hash(line), added)).collect()),
             ..Self::default()
         };
-        let starts = |text: &Text, tokens: &[Token<'_>]| {
-            tokens.chunk_by(|a, b| a.line == b.line).map(|line| indent(text.line(line[0].line))).collect::<Vec<_>>()
-        };
-        digest.is_cosmetic = old.iter().map(|token| token.hash).eq(new.iter().map(|token| token.hash))
-            // Code that moves leaves one hunk and enters another.
-            && hunks.clone().all(|hunk| old.partition_point(|token| token.line < hunk.before.end) == new.partition_point(|token| token.line < hunk.after.end))
-            && hunks.clone().map(|hunk| hunk.before.len().max(hunk.after.len())).sum::<usize>() <= MOST_LINES
-            && (!language.indented || starts(before, &old) == starts(after, &new));
+        let sum = |tokens: &[Token<'_>]| tokens.iter().fold(0u64, |sum, token| sum.wrapping_add(token.hash));
+        // A diff can pair the wrong braces of reindented code, so only the whole span tells a reformat from a move.
+        digest.is_cosmetic =
+            sum(&old) == sum(&new) && span_of(hunks).is_none_or(|span| keeps_code(language, before, after, span));
         let (mut names, mut runs) = (Vec::new(), Vec::new());
         for (line, added) in lines() {
             let (times_added, times_removed) = digest.lines.get(line_hash(line));

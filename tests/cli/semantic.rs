@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{METER, Sandbox, column, skip_reason, sorted};
+use crate::sandbox::{DAY, METER, Sandbox, column, skip_reason, sorted};
 
 /// The culprit writes a line, a refactoring touches it, and a fix changes it.
 #[track_caller]
@@ -191,6 +191,39 @@ fn a_short_history_leaves_no_room_for_an_unseen_culprit() {
     let record = repo.json(&[]);
     let odds = record["candidates"].as_array().unwrap().iter().map(|one| one["probability"].as_f64().unwrap());
     assert!(odds.sum::<f64>() > 0.99 && record["candidates"][0]["confidence"] == "high", "{record:#}");
+}
+
+#[test]
+fn a_culprit_committed_seconds_before_its_fix_is_still_named() {
+    let fixes = [("+ 1", "- 1"), ("\t\tsum +=", "\t\tif (WEIGHT_TABLE)\n\t\tsum +=")];
+    for (days_since_first, (from, to)) in [0, 100].into_iter().flat_map(|days| fixes.map(|fix| (days, fix))) {
+        let repo = Sandbox::new();
+        let edit_at_once = |message, from, to| {
+            repo.clock.set(repo.clock.get() - DAY + 1);
+            repo.edit(message, "a.c", from, to)
+        };
+        repo.commit("Add the meter", &[("a.c", METER)]);
+        repo.wait(days_since_first);
+        let culprit = edit_at_once("Weigh the values", "sum += values[index];", WEIGHING);
+        edit_at_once("Rename", "index", "position");
+        edit_at_once("Fix a crash", from, to);
+        assert_eq!(repo.verdict(&[]), [culprit], "{days_since_first} days, {to}");
+    }
+}
+
+#[test]
+fn reindenting_a_whole_file_takes_no_credit_from_its_authors() {
+    let java = "class A {\n  int f(Item item) {\n    while (more()) {\n      use(1);\n    }\n  }\n}\n";
+    let python = "def f(item):\n  while more():\n    use(1)\n  return 0\n";
+    for (path, text) in [("A.java", java), ("a.py", python)] {
+        let repo = Sandbox::new();
+        let first = repo.commit("Start", &[(path, text)]);
+        let culprit = repo.edit("Use the price", path, "use(1)", "use(item.price)");
+        repo.edit("Reindent", path, "  ", "    ");
+        repo.edit("Mend", path, "item.price", "item.cost");
+        let record = repo.json(&["--explain"]);
+        assert_eq!(column(&record["candidates"], "id"), [culprit, first], "{path}");
+    }
 }
 
 #[test]
