@@ -90,7 +90,11 @@ impl Repo {
     }
 
     pub fn tags(&self, filter: &RefFilter) -> Result<Vec<Reference>> {
-        Ok(self.references(&["refs/tags"])?.into_iter().filter(|tag| filter.has_tag(&tag.name)).collect())
+        let mut tags = self.references(&["refs/tags"])?;
+        tags.retain(|tag| filter.has_tag(&tag.name));
+        // git takes a name such as `rc-2.0` for a pre-release of every other name, so each prefix is kept together.
+        tags.sort_by_cached_key(|tag| tag.name.chars().take_while(|c| !c.is_ascii_digit()).collect::<String>());
+        Ok(tags)
     }
 
     pub fn branches(&self, filter: &RefFilter) -> Result<Vec<Reference>> {

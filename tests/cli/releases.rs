@@ -47,6 +47,17 @@ fn tags_and_branches_by_ancestry_in_version_order() {
 }
 
 #[test]
+fn a_tag_that_starts_like_a_pre_release_suffix_does_not_come_first() {
+    let repo = Sandbox::new();
+    let [_, culprit, fix] = repo.simple_bug();
+    for (tag, commit) in [("meter-1.0", &culprit), ("meter-1.0rc1", &culprit), ("meter-2.0", &fix), ("rc-3.0", &fix)] {
+        repo.git(&["tag", tag, commit]);
+    }
+    let found = releases(&repo, &[]);
+    assert_eq!((&found["affected"], &found["fixed"]), (&json!(["meter-1.0rc1", "meter-1.0"]), &json!(["meter-2.0"])));
+}
+
+#[test]
 fn copies_are_matched_three_ways_and_reverts_undo_them() {
     let (repo, culprit, fix) = history();
     let branch = |name: &str, start: &str| repo.git(&["checkout", "-qb", name, start]);
