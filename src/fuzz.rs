@@ -1,10 +1,10 @@
 //! Seeded mutation fuzzing of every parser that we wrote. `FUZZ_ROUNDS=1000000 cargo test --release fuzz` digs deeper.
 
+use crate::data::Path;
 use crate::input::{Advisory, Issues, Source, read_fixes, read_ignore_list};
-use crate::lines::{Hunk, Text, Whitespace, diff, unified};
-use crate::message::{Claims, Words, is_reapply, issue_references, scrub};
-use crate::model::Path;
-use crate::syntax::{Digest, Language, function_at};
+use crate::text::lines::{Hunk, Text, Whitespace, diff, unified};
+use crate::text::message::{Claims, Words, is_reapply, issue_references, scrub};
+use crate::text::syntax::{Digest, Language, function_at};
 
 const SEEDS: &[&str] = &[
     "Revert \"x\" (#12)\n\nThis reverts commit abc1234, reversing\nFixes: abcdef12 (\"é\") and 1234abcd\n(cherry picked from commit abc1234)\nCVE-2020-1234",
@@ -44,10 +44,10 @@ fn exercise(bytes: &[u8], other: &[u8]) {
     let claims = Claims::parse(&text);
     assert!(claims.culprits.iter().chain(&claims.picked_from).all(|digits| digits.len() >= 7 && text.contains(digits)));
     let _ = (is_reapply(&text), issue_references(&text), scrub(&text, &[]), Words::of_message(&text));
-    let _ = (crate::dates::parse_typed(&text), crate::dates::read(&text, None));
+    let _ = (crate::text::dates::parse_typed(&text), crate::text::dates::read(&text, None));
     let _ = text
         .parse::<crate::report::DateFormat>()
-        .map(|format| format.show(crate::model::Time { seconds: 1, offset: 0 }));
+        .map(|format| format.show(crate::data::Time { seconds: 1, offset: 0 }));
     assert!(!crate::report::printable(&text).contains(|c: char| c.is_control() && c != '\t'));
     if let Ok(source) = Source::decode("f".into(), bytes) {
         let _ =

@@ -12,39 +12,34 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::agent;
-use crate::analyze::Analyzer;
+use crate::consult;
+use crate::consult::tools::{DATA_NOTICE, TOOLS, Tool, Toolbox, as_data, capped};
+use crate::data::{Algorithm, Fix};
 use crate::error::{Context, Error, Result};
-use crate::model::{Algorithm, Analysis, Fix, Status};
+use crate::gather::History;
+use crate::pipeline::Pipeline;
+use crate::repo::Repo;
 use crate::report::{Json, Record, json_line};
-use crate::tools::{DATA_NOTICE, TOOLS, Tool, Toolbox, as_data, capped};
+use crate::settings::{Choices, Settings};
 
 /// A coding agent has a long context and its own budget.
 const ROOM: usize = 12_000;
 const SHOWN: usize = 5;
 
-/// What a call may change about the server's options.
-#[derive(Default)]
-pub struct Overrides {
-    pub vulnerability: bool,
-    pub tags: Option<String>,
-    pub assume: Option<String>,
-}
-
-type Open = dyn Fn(&Overrides) -> Result<Analyzer> + Send + Sync;
-
 struct Server {
-    /// Serves the tools, and keeps its caches between calls.
-    analyzer: &'static Analyzer,
-    /// Opens the repository afresh, to see the refs as they are now.
-    open: Box<Open>,
-    latest: Mutex<Option<Arc<Toolbox<'static>>>>,
+    /// Keeps its caches between calls. Refs and settings are read again for each.
+    history: Mutex<Arc<History>>,
+    declared: Option<bool>,
+    latest: Mutex<Option<Arc<Toolbox>>>,
 }
 
 /// Returns when the client hangs up.
-pub fn serve(open: Box<Open>) -> Result<()> {
-    let analyzer = Box::leak(Box::new(open(&Overrides::default())?));
-    let handler = Handler(Arc::new(Server { analyzer, open, latest: Mutex::default() }));
+pub fn serve(declared: Option<bool>) -> Result<()> {
+    let history = Mutex::new(Arc::new(History::new(Repo::discover()?)));
+    let server = Server { history, declared, latest: Mutex::default() };
+    // Bad settings stop the server now, where the user sees why.
+    server.pipeline(Choices::default())?;
+    let handler = Handler(Arc::new(server));
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(16 << 20).build()?;
     let outcome = runtime.block_on(async {
         let service = handler
@@ -57,30 +52,39 @@ pub fn serve(open: Box<Open>) -> Result<()> {
     outcome
 }
 
-fn fix_named(analyzer: &Analyzer, arguments: &Value) -> Result<Fix> {
+fn fix_named(repo: &Repo, arguments: &Value) -> Result<Fix> {
     match arguments["fix"].as_str().filter(|name| !name.is_empty()).unwrap_or("HEAD") {
-        "staged" => analyzer.repo.staged(),
-        "worktree" => analyzer.repo.worktree(),
-        name => analyzer.repo.fix(analyzer.repo.resolve(name)?),
+        "staged" => repo.staged(),
+        "worktree" => repo.worktree(),
+        name => repo.fix(repo.resolve(name)?),
     }
 }
 
-fn analysed(analyzer: &Analyzer, fix: &Fix) -> Result<Analysis> {
-    let analysis = analyzer.analyze(fix, Algorithm::Auto);
-    if let Status::Failed(reason) = &analysis.status { Err(Error::new(reason)) } else { Ok(analysis) }
-}
-
 impl Server {
+    /// The client is the language model, so the method is always `auto`.
+    fn pipeline(&self, choices: Choices) -> Result<Pipeline> {
+        let mut history = self.history.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(repo) = history.repo.reopened_if_changed()? {
+            *history = Arc::new(History::new(repo));
+            *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        }
+        let choices =
+            Choices { algorithm: Some(Algorithm::Auto), escalate: Some(false), declared: self.declared, ..choices };
+        Ok(Pipeline::resolve(history.clone(), &Settings::of(&history.repo)?, &choices)?.0)
+    }
+
     /// A conversation asks about one fix many times in a row.
-    fn toolbox(&self, arguments: &Value) -> Result<Arc<Toolbox<'static>>> {
-        let fix = fix_named(self.analyzer, arguments)?;
+    fn toolbox(&self, arguments: &Value) -> Result<Arc<Toolbox>> {
+        let pipeline = self.pipeline(Choices::default())?;
+        let fix = fix_named(pipeline.repo(), arguments)?;
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(tools) = latest.as_ref().filter(|tools| {
             (tools.fix.id, &tools.fix.parents, &tools.fix.uncommitted) == (fix.id, &fix.parents, &fix.uncommitted)
         }) {
             return Ok(tools.clone());
         }
-        let tools = Toolbox::new(self.analyzer, analysed(self.analyzer, &fix)?, !self.analyzer.options.declared, ROOM)?;
+        let analysis = pipeline.analyze(&fix, true).succeeded()?;
+        let tools = Toolbox::new(pipeline.history, pipeline.options, analysis, ROOM)?;
         Ok(latest.insert(Arc::new(tools)).clone())
     }
 
@@ -89,30 +93,24 @@ impl Server {
             return self.toolbox(arguments)?.call(tool, arguments);
         }
         let text = |name: &str| arguments[name].as_str().filter(|text| !text.is_empty()).map(str::to_owned);
-        let analyzer = (self.open)(&Overrides {
+        let pipeline = self.pipeline(Choices {
             vulnerability: arguments["vulnerability"] == true,
-            tags: text("tags"),
-            assume: text("assume"),
+            tags: text("tags").into_iter().collect(),
+            assume: text("assume").into_iter().collect(),
+            ..Choices::default()
         })?;
-        let mut analysis = analysed(&analyzer, &fix_named(&analyzer, arguments)?)?;
+        let mut analysis = pipeline.analyze(&fix_named(pipeline.repo(), arguments)?, true).succeeded()?;
         if name == "affected_releases" {
             analysis.candidates.truncate(analysis.verdict.len());
-            analyzer.add_releases(&mut analysis, 0)?;
+            analysis = pipeline.with_releases(analysis, 0)?;
         }
         analysis.candidates.truncate(SHOWN.max(analysis.verdict.len()));
         analysis.candidates.iter_mut().for_each(|candidate| candidate.lines.truncate(SHOWN));
         analysis.skipped.truncate(2 * SHOWN);
-        if !analyzer.options.declared {
-            analysis.fix = analyzer.repo.blinded(&analysis.fix)?;
+        if pipeline.options.blind {
+            analysis.fix = pipeline.repo().blinded(&analysis.fix)?;
         }
-        let record = Record {
-            analysis: &analysis,
-            repo: Some(&analyzer.repo),
-            repo_name: None,
-            given: "",
-            fields: None,
-            options_digest: "",
-        };
+        let record = Record::alone(pipeline.repo(), &analysis);
         let line = json_line(&Json { top: SHOWN, explain: false }.wire(&record));
         if line.len() <= 2 * ROOM {
             return Ok(line);
@@ -124,8 +122,8 @@ impl Server {
 
     fn prompt(&self, name: &str, arguments: &Value) -> Result<String> {
         let workflow = match name {
-            "agentic" => agent::agentic_workflow(),
-            "mas" => agent::mas_workflow(),
+            "agentic" => consult::agentic_workflow(),
+            "mas" => consult::mas_workflow(),
             _ => return Err(Error::new(format!("there is no prompt '{name}'"))),
         };
         let tools = self.toolbox(arguments)?;
@@ -134,7 +132,7 @@ impl Server {
         let advisory = arguments["advisory"].as_str().filter(|text| !text.is_empty()).map(as_data).unwrap_or_default();
         Ok(format!(
             "{workflow}\nUse this server's tools with fix=\"{fix}\", and name only a commit that they have shown.\n{DATA_NOTICE}\n\n{}\n{advisory}",
-            agent::briefing(&tools)?
+            consult::briefing(&tools)?
         ))
     }
 }

@@ -1,22 +1,24 @@
 //! `git szz eval`: how far to trust the tool on a history, and weights fitted to it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::args::{Eval, Method, PlainFormat};
+use super::args::{Eval, Invocation, PlainFormat};
 use super::console::Console;
-use super::range;
-use super::switches::Invocation;
-use super::workspace::{self, Workspace};
-use crate::analyze::in_order;
+use super::{range, workspace};
+use crate::data::{Algorithm, Fix, Goal, Id, Method, SignalGroup, Weights};
+use crate::decide::Training;
 use crate::error::{Context, Error, Result};
 use crate::eval::table::{self, Entry, Row};
 use crate::eval::{self, Labelled, Outcome, Sample};
+use crate::gather::{History, Inquiry};
 use crate::input::{Listed, Source, read_fixes};
-use crate::model::{Algorithm, Fix, Id, Signal};
-use crate::rank::{Training, Weights};
+use crate::pipeline::Pipeline;
+use crate::repo::Repo;
 use crate::report::{counted, json_line, printable};
+use crate::settings::{Choices, Settings, weights_key};
+use crate::threads::in_order;
 
 /// Fewer fixes than this would teach noise.
 const LEAST_TO_FIT: usize = 20;
@@ -34,6 +36,7 @@ struct Evaluation<'a> {
     /// The weights in use, from which fitting starts.
     start: Option<Arc<Weights>>,
     threads: usize,
+    warned: BTreeSet<String>,
     all_ran: bool,
 }
 
@@ -54,6 +57,7 @@ pub fn run(args: &Eval, invocation: &Invocation, console: &mut Console) -> Resul
         samples: Vec::new(),
         start: None,
         threads: 1,
+        warned: BTreeSet::new(),
         all_ran: true,
     };
     let listed = args.input.as_deref().map(|path| read_fixes(&Source::read(path)?)).transpose()?;
@@ -91,6 +95,10 @@ pub fn run(args: &Eval, invocation: &Invocation, console: &mut Console) -> Resul
 }
 
 impl Evaluation<'_> {
+    fn goal(&self) -> Goal {
+        if self.args.vulnerability { Goal::Vulnerability } else { Goal::Regression }
+    }
+
     fn in_repository(
         &mut self,
         folder: Option<&Path>,
@@ -99,19 +107,34 @@ impl Evaluation<'_> {
         fits: bool,
         console: &mut Console,
     ) -> Result<()> {
-        let method =
-            Method { vulnerability: self.args.vulnerability, weights: self.args.weights.clone(), ..Method::default() };
-        let mut workspace = Workspace::open(folder, self.invocation, &method)?;
-        workspace.prepare_for(&self.methods)?;
-        console.warnings(&workspace.warnings);
-        self.threads = workspace.threads(self.args.jobs)?;
-        self.start.get_or_insert_with(|| workspace.analyzer.weights.clone());
+        let history = Arc::new(History::new(folder.map_or_else(Repo::discover, Repo::open)?));
+        let (repo, settings) = (&history.repo, Settings::of(&history.repo)?);
+        let mut warnings: BTreeSet<String> = settings.warnings.iter().cloned().collect();
+        let mut resolve = |algorithm: Algorithm| {
+            let choices = Choices {
+                algorithm: Some(algorithm),
+                vulnerability: self.args.vulnerability,
+                escalate: (!algorithm.asks_a_model()).then_some(false),
+                weights: self.args.weights.clone(),
+                ..Choices::default()
+            };
+            let (mut pipeline, its_warnings) = Pipeline::resolve(history.clone(), &settings, &choices)?;
+            Arc::make_mut(&mut pipeline.options).blind = true;
+            warnings.extend(its_warnings);
+            Ok::<Pipeline, Error>(pipeline)
+        };
+        let pipelines = self.methods.iter().map(|&algorithm| resolve(algorithm)).collect::<Result<Vec<_>>>()?;
+        let to_fit = fits.then(|| resolve(Algorithm::Auto)).transpose()?;
+        warnings.retain(|warning| self.warned.insert(warning.clone()));
+        console.warnings(&warnings.into_iter().collect::<Vec<_>>());
+        self.threads = workspace::threads(self.args.jobs, &settings, &pipelines);
+        self.start = self.start.take().or_else(|| Some(to_fit.as_ref()?.options.weights.clone()));
         let mut scored = match listed {
-            Some(listed) => self.resolve(&workspace, listed, console)?,
-            None => self.declared(&workspace, &self.args.range)?,
+            Some(listed) => self.resolve(repo, listed, console)?,
+            None => self.declared(repo, &self.args.range)?,
         };
         scored.truncate(self.args.max_count.unwrap_or(usize::MAX));
-        let mut extra = if self.args.harvest.is_some() { self.declared(&workspace, &[])? } else { Vec::new() };
+        let mut extra = if self.args.harvest.is_some() { self.declared(repo, &[])? } else { Vec::new() };
         extra.retain(|one| scored.iter().all(|known| known.fix.id != one.fix.id));
         // Hash order samples the whole history evenly.
         extra.sort_by_key(|one| one.fix.id);
@@ -119,25 +142,21 @@ impl Evaluation<'_> {
         let all: Vec<(bool, Labelled)> =
             scored.into_iter().map(|one| (true, one)).chain(extra.into_iter().map(|one| (false, one))).collect();
 
-        let (analyzer, methods) = (&workspace.analyzer, self.methods.clone());
         let work = |(scored, one): &(bool, Labelled)| {
-            let analyses: Vec<_> =
-                methods.iter().filter(|_| *scored).map(|&method| workspace.analyze(&one.fix, method, true)).collect();
-            let fault = analyses
-                .iter()
-                .find_map(|analysis| {
-                    matches!(analysis.status, crate::model::Status::Failed(_))
-                        .then(|| analysis.status.reason().map(str::to_owned))
-                })
-                .flatten();
+            let to_run = if *scored { &pipelines[..] } else { &[] };
+            let analyses: Vec<_> = to_run.iter().map(|pipeline| pipeline.analyze(&one.fix, false)).collect();
             let outcomes: Vec<Outcome> =
                 analyses.iter().map(|analysis| Outcome::new(analysis, &one.culprits)).collect();
-            (outcomes, fault, fits.then(|| analyzer.pool_of(&one.fix)))
+            let fault = analyses.into_iter().find_map(|analysis| analysis.succeeded().err());
+            (outcomes, fault, to_fit.as_ref().map(|pipeline| pipeline.inquire(&one.fix)))
         };
         console.start_progress("Evaluating", all.len(), self.invocation.flag("progress"));
-        in_order(&all, self.threads, work, |(scored, one), (outcomes, fault, pool)| {
+        in_order(&all, self.threads, work, |(scored, one), (outcomes, fault, inquiry)| {
             let id = one.fix.id.expect("a labelled fix is a commit");
-            let fault = fault.or_else(|| pool.as_ref()?.as_ref().err().map(|error| error.message.clone()));
+            let (inquiry, fault) = match inquiry.transpose() {
+                Ok(inquiry) => (inquiry, fault),
+                Err(error) => (Some(Inquiry::blank(one.fix.clone(), Method::Fitted(self.goal()))), Some(error)),
+            };
             if let Some(fault) = fault {
                 self.all_ran = false;
                 console.say("error", &format!("{}: {fault}", id.to_hex_with_len(12)));
@@ -147,13 +166,9 @@ impl Evaluation<'_> {
                     .iter_mut()
                     .zip(outcomes)
                     .for_each(|(row, outcome)| row.outcomes.push((self.entries.len(), outcome)));
-                self.entries.push(Entry {
-                    repo: name.to_owned(),
-                    fix: id,
-                    subject: analyzer.repo.commit(id)?.subject(),
-                });
+                self.entries.push(Entry { repo: name.to_owned(), fix: id, subject: repo.commit(id)?.subject() });
             }
-            self.samples.extend(pool.map(|pool| Sample::new(name, *scored, pool.unwrap_or_default(), &one.culprits)));
+            self.samples.extend(inquiry.map(|inquiry| Sample::new(name, *scored, inquiry, &one.culprits)));
             console.advance();
             Ok(())
         })?;
@@ -161,8 +176,8 @@ impl Evaluation<'_> {
         Ok(())
     }
 
-    fn declared(&self, workspace: &Workspace, revisions: &[String]) -> Result<Vec<Labelled>> {
-        let (repo, mut found) = (workspace.repo(), Vec::new());
+    fn declared(&self, repo: &Repo, revisions: &[String]) -> Result<Vec<Labelled>> {
+        let mut found = Vec::new();
         let commits = range::commits(repo, revisions, None, None)?;
         in_order(
             &commits,
@@ -176,8 +191,7 @@ impl Evaluation<'_> {
         Ok(found)
     }
 
-    fn resolve(&mut self, workspace: &Workspace, listed: &[Listed], console: &mut Console) -> Result<Vec<Labelled>> {
-        let repo = workspace.repo();
+    fn resolve(&mut self, repo: &Repo, listed: &[Listed], console: &mut Console) -> Result<Vec<Labelled>> {
         let label = |one: &Listed| {
             let names: Vec<&str> = [&one.name].into_iter().chain(&one.culprits).map(String::as_str).collect();
             let ids = repo.resolve_all(&names)?.into_iter().collect::<Result<Vec<Id>>>()?;
@@ -206,41 +220,38 @@ impl Evaluation<'_> {
                 counted(self.samples.len(), "fix", "fixes")
             )));
         }
-        let vulnerability = self.args.vulnerability;
+        let goal = self.goal();
         let start = self.start.as_deref().filter(|_| !self.args.fresh);
         let save = |path: &Path, weights: &Weights| {
             std::fs::write(path, weights.to_json()).context(|| format!("could not write '{}'", path.display()))
         };
         if let Some(path) = &self.args.fit {
-            save(path, &eval::fit(self.samples.iter(), &Training { start, vulnerability, without: None }))?;
+            save(path, &eval::fit(self.samples.iter(), &Training { start, goal, without: None }))?;
             console.remark(&format!(
                 "wrote weights fitted to {} to {}",
                 counted(self.samples.len(), "fix", "fixes"),
                 path.display()
             ));
-            let key = if self.args.vulnerability { "szz.vulnerabilityWeights" } else { "szz.weights" };
+            let key = weights_key(goal);
             console.hints(&[format!(
                 "to use them, set {key} to that file; --cross-validate shows whether they do better"
             )]);
         }
-        let groups = Signal::ALL.iter().map(|signal| signal.group()).filter(|group| !["fix", "rules"].contains(group));
+        let groups = SignalGroup::ALL.iter().filter(|group| !matches!(group, SignalGroup::Fix | SignalGroup::Rules));
         let mut trials = vec![("refitted".to_owned(), None, usize::MAX)];
         if self.args.ablate {
             trials.push(("with everything".into(), None, ABLATION_FOLDS));
-            trials.extend(groups.map(|group| (format!("without {group}"), Some(group), ABLATION_FOLDS)));
-            trials.dedup();
+            trials.extend(groups.map(|&group| (format!("without {}", group.name()), Some(group), ABLATION_FOLDS)));
         }
         let entry_of: Vec<usize> = self
             .samples
             .iter()
-            .scan(0, |scored, sample| Some(std::mem::replace(scored, *scored + usize::from(sample.scored))))
+            .scan(0, |scored, sample| Some(std::mem::replace(scored, *scored + usize::from(sample.is_scored()))))
             .collect();
         let mut fitted = Vec::new();
         for (method, without, folds) in trials.into_iter().filter(|_| self.args.cross_validate) {
             let mut row = Row { method, outcomes: Vec::new() };
-            for fold in
-                eval::cross_validate(&self.samples, &Training { start, vulnerability, without }, folds, self.threads)?
-            {
+            for fold in eval::cross_validate(&self.samples, &Training { start, goal, without }, folds, self.threads)? {
                 if let (true, Some(folder)) = (fitted.is_empty(), &self.args.save_folds) {
                     std::fs::create_dir_all(folder).context(|| format!("could not create '{}'", folder.display()))?;
                     save(&folder.join(format!("{}.json", fold.name.replace('/', "+"))), &fold.weights)?;
@@ -250,10 +261,9 @@ impl Evaluation<'_> {
             fitted.push(row);
         }
         if let Some(start) = start.filter(|_| self.args.cross_validate) {
-            let scored = self.samples.iter().filter(|sample| sample.scored);
             fitted.push(Row {
                 method: "not refitted".into(),
-                outcomes: scored.map(|sample| sample.outcome(start)).enumerate().collect(),
+                outcomes: self.samples.iter().filter_map(|sample| sample.outcome(start)).enumerate().collect(),
             });
         }
         self.rows.splice(..0, fitted);

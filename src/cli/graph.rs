@@ -1,20 +1,21 @@
 //! `git szz graph`
 
-use super::args::{GraphArgs, GraphFormat, Method};
+use super::args::{GraphArgs, GraphFormat};
 use super::console::Console;
-use super::switches::Invocation;
 use super::workspace::Workspace;
+use crate::data::{Algorithm, Options};
 use crate::error::Result;
+use crate::gather::neighbourhood;
 use crate::report::WireGraph;
+use crate::settings::Choices;
 
-pub fn run(args: &GraphArgs, invocation: &Invocation, console: &mut Console) -> Result<()> {
-    let mut workspace = Workspace::open(None, invocation, &Method::default())?;
+pub fn run(args: &GraphArgs, console: &mut Console) -> Result<()> {
+    let workspace = Workspace::open(None, &Choices { algorithm: Some(Algorithm::Graph), ..Choices::default() })?;
     console.warnings(&workspace.warnings);
-    let options = &mut workspace.analyzer.options;
-    options.graph_depth = args.depth.unwrap_or(options.graph_depth);
-    let repo = workspace.repo();
+    let (repo, options) = (workspace.repo(), workspace.options());
+    let options = Options { graph_depth: args.depth.unwrap_or(options.graph_depth), ..options.clone() };
     let fix = repo.fix(repo.resolve(&args.fix)?)?;
-    let graph = workspace.analyzer.graph_of(&fix)?;
+    let graph = neighbourhood(&workspace.pipeline.history, &fix, &options)?;
     if graph.commits.iter().any(|node| repo.is_shallow_boundary(node.id)) {
         console.say("warning", "the graph reaches the end of this shallow clone");
     }

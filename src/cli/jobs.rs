@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::args::Args;
 use super::range;
+use crate::data::{Fix, Id};
 use crate::error::{Error, Result};
 use crate::input::{Advisory, Listed, Source, read_fixes, read_patch};
-use crate::model::{Fix, Id};
 use crate::repo::Repo;
 
 pub enum Job {
@@ -57,7 +57,7 @@ pub fn gather(args: &Args, repo: Option<&Repo>, advisory: Option<&Advisory>) -> 
     let Some(repo) = repo else { return Err(Error::usage("--repos needs --input or --stdin")) };
     if let Some((name, mut fix)) = uncommitted(args, repo)? {
         if let Some(message) = &choice.message {
-            (fix.issues, fix.message) = (crate::message::issue_references(message), message.clone());
+            (fix.issues, fix.message) = (crate::text::message::issue_references(message), message.clone());
         }
         return Ok((Origin::Arguments, vec![Job::Uncommitted(name, Box::new(fix))]));
     }

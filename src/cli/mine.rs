@@ -2,21 +2,22 @@
 
 use std::sync::Arc;
 
-use super::args::Format;
+use super::args::Invocation;
 use super::console::Console;
+use super::digest;
 use super::jobs::{self, Job, Origin};
+use super::mode::Mode;
 use super::resume::OutputFile;
-use super::settings;
-use super::switches::Invocation;
 use super::worker::{Clones, Outcome, Worker};
 use super::workspace::Workspace;
 use super::writers::Shape;
-use crate::dates;
+use crate::data::{Analysis, SelectedBy, Status};
 use crate::error::{Error, Result};
 use crate::input::{Advisory, Issues, Source};
-use crate::model::{Analysis, SelectedBy, Status};
-use crate::repo::Config;
+use crate::report::Format;
 use crate::report::{Record, counted};
+use crate::settings::Settings;
+use crate::text::dates;
 
 /// Whether every fix ran.
 pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
@@ -26,16 +27,20 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
             return Err(Error::new(format!("--repos: '{}' is not a folder", repos.display())));
         }
         Some(_) => None,
-        None => Some(Workspace::open_to_trace(None, invocation)?),
+        None => Some(Workspace::open(None, &invocation.choices())?),
     };
-    let config = here.as_ref().map_or_else(settings::without_repository, |here| Ok(here.config.clone()))?;
-    console.configure(&config)?;
+    let settings = match &here {
+        Some(here) => here.settings.clone(),
+        None => Arc::new(Settings::without_repository()?),
+    };
+    let config = &settings.config;
+    console.configure(config)?;
     here.iter().for_each(|here| console.warnings(&here.warnings));
-    let shape = Shape::new(invocation, &config)?;
+    let shape = Shape::new(invocation, &settings)?;
     let advisory = args.method.advisory.as_deref().map(|path| Advisory::read(&Source::read(path)?)).transpose()?;
     let (origin, mut jobs) = jobs::gather(args, here.as_ref().map(Workspace::repo), advisory.as_ref())?;
     if let (Some(here), Some(_), Origin::Arguments) = (&mut here, &advisory, origin) {
-        here.analyzer.options.joint_fixes = jobs
+        Arc::make_mut(&mut here.pipeline.options).joint_fixes = jobs
             .iter()
             .filter_map(Job::listed)
             .map(|listed| here.repo().resolve(&listed.name))
@@ -49,14 +54,14 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     if origin == Origin::List && jobs.is_empty() {
         console.say("warning", "the input lists no fixes");
     }
+    let digest = digest::of_run(&worker, &shape, &jobs);
     if let Some((share, shares)) = args.batch.shard {
         jobs = jobs.into_iter().skip(share - 1).step_by(shares).collect();
     }
-    let digest = options_digest(&worker, &shape, &config, here.as_deref())?;
     let mut report = shape.report(
         invocation,
-        &config,
-        args.batch.output.is_none() && console.is_terminal(&config)?,
+        &settings,
+        args.batch.output.is_none() && console.is_terminal(config)?,
         worker.advisory.as_ref(),
     )?;
 
@@ -70,8 +75,8 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
         fresh = file.is_fresh();
         let (name, handle) = file.start((shape.format == Format::Pyszz).then_some(&digest))?;
         console.write_to(name, handle);
-    } else if shape.format == Format::Text && !args.output.trailer {
-        console.page(&config)?;
+    } else if shape.format == Format::Text && shape.mode != Mode::Trailer {
+        console.page(config)?;
     }
 
     let mut out = String::new();
@@ -80,9 +85,9 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     }
     let (single, remaining) = (origin == Origin::Arguments && jobs.len() == 1, &jobs[totals.scanned..]);
     let title = if origin == Origin::Range { "Scanning commits" } else { "Tracing fixes" };
-    console.start_progress(title, remaining.len(), invocation.flag("progress").or(config.boolean("szz.progress")?));
+    console.start_progress(title, remaining.len(), invocation.flag("progress").or(settings.output.progress));
     let mut only_failure = None;
-    worker.work(remaining, !args.output.list, console, |Outcome { job, workspace, analysis }, console| {
+    worker.work(remaining, shape.mode != Mode::List, console, |Outcome { job, workspace, analysis }, console| {
         totals.scanned += 1;
         if let Some(analysis) = &analysis {
             totals.count(analysis, analysis.status == Status::Found, matches!(analysis.status, Status::Failed(_)));
@@ -123,7 +128,7 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
         }) {
             console.say("warning", "the range reaches the end of this shallow clone, so older fixes are missing");
         }
-        console.remark(&totals.sentence(!args.output.list));
+        console.remark(&totals.sentence(shape.mode != Mode::List));
     }
     only_failure.map_or(Ok(totals.failed == 0), Err)
 }
@@ -144,43 +149,6 @@ fn worker<'a>(invocation: &'a Invocation, clones: Clones) -> Result<Worker<'a>> 
         advisory: None,
         releases: None,
     })
-}
-
-/// Stands for everything that can change a record, however it was set.
-fn options_digest(worker: &Worker<'_>, shape: &Shape, config: &Config, here: Option<&Workspace>) -> Result<String> {
-    let (invocation, args) = (worker.invocation, &worker.invocation.args);
-    let lists = [
-        "szz.paths.",
-        "szz.select.",
-        "szz.issues.",
-        "szz.graphdepth",
-        "szz.tags",
-        "szz.branches",
-        "szz.llm.model",
-        "szz.llm.max",
-    ];
-    let settings = config
-        .0
-        .iter()
-        .map(|value| (value.key.to_ascii_lowercase(), &value.text))
-        .filter(|(key, _)| lists.iter().any(|start| key.starts_with(start)));
-    let method = here.map_or_else(
-        || format!("{:?} {:?}", args.method, config.string("szz.algorithm")),
-        |here| format!("{} {}", here.analyzer.describe(), here.escalates),
-    );
-    let strict = invocation.switch("strict", config, "szz.strict")?;
-    let all = format!(
-        "{} {shape:?} {method} {strict} {:?} {:?} {:?} {:?} {:?} {:?} {:?}",
-        env!("CARGO_PKG_VERSION"),
-        args.paths,
-        args.reach.tags,
-        args.reach.branches,
-        worker.advisory,
-        worker.reported,
-        worker.issues,
-        settings.collect::<Vec<_>>()
-    );
-    Ok(format!("v1-{:016x}", crate::lines::hash(all.as_bytes())))
 }
 
 /// Checks that the file's records are exactly the first ones that these jobs give, and counts them.
@@ -218,7 +186,7 @@ fn comment(analysis: &Analysis, single: bool, with_warnings: bool, console: &mut
     if let Status::Failed(reason) = &analysis.status {
         console.say("error", &format!("{fix}{reason}"));
     }
-    for warning in analysis.warnings.iter().filter(|warning| with_warnings && *warning != crate::model::MERGE_NOTE) {
+    for warning in analysis.warnings.iter().filter(|warning| with_warnings && *warning != crate::data::MERGE_NOTE) {
         console.say("warning", &format!("{fix}{warning}"));
     }
     console.hints(&analysis.hints);

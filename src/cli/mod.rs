@@ -2,22 +2,17 @@
 
 mod args;
 mod console;
+mod digest;
 mod display;
 mod eval;
 mod graph;
-mod ignore_revs;
 mod jobs;
-mod keys;
-mod mcp;
 mod mine;
-mod models;
+mod mode;
 mod progress;
 mod range;
 mod resume;
-mod settings;
 mod setup;
-mod subcommands;
-mod switches;
 mod worker;
 mod workspace;
 mod writers;
@@ -26,9 +21,8 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use crate::error::{ErrorKind, Result};
-use args::Subcommand;
+use args::{Invocation, Subcommand};
 use console::Console;
-use switches::Invocation;
 
 const SOME_FAILED: u8 = 1;
 const FATAL: u8 = 128;
@@ -46,7 +40,7 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     let mut console = Console::new();
-    let status = match dispatch(invocation, &mut console) {
+    let status = match dispatch(&invocation, &mut console) {
         Ok(status) => status,
         Err(error) if error.kind == ErrorKind::ClosedPipe => CLOSED_PIPE,
         Err(error) => {
@@ -60,12 +54,12 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     ExitCode::from(status)
 }
 
-fn dispatch(invocation: Invocation, console: &mut Console) -> Result<u8> {
+fn dispatch(invocation: &Invocation, console: &mut Console) -> Result<u8> {
     let all_ran = match &invocation.args.subcommand {
-        None => mine::run(&invocation, console)?,
-        Some(Subcommand::Eval(args)) => eval::run(args, &invocation, console)?,
-        Some(Subcommand::Graph(args)) => graph::run(args, &invocation, console).map(|()| true)?,
-        Some(Subcommand::Mcp(_)) => mcp::run(invocation).map(|()| true)?,
+        None => mine::run(invocation, console)?,
+        Some(Subcommand::Eval(args)) => eval::run(args, invocation, console)?,
+        Some(Subcommand::Graph(args)) => graph::run(args, console).map(|()| true)?,
+        Some(Subcommand::Mcp(_)) => crate::mcp::serve(invocation.flag("declared")).map(|()| true)?,
         Some(Subcommand::Setup(args)) => setup::run(args, console).map(|()| true)?,
     };
     Ok(if all_ran { 0 } else { SOME_FAILED })

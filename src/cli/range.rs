@@ -1,9 +1,9 @@
 //! Revision ranges, `--since` and `--until`.
 
-use crate::dates::{self, Moment};
+use crate::data::Id;
 use crate::error::{Error, Result};
-use crate::model::Id;
 use crate::repo::Repo;
+use crate::text::dates::{self, Moment};
 
 enum Bound {
     Revision(Id),

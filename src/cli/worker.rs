@@ -2,17 +2,16 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
+use super::args::Invocation;
 use super::console::Console;
 use super::jobs::Job;
-use super::switches::Invocation;
 use super::workspace::{self, Workspace};
-use crate::analyze::{failure, in_order};
+use crate::data::{Analysis, Fix, Id, Status};
 use crate::error::{Error, Result};
 use crate::input::{Advisory, IssueKinds, Issues, Listed};
-use crate::model::{Analysis, Fix, Id, Status};
 use crate::select::Selector;
+use crate::threads::in_order;
 
 /// Clones kept open, with their caches, for a list that goes back and forth between them.
 const OPEN_CLONES: usize = 2;
@@ -52,9 +51,9 @@ impl Worker<'_> {
         for jobs in jobs.chunk_by(|a, b| !several || a.repo_name() == b.repo_name()) {
             match self.workspace(jobs[0].repo_name(), console) {
                 Ok(workspace) => {
-                    let bench = Bench::new(self, &workspace, jobs, trace)?;
-                    let threads = workspace.threads(self.invocation.args.batch.jobs)?;
-                    workspace.analyzer.has_spare_threads.store(2 * jobs.len() <= threads, Ordering::Relaxed);
+                    let threads = workspace.threads(self.invocation.args.batch.jobs);
+                    let bench =
+                        Bench { spare_thread: 2 * jobs.len() <= threads, ..Bench::new(self, &workspace, jobs, trace)? };
                     in_order(
                         jobs,
                         threads,
@@ -67,7 +66,11 @@ impl Worker<'_> {
                     for (job, listed) in jobs.iter().filter_map(|job| Some((job, job.listed()?))) {
                         let error = listed.fault.clone().unwrap_or_else(|| placed(listed, error.clone()));
                         deliver(
-                            Outcome { job, workspace: None, analysis: Some(failure(Fix::default(), algorithm, error)) },
+                            Outcome {
+                                job,
+                                workspace: None,
+                                analysis: Some(Analysis::failure(Fix::default(), algorithm, error)),
+                            },
                             console,
                         )?;
                     }
@@ -88,7 +91,7 @@ impl Worker<'_> {
         }
         open.truncate(OPEN_CLONES - 1);
         let opened = workspace::clone_folder(repos, name)
-            .and_then(|folder| Workspace::open_to_trace(Some(&folder), self.invocation));
+            .and_then(|folder| Workspace::open(Some(&folder), &self.invocation.choices()));
         opened.iter().for_each(|workspace| console.warnings(&workspace.warnings));
         open.insert(0, (name.to_owned(), opened.map(Arc::new)));
         open[0].1.clone()
@@ -105,6 +108,8 @@ struct Bench<'a> {
     advisory: Option<&'a Advisory>,
     releases: Option<usize>,
     trace: bool,
+    /// Whether the batch has so few fixes that each may use two threads.
+    spare_thread: bool,
 }
 
 impl<'a> Bench<'a> {
@@ -119,34 +124,40 @@ impl<'a> Bench<'a> {
         Ok(Self {
             workspace,
             ids: names.iter().copied().zip(workspace.repo().resolve_all(&names)?).collect(),
-            selector: scans.then(|| workspace.selector(worker.invocation)).transpose()?,
-            issues: if worker.issues.is_empty() { None } else { Some((&worker.issues, workspace.issue_kinds()?)) },
+            selector: scans.then(|| workspace.settings.selector(worker.invocation.flag("strict"))).transpose()?,
+            issues: if worker.issues.is_empty() {
+                None
+            } else {
+                Some((&worker.issues, workspace.settings.issue_kinds()?))
+            },
             reported: worker.reported,
             advisory: worker.advisory.as_ref(),
             releases: worker.releases,
             trace,
+            spare_thread: false,
         })
     }
 
     fn run(&self, job: &Job) -> Option<Analysis> {
-        let analyzer = &self.workspace.analyzer;
-        match self.fix(job) {
-            Ok(Some(fix)) if self.trace => {
-                let mut analysis = self.workspace.analyze(&fix, analyzer.options.algorithm, !analyzer.options.declared);
-                let wanted = self.releases.filter(|_| !matches!(analysis.status, Status::Failed(_)));
-                Some(match wanted.map_or(Ok(()), |top| analyzer.add_releases(&mut analysis, top)) {
-                    Ok(()) => analysis,
-                    Err(error) => failure(fix, analysis.algorithm, error),
-                })
-            }
-            Ok(fix) => fix.map(|fix| {
-                Analysis::new(fix, analyzer.options.algorithm, Status::Nothing("listed without tracing".into()))
-            }),
+        let pipeline = &self.workspace.pipeline;
+        let fix = match self.fix(job) {
+            Ok(fix) => fix?,
             Err(error) => {
                 let id = if let Job::Scanned(id) = job { Some(*id) } else { None };
-                Some(failure(Fix { id, ..Fix::default() }, analyzer.options.algorithm, error))
+                return Some(pipeline.failure(Fix { id, ..Fix::default() }, error));
             }
+        };
+        if !self.trace {
+            let algorithm = pipeline.options.method.algorithm();
+            return Some(Analysis::new(fix, algorithm, Status::Nothing("listed without tracing".into())));
         }
+        let analysis = pipeline.analyze(&fix, self.spare_thread);
+        Some(match self.releases {
+            Some(top) if !matches!(analysis.status, Status::Failed(_)) => {
+                pipeline.with_releases(analysis, top).unwrap_or_else(|error| pipeline.failure(fix, error))
+            }
+            _ => analysis,
+        })
     }
 
     fn fix(&self, job: &Job) -> Result<Option<Fix>> {
@@ -164,7 +175,7 @@ impl<'a> Bench<'a> {
         };
         if let (Job::Scanned(_), Some(selector)) = (job, &self.selector) {
             let is_bug = self.issues.as_ref().and_then(|(issues, kinds)| issues.is_bug(&fix.issues, kinds));
-            let Some(signal) = selector.select(repo, &self.workspace.analyzer.options, &fix, is_bug)? else {
+            let Some(signal) = selector.select(repo, self.workspace.options(), &fix, is_bug)? else {
                 return Ok(None);
             };
             fix.selected_by = signal;

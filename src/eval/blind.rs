@@ -1,9 +1,9 @@
 //! Labelled fixes, with everything that names the culprit taken out of the message.
 
+use crate::data::{Fix, Id};
 use crate::error::Result;
-use crate::message::{Claims, is_reapply, scrub};
-use crate::model::{Fix, Id};
 use crate::repo::Repo;
+use crate::text::message::{Claims, is_reapply, scrub};
 
 /// A fix whose culprits are known, and hidden.
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::{Analysis, Confidence, Id, Status};
+use crate::data::{Analysis, Confidence, Id, Status};
 
 /// One method's answer for one labelled fix. A cherry-picked culprit counts under either id.
 #[derive(Debug, Clone)]
@@ -17,7 +17,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn new(analysis: &Analysis, truth: &[Id]) -> Self {
-        let known_as = |candidate: &crate::model::Candidate| {
+        let known_as = |candidate: &crate::data::Candidate| {
             candidate.picked_as.filter(|copy| truth.contains(copy)).unwrap_or(candidate.commit.id)
         };
         let best = analysis.candidates.first();
@@ -25,8 +25,8 @@ impl Outcome {
             truth: truth.to_vec(),
             verdict: analysis.answers().map(known_as).collect(),
             ranked: analysis.candidates.iter().map(known_as).collect(),
-            confidence: best.map(|best| best.confidence),
-            probability: best.and_then(|best| best.probability),
+            confidence: best.map(|best| best.confidence()),
+            probability: best.and_then(|best| best.probability()),
             failed: matches!(analysis.status, Status::Failed(_)),
         }
     }

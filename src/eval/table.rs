@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Figures, Outcome};
-use crate::model::Id;
+use crate::data::Id;
 
 /// One method's outcomes. Each comes with the index of its fix.
 pub struct Row {

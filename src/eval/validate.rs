@@ -1,60 +1,50 @@
 //! Fitting weights to labelled pools, and judging them on fixes that they were not fitted to.
 
 use super::Outcome;
-use crate::analyze::in_order;
+use crate::data::{Id, Weights};
+use crate::decide::{self, Example, Training, decide};
 use crate::error::Result;
-use crate::evidence::Pool;
-use crate::model::Id;
-use crate::rank::{self, Example, Training, Weights};
+use crate::gather::{Inquiry, Leads};
+use crate::threads::in_order;
 
 /// One repository's fixes are split this many ways.
 const FOLDS: usize = 5;
 
-/// A labelled fix, reduced to what fitting needs.
+/// A labelled fix, with all that is needed to decide it under any weights.
 pub struct Sample {
     pub repo: String,
-    /// False for a fix that was gathered only to fit on.
-    pub scored: bool,
     truth: Vec<Id>,
-    ids: Vec<Id>,
+    /// `None` for a fix that was gathered only to fit on.
+    inquiry: Option<Inquiry>,
     example: Example,
 }
 
 impl Sample {
-    pub fn new(repo: &str, scored: bool, pool: Pool, truth: &[Id]) -> Self {
-        let ids: Vec<Id> = pool.suspects.iter().map(|suspect| suspect.id).collect();
-        let outside = (pool.outside, !ids.iter().any(|id| truth.contains(id)));
-        let rows = pool.suspects.into_iter().map(|suspect| (suspect.signals, truth.contains(&suspect.id)));
-        Self {
-            repo: repo.to_owned(),
-            scored,
-            truth: truth.to_vec(),
-            ids,
-            example: [outside].into_iter().chain(rows).collect(),
+    pub fn new(repo: &str, scored: bool, inquiry: Inquiry, truth: &[Id]) -> Self {
+        let mut example = Example::new();
+        if let Leads::ToRank(ranking) = &inquiry.leads {
+            let suspects = &ranking.pool.suspects;
+            example.push((ranking.pool.outside.clone(), !suspects.iter().any(|suspect| truth.contains(&suspect.id))));
+            example.extend(suspects.iter().map(|suspect| (suspect.signals.clone(), truth.contains(&suspect.id))));
         }
+        Self { repo: repo.to_owned(), truth: truth.to_vec(), inquiry: scored.then_some(inquiry), example }
     }
 
-    pub fn outcome(&self, weights: &Weights) -> Outcome {
-        let probabilities = weights
-            .probabilities(&self.example.iter().map(|(signals, _)| rank::score(weights, signals)).collect::<Vec<_>>());
-        let mut ranked: Vec<(Id, f64)> = self.ids.iter().copied().zip(probabilities[1..].iter().copied()).collect();
-        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let probability = ranked.first().map(|best| best.1);
-        let ranked: Vec<Id> = ranked.into_iter().map(|(id, _)| id).collect();
-        let verdict = ranked.iter().copied().take(1).collect();
-        Outcome {
-            truth: self.truth.clone(),
-            verdict,
-            ranked,
-            confidence: probability.map(rank::confidence),
-            probability,
-            failed: false,
-        }
+    pub fn is_scored(&self) -> bool {
+        self.inquiry.is_some()
+    }
+
+    /// What the command would answer with these weights.
+    pub fn outcome(&self, weights: &Weights) -> Option<Outcome> {
+        Some(Outcome::new(&decide(self.inquiry.as_ref()?, weights), &self.truth))
     }
 }
 
 pub fn fit<'a>(samples: impl Iterator<Item = &'a Sample>, training: &Training<'_>) -> Weights {
-    rank::fit(&samples.map(|sample| &sample.example).filter(|example| example.len() > 1).collect::<Vec<_>>(), training)
+    decide::fit(
+        &samples.map(|sample| &sample.example).filter(|example| example.len() > 1).collect::<Vec<_>>(),
+        training,
+    )
 }
 
 pub struct Fold {
@@ -81,13 +71,13 @@ pub fn cross_validate(
         _ => format!("fold-{}", repos.iter().take_while(|repo| **repo != sample.repo).count() % most_folds + 1),
     };
     let names: std::collections::BTreeSet<String> =
-        samples.iter().filter(|sample| sample.scored).map(fold_of).collect();
+        samples.iter().filter(|sample| sample.is_scored()).map(fold_of).collect();
     let run = |name: &String| {
         let weights = fit(samples.iter().filter(|sample| fold_of(sample) != *name), training);
-        let held_out = samples.iter().enumerate().filter(|(_, sample)| sample.scored && fold_of(sample) == *name);
+        let held_out = samples.iter().enumerate().filter(|(_, sample)| fold_of(sample) == *name);
         Fold {
             name: name.clone(),
-            outcomes: held_out.map(|(index, sample)| (index, sample.outcome(&weights))).collect(),
+            outcomes: held_out.filter_map(|(index, sample)| Some((index, sample.outcome(&weights)?))).collect(),
             weights,
         }
     };

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::Source;
-use crate::dates;
 use crate::error::{Error, Result};
-use crate::message::pattern;
+use crate::text::dates;
+use crate::text::message::pattern;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Advisory {
@@ -114,7 +114,7 @@ fn string(value: &Value) -> Option<String> {
 
 fn earliest<'a>(dates: impl Iterator<Item = &'a Value>) -> Result<Option<i64>, String> {
     // Midnight is how these records write a whole day.
-    let end_of_day = |seconds: i64| seconds + if seconds % crate::model::DAY == 0 { crate::model::DAY - 1 } else { 0 };
+    let end_of_day = |seconds: i64| seconds + if seconds % crate::data::DAY == 0 { crate::data::DAY - 1 } else { 0 };
     let read = |text: String| {
         dates::read(&text, None)
             .map(|moment| end_of_day(moment.start))

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::Source;
 use super::table::{self, DateColumn, Row};
 use crate::error::{Error, Result};
-use crate::message::pattern;
+use crate::text::message::pattern;
 
 const FIX: &[&str] = &[
     "fixcommithash",

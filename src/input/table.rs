@@ -4,8 +4,8 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::Source;
-use crate::dates::{self, Moment, Order};
 use crate::error::Result;
+use crate::text::dates::{self, Moment, Order};
 
 /// Rows above the header that a title may take up.
 const TITLE_ROWS: usize = 20;

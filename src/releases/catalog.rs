@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::data::{Commit, Id, RefFilter};
 use crate::error::Result;
-use crate::lines::hash;
-use crate::message::Claims;
-use crate::model::{Commit, Id, RefFilter};
 use crate::repo::{Reference, Repo};
+use crate::text::lines::hash;
+use crate::text::message::Claims;
 
 #[derive(Default)]
 pub struct Catalog {

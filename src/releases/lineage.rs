@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Catalog;
+use crate::data::{Echo, Id, Match, Version};
 use crate::error::Result;
-use crate::lines::{hash, line_key};
-use crate::message::Claims;
-use crate::model::{Echo, Id, Match, Version};
 use crate::repo::Repo;
+use crate::text::lines::{hash, line_key};
+use crate::text::message::Claims;
 
 /// A change to more files than this is matched only by what messages say.
 const PATCH_ID_FILES: usize = 200;

@@ -6,18 +6,42 @@ mod lineage;
 pub use catalog::Catalog;
 use lineage::Lineage;
 
+use crate::data::{Analysis, Echo, Id, Origin, Releases, UNSHALLOW_HINT};
 use crate::error::Result;
-use crate::model::{Echo, Id, Origin, Releases};
 use crate::repo::Repo;
 
+/// For the verdict and the first `top` candidates; with no candidate, only where the fix has arrived. `joint_fixes`
+/// stand for the fix when an advisory needs several commits.
+pub fn add(repo: &Repo, catalog: &Catalog, joint_fixes: &[Id], mut analysis: Analysis, top: usize) -> Result<Analysis> {
+    let fixes =
+        Fixes::locate(repo, catalog, if joint_fixes.is_empty() { analysis.fix.id.as_slice() } else { joint_fixes })?;
+    for (rank, candidate) in analysis.candidates.iter_mut().enumerate() {
+        if rank < top || analysis.verdict.contains(&candidate.commit.id) {
+            let ids: Vec<Id> = [candidate.commit.id].into_iter().chain(candidate.picked_as).collect();
+            candidate.releases = Some(affected_by(repo, catalog, &fixes, &ids)?);
+        }
+    }
+    if analysis.candidates.is_empty() {
+        analysis.releases = Some(affected_by(repo, catalog, &fixes, &[])?);
+    }
+    if catalog.tags == 0 {
+        analysis.warn("no tag counts as a release: the repository has none, or --tags matches none");
+    }
+    if repo.is_shallow() {
+        analysis.warn("this clone is shallow, so releases and branches may be missing or misjudged");
+        analysis.hints.push(UNSHALLOW_HINT.into());
+    }
+    Ok(analysis)
+}
+
 /// Where some fixes have arrived.
-pub struct Fixes {
+struct Fixes {
     lineages: Vec<Lineage>,
 }
 
 impl Fixes {
     /// A ref counts as fixed only when it has all of them. An uncommitted fix is none, and has arrived nowhere.
-    pub fn locate(repo: &Repo, catalog: &Catalog, fixes: &[Id]) -> Result<Self> {
+    fn locate(repo: &Repo, catalog: &Catalog, fixes: &[Id]) -> Result<Self> {
         Ok(Self { lineages: fixes.iter().map(|&fix| Lineage::trace(repo, catalog, &[fix])).collect::<Result<_>>()? })
     }
 
@@ -32,7 +56,7 @@ impl Fixes {
 }
 
 /// `culprit` holds the ids under which one commit is known; none when the culprit is not known.
-pub fn affected_by(repo: &Repo, catalog: &Catalog, fixes: &Fixes, culprit: &[Id]) -> Result<Releases> {
+fn affected_by(repo: &Repo, catalog: &Catalog, fixes: &Fixes, culprit: &[Id]) -> Result<Releases> {
     let bug = Lineage::trace(repo, catalog, culprit)?;
     let is_affected = |reference: usize| bug.live_copy[reference].is_some() && fixes.copies_in(reference).is_none();
     let name = |&reference: &usize| catalog.references[reference].name.clone();

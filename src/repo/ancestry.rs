@@ -5,9 +5,9 @@ use std::collections::{BinaryHeap, VecDeque};
 use rustc_hash::FxHashMap;
 
 use super::Repo;
-use super::graph::NodeIndex;
+use super::commit_graph::NodeIndex;
+use crate::data::Id;
 use crate::error::{Error, Result};
-use crate::model::Id;
 
 /// A set of commits.
 #[derive(Default)]

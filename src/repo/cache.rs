@@ -8,10 +8,10 @@ use quick_cache::sync::{Cache, DefaultLifecycle};
 use rustc_hash::FxBuildHasher;
 
 use super::{List, Revision};
+use crate::data::{Change, Commit, File, Id, Path, Version};
 use crate::error::Result;
-use crate::lines::{Fingerprint, Hunk, Text, Whitespace};
-use crate::model::{Change, Commit, File, Id, Path, Version};
-use crate::syntax::Outline;
+use crate::text::lines::{Fingerprint, Hunk, Text, Whitespace};
+use crate::text::syntax::Outline;
 
 /// The bytes that an entry costs beyond its key and value.
 const OVERHEAD: usize = 96;

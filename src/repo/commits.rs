@@ -8,9 +8,9 @@ use gix::bstr::ByteSlice;
 use gix::objs::Kind;
 
 use super::Repo;
+use crate::data::{Commit, Fix, Id, Signature, Time};
 use crate::error::{Error, Result};
-use crate::message::{Claims, scrub};
-use crate::model::{Commit, Fix, Id, Signature, Time};
+use crate::text::message::{Claims, scrub};
 
 /// The first second of the year 9999, past which no calendar library follows.
 const LAST_DATE: i64 = 253_370_764_800;
@@ -39,7 +39,7 @@ impl Repo {
             parents: self.parents(id)?,
             author: commit.author.clone(),
             message: commit.message.clone(),
-            issues: crate::message::issue_references(&commit.message),
+            issues: crate::text::message::issue_references(&commit.message),
             ..Fix::default()
         })
     }

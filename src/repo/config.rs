@@ -5,7 +5,7 @@ use gix::bstr::{BStr, ByteSlice};
 use super::Git;
 use crate::error::{Error, Result};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct ConfigValue {
     pub key: String,
     /// `None` for a key with no `=`, which means true.
@@ -38,7 +38,7 @@ impl ConfigValue {
 }
 
 /// Every value, weakest first.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Config(pub Vec<ConfigValue>);
 
 impl Config {

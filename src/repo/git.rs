@@ -7,6 +7,7 @@ use std::process::{Command, Output, Stdio};
 
 use crate::error::{Context, Error, Result};
 
+#[derive(Clone)]
 pub struct Git {
     program: PathBuf,
     folder: PathBuf,

@@ -2,11 +2,11 @@
 
 mod ancestry;
 mod cache;
+mod commit_graph;
 mod commits;
 mod config;
+mod file_history;
 mod git;
-mod graph;
-mod history;
 mod objects;
 mod packs;
 mod partial;
@@ -24,15 +24,15 @@ use gix::bstr::ByteSlice;
 
 pub use cache::Memo;
 pub use config::{Config, ConfigValue};
-pub use history::Revision;
+pub use file_history::Revision;
 pub use patch::FileDiff;
 pub use refs::Reference;
 
+use crate::data::{Path, Pathspec};
 use crate::error::{Context, Error, Result};
-use crate::model::{Path, Pathspec};
 use cache::Caches;
+use commit_graph::Graph;
 use git::Git;
-use graph::Graph;
 use objects::Objects;
 
 pub struct Repo {
@@ -83,6 +83,16 @@ impl Repo {
             Graph::open(commit_graph.then(|| place(objects).join("info")), &place(shallow), &place(grafts), hash)?;
         let objects = Objects::open(place(objects), hash, replacements, &config)?;
         Ok(Self { git, config, work_tree, prefix, objects, graph, caches: Caches::new(), mailmap: Default::default() })
+    }
+
+    /// For a process that outlives a `git fetch --unshallow` or a change of configuration. Objects and refs are always
+    /// read as they are now, so nothing else makes an open repository stale.
+    pub fn reopened_if_changed(&self) -> Result<Option<Self>> {
+        let now = Self::open_with(self.git.clone())?;
+        let same = now.config == self.config
+            && now.graph.has_same_cuts(&self.graph)
+            && now.objects.replaces_same(&self.objects);
+        Ok((!same).then_some(now))
     }
 
     /// A file at the top of the project: from the work tree, else from HEAD's tree.

@@ -13,11 +13,11 @@ use thread_local::ThreadLocal;
 
 use super::packs::{Object, Packs};
 use super::{Config, List, Repo};
+use crate::data::{Id, Path};
 use crate::error::{Context, Error, Result};
 use crate::limits;
-use crate::lines::{self, Hunk, Opaque, Text, Whitespace};
-use crate::model::{Id, Path};
-use crate::syntax::{self, Language, Outline};
+use crate::text::lines::{self, Hunk, Opaque, Text, Whitespace};
+use crate::text::syntax::{self, Language, Outline};
 
 pub(super) struct Objects {
     store: Arc<Store>,
@@ -52,6 +52,10 @@ impl Objects {
             fetching: Mutex::default(),
             default_abbrev: OnceLock::new(),
         })
+    }
+
+    pub fn replaces_same(&self, other: &Self) -> bool {
+        self.store.replacements().eq(other.store.replacements())
     }
 
     fn handle(&self) -> &HandleArc {

@@ -14,8 +14,8 @@ use gix::odb::pack::data::Entry;
 use gix::odb::pack::data::entry::Header;
 
 use super::Memo;
+use crate::data::Id;
 use crate::limits;
-use crate::model::Id;
 
 /// Only the largest packs are searched here, since each search is a binary search in each index.
 const MOST_PACKS: usize = 16;

@@ -6,9 +6,9 @@ use gix::objs::Kind;
 
 use super::config::environment_flag;
 use super::{Config, Repo};
+use crate::data::{Change, Id, Version};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::{Change, Id, Version};
 
 pub(super) fn promisor(config: &Config) -> Result<Option<String>> {
     for value in &config.0 {

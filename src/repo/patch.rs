@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{List, Repo};
+use crate::data::{Change, File, Fix, Id, Path};
 use crate::error::Result;
 use crate::limits;
-use crate::lines::{Hunk, Opaque, Text, Whitespace};
-use crate::model::{Change, File, Fix, Id, Path};
-use crate::syntax::{Function, Language, Token, function_at, lex};
+use crate::text::lines::{Hunk, Opaque, Text, Whitespace};
+use crate::text::syntax::{Function, Language, Token, function_at, lex};
 
 #[derive(Clone)]
 pub struct FileDiff {

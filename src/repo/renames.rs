@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Repo;
+use crate::data::{Change, File, Id, Version};
 use crate::error::Result;
 use crate::limits;
-use crate::lines::Fingerprint;
-use crate::model::{Change, File, Id, Version};
+use crate::text::lines::Fingerprint;
 
 const SIMILAR: f64 = 0.5;
 const SIMILAR_WITH_SAME_NAME: f64 = 0.75;

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::{List, Repo};
+use crate::data::{Change, File, Id, Path};
 use crate::error::{Error, Result};
-use crate::lines::common_prefix;
-use crate::model::{Change, File, Id, Path};
+use crate::text::lines::common_prefix;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum EntryKind {

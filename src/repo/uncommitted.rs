@@ -6,9 +6,9 @@ use gix::bstr::ByteSlice;
 
 use super::Repo;
 use super::commits::parse_signature;
+use crate::data::{Change, File, Fix, Id, Path, Signature};
 use crate::error::{Context, Error, Result};
-use crate::lines::unified;
-use crate::model::{Change, File, Fix, Id, Path, Signature};
+use crate::text::lines::unified;
 
 impl Repo {
     pub fn staged(&self) -> Result<Fix> {
@@ -87,7 +87,7 @@ impl Repo {
         let fix =
             self.uncommitted(base, changes, Error::new(format!("no changes to text files were found in {name}")))?;
         Ok(Fix {
-            issues: crate::message::issue_references(&message),
+            issues: crate::text::message::issue_references(&message),
             message,
             author: author.unwrap_or(fix.author.clone()),
             ..fix
@@ -131,9 +131,9 @@ impl Repo {
                 .to_str_lossy()
                 .into_owned()
         };
-        let time = crate::dates::read(&header("Date: "), None)
+        let time = crate::text::dates::read(&header("Date: "), None)
             .ok()
-            .map(|moment| crate::model::Time { seconds: moment.start, offset: 0 });
+            .map(|moment| crate::data::Time { seconds: moment.start, offset: 0 });
         let body = std::fs::read(message)?;
         Ok((
             Signature { name: header("Author: "), email: header("Email: "), time },

@@ -1,8 +1,8 @@
 //! CSV: one line for each fix, in which a spreadsheet finds no formula.
 
 use super::{DateFormat, Line, Record, Report, Written, printable};
+use crate::data::{Candidate, DAY, Releases, Signature};
 use crate::error::Result;
-use crate::model::{Candidate, DAY, Releases, Signature};
 
 #[rustfmt::skip]
 const COLUMNS: [&str; 25] = [
@@ -65,8 +65,10 @@ impl Report for Csv {
             best(&|candidate| candidate.commit.subject()),
             best(&|candidate| name(&candidate.commit.author)),
             best(&|candidate| date(&candidate.commit.author)),
-            best(&|candidate| candidate.confidence.name().to_owned()),
-            best(&|candidate| candidate.probability.map(|probability| format!("{probability:.4}")).unwrap_or_default()),
+            best(&|candidate| candidate.confidence().name().to_owned()),
+            best(&|candidate| {
+                candidate.probability().map(|probability| format!("{probability:.4}")).unwrap_or_default()
+            }),
             best(&|candidate| candidate.source.name().to_owned()),
             analysis.lifetime().map(|seconds| (seconds / DAY).to_string()).unwrap_or_default(),
             others.map(|id| id.to_string()).collect::<Vec<_>>().join(" "),

@@ -6,7 +6,7 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{Timestamp, ZonedDateTime};
 
 use super::counted;
-use crate::model::{DAY, Time};
+use crate::data::{DAY, Time};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 enum Layout {

@@ -2,8 +2,8 @@
 
 use super::safe::source_line;
 use super::{Look, field, printable, put};
+use crate::data::{Analysis, Candidate, Contribution, Stop, Trail};
 use crate::error::Result;
-use crate::model::{Analysis, Candidate, Contribution, Stop, Trail};
 use crate::repo::Repo;
 
 /// Smaller effects change a probability by less than a twentieth.
@@ -36,7 +36,7 @@ pub fn trails(repo: &Repo, look: &Look, analysis: &Analysis, top: usize, out: &m
     }
     for candidate in dropped {
         let share =
-            candidate.probability.map(|probability| format!(", {:.1}%", probability * 100.0)).unwrap_or_default();
+            candidate.probability().map(|probability| format!(", {:.1}%", probability * 100.0)).unwrap_or_default();
         put!(out, "  {} ({}{share})", look.title(repo, &candidate.commit), candidate.source.name());
     }
     if !analysis.trails.is_empty() {
@@ -82,6 +82,6 @@ pub fn transcript(look: &Look, analysis: &Analysis, out: &mut String) {
 }
 
 fn share_a_fate(a: &Trail, b: &Trail) -> bool {
-    let fate = |step: &crate::model::Step| (step.spot.version.clone(), step.skipped);
+    let fate = |step: &crate::data::Step| (step.spot.version.clone(), step.skipped);
     a.stop == b.stop && a.steps.iter().map(fate).eq(b.steps.iter().map(fate))
 }

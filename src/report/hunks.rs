@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::safe::{quoted_path, source_line};
 use super::{Look, put};
+use crate::data::{Analysis, Candidate, File, Spot};
 use crate::error::Result;
-use crate::lines::{Hunk, Text};
-use crate::model::{Analysis, Candidate, File, Spot};
 use crate::repo::{FileDiff, Repo};
-use crate::syntax::function_at;
+use crate::text::lines::{Hunk, Text};
+use crate::text::syntax::function_at;
 
 const CONTEXT: u32 = 3;
 /// Of a longer run of added lines, only this many are shown on each side of a relevant one.
@@ -22,7 +22,7 @@ pub fn relevant(repo: &Repo, look: &Look, analysis: &Analysis, candidate: &Candi
     let fixed = repo.patch_of(&analysis.fix)?.changes;
     let changes = repo.patch(id)?.changes;
     let is_fixed =
-        |change: &crate::model::Change| fixed.iter().flat_map(|fixed| &fixed.old).any(|old| old.path == *change.path());
+        |change: &crate::data::Change| fixed.iter().flat_map(|fixed| &fixed.old).any(|old| old.path == *change.path());
     let any_fixed = changes.iter().any(is_fixed);
     for change in &changes {
         let lines: Vec<u32> =

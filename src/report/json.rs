@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{DateFormat, Line, Record, Report, Written, put, safe};
+use crate::data::{Candidate, Id, Origin, Releases, Signature, Spot, Trail};
 use crate::error::Result;
-use crate::model::{Candidate, Id, Origin, Releases, Signature, Spot, Trail};
 use crate::repo::Repo;
 
 pub const SCHEMA: u32 = 1;
@@ -185,6 +185,9 @@ impl Report for Json {
 }
 
 impl Json {
+    /// Candidates in a record, unless the user asks for another number.
+    pub const USUAL_TOP: usize = 10;
+
     pub fn wire<'a>(&self, record: &Record<'a>) -> WireRecord<'a> {
         let (analysis, fix) = (record.analysis, &record.analysis.fix);
         let kept = |(rank, candidate): &(usize, &Candidate)| {
@@ -249,8 +252,8 @@ impl Json {
             subject: candidate.commit.subject(),
             author: author(repo, &candidate.commit.author),
             picked_as: candidate.picked_as.as_ref().map(Id::to_string),
-            confidence: candidate.confidence.name(),
-            probability: candidate.probability.map(rounded),
+            confidence: candidate.confidence().name(),
+            probability: candidate.probability().map(rounded),
             source: candidate.source.name(),
             classic_szz_hit: candidate.classic_szz_hit,
             boundary: candidate.boundary,
@@ -267,7 +270,7 @@ impl Json {
             evidence: candidate
                 .evidence
                 .iter()
-                .map(|evidence| WireEvidence { kind: evidence.kind, text: &evidence.text })
+                .map(|evidence| WireEvidence { kind: evidence.kind.name(), text: &evidence.text })
                 .collect(),
             signals: self.explain.then(|| signals.collect()),
             releases: candidate.releases.as_ref().map(releases),

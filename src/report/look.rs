@@ -6,8 +6,8 @@ use owo_colors::{AnsiColors, DynColors, Style, XtermColors};
 
 use super::date::DateFormat;
 use super::safe::{printable, quoted_path};
+use crate::data::{Commit, Confidence, Id, Path, Signature};
 use crate::error::Result;
-use crate::model::{Commit, Confidence, Id, Path, Signature};
 use crate::repo::{Config, Repo};
 
 /// All plain by default, which is how colour is turned off.

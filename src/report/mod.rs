@@ -3,11 +3,11 @@
 mod csv;
 mod date;
 mod explain;
-mod graph;
 mod html;
 pub mod hunks;
 mod json;
 mod look;
+mod neighbourhood;
 mod osv;
 mod pyszz;
 mod releases;
@@ -20,10 +20,10 @@ mod trailer;
 
 pub use csv::Csv;
 pub use date::DateFormat;
-pub use graph::WireGraph;
 pub use html::Html;
 pub use json::Json;
 pub use look::{Look, Palette};
+pub use neighbourhood::WireGraph;
 pub use osv::Osv;
 pub use pyszz::Pyszz;
 pub use safe::{json as json_line, printable};
@@ -33,9 +33,25 @@ pub use tally::Tally;
 pub use text::{Detail, Text};
 pub use trailer::Trailer;
 
+use crate::data::{Analysis, Candidate, Id};
 use crate::error::Result;
-use crate::model::{Analysis, Candidate, Id};
 use crate::repo::Repo;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// A report that reads like git log
+    Text,
+    /// JSON Lines, one record for each fix
+    Json,
+    /// A row for each fix, safe to open in a spreadsheet
+    Csv,
+    /// The input's objects with inducing_commit_hash added
+    Pyszz,
+    /// An OSV record with the affected commits and versions
+    Osv,
+    /// One self-contained page with charts, a table and each trail
+    Html,
+}
 
 /// One fix's result, with what a writer needs to show it.
 pub struct Record<'a> {
@@ -52,7 +68,12 @@ pub struct Record<'a> {
     pub options_digest: &'a str,
 }
 
-impl Record<'_> {
+impl<'a> Record<'a> {
+    /// A record that belongs to no batch.
+    pub fn alone(repo: &'a Repo, analysis: &'a Analysis) -> Self {
+        Self { analysis, repo: Some(repo), repo_name: None, given: "", fields: None, options_digest: "" }
+    }
+
     /// The fix's id, or what the user wrote when it has none.
     fn fix_name(&self) -> String {
         self.analysis.fix.id.map_or_else(|| self.given.to_owned(), |id| id.to_string())

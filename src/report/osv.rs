@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::json::rounded;
 use super::{DateFormat, Record, Report, put, safe};
+use crate::data::{Confidence, Id, Origin, Status};
 use crate::error::{Error, Result};
 use crate::input::Advisory;
-use crate::model::{Confidence, Id, Origin, Status};
 use crate::repo::Repo;
 
 /// With an advisory, all fixes make one record; otherwise each makes its own.
@@ -120,13 +120,13 @@ impl Report for Osv {
             add_new(&mut draft.introduced, if known { ids.collect() } else { vec!["0".into()] });
             add_new(&mut draft.versions, releases.affected.concat());
             fixed.extend(copies(true));
-            draft.confidence = draft.confidence.min(answer.map_or(Confidence::Low, |answer| answer.confidence));
+            draft.confidence = draft.confidence.min(answer.map_or(Confidence::Low, |answer| answer.confidence()));
             draft.findings.push(json!({
                 "fix": analysis.fix.id.map(|id| id.to_string()),
                 "introduced": answer.map(|answer| answer.commit.id.to_string()),
                 "origin": releases.origin.name(),
-                "confidence": answer.map(|answer| answer.confidence.name()),
-                "probability": answer.and_then(|answer| answer.probability).map(rounded),
+                "confidence": answer.map(|answer| answer.confidence().name()),
+                "probability": answer.and_then(|answer| answer.probability()).map(rounded),
                 "evidence": answer.iter().flat_map(|answer| &answer.evidence).map(|evidence| &evidence.text).collect::<Vec<_>>(),
                 "warnings": analysis.warnings,
             }));
@@ -158,5 +158,5 @@ fn add_new<T: PartialEq>(list: &mut Vec<T>, items: Vec<T>) {
 
 /// A record is published, and a remote's URL may hold a token.
 fn without_credentials(url: &str) -> String {
-    crate::message::pattern!(r"://[^/]*@").replace(url, "://").into_owned()
+    crate::text::message::pattern!(r"://[^/]*@").replace(url, "://").into_owned()
 }

@@ -5,8 +5,8 @@
 use serde_json::{Map, Value};
 
 use super::{Line, Record, Report, Written, put, safe};
+use crate::data::Status;
 use crate::error::Result;
-use crate::model::Status;
 
 const FIX: &str = "fix_commit_hash";
 const ANSWER: &str = "inducing_commit_hash";

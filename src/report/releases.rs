@@ -1,7 +1,7 @@
 //! Affected releases in the text report.
 
 use super::{Look, counted, field, printable};
-use crate::model::{Origin, Releases};
+use crate::data::{Origin, Releases};
 use crate::repo::Repo;
 
 /// Without `--explain`, longer lists are cut.
@@ -54,7 +54,7 @@ pub fn in_full(repo: &Repo, look: &Look, releases: &Releases, whole: bool, out: 
     );
     let mut echoes: Vec<_> = releases.echoes.iter().collect();
     echoes.sort_by_key(|echo| (echo.of_fix, echo.found_on.as_ref().map(|name| (name.len(), name))));
-    let describe = |echo: &&crate::model::Echo| {
+    let describe = |echo: &&crate::data::Echo| {
         let what = format!(
             "{} of the {}",
             if echo.reverts { "revert" } else { "copy" },

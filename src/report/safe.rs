@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::model::Path;
+use crate::data::Path;
 
 /// Control characters, and the marks that reorder what a terminal shows.
 pub fn is_unsafe(c: char) -> bool {

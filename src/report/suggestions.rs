@@ -5,10 +5,10 @@ use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use super::{DateFormat, Record, Report, counted, printable, put};
+use crate::data::{Commit, Id, SkipReason};
 use crate::error::Result;
-use crate::model::{Commit, Id, SkipReason};
 use crate::repo::Repo;
-use crate::syntax::Token;
+use crate::text::syntax::Token;
 
 /// For each commit met: it, and the fixes that met it; `None` when it does more than format.
 #[derive(Default)]

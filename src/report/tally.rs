@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Record;
+use crate::data::{Confidence, DAY, Id, RefFilter, Status};
 use crate::error::Result;
-use crate::model::{Confidence, DAY, Id, RefFilter, Status};
 use crate::repo::Repo;
 
 const LIFETIMES: [(&str, i64); 8] = [
@@ -67,7 +67,7 @@ impl Tally {
         self.fixes += 1;
         self.failed += usize::from(matches!(analysis.status, Status::Failed(_)));
         let (Some(repo), Some(best)) = (record.repo, analysis.answers().next()) else { return Ok(None) };
-        self.answered[best.confidence as usize] += 1;
+        self.answered[best.confidence() as usize] += 1;
         self.lifetimes.extend(analysis.lifetime());
         let named = |name: String| record.repo_name.map_or(name.clone(), |repo| format!("{repo}: {name}"));
         *self

@@ -1,8 +1,8 @@
 //! The text report, shaped like `git log`.
 
 use super::{Look, Record, Report, counted, explain, field, hunks, printable, put, releases, shown};
+use crate::data::{Analysis, Basis, Candidate, MERGE_NOTE, Path, SelectedBy, Source, Status};
 use crate::error::Result;
-use crate::model::{Analysis, Candidate, MERGE_NOTE, Path, SelectedBy, Source, Status};
 use crate::repo::Repo;
 
 /// Without `--explain`, long lists are cut to this many.
@@ -101,7 +101,7 @@ impl Text {
 
     /// `high (94%)`
     fn confidence(&self, candidate: &Candidate) -> String {
-        let level = self.look.palette.confidence(candidate.confidence).style(candidate.confidence.name());
+        let level = self.look.palette.confidence(candidate.confidence()).style(candidate.confidence().name());
         candidate.percent().map_or(level.to_string(), |percent| format!("{level} ({percent})"))
     }
 
@@ -246,7 +246,7 @@ impl Text {
 /// In brief and in full, for a candidate that plain blame would not name.
 fn found_by(candidate: &Candidate) -> Option<(&'static str, &'static str)> {
     Some(match candidate.source {
-        _ if candidate.evidence.iter().any(|evidence| evidence.kind == "assumed") => return None,
+        _ if candidate.basis == Basis::Assumed => return None,
         Source::Revert => ("reverted", "the fix reverts it"),
         Source::Declared => ("declared", "declared in the fix's message"),
         _ if candidate.classic_szz_hit => return None,

@@ -1,8 +1,8 @@
 //! `--trailer`: only the line for the fix's message.
 
 use super::{Record, Report, printable, put};
+use crate::data::{Analysis, Confidence, Status};
 use crate::error::Result;
-use crate::model::{Analysis, Confidence, Status};
 
 /// Fewer digits become ambiguous as a project grows.
 const LEAST_DIGITS: usize = 12;
@@ -16,7 +16,7 @@ pub struct Trailer {
 impl Report for Trailer {
     fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
         let Some(repo) = record.repo else { return Ok(()) };
-        for answer in record.analysis.answers().filter(|answer| answer.confidence > Confidence::Low) {
+        for answer in record.analysis.answers().filter(|answer| answer.confidence() > Confidence::Low) {
             let id = answer.commit.id;
             let mut line = String::new();
             let mut letters = self.template.chars();
@@ -37,7 +37,7 @@ impl Report for Trailer {
     fn remark(&self, analysis: &Analysis) -> Option<String> {
         match (&analysis.status, analysis.answers().next()) {
             (Status::Nothing(reason), _) => Some(format!("no trailer: {reason}")),
-            (_, Some(best)) if best.confidence == Confidence::Low => {
+            (_, Some(best)) if best.confidence() == Confidence::Low => {
                 let odds = best.percent().map(|percent| format!(" ({percent})")).unwrap_or_default();
                 Some(format!(
                     "no trailer: confidence is low{odds} in {} {}",

@@ -4,7 +4,7 @@ use clap::Command;
 use clap_mangen::roff::{Roff, bold, italic, roman};
 
 use crate::cli::args::USAGE;
-use crate::cli::keys::{KEYS, Kind};
+use crate::settings::keys::{self, Kind};
 
 const PROSE: &str = include_str!("manual.roff");
 
@@ -61,7 +61,7 @@ fn options(command: &Command) -> String {
 
 fn settings() -> String {
     let mut page = Roff::new();
-    for key in KEYS {
+    for key in keys::all() {
         page.control("TP", []).text([bold(format!("szz.{}", key.name))]).text([roman(key.help)]);
         match (key.kind, key.defaults) {
             (Kind::List, []) | (Kind::Single, []) => &mut page,

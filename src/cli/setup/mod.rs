@@ -5,14 +5,14 @@ mod manual;
 
 use std::path::{Path, PathBuf};
 
+use super::args;
 use super::args::Setup;
 use super::console::Console;
-use super::switches;
 use crate::error::{Context, Error, Result};
 
 /// Each file's place below `share/`, and its text.
 fn files() -> [(&'static str, String); 6] {
-    let mut command = switches::command();
+    let mut command = args::command();
     command.build();
     [
         ("man/man1/git-szz.1", manual::page(&command)),

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::json::rounded;
 use super::tally::Tally;
 use super::{DateFormat, Record, Report, put, safe};
+use crate::data::{Analysis, Candidate, DAY, Id, Signature, Trail};
 use crate::error::Result;
-use crate::model::{Analysis, Candidate, DAY, Id, Signature, Trail};
 use crate::repo::Repo;
 
 /// Steps drawn between a culprit and its fix.
@@ -29,8 +29,8 @@ impl Report for Html {
                 "id": candidate.commit.id.to_string(),
                 "subject": candidate.commit.subject(),
                 "date": day(&candidate.commit.author),
-                "confidence": candidate.confidence.name(),
-                "probability": candidate.probability.map(rounded),
+                "confidence": candidate.confidence().name(),
+                "probability": candidate.probability().map(rounded),
                 "source": candidate.source.name(),
                 "evidence": candidate.evidence.iter().take(4).map(|evidence| &evidence.text).collect::<Vec<_>>(),
                 "affected": candidate.releases.as_ref().map(|releases| super::releases::affected(releases, false)),
@@ -83,9 +83,9 @@ fn steps_between(repo: &Repo, analysis: &Analysis, culprit: &Candidate) -> Resul
     let id: Id = culprit.local_id();
     let reach = |trail: &Trail| trail.steps.iter().position(|step| step.commit() == id);
     let trails = analysis.trails.iter().filter_map(|trail| Some((trail, reach(trail)?)));
-    let best = trails.max_by_key(|(trail, length)| (trail.anchor.kind == crate::model::AnchorKind::Removed, *length));
+    let best = trails.max_by_key(|(trail, length)| (trail.anchor.kind == crate::data::AnchorKind::Removed, *length));
     let steps = best.map_or(&[][..], |(trail, length)| &trail.steps[..length]);
-    let describe = |step: &crate::model::Step| {
+    let describe = |step: &crate::data::Step| {
         let commit = repo.commit(step.commit())?;
         Ok(
             json!({"id": commit.id.to_string(), "subject": commit.subject(), "date": day(&commit.author), "skipped": step.skipped.map(|reason| reason.name())}),

@@ -1,0 +1,70 @@
+//! The one definition of the command line. Help, the man page and completions all come from it.
+
+mod batch;
+mod choice;
+mod method;
+mod output;
+mod reach;
+mod subcommands;
+mod switches;
+
+use std::ffi::OsString;
+
+use clap::{Parser, ValueHint};
+
+pub use batch::Batch;
+pub use choice::Choice;
+pub use method::Method;
+pub use output::{Display, Output, When};
+pub use reach::Reach;
+pub use subcommands::*;
+pub use switches::{Invocation, command};
+
+pub const USAGE: &str = "git szz [<options>] [<fix>...] [-- <path>...]
+       git szz [<options>] <from>..<to>
+       git szz [<options>] --since <rev|date> [--until <rev|date>] [<tip>]
+       git szz [<options>] --stdin | --input <file>
+       git szz [<options>] --staged | --worktree | --patch <file> [<base>]
+       git szz eval [<options>] [<range>]
+       git szz graph [<options>] [<fix>]
+       git szz mcp [--no-declared]
+       git szz setup [<options>]";
+
+#[derive(Debug, Parser)]
+#[command(
+    name = "git-szz",
+    version,
+    about = "Find the commit that introduced the bug a fix repairs",
+    override_usage = USAGE,
+    args_conflicts_with_subcommands = true,
+    args_override_self = true,
+    disable_help_subcommand = true,
+    help_template = "usage: {usage}\n\n{all-args}"
+)]
+pub struct Args {
+    #[command(subcommand)]
+    pub subcommand: Option<Subcommand>,
+
+    /// Commits to take as fixes, or a range in which to find them; HEAD by default
+    #[arg(value_name = "fix")]
+    pub revisions: Vec<String>,
+
+    /// Trace only these paths
+    #[arg(last = true, value_name = "path", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<OsString>,
+
+    #[command(flatten, next_help_heading = "Choosing fixes")]
+    pub choice: Choice,
+
+    #[command(flatten, next_help_heading = "Method")]
+    pub method: Method,
+
+    #[command(flatten, next_help_heading = "Releases")]
+    pub reach: Reach,
+
+    #[command(flatten, next_help_heading = "Output")]
+    pub output: Output,
+
+    #[command(flatten, next_help_heading = "Long runs")]
+    pub batch: Batch,
+}

@@ -1,0 +1,77 @@
+//! Options that shape the output.
+
+use clap::ValueEnum;
+
+use crate::report::Format;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum When {
+    Auto,
+    Always,
+    Never,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Output {
+    /// What to write
+    #[arg(long, value_name = "name")]
+    pub format: Option<Format>,
+
+    /// One line for each fix
+    #[arg(long)]
+    pub oneline: bool,
+
+    /// Show the culprit's hunks that bear on the fix
+    #[arg(short = 'p', long)]
+    pub show_patch: bool,
+
+    /// Show every trail, signal and dropped candidate
+    #[arg(long)]
+    pub explain: bool,
+
+    /// Candidates to show: 3 in text, 10 in JSON
+    #[arg(long, value_name = "n", value_parser = clap::value_parser!(u32).range(1..))]
+    pub top: Option<u32>,
+
+    /// List the selected fixes without tracing them
+    #[arg(long, group = "instead")]
+    pub list: bool,
+
+    /// Print only the Fixes: trailer, and nothing when confidence is low
+    #[arg(long, group = "instead")]
+    pub trailer: bool,
+
+    /// Print only totals: how long bugs lived, and the commits, files and releases that brought most
+    #[arg(long, group = "instead")]
+    pub summary: bool,
+
+    /// Print only the formatting commits that were stepped past, for .git-blame-ignore-revs
+    #[arg(long, group = "instead")]
+    pub suggest_ignore_revs: bool,
+
+    #[command(flatten)]
+    pub display: Display,
+}
+
+#[derive(Debug, Default, clap::Args)]
+pub struct Display {
+    /// Colour the output
+    #[arg(long, value_name = "when", num_args = 0..=1, require_equals = true, default_missing_value = "always")]
+    pub color: Option<When>,
+
+    /// Do not colour the output
+    #[arg(long, overrides_with = "color")]
+    pub no_color: bool,
+
+    /// Show at least <n> digits of each id
+    #[arg(long, value_name = "n", num_args = 0..=1, require_equals = true)]
+    pub abbrev: Option<Option<usize>>,
+
+    /// Show whole ids
+    #[arg(long, overrides_with = "abbrev")]
+    pub no_abbrev: bool,
+
+    /// Show dates in one of git log's formats
+    #[arg(long, value_name = "format")]
+    pub date: Option<String>,
+}

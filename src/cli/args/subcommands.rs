@@ -1,0 +1,139 @@
+//! The definitions of the subcommands.
+
+use std::path::PathBuf;
+
+use clap::{ValueEnum, ValueHint};
+
+use crate::data::Algorithm;
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Subcommand {
+    /// Measure the methods on fixes whose culprit is known, or fit weights to them
+    Eval(Eval),
+    /// Print the graph of commits, files and functions around a fix
+    Graph(GraphArgs),
+    /// Serve the analysis and read-only history tools to a coding agent, over MCP on stdio
+    Mcp(Mcp),
+    /// Install the man page and shell completions
+    Setup(Setup),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum PlainFormat {
+    Text,
+    Json,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(override_usage = "git szz eval [<options>] [<range>]")]
+pub struct Eval {
+    /// Where to look for fixes that declare their culprit; all of HEAD's history by default
+    #[arg(value_name = "range", conflicts_with = "input")]
+    pub range: Vec<String>,
+
+    /// Read fix_commit_hash and bug_commit_hash from JSON, JSON Lines or CSV instead
+    #[arg(long, value_name = "file")]
+    pub input: Option<PathBuf>,
+
+    /// Look for each listed fix in the clone <dir>/<repo_name>
+    #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath, requires = "input")]
+    pub repos: Option<PathBuf>,
+
+    /// Take only the first <n> fixes of each repository
+    #[arg(short = 'n', long, value_name = "n")]
+    pub max_count: Option<usize>,
+
+    /// The methods to compare, separated by commas; auto, classic and b by default
+    #[arg(long, value_name = "name", value_delimiter = ',', hide_possible_values = true)]
+    pub algorithm: Vec<Algorithm>,
+
+    /// Evaluate or fit --vulnerability
+    #[arg(long)]
+    pub vulnerability: bool,
+
+    /// Rank with these weights, and start fitting from them
+    #[arg(long, value_name = "file")]
+    pub weights: Option<PathBuf>,
+
+    /// List the fixes that each method gets wrong
+    #[arg(long)]
+    pub misses: bool,
+
+    /// What to write
+    #[arg(long, value_name = "name", default_value = "text")]
+    pub format: PlainFormat,
+
+    /// Write weights adjusted to these fixes, for szz.weights
+    #[arg(long, value_name = "file")]
+    pub fit: Option<PathBuf>,
+
+    /// Fit from nothing instead of adjusting; this needs thousands of fixes
+    #[arg(long)]
+    pub fresh: bool,
+
+    /// Also fit to up to <n> other fixes of each repository that declare their culprit
+    #[arg(long, value_name = "n")]
+    pub harvest: Option<usize>,
+
+    /// Score weights fitted without the repository, or the fifth of the fixes, that they rank
+    #[arg(long)]
+    pub cross_validate: bool,
+
+    /// Cross-validate again without each group of signals
+    #[arg(long, requires = "cross_validate")]
+    pub ablate: bool,
+
+    /// Keep the weights of each fold, so that another scorer can check them
+    #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath, requires = "cross_validate")]
+    pub save_folds: Option<PathBuf>,
+
+    /// Threads to use; by default one for each core
+    #[arg(short, long, value_name = "n")]
+    pub jobs: Option<u16>,
+
+    /// Show progress even when standard error is not a terminal
+    #[arg(long)]
+    pub progress: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum GraphFormat {
+    Dot,
+    Json,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(override_usage = "git szz graph [<options>] [<fix>]")]
+pub struct GraphArgs {
+    /// The fix; HEAD by default
+    #[arg(value_name = "fix", default_value = "HEAD", hide_default_value = true)]
+    pub fix: String,
+
+    /// What to write
+    #[arg(long, value_name = "name", default_value = "dot")]
+    pub format: GraphFormat,
+
+    /// How many ancestors of a blamed commit to include
+    #[arg(long, value_name = "n")]
+    pub depth: Option<usize>,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(override_usage = "git szz mcp [--no-declared]")]
+pub struct Mcp {
+    /// Hide the commits that a fix's message names
+    #[arg(long)]
+    pub no_declared: bool,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(override_usage = "git szz setup [<options>]")]
+pub struct Setup {
+    /// Install below <dir>/share, instead of where your man and shells look
+    #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath)]
+    pub prefix: Option<PathBuf>,
+
+    /// Remove what setup installed
+    #[arg(long)]
+    pub uninstall: bool,
+}

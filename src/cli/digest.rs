@@ -1,0 +1,37 @@
+//! The `options` of a record: one short text that stands for everything that can change an answer in a run.
+
+use std::collections::BTreeSet;
+
+use super::jobs::Job;
+use super::worker::{Clones, Worker};
+use super::workspace::{self, Workspace};
+use super::writers::Shape;
+use crate::text::lines::hash;
+
+/// Ends every digest, and goes up with each release whose answers differ from the one before.
+const RELEASE: u16 = 2;
+
+/// `jobs` are those of all shards, so that shards agree.
+pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
+    let (invocation, choices) = (worker.invocation, worker.invocation.choices());
+    let describe = |workspace: &Workspace| workspace.settings.describe(workspace.options());
+    let clones: Vec<Option<String>> = match &worker.clones {
+        Clones::Here(here) => vec![Some(describe(here))],
+        // Each clone has settings and ignore lists of its own. One that cannot be opened says so in its records.
+        Clones::Below(repos, _) => {
+            let open = |name: &str| Workspace::open(Some(&workspace::clone_folder(repos, name)?), &choices);
+            let names: BTreeSet<&str> = jobs.iter().filter_map(Job::repo_name).collect();
+            names.into_iter().map(|name| open(name).as_ref().ok().map(describe)).collect()
+        }
+    };
+    let dated = jobs.iter().filter_map(Job::listed).filter_map(|listed| Some((&listed.name, listed.reported?)));
+    let all = format!(
+        "{:?}",
+        (
+            (env!("CARGO_PKG_VERSION"), shape, clones, invocation.flag("strict"), &invocation.args.choice.message),
+            (&choices.paths, &choices.tags, &choices.branches),
+            (&worker.advisory, worker.reported, &worker.issues, dated.collect::<Vec<_>>()),
+        )
+    );
+    format!("v1-{:012x}{RELEASE:04x}", hash(all.as_bytes()) >> 16)
+}

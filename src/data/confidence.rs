@@ -1,0 +1,134 @@
+//! How sure an answer is. Nothing stores a confidence: it follows from what the answer rests on.
+
+const HIGH_FROM: f64 = 0.8;
+const MEDIUM_FROM: f64 = 0.5;
+/// The offline probability from which a model's choice counts as having evidence of ours.
+const SUPPORTED_FROM: f64 = 0.1;
+
+/// How far to trust a candidate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Confidence {
+    Low,
+    Medium,
+    High,
+}
+
+impl Confidence {
+    /// `low`, `medium` or `high`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+        }
+    }
+}
+
+/// What a method's own ranking says for a candidate.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Support {
+    Probability(f64),
+    /// A method without probabilities found it alone, or well ahead.
+    Unrivalled,
+    Weak,
+}
+
+/// What a candidate's standing rests on.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Basis {
+    /// The fix's diff undoes it.
+    Revert,
+    /// The fix's message names it as the cause.
+    Declared,
+    /// The user named it.
+    Assumed,
+    Inferred(Support),
+    /// A language model chose it, and `overrules` the ranking unless that had it first.
+    Consulted {
+        sure: bool,
+        overrules: bool,
+        offline: Support,
+    },
+}
+
+/// A reason to trust an inference less than its support says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    /// The authors of the fixed lines may lie in history that is missing or unreadable.
+    OwnerHidden,
+    /// Only the search beyond the fixed lines was cut short.
+    SearchCut,
+    /// It is listed as a commit to ignore.
+    Listed,
+    /// Something stronger than inference names another commit.
+    Overruled,
+}
+
+impl Doubt {
+    fn ceiling(self) -> Confidence {
+        match self {
+            Self::OwnerHidden => Confidence::Low,
+            Self::SearchCut | Self::Listed | Self::Overruled => Confidence::Medium,
+        }
+    }
+
+    /// Probabilities assume a whole history.
+    fn voids_probability(self) -> bool {
+        matches!(self, Self::OwnerHidden | Self::SearchCut)
+    }
+}
+
+impl Basis {
+    /// Whether it comes from outside our inference, so that no doubt about the inference touches it.
+    pub fn is_given(self) -> bool {
+        matches!(self, Self::Revert | Self::Declared | Self::Assumed)
+    }
+
+    pub fn support(self) -> Support {
+        match self {
+            Self::Inferred(support) | Self::Consulted { offline: support, .. } => support,
+            Self::Revert | Self::Declared | Self::Assumed => Support::Weak,
+        }
+    }
+
+    pub fn probability(self, doubts: &[Doubt]) -> Option<f64> {
+        match (self, self.support()) {
+            // The ranking's probability is not that of an answer which overrules it.
+            (Self::Consulted { overrules: true, .. }, _) => None,
+            _ if doubts.iter().any(|doubt| doubt.voids_probability()) => None,
+            (_, Support::Probability(probability)) => Some(probability),
+            (_, Support::Unrivalled | Support::Weak) => None,
+        }
+    }
+
+    pub fn confidence(self, doubts: &[Doubt]) -> Confidence {
+        match self {
+            Self::Revert | Self::Declared | Self::Assumed => Confidence::High,
+            Self::Inferred(support) => {
+                let level = match support {
+                    Support::Probability(HIGH_FROM..) => Confidence::High,
+                    Support::Probability(MEDIUM_FROM..) | Support::Unrivalled => Confidence::Medium,
+                    Support::Probability(_) | Support::Weak => Confidence::Low,
+                };
+                doubts.iter().map(|doubt| doubt.ceiling()).fold(level, Confidence::min)
+            }
+            Self::Consulted { sure, offline, .. } => {
+                let offline = Self::Inferred(offline);
+                let supported = offline.probability(doubts).is_some_and(|probability| probability >= SUPPORTED_FROM);
+                match (sure, supported) {
+                    (true, true) => offline.confidence(doubts).max(Confidence::Medium),
+                    (true, false) => Confidence::Low,
+                    (false, _) => offline.confidence(doubts).min(Confidence::Medium),
+                }
+            }
+        }
+    }
+}
+
+/// A probability as people read it. Rounding down keeps it within its level of confidence, and short of certainty.
+pub fn percent(probability: f64) -> String {
+    match (probability * 100.0) as u32 {
+        0 => "<1%".into(),
+        percent => format!("{}%", percent.min(99)),
+    }
+}

@@ -1,0 +1,25 @@
+//! Plain data that every layer shares.
+
+mod analysis;
+mod commit;
+mod confidence;
+mod evidence;
+mod method;
+mod releases;
+mod request;
+mod scope;
+mod signals;
+mod trail;
+mod weights;
+
+pub use analysis::*;
+pub use commit::*;
+pub use confidence::*;
+pub use evidence::*;
+pub use method::*;
+pub use releases::*;
+pub use request::*;
+pub use scope::*;
+pub use signals::*;
+pub use trail::*;
+pub use weights::*;

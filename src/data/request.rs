@@ -1,0 +1,35 @@
+//! What is asked: a subject, and the options that were resolved for it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::{Fix, Id, Method, Pathspec, RefFilter, Roles, Weights};
+
+/// Flags and settings, reconciled once and shared by every request of a batch.
+#[derive(Clone)]
+pub struct Options {
+    pub method: Method,
+    pub weights: Arc<Weights>,
+    /// Whether reverts and commits that the message names count.
+    pub declared: bool,
+    /// Whether a language model is kept from learning what the fix's message says of its culprit.
+    pub blind: bool,
+    pub ignore_revs: BTreeSet<Id>,
+    pub roles: Roles,
+    pub pathspec: Pathspec,
+    /// How many ancestors of a blamed commit the graph holds.
+    pub graph_depth: usize,
+    /// Culprits that the user already knows.
+    pub assumed: Vec<Id>,
+    pub refs: RefFilter,
+    /// The commits that together fix one advisory.
+    pub joint_fixes: Vec<Id>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub subject: &'a Fix,
+    pub options: &'a Options,
+    /// Whether a second thread may be used. It never changes the answer.
+    pub spare_thread: bool,
+}

@@ -1,0 +1,66 @@
+//! Which files, tags and branches count.
+
+use globset::GlobSet;
+
+use super::Path;
+
+/// What a file is for. Only source is traced, unless the fix changes none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Source,
+    Test,
+    Documentation,
+    Generated,
+    Vendored,
+}
+
+/// Globs for each role, tried in order.
+#[derive(Debug, Clone, Default)]
+pub struct Roles(pub Vec<(Role, GlobSet)>);
+
+impl Roles {
+    pub fn of(&self, path: &Path) -> Role {
+        let path = path.to_string();
+        let path = globset::Candidate::new(&path);
+        self.0.iter().find(|(_, globs)| globs.is_match_candidate(&path)).map_or(Role::Source, |(role, _)| *role)
+    }
+}
+
+/// A git pathspec. The default matches every path.
+#[derive(Clone, Default)]
+pub struct Pathspec(pub Option<gix::pathspec::Search>);
+
+impl Pathspec {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn matches(&self, path: &Path) -> bool {
+        // Matching needs `&mut` only for attribute magic, which is refused when the pathspec is read.
+        self.0.clone().is_none_or(|mut search| {
+            let found =
+                search.pattern_matching_relative_path(path.bytes().into(), Some(false), &mut |_, _, _, _| false);
+            found.is_some_and(|found| !found.is_excluded())
+        })
+    }
+}
+
+/// Which tags and branches count; all of them, unless globs are given.
+#[derive(Debug, Clone, Default)]
+pub struct RefFilter {
+    pub tags: GlobSet,
+    pub branches: GlobSet,
+}
+
+impl RefFilter {
+    pub fn has_tag(&self, name: &str) -> bool {
+        self.tags.is_empty() || self.tags.is_match(name)
+    }
+
+    /// A remote-tracking branch also answers to its name without the remote.
+    pub fn has_branch(&self, name: &str) -> bool {
+        self.branches.is_empty()
+            || self.branches.is_match(name)
+            || name.split_once('/').is_some_and(|(_, short)| self.branches.is_match(short))
+    }
+}

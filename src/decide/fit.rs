@@ -1,0 +1,184 @@
+//! Fitting weights: Adam on the log-likelihood that a softmax over each pool gives the true culprits.
+
+use super::network::softmax;
+use crate::data::{Goal, HIDDEN, Input, Signal, SignalGroup, Signals, Weights};
+
+/// Keeps a signal that seldom varies from being blown up by standardising.
+const LEAST_VARIANCE: f32 = 0.02;
+
+/// One fix's pool: each row's signals, and whether it is a right answer. The first row stands for "none of these".
+pub type Example = Vec<(Signals, bool)>;
+
+pub struct Training<'a> {
+    /// Weights to adjust. They are also what the result is pulled towards, which lets a few fixes suffice.
+    pub start: Option<&'a Weights>,
+    pub goal: Goal,
+    /// A group of signals to do without.
+    pub without: Option<SignalGroup>,
+}
+
+struct Schedule {
+    epochs: usize,
+    batch: usize,
+    rate: f32,
+    /// Each fix hides this share of the signals at random, so that the model leans on no single one.
+    dropout: f32,
+    /// Two pulls towards the starting weights: decay in each step, and a ridge penalty on a whole batch.
+    decay: f32,
+    ridge: f32,
+}
+
+impl Training<'_> {
+    fn schedule(&self, examples: usize) -> Schedule {
+        let many = Schedule { epochs: 14, batch: 32, rate: 3e-3, dropout: 0.15, decay: 0.1, ridge: 0.0 };
+        match self.start {
+            // Labelled vulnerabilities are few, so they get a plain weighted sum under a heavy penalty.
+            _ if self.goal == Goal::Vulnerability => {
+                Schedule { epochs: 300, batch: examples, rate: 1e-2, dropout: 0.0, decay: 0.0, ridge: 270.0 }
+            }
+            Some(_) => Schedule { epochs: (3000 / examples).clamp(4, 30), rate: 1e-3, decay: 1.0, ..many },
+            None => many,
+        }
+    }
+
+    /// Age and the style of messages say more about one project than about flaws.
+    fn uses(&self, signal: Signal) -> bool {
+        match signal.group() {
+            SignalGroup::Rules => false,
+            SignalGroup::Commit if self.goal == Goal::Vulnerability => false,
+            group => Some(group) != self.without,
+        }
+    }
+}
+
+/// The same examples in the same order always give the same weights.
+pub fn fit(examples: &[&Example], training: &Training<'_>) -> Weights {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut weights =
+        training.start.cloned().unwrap_or_else(|| initial(examples, training.goal == Goal::Regression, &mut random));
+    let Schedule { epochs, batch, rate, dropout, decay, ridge } = training.schedule(examples.len().max(1));
+    let rest: Vec<f32> = parameters(&mut training.start.cloned().unwrap_or_else(zeros)).map(|value| *value).collect();
+    let mut moments = vec![(0.0f32, 0.0f32); rest.len()];
+    let (mut order, steps) = (examples.to_vec(), epochs * examples.len().div_ceil(batch));
+    let mut step = 0;
+    for _ in 0..epochs {
+        random.shuffle(&mut order);
+        for batch in order.chunks(batch) {
+            let mut gradient = zeros();
+            for example in batch {
+                let kept = Signal::ALL.iter().map(|&signal| {
+                    if training.uses(signal) && random.f32() >= dropout { 1.0 / (1.0 - dropout) } else { 0.0 }
+                });
+                accumulate(&weights, example, &kept.collect::<Vec<_>>(), &mut gradient);
+            }
+            step += 1;
+            let rate = rate * (1.0 - step as f32 / (steps + 1) as f32);
+            let (first_bias, second_bias) = (1.0 - 0.9f32.powi(step), 1.0 - 0.99f32.powi(step));
+            for (((value, slope), (first, second)), rest) in
+                parameters(&mut weights).zip(parameters(&mut gradient)).zip(&mut moments).zip(&rest)
+            {
+                let slope = *slope + ridge * (*value - rest);
+                (*first, *second) = (0.9 * *first + 0.1 * slope, 0.99 * *second + 0.01 * slope * slope);
+                *value -=
+                    rate * (*first / first_bias / ((*second / second_bias).sqrt() + 1e-6) + decay * (*value - rest));
+            }
+        }
+    }
+    weights
+        .inputs
+        .iter_mut()
+        .zip(Signal::ALL)
+        .filter(|(_, signal)| !training.uses(**signal))
+        .for_each(|(input, _)| *input = Input::UNUSED);
+    if training.goal == Goal::Vulnerability {
+        // A weighted sum cannot tell when the culprit is outside the pool, so that share is held back from every answer.
+        weights.trust = examples.iter().filter(|example| !example[0].1).count() as f32 / examples.len().max(1) as f32;
+    }
+    weights
+}
+
+fn zeros() -> Weights {
+    Weights { inputs: vec![Input::UNUSED; Signal::ALL.len()], bias: [0.0; HIDDEN], output: [0.0; HIDDEN], trust: 1.0 }
+}
+
+/// A hidden layer that starts at zero gets no gradient, and stays there.
+fn initial(examples: &[&Example], with_hidden_layer: bool, random: &mut fastrand::Rng) -> Weights {
+    let rows = || examples.iter().flat_map(|example| example.iter().map(|(signals, _)| signals));
+    let count = rows().count().max(1) as f64;
+    let mut layer = |spread: f32| {
+        std::array::from_fn(|_| if with_hidden_layer { (random.f32() * 2.0 - 1.0) * spread } else { 0.0 })
+    };
+    let input = |&signal: &Signal| {
+        let mean_of =
+            |power: i32| (rows().map(|signals| f64::from(signals[signal]).powi(power)).sum::<f64>() / count) as f32;
+        let mean = mean_of(1);
+        // The odds of "none of these" must be free to find their level, so a small scale weakens the pull on them.
+        let freedom = if signal == Signal::Outside && !with_hidden_layer { 10.0 } else { 1.0 };
+        Input {
+            mean,
+            scale: (mean_of(2) - mean * mean + LEAST_VARIANCE).sqrt() / freedom,
+            direct: 0.0,
+            hidden: layer(0.08),
+        }
+    };
+    Weights { inputs: Signal::ALL.iter().map(input).collect(), bias: [0.0; HIDDEN], output: layer(0.17), trust: 1.0 }
+}
+
+fn parameters(weights: &mut Weights) -> impl Iterator<Item = &mut f32> {
+    let inputs = weights.inputs.iter_mut().flat_map(|input| input.hidden.iter_mut().chain([&mut input.direct]));
+    inputs.chain(&mut weights.bias).chain(&mut weights.output)
+}
+
+fn accumulate(weights: &Weights, example: &Example, kept: &[f32], gradient: &mut Weights) {
+    let standardised = |signals: &Signals| {
+        weights
+            .inputs
+            .iter()
+            .zip(signals.0)
+            .zip(kept)
+            .map(|((input, value), kept)| input.standardise(value) * kept)
+            .collect()
+    };
+    let rows: Vec<Vec<f32>> = example.iter().map(|(signals, _)| standardised(signals)).collect();
+    let (scores, hidden): (Vec<f32>, Vec<_>) = rows.iter().map(|row| weights.forward(row.iter().copied())).unzip();
+    let probabilities = softmax(&scores);
+    let right: f64 =
+        probabilities.iter().zip(example).filter(|(_, (_, right))| *right).map(|(probability, _)| probability).sum();
+    for (((row, hidden), probability), (_, is_right)) in rows.iter().zip(hidden).zip(&probabilities).zip(example) {
+        let error = (probability - if *is_right { probability / right.max(1e-300) } else { 0.0 }) as f32;
+        if error.abs() < 1e-4 {
+            continue;
+        }
+        let through: [f32; HIDDEN] =
+            std::array::from_fn(|unit| if hidden[unit] > 0.0 { error * weights.output[unit] } else { 0.0 });
+        for unit in 0..HIDDEN {
+            gradient.output[unit] += error * hidden[unit];
+            gradient.bias[unit] += through[unit];
+        }
+        for (input, value) in gradient.inputs.iter_mut().zip(row) {
+            input.direct += error * value;
+            input.hidden.iter_mut().zip(through).for_each(|(sum, through)| *sum += through * value);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fitting_finds_the_signal_that_tells_unless_its_group_is_left_out() {
+        let row = |owns: f32| {
+            let mut signals = Signals::default();
+            signals[Signal::Owns] = owns;
+            (signals, owns > 0.0)
+        };
+        let example: Example = vec![row(0.0), row(1.0), row(0.0)];
+        let margin = |without| {
+            let weights = fit(&[&example; 200], &Training { start: None, goal: Goal::Regression, without });
+            weights.score(&example[1].0) - weights.score(&example[0].0)
+        };
+        assert!(margin(None) > 1.0);
+        assert_eq!(margin(Some(SignalGroup::Blame)), 0.0);
+    }
+}

@@ -1,0 +1,155 @@
+//! From an inquiry to an analysis. This is the only ranker, and it reads nothing but its arguments.
+
+mod caveats;
+mod fit;
+mod fitted;
+mod network;
+mod semantic;
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+pub use fit::{Example, Training, fit};
+
+use crate::data::{
+    Analysis, Basis, Candidate, Doubt, Evidence, EvidenceKind, Filters, Id, Method, Published, SkipReason, Skipped,
+    Source, Status, Support, Trail, Weights, fixed_lines,
+};
+use crate::gather::{Inquiry, Leads, Ranking, Suspect};
+
+pub fn decide(inquiry: &Inquiry, weights: &Weights) -> Analysis {
+    let (candidates, answers) = match &inquiry.leads {
+        Leads::Nothing(_) => (Vec::new(), 0),
+        Leads::Given(given) => (given.clone(), given.len()),
+        Leads::Blamed(blamed) => by_blame(inquiry, blamed),
+        Leads::ToRank(ranking) => by_signals(inquiry, ranking, weights),
+    };
+    let skipped = skipped(inquiry, &candidates, answers);
+    let caveats = caveats::apply(inquiry, candidates, answers);
+    let status =
+        if let Leads::Nothing(reason) = inquiry.leads { Status::Nothing(reason.into()) } else { Status::Found };
+    let named_by_original = caveats.candidates.into_iter().map(|candidate| as_original(inquiry, candidate));
+    let candidates: Vec<Candidate> = named_by_original.collect();
+    Analysis {
+        verdict: distinct(candidates.iter().take(answers).map(|answer| answer.commit.id), |id| *id),
+        candidates: distinct(candidates, |candidate| candidate.commit.id),
+        skipped,
+        trails: inquiry.trails.clone(),
+        warnings: distinct(inquiry.warnings.iter().cloned().chain(caveats.warnings), String::clone),
+        hints: [&inquiry.hints[..], &caveats.hints].concat(),
+        ..Analysis::new(inquiry.fix.clone(), inquiry.method.algorithm(), status)
+    }
+}
+
+/// The candidates in order, and how many of the first are the answer.
+fn by_blame(inquiry: &Inquiry, blamed: &[Candidate]) -> (Vec<Candidate>, usize) {
+    let filters = filters(inquiry);
+    let mut candidates: Vec<Candidate> = blamed.iter().map(|one| Candidate { filters, ..one.clone() }).collect();
+    if let [only] = &mut candidates[..]
+        && only.source != Source::Context
+        && inquiry.method != Method::Graph
+    {
+        only.basis = Basis::Inferred(Support::Unrivalled);
+    }
+    match inquiry.method {
+        Method::Published(Published::R) => candidates.sort_by_key(|one| Reverse(one.commit.committer.seconds())),
+        Method::Published(Published::L) => {
+            candidates.sort_by_key(|one| Reverse(inquiry.dossiers[&one.commit.id].lines_changed));
+        }
+        Method::Published(_) => return (candidates, blamed.len()),
+        _ => {}
+    }
+    (candidates, 1)
+}
+
+fn by_signals(inquiry: &Inquiry, ranking: &Ranking, weights: &Weights) -> (Vec<Candidate>, usize) {
+    let mut inferred = match inquiry.method {
+        Method::Semantic => semantic::rank(inquiry, &ranking.pool),
+        _ => fitted::rank(inquiry, ranking, weights),
+    };
+    inferred.extend(ranking.overflow.iter().map(|owner| Candidate { filters: filters(inquiry), ..owner.clone() }));
+    if ranking.declared.is_empty() {
+        return (inferred, 1);
+    }
+    let mut candidates = Vec::new();
+    for id in &ranking.declared {
+        let ranked = inferred.iter().position(|candidate| candidate.commit.id == *id).map(|at| inferred.remove(at));
+        let candidate = ranked.unwrap_or_else(|| Candidate::new(inquiry.dossiers[id].commit.clone(), Source::Declared));
+        candidates.push(declared(candidate, !inquiry.trails.is_empty()));
+    }
+    candidates.extend(inferred.into_iter().map(|other| Candidate { doubts: vec![Doubt::Overruled], ..other }));
+    (candidates, ranking.declared.len())
+}
+
+fn declared(mut candidate: Candidate, was_traced: bool) -> Candidate {
+    let agreement = match candidate.percent() {
+        Some(percent) if was_traced => format!("; inference alone gives it {percent}"),
+        _ => String::new(),
+    };
+    let sentence = format!("the fix's message names it as the cause{agreement}");
+    candidate.evidence.insert(0, Evidence::new(EvidenceKind::Declared, sentence));
+    Candidate { source: Source::Declared, basis: Basis::Declared, ..candidate }
+}
+
+/// A shortlisted commit with its sentences, strongest first.
+fn candidate(inquiry: &Inquiry, suspect: &Suspect, more: Option<(f32, Evidence)>) -> Candidate {
+    let mut weighed: Vec<&(f32, Evidence)> = suspect.evidence.iter().chain(&more).collect();
+    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // That it changed the file or the function goes without saying beside two better reasons.
+    if weighed.len() > 2 {
+        weighed.retain(|(_, evidence)| evidence.kind != EvidenceKind::History);
+    }
+    let mut evidence: Vec<Evidence> = weighed.into_iter().map(|(_, evidence)| evidence.clone()).collect();
+    if evidence.is_empty() {
+        let sentence = format!("it lies {} commits before the fix", suspect.distance + 1);
+        evidence.push(Evidence::new(EvidenceKind::History, sentence));
+    }
+    Candidate {
+        lines: suspect.lines.clone(),
+        spots: suspect.spots.clone(),
+        evidence,
+        filters: filters(inquiry),
+        ..Candidate::new(inquiry.dossiers[&suspect.id].commit.clone(), suspect.source)
+    }
+}
+
+fn filters(inquiry: &Inquiry) -> Filters {
+    Filters {
+        whitespace: !matches!(inquiry.method, Method::Published(Published::B | Published::V)),
+        comment: inquiry.method != Method::Published(Published::B),
+        date: inquiry.fix.reported.is_some(),
+    }
+}
+
+/// What lies beyond the best candidate and the lines' owners, or on a trail that only gathers evidence, was never in
+/// the way of an answer.
+fn skipped(inquiry: &Inquiry, candidates: &[Candidate], answers: usize) -> Vec<Skipped> {
+    let best = candidates.first().map(Candidate::local_id);
+    let to_best = |trail: &Trail| trail.steps.iter().position(|step| Some(step.commit()) == best).unwrap_or(0);
+    let to_owner = |trail: &Trail| trail.steps.iter().take_while(|step| step.skipped.is_some()).count();
+    let before_best = inquiry.trails.iter().flat_map(|trail| &trail.steps[..to_best(trail)]);
+    let before_owners = fixed_lines(&inquiry.trails).flat_map(|trail| &trail.steps[..to_owner(trail)]);
+    let is_answer = |id: Id| candidates.iter().take(answers).any(|answer| answer.local_id() == id);
+    let stepped_past = before_best.chain(before_owners).filter_map(|step| Some((step.commit(), step.skipped?)));
+    let too_late = inquiry.too_late.iter().map(|&id| (id, SkipReason::AfterReport));
+    let listed = distinct(too_late.chain(stepped_past.filter(|(id, _)| !is_answer(*id))), |(id, _)| *id);
+    listed.into_iter().map(|(id, reason)| Skipped { commit: inquiry.passed_over[&id].clone(), reason }).collect()
+}
+
+fn as_original(inquiry: &Inquiry, mut candidate: Candidate) -> Candidate {
+    let (local, dossier) = (candidate.commit.id, &inquiry.dossiers[&candidate.commit.id]);
+    candidate.lines.sort();
+    candidate.lines.dedup();
+    candidate.classic_szz_hit = dossier.is_plain_hit;
+    match &dossier.original {
+        Some(original) => Candidate { commit: original.clone(), picked_as: Some(local), ..candidate },
+        None => candidate,
+    }
+}
+
+/// The first item with each key, in order.
+fn distinct<T, K: Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<T> {
+    let mut seen = FxHashSet::default();
+    items.into_iter().filter(|item| seen.insert(key(item))).collect()
+}

@@ -1,0 +1,85 @@
+//! `classic`, which is blame with the noise taken out, and `graph`, which adds the blamed commits' neighbours.
+
+use super::case::{Case, Profile};
+use super::inquiry::Gathered;
+use super::trace::{Moves, Rules};
+use super::{History, Leads, Neighbourhood, Tier, anchor, blamed, claims};
+use crate::data::{Anchor, Candidate, Evidence, EvidenceKind, Fix, Options, Source, Trail};
+use crate::error::{Error, Result};
+use crate::limits;
+
+pub(super) fn rules(options: &Options, reported: Option<i64>) -> Rules<'_> {
+    let ignore_revs = Some(&options.ignore_revs);
+    Rules { whitespace: true, comments: true, ignore_revs, reported, moves: Moves::Removed, ..Rules::default() }
+}
+
+/// Trails without leads. Past the limit, an even spread of the anchors stands for them all.
+pub(super) fn trace(history: &History, mut anchors: Vec<Anchor>, rules: &Rules<'_>) -> Result<Gathered> {
+    let (all, most) = (anchors.len(), limits::ANCHORS);
+    let mut warnings = Vec::new();
+    if all > most {
+        warnings.push(format!("only {most} of the fix's {all} lines were traced, evenly spread"));
+        anchors = (0..most).map(|index| anchors[index * all / most].clone()).collect();
+    }
+    let trails = history.tracer.trace(&history.repo, anchors, rules)?;
+    Ok(Gathered { trails, warnings, ..Gathered::untraced(Leads::Blamed(Vec::new())) })
+}
+
+fn trace_fixed_lines(history: &History, case: &Case<'_>) -> Result<Gathered> {
+    let changed = anchor::changed_code(case);
+    let anchors = if changed.is_empty() { anchor::context(case, 1) } else { changed };
+    trace(history, anchors, &rules(case.options, case.fix.reported))
+}
+
+pub(super) fn gather(history: &History, case: &Case<'_>) -> Result<Gathered> {
+    let traced = trace_fixed_lines(history, case)?;
+    if let Some(leads) = claims::silent_reverts(case, &traced.trails)? {
+        return Ok(Gathered { leads, ..traced });
+    }
+    let owners = blamed::group(&traced.trails, Trail::owner);
+    let candidates =
+        owners.iter().map(|owner| owner.candidate(case.repo, traced.trails.len())).collect::<Result<_>>()?;
+    Ok(Gathered { leads: Leads::Blamed(candidates), ..traced })
+}
+
+pub(super) fn gather_with_neighbours(history: &History, case: &Case<'_>) -> Result<Gathered> {
+    let traced = trace_fixed_lines(history, case)?;
+    if traced.trails.is_empty() {
+        return Ok(traced);
+    }
+    if let Some(leads) = claims::silent_reverts(case, &traced.trails)? {
+        return Ok(Gathered { leads, ..traced });
+    }
+    let around = Neighbourhood::build(case, &Profile::new(case)?, &traced.trails, case.options.graph_depth)?;
+    let owners = blamed::group(&traced.trails, Trail::owner);
+    let (mut candidates, mut too_late) = (Vec::new(), Vec::new());
+    for node in &around.commits {
+        let commit = case.repo.commit(node.id)?;
+        let mut candidate = match owners.iter().find(|owner| owner.id == node.id) {
+            Some(owner) => owner.candidate(case.repo, traced.trails.len())?,
+            None if case.options.ignore_revs.contains(&node.id) => continue,
+            None if case.is_too_late(&commit) => {
+                too_late.push(node.id);
+                continue;
+            }
+            None if node.tier == Tier::BlameAncestor => Candidate::new(commit, Source::BlameAncestor),
+            None => Candidate::new(commit, Source::FixAncestor),
+        };
+        let function =
+            node.functions.first().map(|&index| format!("the fixed function `{}`", around.functions[index].0));
+        if let Some(shared) = function.or_else(|| node.files.first().map(|&index| around.files[index].to_string())) {
+            let sentence = format!("changed {shared} (fitness {:.1})", node.tier.fitness());
+            candidate.evidence.push(Evidence::new(EvidenceKind::Graph, sentence));
+        }
+        candidates.push(candidate);
+    }
+    Ok(Gathered { leads: Leads::Blamed(candidates), too_late, ..traced })
+}
+
+/// The commits, files and functions around a fix.
+pub fn neighbourhood(history: &History, fix: &Fix, options: &Options) -> Result<Neighbourhood> {
+    let parent = fix.parents.first().ok_or_else(|| Error::new("the fix has no parent in this repository"))?;
+    let case = Case::new(&history.repo, fix, *parent, options)?;
+    let trails = trace_fixed_lines(history, &case)?.trails;
+    Neighbourhood::build(&case, &Profile::new(&case)?, &trails, options.graph_depth)
+}

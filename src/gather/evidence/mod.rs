@@ -1,0 +1,242 @@
+//! Weighing what tracing and search found. Each check sets signals for the ranking, and says what it saw in a
+//! sentence that a maintainer can verify.
+
+mod commits;
+mod edits;
+mod rules;
+mod terms;
+mod trails;
+mod words;
+
+use std::collections::BTreeMap;
+
+pub use words::{best_worded, first_worded, same_issue};
+
+use crate::data::{Evidence, EvidenceKind, Id, Path, Signal, Signals, Source, Spot, Trail};
+use crate::error::Result;
+use crate::gather::case::{Case, Findings, Profile};
+
+/// A possible culprit, before ranking.
+#[derive(Debug, Clone)]
+pub struct Suspect {
+    pub id: Id,
+    pub distance: u32,
+    pub source: Source,
+    pub signals: Signals,
+    /// Each with how much it says, from 0 to 1.
+    pub evidence: Vec<(f32, Evidence)>,
+    pub lines: Vec<(Path, u32)>,
+    pub spots: Vec<Spot>,
+    /// The words of its subject that the fix shares, with their rarity.
+    pub rare_words: Vec<(u32, f32)>,
+}
+
+impl Suspect {
+    /// Of two sentences of one kind, the stronger stays.
+    fn note(&mut self, strength: f32, kind: EvidenceKind, text: impl FnOnce() -> String) {
+        if self.evidence.iter().all(|(known, evidence)| evidence.kind != kind || *known < strength) {
+            self.evidence.retain(|(_, evidence)| evidence.kind != kind);
+            self.evidence.push((strength, Evidence::new(kind, text())));
+        }
+    }
+
+    /// Whether it changed what the fixed code does, rather than only standing near it.
+    pub fn changed_behaviour(&self) -> bool {
+        use Signal::*;
+        [
+            Depth,
+            ContextEdited,
+            UseWritten,
+            DefinitionWritten,
+            ControlOwned,
+            RemovedGuard,
+            RemovedGuardFar,
+            RemovedLineLocal,
+        ]
+        .iter()
+        .any(|&signal| self.signals[signal] > 0.0)
+    }
+
+    /// A rough worth, by which the many commits of a file's history are cut to a shortlist.
+    fn promise(&self, prefers_recent: bool) -> f32 {
+        use Signal::*;
+        let sum = |signals: &[Signal]| signals.iter().map(|&signal| self.signals[signal]).sum::<f32>();
+        3.0 * sum(&[Owns, OwnedWeight, WroteTokens, Origin])
+            + 1.5
+                * sum(&[
+                    ContextEdited,
+                    EarlierForm,
+                    PlainBlame,
+                    WroteNearby,
+                    RemovedLine,
+                    RemovedExpression,
+                    RemovedGuard,
+                    SubjectInSubject,
+                    SubjectInMessage,
+                    SubjectCovered,
+                ])
+            + sum(&[
+                Closeness,
+                FunctionOrder,
+                Depth,
+                ContextOrder,
+                UseWritten,
+                DefinitionWritten,
+                FunctionOrigin,
+                AddedNewName,
+                IntroducedNewName,
+                IntroducedMessageName,
+                SubjectInCode,
+                MessageInMessage,
+                CodeInSubject,
+                CitedAlike,
+                CitedRecently,
+                Forerunner,
+                FirstInCode,
+            ])
+            + 0.5
+                * sum(&[
+                    FunctionsTouched,
+                    FilesTouched,
+                    CreatedFile,
+                    ControlOwned,
+                    ControlOrigin,
+                    UseOwned,
+                    DefinitionOwned,
+                    RemovedName,
+                    AddedLikeExpression,
+                    ChangedMessageName,
+                    ChangedCalls,
+                    RemovedGuardFar,
+                ])
+            + if prefers_recent {
+                1.5 * self.signals[FileOrder].sqrt()
+            } else {
+                2.0 * sum(&[
+                    CreatedFile,
+                    DeepOrigin,
+                    ContextDeepOrigin,
+                    FunctionOrigin,
+                    FirstInSubject,
+                    FirstInCode,
+                    FirstForMessage,
+                ])
+            }
+    }
+}
+
+#[derive(Default)]
+struct Suspects(BTreeMap<Id, Suspect>);
+
+impl Suspects {
+    fn get(&mut self, id: Id, distance: u32, source: Source) -> &mut Suspect {
+        let new = || Suspect {
+            id,
+            distance,
+            source,
+            signals: Signals::default(),
+            evidence: Vec::new(),
+            lines: Vec::new(),
+            spots: Vec::new(),
+            rare_words: Vec::new(),
+        };
+        let suspect = self.0.entry(id).or_insert_with(new);
+        (suspect.source, suspect.distance) = (suspect.source.more_direct(source), suspect.distance.min(distance));
+        suspect
+    }
+}
+
+/// The shortlist for one fix.
+#[derive(Default)]
+pub struct Pool {
+    pub suspects: Vec<Suspect>,
+    /// The signals of the possibility that it is none of them.
+    pub outside: Signals,
+    /// Commits left out for being written after the report.
+    pub too_late: Vec<Id>,
+}
+
+pub struct Shortlist<'a> {
+    pub size: usize,
+    pub prefers_recent: bool,
+    /// Commits that stay whatever their promise, with their distances.
+    pub kept: &'a [(Id, u32)],
+}
+
+pub fn weigh(
+    case: &Case<'_>,
+    profile: &Profile,
+    trails: &[Trail],
+    findings: &Findings,
+    shortlist: &Shortlist<'_>,
+) -> Result<Pool> {
+    let mut all = Suspects::default();
+    trails::weigh(case, profile, trails, &mut all)?;
+    edits::weigh(case, profile, trails, findings, &mut all)?;
+    terms::weigh(profile, findings, &mut all);
+    for &(id, distance) in shortlist.kept {
+        all.get(id, distance, Source::Search);
+    }
+    words::weigh(profile, findings, &mut all);
+    for (id, _) in same_issue(case, findings).filter(|cited| shortlist.kept.contains(cited)) {
+        all.0.entry(id).and_modify(|suspect| {
+            suspect.note(0.5, EvidenceKind::Issue, || "its message cites the same issue as the fix's".into())
+        });
+    }
+
+    let is_kept = |suspect: &Suspect| shortlist.kept.iter().any(|kept| kept.0 == suspect.id);
+    let mut promising: Vec<(bool, f32, Suspect)> = all
+        .0
+        .into_values()
+        .map(|suspect| (is_kept(&suspect), suspect.promise(shortlist.prefers_recent), suspect))
+        .collect();
+    promising.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.2.distance.cmp(&b.2.distance)));
+    let mut pool = Pool { suspects: Vec::new(), outside: commits::of_fix(case, profile, trails), too_late: Vec::new() };
+    for (kept, _, suspect) in promising {
+        let wrote_a_line = || {
+            trails
+                .iter()
+                .flat_map(|trail| &trail.steps)
+                .any(|step| step.commit() == suspect.id && step.skipped.is_none())
+        };
+        // A commit met only as a reformatting, or listed as one, is a candidate only for a line that it wrote.
+        let only_tidied = case.options.ignore_revs.contains(&suspect.id)
+            || (suspect.source.is_on_changed_line() && findings.touches.iter().all(|touch| touch.commit != suspect.id));
+        if (pool.suspects.len() >= shortlist.size && !kept) || (only_tidied && !wrote_a_line()) {
+            continue;
+        }
+        if case.is_too_late(&*case.repo.commit(suspect.id)?) && !case.repo.is_shallow_boundary(suspect.id) {
+            pool.too_late.push(suspect.id);
+        } else {
+            pool.suspects.push(suspect);
+        }
+    }
+    rules::weigh(trails, &mut pool.suspects);
+    commits::weigh(case, profile, &mut pool)?;
+    Ok(pool)
+}
+
+/// Code, as a sentence quotes it.
+fn quoted(code: impl AsRef<[u8]>) -> String {
+    const LONGEST: usize = 56;
+    let code = code.as_ref().trim_ascii();
+    let text =
+        String::from_utf8_lossy(&code[..code.len().min(8 * LONGEST)]).split_whitespace().collect::<Vec<_>>().join(" ");
+    match text.char_indices().nth(LONGEST) {
+        Some((cut, _)) => format!("`{}…`", &text[..cut]),
+        None => format!("`{text}`"),
+    }
+}
+
+fn log(count: impl TryInto<u32>) -> f32 {
+    (count.try_into().unwrap_or(u32::MAX) as f32).ln_1p()
+}
+
+fn flag(holds: bool) -> f32 {
+    f32::from(u8::from(holds))
+}
+
+/// 1 for the first, a half for the second, and so on.
+fn order(rank: usize) -> f32 {
+    1.0 / (1 + rank) as f32
+}

@@ -1,0 +1,93 @@
+//! What gathering hands on: all that deciding needs, so that it reads nothing more.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Dossier, Pool};
+use crate::data::{Candidate, Commit, Fix, Id, Method, Trail};
+
+pub struct Inquiry {
+    pub fix: Fix,
+    pub method: Method,
+    pub trails: Arc<[Trail]>,
+    pub leads: Leads,
+    /// Commits left out for being written after the bug was reported.
+    pub too_late: Vec<Id>,
+    /// One for each of the leads.
+    pub dossiers: FxHashMap<Id, Dossier>,
+    /// The commits that came too late, or that a trail stepped past.
+    pub passed_over: FxHashMap<Id, Arc<Commit>>,
+    pub warnings: Vec<String>,
+    pub hints: Vec<String>,
+}
+
+impl Inquiry {
+    /// With no leads.
+    pub fn blank(fix: Fix, method: Method) -> Self {
+        Self {
+            fix,
+            method,
+            trails: Arc::default(),
+            leads: Leads::Blamed(Vec::new()),
+            too_late: Vec::new(),
+            dossiers: FxHashMap::default(),
+            passed_over: FxHashMap::default(),
+            warnings: Vec::new(),
+            hints: Vec::new(),
+        }
+    }
+}
+
+/// The commits that could be the culprit.
+pub enum Leads {
+    /// None, and why.
+    Nothing(&'static str),
+    /// Reverted or assumed: together they are the answer.
+    Given(Vec<Candidate>),
+    /// Nearest to the fix first.
+    Blamed(Vec<Candidate>),
+    ToRank(Box<Ranking>),
+}
+
+pub struct Ranking {
+    pub pool: Pool,
+    /// Ancestors that the fix's message names: as the cause, and without blame.
+    pub declared: Vec<Id>,
+    pub mentioned: Vec<Id>,
+    /// Owners of changed lines for whom the shortlist had no room.
+    pub overflow: Vec<Candidate>,
+}
+
+impl Leads {
+    pub(super) fn ids(&self) -> Vec<Id> {
+        match self {
+            Self::Nothing(_) => Vec::new(),
+            Self::Given(candidates) | Self::Blamed(candidates) => candidates.iter().map(Candidate::local_id).collect(),
+            Self::ToRank(ranking) => {
+                let shortlisted = ranking.pool.suspects.iter().map(|suspect| suspect.id);
+                let overflow = ranking.overflow.iter().map(Candidate::local_id);
+                shortlisted.chain(overflow).chain(ranking.declared.iter().copied()).collect()
+            }
+        }
+    }
+
+    /// Whether there is none, and no reason is known yet.
+    pub(super) fn is_empty(&self) -> bool {
+        !matches!(self, Self::Nothing(_)) && self.ids().is_empty()
+    }
+}
+
+/// What one method found.
+pub(super) struct Gathered {
+    pub trails: Vec<Trail>,
+    pub leads: Leads,
+    pub too_late: Vec<Id>,
+    pub warnings: Vec<String>,
+}
+
+impl Gathered {
+    pub fn untraced(leads: Leads) -> Self {
+        Self { trails: Vec::new(), leads, too_late: Vec::new(), warnings: Vec::new() }
+    }
+}

@@ -1,0 +1,43 @@
+//! The published variants of SZZ, as presets of the anchors and the tracer.
+
+use super::case::Case;
+use super::inquiry::Gathered;
+use super::trace::{Follow, Moves, Rules};
+use super::{History, Leads, anchor, blamed};
+use crate::data::{Anchor, Candidate, Published, Trail};
+use crate::error::Result;
+
+/// AG-SZZ's bound on a commit that can be a culprit.
+const LARGE_COMMIT_FILES: usize = 20;
+
+pub(super) fn gather(history: &History, case: &Case<'_>, variant: Published) -> Result<Gathered> {
+    let ag = Rules { whitespace: true, most_files: Some(LARGE_COMMIT_FILES), ..Rules::default() };
+    let ma = Rules { moves: Moves::Copied, merges: true, ..ag };
+    let (anchors, rules) = match variant {
+        Published::B => (anchor::removed_lines(case), Rules::default()),
+        Published::V => (anchor::removed_code(case), Rules { follow: Follow::SimilarLines, ..Rules::default() }),
+        Published::Ag => (anchor::removed_code(case), ag),
+        Published::Ra => (unrefactored_code(history, case)?, Rules { refactorings: true, ..ma }),
+        Published::Ma | Published::R | Published::L => (anchor::removed_code(case), ma),
+    };
+    let trails = history.tracer.trace(case.repo, anchors, &rules)?;
+    let answers = blamed::group(
+        &trails,
+        |trail: &Trail| if variant == Published::V { trail.steps.last() } else { trail.owner() },
+    );
+    let candidates = answers.iter().map(|answer| answer.candidate(case.repo, trails.len()));
+    // As published, the report date drops a commit and does not trace on through it.
+    let (too_late, in_time): (Vec<Candidate>, Vec<Candidate>) =
+        candidates.collect::<Result<Vec<_>>>()?.into_iter().partition(|candidate| case.is_too_late(&candidate.commit));
+    let too_late = too_late.iter().map(Candidate::local_id).collect();
+    Ok(Gathered { trails, leads: Leads::Blamed(in_time), too_late, warnings: Vec::new() })
+}
+
+fn unrefactored_code(history: &History, case: &Case<'_>) -> Result<Vec<Anchor>> {
+    let mut kept = Vec::new();
+    for anchors in anchor::removed_code(case).chunk_by(|a, b| a.site.0 == b.site.0) {
+        let file = &case.files[anchors[0].site.0];
+        kept.extend(history.tracer.without_refactored(case.repo, case.fix.id, file, anchors)?);
+    }
+    Ok(kept)
+}

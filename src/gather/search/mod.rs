@@ -1,0 +1,183 @@
+//! Searching beyond blame: the fixed files' history, files related by names, and recent ancestors.
+
+mod neighbourhood;
+mod related;
+mod sweep;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+pub use neighbourhood::{Neighbourhood, Tier};
+pub use sweep::history_of_lines;
+
+use crate::data::{Change, File, Id, Trail};
+use crate::error::Result;
+use crate::gather::case::{Case, Findings, Profile, Touch, Wording};
+use crate::repo::{Memo, Repo};
+use crate::text::message::{Claims, Words, issue_references};
+use crate::text::syntax::{Digest, Language, lines_with_word};
+
+/// A name on more lines of the fixed files than this is too common for its arrival to mean anything.
+const RARE_NAME_LINES: usize = 40;
+/// Files of a commit that are read when only its message led to it.
+const FILES_READ: usize = 12;
+/// A message that names more commits is a changelog.
+const MOST_CITED: usize = 6;
+const STEPS_READ: usize = 60;
+
+/// How far a search goes.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// Revisions of the fix's largest file. Each further file gets fewer.
+    pub revisions: usize,
+    pub recent_commits: usize,
+    pub related_files: bool,
+}
+
+/// The old blob, the new blob and the language.
+type EditKey = (Option<Id>, Option<Id>, &'static str);
+
+/// Holds what the searches of one batch share.
+pub struct Searcher {
+    digests: Memo<EditKey, Arc<Digest>>,
+    wordings: Memo<Id, Arc<Wording>>,
+}
+
+impl Searcher {
+    pub fn new() -> Self {
+        Self {
+            digests: Memo::new(192, |digest| digest.heap_bytes()),
+            wordings: Memo::new(48, |wording| 100 + 6 * (wording.subject.iter().len() + wording.message.iter().len())),
+        }
+    }
+
+    pub fn search(&self, case: &Case<'_>, profile: &Profile, reach: Reach) -> Result<Findings> {
+        let mut findings = Findings::default();
+        for (order, &file) in profile.files.iter().enumerate() {
+            self.sweep(case, profile, file, reach.revisions / (1 + order / 2), &mut findings)?;
+        }
+        if reach.related_files {
+            self.search_related(case, profile, &mut findings)?;
+        }
+        let mut distances: BTreeMap<Id, u32> =
+            findings.touches.iter().map(|touch| (touch.commit, touch.distance)).collect();
+        for step in case.repo.ancestors(&[case.parent]).take(reach.recent_commits) {
+            let (id, distance) = step?;
+            if case.repo.parents(id)?.len() <= 1 {
+                distances.entry(id).or_insert(distance);
+            }
+        }
+        for (id, distance) in distances {
+            findings.wordings.push((id, distance, self.wording(case.repo, id)?));
+        }
+        Ok(findings)
+    }
+
+    /// Adds the edits on trails that lie beyond the sweep, or in files that the code moved from.
+    pub fn include_steps(
+        &self,
+        case: &Case<'_>,
+        profile: &Profile,
+        trails: &[Trail],
+        findings: &mut Findings,
+    ) -> Result<()> {
+        let mut known: BTreeSet<Id> = findings.touches.iter().map(|touch| touch.commit).collect();
+        for step in
+            trails.iter().flat_map(|trail| &trail.steps).filter(|step| known.insert(step.commit())).take(STEPS_READ)
+        {
+            let change = case.repo.last_change(&step.spot.version)?.change();
+            let touch = self.touch(case.repo, profile, step.commit(), change, step.distance, step.distance as usize)?;
+            findings.touches.extend(Some(touch).filter(|touch| !touch.digest.is_cosmetic));
+            self.include_wording(case.repo, step.commit(), step.distance, findings)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the edits of commits that only a message led to.
+    pub fn include_commits(
+        &self,
+        case: &Case<'_>,
+        profile: &Profile,
+        commits: &[(Id, u32)],
+        findings: &mut Findings,
+    ) -> Result<()> {
+        for &(commit, distance) in commits {
+            self.include_wording(case.repo, commit, distance, findings)?;
+            let is_kin = |change: &&Change| {
+                case.files.iter().any(|file| file.language.family() == Language::of(change.path()).family())
+            };
+            let kin: Vec<Change> =
+                case.repo.changes(commit)?.iter().filter(is_kin).take(FILES_READ + 1).cloned().collect();
+            if kin.len() <= FILES_READ
+                && case.repo.parents(commit)?.len() == 1
+                && findings.touches.iter().all(|touch| touch.commit != commit)
+            {
+                // These files are only leads, so one that cannot be read is passed over.
+                let changes = case.repo.paired(&kin).map(|patch| patch.changes).unwrap_or_default();
+                let touches = changes.into_iter().filter_map(|change| {
+                    self.touch(case.repo, profile, commit, change, distance, distance as usize).ok()
+                });
+                findings.touches.extend(touches.filter(|touch| !touch.digest.is_cosmetic));
+            }
+        }
+        Ok(())
+    }
+
+    fn include_wording(&self, repo: &Repo, commit: Id, distance: u32, findings: &mut Findings) -> Result<()> {
+        if findings.wordings.iter().all(|known| known.0 != commit) {
+            findings.wordings.push((commit, distance, self.wording(repo, commit)?));
+        }
+        Ok(())
+    }
+
+    fn wording(&self, repo: &Repo, id: Id) -> Result<Arc<Wording>> {
+        self.wordings.get_or(id, || {
+            let commit = repo.commit(id)?;
+            let claims = Claims::parse(&commit.message);
+            let named = claims
+                .culprits
+                .iter()
+                .map(|digits| (digits, true))
+                .chain(claims.mentions.iter().map(|digits| (digits, false)));
+            let cites = named
+                .take(MOST_CITED)
+                .filter_map(|(digits, blames)| Some((repo.commit_named(digits)?, blames)))
+                .collect();
+            Ok(Arc::new(Wording {
+                subject: Words::of(&commit.subject()),
+                message: Words::of_message(&commit.message),
+                cites,
+                issues: issue_references(&commit.message),
+            }))
+        })
+    }
+
+    fn touch(
+        &self,
+        repo: &Repo,
+        profile: &Profile,
+        commit: Id,
+        change: Change,
+        distance: u32,
+        rank: usize,
+    ) -> Result<Touch> {
+        let blob = |side: &Option<File>| side.as_ref().map(|file| file.blob);
+        let digest =
+            self.digests.get_or((blob(&change.old), blob(&change.new), Language::of(change.path()).name), || {
+                let diff = repo.file_diff(&change)?;
+                Ok(Arc::new(Digest::new(diff.language, &diff.before, &diff.after, diff.hunks.iter())))
+            })?;
+        let mut introduces = Vec::new();
+        for (index, name) in profile.names.iter().enumerate().filter(|(_, name)| name.occurrences <= RARE_NAME_LINES) {
+            if let (1.., 0) = digest.names.get(name.key) {
+                let before = change.old.as_ref().map(|old| repo.text(old.blob)).transpose()?;
+                if before
+                    .is_none_or(|before| lines_with_word(&before, 0..u32::MAX, name.text.as_bytes()).next().is_none())
+                {
+                    introduces.push(index);
+                }
+            }
+        }
+        Ok(Touch { commit, change, distance, rank, digest, local: None, introduces })
+    }
+}

@@ -1,0 +1,70 @@
+//! The stages in order, for one fix: gather, decide, and then whatever refines the answer.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
+
+use crate::consult::{Endpoint, consult};
+use crate::data::{Analysis, Fix, Options, Request};
+use crate::decide::decide;
+use crate::error::{Error, Result};
+use crate::gather::{History, Inquiry, gather};
+use crate::prove;
+use crate::releases::{self, Catalog};
+use crate::repo::Repo;
+use crate::settings::{Choices, Settings};
+
+/// A history and one set of options, with what the fixes of a batch share under them.
+pub struct Pipeline {
+    pub history: Arc<History>,
+    pub options: Arc<Options>,
+    /// Present when the method asks a language model.
+    pub endpoint: Option<Endpoint>,
+    catalog: OnceLock<Result<Catalog>>,
+}
+
+impl Pipeline {
+    /// With warnings about the choices, to be shown once.
+    pub fn resolve(history: Arc<History>, settings: &Settings, choices: &Choices) -> Result<(Self, Vec<String>)> {
+        let (options, warnings) = settings.options(&history.repo, choices)?;
+        let endpoint = settings.endpoint(&history.repo, options.method)?;
+        Ok((Self { history, options: Arc::new(options), endpoint, catalog: OnceLock::new() }, warnings))
+    }
+
+    pub fn repo(&self) -> &Repo {
+        &self.history.repo
+    }
+
+    /// A failure, even a bug of ours, becomes this fix's status and leaves the batch running.
+    pub fn analyze(&self, fix: &Fix, spare_thread: bool) -> Analysis {
+        let stages = || {
+            let request = Request { subject: fix, options: &self.options, spare_thread };
+            let analysis = decide(&gather(&self.history, &request)?, &self.options.weights);
+            let analysis = prove::suggest_bisection(self.repo(), analysis)?;
+            Ok(match &self.endpoint {
+                Some(endpoint) => consult(endpoint, &self.history, &self.options, analysis),
+                None => analysis,
+            })
+        };
+        contained(stages).unwrap_or_else(|error| self.failure(fix.clone(), error))
+    }
+
+    /// The first stage alone, for deciding under weights that are yet to be fitted.
+    pub fn inquire(&self, fix: &Fix) -> Result<Inquiry> {
+        contained(|| gather(&self.history, &Request { subject: fix, options: &self.options, spare_thread: false }))
+    }
+
+    /// For the verdict and the first `top` candidates.
+    pub fn with_releases(&self, analysis: Analysis, top: usize) -> Result<Analysis> {
+        let catalog = self.catalog.get_or_init(|| Catalog::new(self.repo(), &self.options.refs));
+        releases::add(self.repo(), catalog.as_ref().map_err(Error::clone)?, &self.options.joint_fixes, analysis, top)
+    }
+
+    pub fn failure(&self, fix: Fix, error: Error) -> Analysis {
+        Analysis::failure(fix, self.options.method.algorithm(), error)
+    }
+}
+
+fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::new("internal error").hint("this is a bug in git szz; please report it")))
+}

@@ -1,0 +1,159 @@
+//! The commit graph, loaded as far as walks reach and shared by all of them.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
+
+use gix::objs::Kind;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Repo;
+use crate::data::Id;
+use crate::error::{Context, Error, Result};
+
+/// A commit's position in the graph, in order of discovery. It carries no meaning.
+pub(super) type NodeIndex = u32;
+
+pub(super) struct Graph {
+    nodes: boxcar::Vec<Node>,
+    indices: Mutex<FxHashMap<Id, NodeIndex>>,
+    commit_graph: Option<gix::commitgraph::Graph>,
+    shallow: FxHashSet<Id>,
+    grafts: FxHashMap<Id, Vec<Id>>,
+}
+
+struct Node {
+    id: Id,
+    links: OnceLock<Links>,
+}
+
+pub(super) struct Links {
+    pub tree: Id,
+    pub parents: Box<[Edge]>,
+}
+
+pub(super) struct Edge {
+    pub parent: NodeIndex,
+    /// What differs at the top of the two trees.
+    pub delta: OnceLock<FolderDelta>,
+}
+
+/// The entries of a folder that a commit adds or changes, keyed and sorted by the hash of their name.
+pub(super) struct FolderDelta {
+    /// With the parent's blob.
+    pub files: Box<[(u64, Option<Id>)]>,
+    pub folders: Box<[Subfolder]>,
+}
+
+pub(super) struct Subfolder {
+    pub name: u64,
+    pub old: Option<Id>,
+    pub new: Id,
+    pub delta: OnceLock<FolderDelta>,
+}
+
+impl Graph {
+    pub fn open(commit_graph: Option<PathBuf>, shallow: &Path, grafts: &Path, hash: gix::hash::Kind) -> Result<Self> {
+        let commit_graph = commit_graph.and_then(|folder| gix::commitgraph::at(folder, hash, None).ok());
+        Ok(Self {
+            nodes: boxcar::Vec::new(),
+            indices: Mutex::default(),
+            commit_graph,
+            shallow: read_id_rows(shallow)?.into_iter().flatten().collect(),
+            grafts: read_id_rows(grafts)?.into_iter().map(|row| (row[0], row[1..].to_vec())).collect(),
+        })
+    }
+
+    /// Whether shallow boundaries and grafts are the same in both.
+    pub fn has_same_cuts(&self, other: &Self) -> bool {
+        self.shallow == other.shallow && self.grafts == other.grafts
+    }
+
+    pub fn index(&self, id: Id) -> NodeIndex {
+        let mut indices = self.indices.lock().expect("no holder panics");
+        *indices.entry(id).or_insert_with(|| self.nodes.push(Node { id, links: OnceLock::new() }) as NodeIndex)
+    }
+
+    pub fn id(&self, index: NodeIndex) -> Id {
+        self.nodes[index as usize].id
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.count()
+    }
+
+    pub fn known_commits(&self) -> impl Iterator<Item = NodeIndex> {
+        self.nodes.iter().map(|(index, _)| index as NodeIndex)
+    }
+
+    /// A damaged commit-graph is passed over, as git passes it over.
+    fn recorded(&self, id: Id) -> Option<(Id, Vec<Id>)> {
+        let graph = self.commit_graph.as_ref()?;
+        let commit = graph.commit_by_id(id)?;
+        let parent = |position: gix::commitgraph::Position| {
+            (position.0 < graph.num_commits()).then(|| graph.id_at(position).to_owned())
+        };
+        Some((
+            commit.root_tree_id().to_owned(),
+            commit.iter_parents().map(|position| parent(position.ok()?)).collect::<Option<_>>()?,
+        ))
+    }
+}
+
+/// The non-empty rows of a file of hashes, which need not exist.
+fn read_id_rows(file: &Path) -> Result<Vec<Vec<Id>>> {
+    let text = match std::fs::read_to_string(file) {
+        Err(error) if matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory) => {
+            return Ok(Vec::new());
+        }
+        other => other.context(|| format!("could not read '{}'", file.display()))?,
+    };
+    let id = |word: &str| {
+        Id::from_hex(word.as_bytes()).map_err(|_| Error::new(format!("bad commit '{word}' in '{}'", file.display())))
+    };
+    let rows = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    rows.map(|line| line.split_whitespace().map(id).collect()).collect()
+}
+
+impl Repo {
+    pub(super) fn links(&self, index: NodeIndex) -> Result<&Links> {
+        let node = &self.graph.nodes[index as usize];
+        if let Some(links) = node.links.get() {
+            return Ok(links);
+        }
+        let (tree, mut parents) = match self.graph.recorded(node.id) {
+            Some(recorded) => recorded,
+            None => super::commits::parse_links(node.id, &self.read(node.id, Kind::Commit)?)?,
+        };
+        if self.is_shallow_boundary(node.id) {
+            parents.clear();
+        } else if let Some(grafted) = self.graph.grafts.get(&node.id) {
+            parents.clone_from(grafted);
+        }
+        let parents =
+            parents.into_iter().map(|id| Edge { parent: self.graph.index(id), delta: OnceLock::new() }).collect();
+        Ok(node.links.get_or_init(|| Links { tree, parents }))
+    }
+
+    pub fn parents(&self, id: Id) -> Result<Vec<Id>> {
+        Ok(self.links(self.graph.index(id))?.parents.iter().map(|edge| self.graph.id(edge.parent)).collect())
+    }
+
+    pub fn tree_of(&self, id: Id) -> Result<Id> {
+        Ok(self.links(self.graph.index(id))?.tree)
+    }
+
+    /// Whether the clone lacks this commit's parents.
+    pub fn is_shallow_boundary(&self, id: Id) -> bool {
+        // A true first commit can be listed too, when the requested depth reached exactly that far.
+        let has_parents = || {
+            self.read(id, Kind::Commit)
+                .and_then(|bytes| super::commits::parse_links(id, &bytes))
+                .map_or(true, |links| !links.1.is_empty())
+        };
+        self.graph.shallow.contains(&id) && has_parents()
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.graph.shallow.iter().any(|&id| self.is_shallow_boundary(id))
+    }
+}

@@ -1,0 +1,162 @@
+//! The history of one file: which commit last changed it, and what it was before.
+//!
+//! Each edge of the commit graph remembers which names differ across it, one folder at a time and only for the
+//! folders that some walk has entered. The first walk over a stretch of history reads its trees; later ones do not.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashSet;
+
+use super::Repo;
+use super::commit_graph::{Edge, FolderDelta, Links, Subfolder};
+use super::trees::Entry;
+use crate::data::{Change, Id, Version};
+use crate::error::Result;
+use crate::text::lines::hash;
+
+/// A commit that changed a file's content.
+#[derive(Debug)]
+pub struct Revision {
+    pub version: Version,
+    /// The file in each parent that has it, under its name there. Empty when this commit adds the file.
+    pub parents: Vec<Version>,
+    /// Commits walked to get here from the version that was asked about.
+    pub distance: u32,
+}
+
+impl Revision {
+    /// What the commit did to the file, against the first parent that has it.
+    pub fn change(&self) -> Change {
+        Change { old: self.parents.first().map(Version::file), new: Some(self.version.file()) }
+    }
+}
+
+/// A file in a parent, compared with the same path in the child.
+#[derive(Clone, Copy, PartialEq)]
+enum InParent {
+    Same,
+    Differs(Id),
+    Absent,
+}
+
+impl Repo {
+    /// Follows the file back to the commit that gave it this content: through renames, and at a merge through the
+    /// first parent that has the same content, as git does.
+    pub fn last_change(&self, start: &Version) -> Result<Arc<Revision>> {
+        self.caches.revisions.get_or(start.clone(), || {
+            let (mut node, mut path) = (self.graph.index(start.commit), start.path.clone());
+            let mut names = name_hashes(path.bytes());
+            let mut states = Vec::new();
+            let mut distance = 0;
+            'walk: loop {
+                self.check_walk(distance)?;
+                distance += 1;
+                let links = self.links(node)?;
+                states.clear();
+                for edge in &links.parents {
+                    let state = self.in_parent(links, edge, &names)?;
+                    if state == InParent::Same || state == InParent::Differs(start.blob) {
+                        node = edge.parent;
+                        continue 'walk;
+                    }
+                    states.push(state);
+                }
+                let version = Version { commit: self.graph.id(node), path, blob: start.blob };
+                let mut parents = Vec::new();
+                for (edge, state) in links.parents.iter().zip(&states) {
+                    let commit = self.graph.id(edge.parent);
+                    if let InParent::Differs(blob) = *state {
+                        parents.push(Version { commit, path: version.path.clone(), blob });
+                    } else if let Some(source) = self.renamed_from(commit, &version)? {
+                        if source.blob == start.blob {
+                            (node, names, path) = (edge.parent, name_hashes(source.path.bytes()), source.path);
+                            continue 'walk;
+                        }
+                        parents.push(Version::of(commit, &source));
+                    }
+                }
+                return Ok(Arc::new(Revision { version, parents, distance: distance - 1 }));
+            }
+        })
+    }
+
+    fn in_parent(&self, links: &Links, edge: &Edge, names: &[u64]) -> Result<InParent> {
+        let (file, folders) = names.split_last().expect("a path has a name");
+        let mut delta = match edge.delta.get() {
+            Some(delta) => delta,
+            None => self.expand(&edge.delta, self.links(edge.parent)?.tree, links.tree)?,
+        };
+        for name in folders {
+            let Ok(at) = delta.folders.binary_search_by_key(name, |folder| folder.name) else {
+                return Ok(InParent::Same);
+            };
+            let folder = &delta.folders[at];
+            let Some(old) = folder.old else { return Ok(InParent::Absent) };
+            delta = self.expand(&folder.delta, old, folder.new)?;
+        }
+        Ok(match delta.files.binary_search_by_key(file, |file| file.0) {
+            Ok(at) => delta.files[at].1.map_or(InParent::Absent, InParent::Differs),
+            Err(_) => InParent::Same,
+        })
+    }
+
+    fn expand<'a>(&self, slot: &'a OnceLock<FolderDelta>, old: Id, new: Id) -> Result<&'a FolderDelta> {
+        if let Some(delta) = slot.get() {
+            return Ok(delta);
+        }
+        let (mut files, mut folders) = (Vec::new(), Vec::new());
+        self.compare_trees(Some(old), Some(new), |before, after| {
+            let Some(after) = after else { return Ok(()) };
+            let name = hash(after.name);
+            // A file that becomes a link, or the reverse, starts a new history.
+            let old = before.filter(|before| before.kind == after.kind).as_ref().map(Entry::id);
+            if after.is_folder() {
+                folders.push(Subfolder { name, old, new: after.id(), delta: OnceLock::new() });
+            } else {
+                files.push((name, old));
+            }
+            Ok(())
+        })?;
+        files.sort_unstable_by_key(|file| file.0);
+        folders.sort_unstable_by_key(|folder| folder.name);
+        Ok(slot.get_or_init(|| FolderDelta { files: files.into(), folders: folders.into() }))
+    }
+
+    /// The revisions of a file through both sides of every merge, nearest first, each with its distance from `start`.
+    pub fn file_history(&self, start: &Version) -> FileHistory<'_> {
+        FileHistory { repo: self, queue: BTreeSet::from([(0, start.clone(), false)]), seen: FxHashSet::default() }
+    }
+}
+
+pub struct FileHistory<'r> {
+    repo: &'r Repo,
+    /// Distance, version, and whether that version is already known to be a revision.
+    queue: BTreeSet<(u32, Version, bool)>,
+    seen: FxHashSet<Version>,
+}
+
+impl Iterator for FileHistory<'_> {
+    type Item = Result<(u32, Arc<Revision>)>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let (distance, version, settled) = self.queue.pop_first()?;
+            let revision = match self.repo.last_change(&version) {
+                Ok(revision) => revision,
+                Err(error) => return Some(Err(error)),
+            };
+            let distance = distance + revision.distance;
+            if !settled && self.queue.first().is_some_and(|next| next.0 < distance) {
+                self.queue.insert((distance, revision.version.clone(), true));
+            } else if self.seen.insert(revision.version.clone()) {
+                self.queue.extend(revision.parents.iter().map(|parent| (distance + 1, parent.clone(), false)));
+                return Some(Ok((distance, revision)));
+            }
+        }
+    }
+}
+
+fn name_hashes(path: &[u8]) -> Vec<u64> {
+    path.split(|&byte| byte == b'/').map(hash).collect()
+}
