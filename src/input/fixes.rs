@@ -10,6 +10,8 @@ use crate::text::message::pattern;
 const FIX: &[&str] = &[
     "fixcommithash",
     "fixcommit",
+    "fixedcommit",
+    "revisionidfixed",
     "fixhash",
     "fixid",
     "fix",
@@ -34,6 +36,8 @@ pub struct Listed {
     pub place: String,
     pub repo: Option<String>,
     pub reported: Option<i64>,
+    /// Whether that date is pyszz's `best_scenario_issue_date`, which was worked out from the known culprit.
+    pub reported_is_best_scenario: bool,
     /// The known answer, for `eval`.
     pub culprits: Vec<String>,
     /// Everything the entry holds, to be written back.
@@ -74,6 +78,9 @@ fn fill(listed: &mut Listed, fields: &Map<String, Value>, reported: &DateColumn)
         .map(str::to_owned)
         .collect();
     listed.reported = reported.read(fields)?.map(|moment| moment.end());
+    listed.reported_is_best_scenario = listed.reported.is_some()
+        && table::field(fields, &REPORTED[..1]).is_none()
+        && table::field(fields, &REPORTED[1..2]).is_some();
     Ok(())
 }
 
