@@ -1,5 +1,6 @@
 //! From an inquiry to an analysis. This is the only ranker, and it reads nothing but its arguments.
 
+mod candidates;
 mod caveats;
 mod fit;
 mod fitted;
@@ -13,10 +14,11 @@ use rustc_hash::FxHashSet;
 pub use fit::{Example, Training, fit};
 
 use crate::data::{
-    Analysis, Basis, Candidate, Doubt, Evidence, EvidenceKind, Filters, Id, Method, Published, SkipReason, Skipped,
-    Source, Status, Support, Trail, Weights, fixed_lines,
+    Analysis, Basis, Candidate, Doubt, Filters, Id, Method, Published, SkipReason, Skipped, Source, Status, Support,
+    Trail, Weights, fixed_lines,
 };
-use crate::gather::{Inquiry, Leads, Ranking, Suspect};
+use crate::gather::{Inquiry, Leads, Ranking};
+use candidates::{candidate, declared};
 
 pub fn decide(inquiry: &Inquiry, weights: &Weights) -> Analysis {
     let (candidates, answers) = match &inquiry.leads {
@@ -80,38 +82,6 @@ fn by_signals(inquiry: &Inquiry, ranking: &Ranking, weights: &Weights) -> (Vec<C
     }
     candidates.extend(inferred.into_iter().map(|other| Candidate { doubts: vec![Doubt::Overruled], ..other }));
     (candidates, ranking.declared.len())
-}
-
-fn declared(mut candidate: Candidate, was_traced: bool) -> Candidate {
-    let agreement = match candidate.percent() {
-        Some(percent) if was_traced => format!("; inference alone gives it {percent}"),
-        _ => String::new(),
-    };
-    let sentence = format!("the fix's message names it as the cause{agreement}");
-    candidate.evidence.insert(0, Evidence::new(EvidenceKind::Declared, sentence));
-    Candidate { source: Source::Declared, basis: Basis::Declared, ..candidate }
-}
-
-/// A shortlisted commit with its sentences, strongest first.
-fn candidate(inquiry: &Inquiry, suspect: &Suspect, more: Option<(f32, Evidence)>) -> Candidate {
-    let mut weighed: Vec<&(f32, Evidence)> = suspect.evidence.iter().chain(&more).collect();
-    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
-    // That it changed the file or the function goes without saying beside two better reasons.
-    if weighed.len() > 2 {
-        weighed.retain(|(_, evidence)| evidence.kind != EvidenceKind::History);
-    }
-    let mut evidence: Vec<Evidence> = weighed.into_iter().map(|(_, evidence)| evidence.clone()).collect();
-    if evidence.is_empty() {
-        let sentence = format!("it lies {} commits before the fix", suspect.distance + 1);
-        evidence.push(Evidence::new(EvidenceKind::History, sentence));
-    }
-    Candidate {
-        lines: suspect.lines.clone(),
-        spots: suspect.spots.clone(),
-        evidence,
-        filters: filters(inquiry),
-        ..Candidate::new(inquiry.dossiers[&suspect.id].commit.clone(), suspect.source)
-    }
 }
 
 fn filters(inquiry: &Inquiry) -> Filters {

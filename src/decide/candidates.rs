@@ -1,0 +1,37 @@
+//! A candidate with the sentences that speak for it.
+
+use super::filters;
+use crate::data::{Basis, Candidate, Evidence, EvidenceKind, Source};
+use crate::gather::{Inquiry, Suspect};
+
+pub(super) fn declared(mut candidate: Candidate, was_traced: bool) -> Candidate {
+    let agreement = match candidate.percent() {
+        Some(percent) if was_traced => format!("; inference alone gives it {percent}"),
+        _ => String::new(),
+    };
+    let sentence = format!("the fix's message names it as the cause{agreement}");
+    candidate.evidence.insert(0, Evidence::new(EvidenceKind::Declared, sentence));
+    Candidate { source: Source::Declared, basis: Basis::Declared, ..candidate }
+}
+
+/// A shortlisted commit with its sentences, strongest first.
+pub(super) fn candidate(inquiry: &Inquiry, suspect: &Suspect, more: Option<(f32, Evidence)>) -> Candidate {
+    let mut weighed: Vec<&(f32, Evidence)> = suspect.evidence.iter().chain(&more).collect();
+    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // That it changed the file or the function goes without saying beside two better reasons.
+    if weighed.len() > 2 {
+        weighed.retain(|(_, evidence)| evidence.kind != EvidenceKind::History);
+    }
+    let mut evidence: Vec<Evidence> = weighed.into_iter().map(|(_, evidence)| evidence.clone()).collect();
+    if evidence.is_empty() {
+        let sentence = format!("it lies {} commits before the fix", suspect.distance + 1);
+        evidence.push(Evidence::new(EvidenceKind::History, sentence));
+    }
+    Candidate {
+        lines: suspect.lines.clone(),
+        spots: suspect.spots.clone(),
+        evidence,
+        filters: filters(inquiry),
+        ..Candidate::new(inquiry.dossiers[&suspect.id].commit.clone(), suspect.source)
+    }
+}
