@@ -1,6 +1,6 @@
 //! Commits that a message names, by the relation it claims.
 
-use super::pattern;
+use super::{pattern, subjects};
 
 /// Hashes as the message spells them: possibly short, possibly of no commit.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub struct Claims<'a> {
     pub mentions: Vec<&'a str>,
     /// What this commit is a copy of, oldest first.
     pub picked_from: Vec<&'a str>,
+    /// Each hash with the rest of the message.
+    sequels: Vec<(&'a str, &'a str)>,
 }
 
 impl<'a> Claims<'a> {
@@ -29,6 +31,7 @@ impl<'a> Claims<'a> {
                 _ => relation(before, after),
             };
             previous = Some((start + hash.len(), relation));
+            claims.sequels.push((hash, after));
             let list = match relation {
                 Relation::Reverts => &mut claims.reverts,
                 Relation::Culprit => &mut claims.culprits,
@@ -40,6 +43,11 @@ impl<'a> Claims<'a> {
             }
         }
         claims
+    }
+
+    /// The subject that is quoted after a hash, as in `Fixes: <hash> ("subject")`, on one line.
+    pub fn quoted_subject(&self, hash: &str) -> Option<String> {
+        self.sequels.iter().filter(|(named, _)| *named == hash).find_map(|(_, sequel)| subjects::quoted_at(sequel))
     }
 
     pub fn is_revert(&self) -> bool {

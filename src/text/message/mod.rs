@@ -3,11 +3,13 @@
 mod claims;
 mod references;
 mod scrub;
+mod subjects;
 mod words;
 
 pub use claims::{Claims, is_reapply};
 pub use references::issue_references;
 pub use scrub::scrub;
+pub use subjects::quotes_subject;
 pub use words::{Words, stem};
 
 /// A regular expression of ours, compiled on first use.
