@@ -2,6 +2,7 @@
 
 mod agents;
 mod baselines;
+mod budgets;
 mod classic;
 mod evaluation;
 mod histories;

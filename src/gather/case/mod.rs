@@ -1,6 +1,7 @@
 //! A fix laid out for study: the files that matter, with their diffs. Every stage starts from this.
 
 mod findings;
+mod importance;
 mod profile;
 
 pub use findings::{Findings, Local, Touch, Wording};
@@ -11,6 +12,11 @@ use crate::error::Result;
 use crate::limits;
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::Opaque;
+use importance::Importance;
+
+/// Data beyond this many files, or changed lines, would drown the code that the fix changes beside it.
+const MOST_DATA_FILES: usize = 20;
+const MOST_DATA_LINES: usize = 500;
 
 pub struct Case<'a> {
     pub repo: &'a Repo,
@@ -44,42 +50,79 @@ impl<'a> Case<'a> {
             .into_iter()
             .filter(wanted)
             .partition(|change| every_file || options.roles.of(change.path()) == Role::Source);
-        case.load(source)?;
-        let (generated, written): (Vec<_>, Vec<_>) =
-            std::mem::take(&mut case.files).into_iter().partition(|file| !every_file && is_generated(file));
-        if written.iter().any(changes_code) {
-            case.files = written;
-            case.set_aside = others.into_iter().chain(generated.into_iter().map(|file| file.change)).collect();
+        let crowded = source.len() > limits::FIX_FILES;
+        let can_wait = |file: &FileDiff| {
+            let has_nothing_to_trace = || file.change.old.is_none() || !changes_code(file);
+            !every_file && (is_generated(file) || (crowded && has_nothing_to_trace()))
+        };
+        let (waiting, mut left_out) = case.load(source, can_wait)?;
+        if case.files.iter().any(changes_code) {
+            case.set_aside = [others, waiting].concat();
+            if !every_file {
+                case.set_bulk_aside(Importance::Data, MOST_DATA_FILES, MOST_DATA_LINES, &mut left_out);
+                case.set_bulk_aside(Importance::Unknown, limits::FIX_FILES, limits::ANCHORS, &mut left_out);
+            }
         } else {
-            case.files = [written, generated].concat();
-            case.load(others)?;
+            left_out.extend(case.load([waiting, others].concat(), |_| false)?.1);
+        }
+        if !left_out.is_empty() {
+            let (count, files, mebibytes) = (left_out.len(), limits::FIX_FILES, limits::FIX_BYTES >> 20);
+            case.warnings.push(format!(
+                "{count} files were not traced: the limit for one fix is {files} files and {mebibytes} MiB"
+            ));
         }
         Ok(case)
     }
 
-    fn load(&mut self, changes: Vec<Change>) -> Result<()> {
+    /// Reads the most important files first. Returns those that can wait, and those for which there was no room.
+    fn load(
+        &mut self,
+        changes: Vec<Change>,
+        can_wait: impl Fn(&FileDiff) -> bool,
+    ) -> Result<(Vec<Change>, Vec<Change>)> {
+        let mut queue: Vec<(usize, Change)> = changes.into_iter().enumerate().collect();
+        queue.sort_by_cached_key(|(_, change)| Importance::of(change.path()));
+        let (mut loaded, mut waiting, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         let mut bytes: usize = self.files.iter().map(weight).sum();
-        for (loaded, change) in changes.iter().enumerate() {
-            if self.files.len() >= limits::FIX_FILES || bytes > limits::FIX_BYTES {
-                let (files, mebibytes) = (limits::FIX_FILES, limits::FIX_BYTES >> 20);
-                self.warnings.push(format!(
-                    "{} files were not traced: the limit for one fix is {files} files and {mebibytes} MiB",
-                    changes.len() - loaded
-                ));
-                break;
+        for (turn, (index, change)) in queue.iter().enumerate() {
+            if self.files.len() + loaded.len() >= limits::FIX_FILES || bytes > limits::FIX_BYTES {
+                left_out.push(change.clone());
+                continue;
+            }
+            if turn % limits::FIX_FILES == 0 {
+                self.repo.prefetch_changes(queue[turn..].iter().take(limits::FIX_FILES).map(|(_, change)| change))?;
             }
             let file = self.repo.file_diff(change)?;
             if [&file.before, &file.after].iter().any(|text| text.opaque == Some(Opaque::TooLarge)) {
-                self.warnings.push(format!(
-                    "{} was not traced: the limit for a file is {} MiB",
-                    file.path(),
-                    limits::FILE_BYTES >> 20
-                ));
+                let limit = limits::FILE_BYTES >> 20;
+                self.warnings.push(format!("{} was not traced: the limit for a file is {limit} MiB", file.path()));
             }
             bytes += weight(&file);
-            self.files.push(file);
+            if can_wait(&file) { waiting.push(file.change) } else { loaded.push((*index, file)) }
         }
-        Ok(())
+        loaded.sort_by_key(|(index, _)| *index);
+        self.files.extend(loaded.into_iter().map(|(_, file)| file));
+        Ok((waiting, left_out))
+    }
+
+    /// Sets the files of one kind aside when there is too much of them, and the fix edits a more important one.
+    fn set_bulk_aside(&mut self, kind: Importance, most_files: usize, most_lines: usize, left_out: &mut Vec<Change>) {
+        let is_lesser = |change: &Change| Importance::of(change.path()) == kind;
+        let edited = || self.files.iter().filter(|file| file.change.old.is_some());
+        let lesser = || edited().filter(|file| is_lesser(&file.change));
+        let files = lesser().count() + left_out.iter().filter(|change| is_lesser(change)).count();
+        let lines: usize = lesser().map(|file| file.removed_lines().count()).sum();
+        let is_better = |file: &FileDiff| Importance::of(file.path()) < kind && changes_code(file);
+        if (files <= most_files && lines <= most_lines) || !edited().any(is_better) {
+            return;
+        }
+        let before = self.set_aside.len();
+        self.set_aside.extend(self.files.extract_if(.., |file| is_lesser(&file.change)).map(|file| file.change));
+        self.set_aside.extend(left_out.extract_if(.., |change| is_lesser(change)));
+        self.warnings.push(match &self.set_aside[before..] {
+            [only] => format!("{} was taken for data and not traced, as the fix also changes code", only.path()),
+            all => format!("{} files were taken for data and not traced, as the fix also changes code", all.len()),
+        });
     }
 
     /// The file as it was before the fix; `None` when the fix adds it.
