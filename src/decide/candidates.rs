@@ -24,8 +24,7 @@ pub(super) fn candidate(inquiry: &Inquiry, suspect: &Suspect, more: Option<(f32,
     }
     let mut evidence: Vec<Evidence> = weighed.into_iter().map(|(_, evidence)| evidence.clone()).collect();
     if evidence.is_empty() {
-        let sentence = format!("it lies {} commits before the fix", suspect.distance + 1);
-        evidence.push(Evidence::new(EvidenceKind::History, sentence));
+        evidence.push(Evidence::new(EvidenceKind::History, "only weak signs point to it"));
     }
     Candidate {
         lines: suspect.lines.clone(),

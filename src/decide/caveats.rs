@@ -29,12 +29,14 @@ pub fn apply(inquiry: &Inquiry, mut candidates: Vec<Candidate>, answers: usize) 
             candidate.doubts.push(if hidden { Doubt::OwnerHidden } else { Doubt::SearchCut });
         }
         if dossier.is_listed {
-            let sentence = "it is listed as a commit to ignore, but it added this code";
-            candidate.evidence.push(Evidence::new(EvidenceKind::IgnoreRevs, sentence));
+            let sentence = "it is listed as a commit to ignore, but it did more than change the layout";
+            candidate
+                .evidence
+                .insert(candidate.evidence.len().min(1), Evidence::new(EvidenceKind::IgnoreRevs, sentence));
             candidate.doubts.push(Doubt::Listed);
         }
         if rank == 0 && dossier.is_import && !dossier.is_boundary {
-            let sentence = "every trail ends in this squash, import or first commit; the code may be older";
+            let sentence = "it looks like a first commit, an import or a squash, so the code may be older";
             candidate.evidence.insert(candidate.evidence.len().min(1), Evidence::new(EvidenceKind::Import, sentence));
         }
     }

@@ -34,13 +34,21 @@ pub fn group<'a>(trails: &'a [Trail], answer: impl Fn(&'a Trail) -> Option<&'a S
 impl Blamed<'_> {
     pub fn candidate(&self, repo: &Repo, all_trails: usize) -> Result<Candidate> {
         let removed = self.trails.iter().any(|trail| trail.anchor.kind == AnchorKind::Removed);
-        let direct = self.trails.iter().any(|trail| trail.steps[0].commit() == self.id);
+        let is_latest = |trail: &&Trail| trail.steps[0].commit() == self.id;
+        let direct = self.trails.iter().any(is_latest);
         let share = match (self.trails.len(), all_trails) {
             (1, 1) => "the line".to_owned(),
-            (own, all) if own == all => format!("all {all} lines"),
-            (own, all) => format!("{own} of the {all} lines"),
+            (own, all) if own == all => format!("all {all} traced lines"),
+            (own, all) => format!("{own} of the {all} traced lines"),
         };
         let (source, evidence) = match (removed, direct) {
+            (true, true) if !self.trails.iter().all(is_latest) => (
+                Source::Blame,
+                Evidence::new(
+                    EvidenceKind::Blame,
+                    format!("wrote {share} that the fix changes, some in an earlier form"),
+                ),
+            ),
             (true, true) => (
                 Source::Blame,
                 Evidence::new(EvidenceKind::Blame, format!("last changed {share} that the fix changes")),

@@ -192,7 +192,7 @@ impl Text {
         };
         field(out, label, self.cut(self.places(&candidate.lines), "files"));
         let evidence = candidate.evidence.iter().map(|evidence| printable(&evidence.text).into_owned());
-        field(out, "Evidence", evidence.take(if self.detail.explain { usize::MAX } else { LISTED + 1 }));
+        field(out, "Evidence", evidence.take(if self.detail.explain { usize::MAX } else { LISTED }));
         let filters = [
             ("whitespace", candidate.filters.whitespace),
             ("comment", candidate.filters.comment),

@@ -17,5 +17,6 @@ mod repositories;
 mod sandbox;
 mod selection;
 mod semantic;
+mod sentences;
 mod tracer;
 mod uncommitted;

@@ -5,7 +5,7 @@ mod importance;
 mod profile;
 
 pub use findings::{Findings, Local, Touch, Wording};
-pub use profile::{NEARBY, Name, Phrase, Profile};
+pub use profile::{NEARBY, Name, Phrase, Profile, looks_like_code};
 
 use crate::data::{Change, Commit, Fix, Id, Options, Role, Version};
 use crate::error::Result;

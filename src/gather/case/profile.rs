@@ -210,7 +210,7 @@ fn is_licence(line: &[Token<'_>]) -> bool {
     line.iter().any(|token| matches!(token.text, b"Copyright" | b"SPDX"))
 }
 
-fn looks_like_code(word: &str) -> bool {
+pub fn looks_like_code(word: &str) -> bool {
     let letters = word.as_bytes();
     word.contains('_')
         || letters[1..].iter().any(u8::is_ascii_uppercase)

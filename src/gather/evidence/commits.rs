@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Pool, Suspect, flag, log, quoted};
-use crate::data::{AnchorKind, Commit, DAY, EvidenceKind, Signal, Signals, Trail};
+use super::sentences::Fact;
+use super::{Pool, Suspect, flag, log};
+use crate::data::{AnchorKind, Commit, DAY, Signal, Signals, Trail};
 use crate::error::Result;
 use crate::gather::case::{Case, Profile};
 use crate::text::message::{Words, pattern, stem};
@@ -109,9 +110,7 @@ fn read_message(case: &Case<'_>, commit: &Commit, suspect: &mut Suspect) {
     shared.dedup();
     let strength: f32 = shared.iter().map(|(_, rarity)| rarity).sum();
     if strength >= 0.5 {
-        let words: Vec<String> = shared.iter().take(3).map(|(word, _)| quoted(word)).collect();
-        suspect.note((0.3 * strength).min(0.55), EvidenceKind::Words, || {
-            format!("its subject shares rare words with the fix: {}", words.join(", "))
-        });
+        let words = shared.iter().map(|(word, _)| (*word).to_owned()).collect();
+        suspect.observe((0.3 * strength).min(0.55), Fact::SharedWords(words));
     }
 }

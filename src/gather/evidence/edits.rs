@@ -1,21 +1,15 @@
 //! What a commit did to the fixed files: how near the fix, and whether it looks like this kind of bug.
 
-use super::{Suspect, Suspects, flag, log, order, quoted};
-use crate::data::{AnchorKind, EvidenceKind, Signal, Source, Spot, Trail, Version};
-use crate::error::Result;
-use crate::gather::case::{Case, Findings, Local, Profile, Touch};
+use super::sentences::{Edit, Fact};
+use super::{Suspect, Suspects, flag, log, order};
+use crate::data::{AnchorKind, Signal, Source, Spot, Trail, Version};
+use crate::gather::case::{Findings, Local, Profile, Touch};
 use crate::text::syntax::{Digest, Guard};
 
 /// A guard that was dropped longer ago would have been missed sooner.
 const RECENT_REVISIONS: usize = 10;
 
-pub(super) fn weigh(
-    case: &Case<'_>,
-    profile: &Profile,
-    trails: &[Trail],
-    findings: &Findings,
-    suspects: &mut Suspects,
-) -> Result<()> {
+pub(super) fn weigh(profile: &Profile, trails: &[Trail], findings: &Findings, suspects: &mut Suspects) {
     let blamed = trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed).filter_map(Trail::owner);
     let oldest_blamed = blamed.map(|step| step.distance).max().unwrap_or(u32::MAX);
     let mut functions: Vec<_> =
@@ -30,7 +24,8 @@ pub(super) fn weigh(
         };
         let suspect = suspects.get(touch.commit, touch.distance, source);
         let Some(local) = &touch.local else {
-            removed_guard(case, profile, touch, &touch.digest, Signal::RemovedGuardFar, suspect)?;
+            suspect.observe(0.04, Fact::File(Edit::of(touch)));
+            removed_guard(profile, touch, &touch.digest, Signal::RemovedGuardFar, suspect);
             continue;
         };
         if touch.rank == 0 {
@@ -56,17 +51,14 @@ pub(super) fn weigh(
                     function_rank += 1;
                 }
                 near_the_fix(profile, touch, local, digest, suspect);
-                removed_guard(case, profile, touch, digest, Signal::RemovedGuard, suspect)?;
+                removed_guard(profile, touch, digest, Signal::RemovedGuard, suspect);
             }
-            _ => suspect.note(0.05, EvidenceKind::History, || {
-                format!("{} {}", if touch.change.old.is_none() { "added" } else { "changed" }, touch.change.path())
-            }),
+            _ => suspect.observe(0.05, Fact::File(Edit::of(touch))),
         }
         if suspect.signals[Signal::RemovedGuard] == 0.0 {
-            removed_guard(case, profile, touch, &touch.digest, Signal::RemovedGuardFar, suspect)?;
+            removed_guard(profile, touch, &touch.digest, Signal::RemovedGuardFar, suspect);
         }
     }
-    Ok(())
 }
 
 fn near_the_fix(profile: &Profile, touch: &Touch, local: &Local, digest: &Digest, suspect: &mut Suspect) {
@@ -76,13 +68,8 @@ fn near_the_fix(profile: &Profile, touch: &Touch, local: &Local, digest: &Digest
     suspect.spots.extend(
         touch.change.new.as_ref().map(|file| Spot { version: Version::of(touch.commit, file), line: local.line }),
     );
-    let function = local.functions.first().and_then(|&place| profile.places[place].function.as_ref());
-    let place = || function.map_or("near the fix".into(), |function| format!("in {}", quoted(&function.name)));
     if !suspect.source.is_on_changed_line() {
-        match digest.conditions {
-            0 => suspect.note(0.15, EvidenceKind::History, || format!("changed code {}", place())),
-            _ => suspect.note(0.2, EvidenceKind::History, || format!("changed the conditions {}", place())),
-        }
+        suspect.observe(0.15 + 0.05 * flag(digest.conditions > 0), Fact::NearTheFix(Edit::of(touch)));
     }
     let used_more = |key: u32| matches!(digest.names.get(key), (added, removed) if added > removed);
     let guarded = profile.names.iter().filter(|name| name.guarded && name.gained);
@@ -94,23 +81,13 @@ fn near_the_fix(profile: &Profile, touch: &Touch, local: &Local, digest: &Digest
         let (acquires, exits) = (digest.acquisitions_added > 0, digest.exits_added > 0);
         suspect.signals.raise(Signal::AddedAcquisition, 0.6 * flag(acquires) + 0.4 * flag(exits));
         if acquires || exits {
-            let what = if acquires { "an allocation or lock" } else { "an exit" };
-            suspect.note(0.35, EvidenceKind::BugPattern, || {
-                format!("added {what} {}, where the fix adds a {}", place(), guard.name())
-            });
+            suspect.observe(0.35, Fact::Acquisition(Edit::of(touch), *guard));
         }
     }
 }
 
 /// The fix adds a guard, and this commit removed one on the same thing without putting another in its place.
-fn removed_guard(
-    case: &Case<'_>,
-    profile: &Profile,
-    touch: &Touch,
-    digest: &Digest,
-    signal: Signal,
-    suspect: &mut Suspect,
-) -> Result<()> {
+fn removed_guard(profile: &Profile, touch: &Touch, digest: &Digest, signal: Signal, suspect: &mut Suspect) {
     for (wanted, subject) in &profile.guards {
         let overlap = |words: &crate::text::message::Words| {
             subject.iter().filter(|&word| words.contains(word)).count() as f32 / subject.iter().len().max(1) as f32
@@ -128,10 +105,7 @@ fn removed_guard(
             continue;
         };
         let as_good = |added: bool| matching(added).filter(|(other, _)| *other >= strength).count();
-        if as_good(false) > as_good(true)
-            && strength > suspect.signals[signal]
-            && let Some(old) = &touch.change.old
-        {
+        if as_good(false) > as_good(true) && strength > suspect.signals[signal] {
             suspect.signals[signal] = strength;
             // Elsewhere, a mere condition on the same names usually guarded something else.
             let protected_the_fix =
@@ -140,24 +114,8 @@ fn removed_guard(
                 Signal::DroppedGuard,
                 flag(protected_the_fix && strength >= 0.5 && touch.rank < RECENT_REVISIONS),
             );
-            let (text, elsewhere) = (
-                case.repo.text(old.blob)?,
-                if touch.local.is_none() { format!(" from {}", old.path) } else { String::new() },
-            );
-            let sentence = || {
-                format!(
-                    "removed the {} {}{elsewhere}; the fix adds a {}",
-                    removed.guard.name(),
-                    quoted(text.line(removed.line)),
-                    wanted.name()
-                )
-            };
-            suspect.note(
-                strength * if signal == Signal::RemovedGuard { 1.2 } else { 0.5 },
-                EvidenceKind::BugPattern,
-                sentence,
-            );
+            let strength = strength * if signal == Signal::RemovedGuard { 1.2 } else { 0.5 };
+            suspect.observe(strength, Fact::RemovedGuard(Edit::of(touch), removed.line, *wanted));
         }
     }
-    Ok(())
 }

@@ -1,9 +1,10 @@
-//! Weighing what tracing and search found. Each check sets signals for the ranking, and says what it saw in a
-//! sentence that a maintainer can verify.
+//! Weighing what tracing and search found. Each check sets signals for the ranking, and notes what it saw as a
+//! fact, which becomes a sentence that a maintainer can verify.
 
 mod commits;
 mod edits;
 mod rules;
+mod sentences;
 mod terms;
 mod trails;
 mod words;
@@ -15,6 +16,7 @@ pub use words::{best_worded, first_worded, same_issue};
 use crate::data::{Evidence, EvidenceKind, Id, Path, Signal, Signals, Source, Spot, Trail};
 use crate::error::Result;
 use crate::gather::case::{Case, Findings, Profile};
+use sentences::Fact;
 
 /// A possible culprit, before ranking.
 #[derive(Debug, Clone)]
@@ -25,6 +27,8 @@ pub struct Suspect {
     pub signals: Signals,
     /// Each with how much it says, from 0 to 1.
     pub evidence: Vec<(f32, Evidence)>,
+    /// What is yet to be checked and put into words, each with its strength.
+    facts: Vec<(f32, Fact)>,
     pub lines: Vec<(Path, u32)>,
     pub spots: Vec<Spot>,
     /// The words of its subject that the fix shares, with their rarity.
@@ -32,7 +36,11 @@ pub struct Suspect {
 }
 
 impl Suspect {
-    /// Of two sentences of one kind, the stronger stays.
+    fn observe(&mut self, strength: f32, fact: Fact) {
+        self.facts.push((strength, fact));
+    }
+
+    /// For a sentence that needs no checking. Of two of one kind, the stronger stays.
     fn note(&mut self, strength: f32, kind: EvidenceKind, text: impl FnOnce() -> String) {
         if self.evidence.iter().all(|(known, evidence)| evidence.kind != kind || *known < strength) {
             self.evidence.retain(|(_, evidence)| evidence.kind != kind);
@@ -136,6 +144,7 @@ impl Suspects {
             source,
             signals: Signals::default(),
             evidence: Vec::new(),
+            facts: Vec::new(),
             lines: Vec::new(),
             spots: Vec::new(),
             rare_words: Vec::new(),
@@ -172,16 +181,20 @@ pub fn weigh(
 ) -> Result<Pool> {
     let mut all = Suspects::default();
     trails::weigh(case, profile, trails, &mut all)?;
-    edits::weigh(case, profile, trails, findings, &mut all)?;
+    edits::weigh(profile, trails, findings, &mut all);
     terms::weigh(profile, findings, &mut all);
     for &(id, distance) in shortlist.kept {
         all.get(id, distance, Source::Search);
     }
     words::weigh(profile, findings, &mut all);
     for (id, _) in same_issue(case, findings).filter(|cited| shortlist.kept.contains(cited)) {
-        all.0.entry(id).and_modify(|suspect| {
-            suspect.note(0.5, EvidenceKind::Issue, || "its message cites the same issue as the fix's".into())
-        });
+        let cited =
+            findings.wordings.iter().filter(|(citer, ..)| *citer == id).flat_map(|(.., wording)| &wording.issues);
+        if let (Some(issue), Some(suspect)) =
+            ({ cited }.find(|issue| case.fix.issues.contains(issue)), all.0.get_mut(&id))
+        {
+            suspect.note(0.5, EvidenceKind::Issue, || format!("its message cites {issue}, as the fix's does"));
+        }
     }
 
     let is_kept = |suspect: &Suspect| shortlist.kept.iter().any(|kept| kept.0 == suspect.id);
@@ -213,19 +226,8 @@ pub fn weigh(
     }
     rules::weigh(trails, &mut pool.suspects);
     commits::weigh(case, profile, &mut pool)?;
+    sentences::word(case, profile, &mut pool.suspects);
     Ok(pool)
-}
-
-/// Code, as a sentence quotes it.
-fn quoted(code: impl AsRef<[u8]>) -> String {
-    const LONGEST: usize = 56;
-    let code = code.as_ref().trim_ascii();
-    let text =
-        String::from_utf8_lossy(&code[..code.len().min(8 * LONGEST)]).split_whitespace().collect::<Vec<_>>().join(" ");
-    match text.char_indices().nth(LONGEST) {
-        Some((cut, _)) => format!("`{}…`", &text[..cut]),
-        None => format!("`{text}`"),
-    }
 }
 
 fn log(count: impl TryInto<u32>) -> f32 {

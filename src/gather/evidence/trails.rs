@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Suspect, Suspects, flag, order, quoted};
-use crate::data::{AnchorKind, EvidenceKind, Id, Signal, SkipReason, Source, Step, Stop, Trail};
+use super::sentences::{Fact, Traced};
+use super::{Suspect, Suspects, flag, order};
+use crate::data::{AnchorKind, Id, Signal, SkipReason, Source, Step, Stop, Trail};
 use crate::error::Result;
 use crate::gather::case::{Case, Profile};
 use crate::text::message::Words;
@@ -13,23 +14,19 @@ pub(super) fn weigh(case: &Case<'_>, profile: &Profile, trails: &[Trail], suspec
     let of_kind = |kind: AnchorKind| trails.iter().filter(|trail| trail.anchor.kind == kind).collect::<Vec<_>>();
     changed_lines(case, profile, &of_kind(AnchorKind::Removed), suspects);
     context(case, profile, &of_kind(AnchorKind::Context), suspects);
-    forerunners(case, &of_kind(AnchorKind::Removed), Signal::DeepOrigin, suspects);
-    forerunners(case, &of_kind(AnchorKind::Context), Signal::ContextDeepOrigin, suspects);
+    forerunners(&of_kind(AnchorKind::Removed), Signal::DeepOrigin, suspects);
+    forerunners(&of_kind(AnchorKind::Context), Signal::ContextDeepOrigin, suspects);
     let mut origins: Vec<_> =
         suspects.0.values_mut().filter(|suspect| suspect.signals[Signal::DeepOrigin] > 0.0).collect();
     origins.sort_by_key(|suspect| std::cmp::Reverse(suspect.distance));
     origins.into_iter().enumerate().for_each(|(rank, suspect)| suspect.signals[Signal::OriginOrder] = order(rank));
-    trails.iter().for_each(|trail| dependency(case, profile, trail, suspects));
+    trails.iter().for_each(|trail| dependency(profile, trail, suspects));
     Ok(())
 }
 
 fn tokens<'a>(case: &'a Case<'_>, trail: &Trail) -> Vec<Token<'a>> {
     let line = trail.anchor.spot.line;
     case.files[trail.anchor.site.0].old_tokens(&(line..line + 1))
-}
-
-fn code(case: &Case<'_>, trail: &Trail) -> String {
-    quoted(case.files[trail.anchor.site.0].before.line(trail.anchor.spot.line))
 }
 
 /// The steps that really edited the line since it was last written anew, newest first, each with whether it wrote it.
@@ -44,15 +41,13 @@ fn edits(trail: &Trail) -> impl Iterator<Item = (usize, &Step, bool)> {
 }
 
 /// Credits the code that stood in the lines' place before they were rewritten, and where that code began.
-fn forerunners(case: &Case<'_>, trails: &[&Trail], deep_origin: Signal, suspects: &mut Suspects) {
+fn forerunners(trails: &[&Trail], deep_origin: Signal, suspects: &mut Suspects) {
     let share = 1.0 / trails.len() as f32;
     for trail in trails {
         for step in trail.steps[trail.since_rewrite().len()..].iter().filter(|step| step.skipped.is_none()) {
             let suspect = lead_to(suspects, trail, step, Source::BlameAncestor);
             suspect.signals[Signal::Forerunner] += share * flag(deep_origin == Signal::DeepOrigin);
-            suspect.note(0.3, EvidenceKind::Rewrite, || {
-                format!("wrote code that was later rewritten as {}", code(case, trail))
-            });
+            suspect.observe(0.3, Fact::Forerunner(Traced::new(trail, step)));
         }
         if let (Some(step), false) =
             (trail.steps.last().filter(|step| step.skipped.is_none()), trail.stop == Stop::Answered)
@@ -111,10 +106,9 @@ fn changed_lines(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects
             );
             suspect.signals[if moved { Signal::Moved } else { Signal::Skipped }] +=
                 share * flag(step.skipped.is_some());
-            if let Some(reason) = step.skipped {
-                lead_to(suspects, trail, step, Source::Reroute).note(0.2, EvidenceKind::Refactoring, || {
-                    format!("touched {} without changing it ({})", code(case, trail), reason.name())
-                });
+            if step.skipped.is_some() {
+                lead_to(suspects, trail, step, Source::Reroute)
+                    .observe(0.2, Fact::SteppedPast(Traced::new(trail, step)));
             }
         }
         for (depth, step, is_origin) in edits(trail) {
@@ -137,20 +131,8 @@ fn changed_lines(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects
                 signals[Signal::WroteTokens] +=
                     step.introduced.len() as f32 / trail.anchor.focus.len() as f32 / focused;
             }
-            let written = line
-                .iter()
-                .filter(|token| step.introduced.contains(&token.hash))
-                .max_by_key(|token| (token.is_name(), token.text.len()));
-            let strength = 0.6 + bearing / 20.0 + 0.1 * flag(written.is_some());
-            suspect.note(strength, EvidenceKind::Blame, || match (is_origin, depth, written) {
-                (true, 0, _) => format!("added {}, which the fix changes", code(case, trail)),
-                (true, ..) => format!("added the line that became {}, which the fix changes", code(case, trail)),
-                (false, _, Some(token)) => {
-                    format!("wrote the {} that the fix changes in {}", quoted(token.text), code(case, trail))
-                }
-                (false, 0, None) => format!("last edited {}, which the fix changes", code(case, trail)),
-                (false, ..) => format!("edited an earlier form of {}, which the fix changes", code(case, trail)),
-            });
+            let strength = 0.6 + bearing / 20.0 + 0.1 * flag(!step.introduced.is_empty());
+            suspect.observe(strength, Fact::Changed(Traced::new(trail, step)));
         }
     }
     rank_owners(trails, Signal::OwnerOrder, suspects);
@@ -197,16 +179,8 @@ fn context(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects: &mut
                     suspect.signals.raise(Signal::ContextAlike, alike);
                 }
                 if !suspect.source.is_on_changed_line() {
-                    let verb = if is_origin && depth == 0 {
-                        "added"
-                    } else if is_origin {
-                        "added the line that became"
-                    } else {
-                        "edited"
-                    };
-                    suspect.note(0.3 + 0.1 * alike + 0.05 * flag(is_above || is_below), EvidenceKind::Context, || {
-                        format!("{verb} {}, next to the fix", code(case, trail))
-                    });
+                    let strength = 0.3 + 0.1 * alike + 0.05 * flag(is_above || is_below);
+                    suspect.observe(strength, Fact::Context(Traced::new(trail, step)));
                 }
             }
         }
@@ -214,7 +188,7 @@ fn context(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects: &mut
     rank_owners(trails, Signal::ContextOrder, suspects);
 }
 
-fn dependency(case: &Case<'_>, profile: &Profile, trail: &Trail, suspects: &mut Suspects) {
+fn dependency(profile: &Profile, trail: &Trail, suspects: &mut Suspects) {
     let (owned, written) = match trail.anchor.kind {
         AnchorKind::Definition => (Signal::DefinitionOwned, Signal::DefinitionWritten),
         AnchorKind::Use => (Signal::UseOwned, Signal::UseWritten),
@@ -237,26 +211,14 @@ fn dependency(case: &Case<'_>, profile: &Profile, trail: &Trail, suspects: &mut 
         if suspect.lines.is_empty() {
             suspect.lines.push((trail.anchor.spot.version.path.clone(), trail.anchor.spot.line));
         }
-        let (verb, line) = (if wrote { "added" } else { "edited" }, || code(case, trail));
-        let strength = 0.25 + 0.2 * weight * flag(wrote);
+        let (strength, traced) = (0.25 + 0.2 * weight * flag(wrote), Traced::new(trail, step));
         match (trail.anchor.kind, name) {
-            (AnchorKind::Use, Some(name)) if name.guarded => {
-                suspect.note(strength + 0.1, EvidenceKind::DefUse, || {
-                    format!("{verb} the use of {} that the fix guards: {}", quoted(&name.text), line())
-                });
+            (AnchorKind::Use, Some(name)) => {
+                suspect.observe(strength + 0.1 * flag(name.guarded), Fact::Use(traced, name.text.clone()));
             }
-            (AnchorKind::Use, Some(name)) => suspect.note(strength, EvidenceKind::DefUse, || {
-                format!("{verb} the next use of {} after the fix: {}", quoted(&name.text), line())
-            }),
-            (_, Some(name)) => suspect.note(strength - 0.05, EvidenceKind::DefUse, || {
-                format!("{verb} the definition of {}, which the fix uses: {}", quoted(&name.text), line())
-            }),
-            (AnchorKind::Control, _) => suspect.note(strength - 0.1, EvidenceKind::ControlFlow, || {
-                format!("{verb} {}, which controls the fixed code", line())
-            }),
-            _ if wrote => {
-                suspect.note(0.3, EvidenceKind::Function, || format!("added the fixed function, now {}", line()))
-            }
+            (_, Some(name)) => suspect.observe(strength - 0.05, Fact::Definition(traced, name.text.clone())),
+            (AnchorKind::Control, _) => suspect.observe(strength - 0.1, Fact::Control(traced)),
+            (AnchorKind::Signature, _) if wrote => suspect.observe(0.3, Fact::FunctionHead(traced)),
             _ => {}
         }
     }

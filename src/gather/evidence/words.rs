@@ -127,9 +127,9 @@ pub(super) fn weigh(profile: &Profile, findings: &Findings, suspects: &mut Suspe
                 (suspect.signals[Signal::TimesFixed].exp() + if *blames { 1.0 } else { 0.5 }).ln();
             suspect.signals.raise(Signal::CitedAlike, alike);
             suspect.signals.raise(Signal::CitedRecently, 1.0 / (1.0 + log(*distance)));
-            let relation = if *blames { "its culprit" } else { "related" };
+            let relation = if *blames { "names it as the cause of a bug" } else { "mentions it" };
             suspect.note(0.2 + 0.2 * alike, EvidenceKind::Citation, || {
-                format!("the earlier commit {} also names it as {relation}", citer.to_hex_with_len(12))
+                format!("the message of {} {relation}", citer.to_hex_with_len(12))
             });
         }
     }

@@ -32,7 +32,7 @@ impl Report for Html {
                 "confidence": candidate.confidence().name(),
                 "probability": candidate.probability().map(rounded),
                 "source": candidate.source.name(),
-                "evidence": candidate.evidence.iter().take(4).map(|evidence| &evidence.text).collect::<Vec<_>>(),
+                "evidence": candidate.evidence.iter().take(3).map(|evidence| &evidence.text).collect::<Vec<_>>(),
                 "affected": candidate.releases.as_ref().map(|releases| super::releases::affected(releases, false)),
             })
         });

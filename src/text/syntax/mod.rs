@@ -10,8 +10,8 @@ mod outline;
 mod parse;
 
 pub use align::Alignment;
-pub use digest::{Counts, Digest, expressions, line_hash};
-pub use guards::{Guard, is_condition};
+pub use digest::{Digest, expressions, line_hash};
+pub use guards::{Guard, acquires, is_condition, is_exit, subject_of};
 pub use headers::function_at;
 pub use language::Language;
 pub use lexer::{Token, TokenKind, code_lines, declares, lex, lines_with_word};
