@@ -6,7 +6,7 @@ use super::args::Args;
 use super::range;
 use crate::data::{Fix, Id};
 use crate::error::{Error, Result};
-use crate::input::{Advisory, Listed, Source, read_fixes, read_patch};
+use crate::input::{Advisory, Listed, Source, read_bytes, read_fixes};
 use crate::repo::Repo;
 
 pub enum Job {
@@ -57,7 +57,7 @@ pub fn gather(args: &Args, repo: Option<&Repo>, advisory: Option<&Advisory>) -> 
     let Some(repo) = repo else { return Err(Error::usage("--repos needs --input or --stdin")) };
     if let Some((name, mut fix)) = uncommitted(args, repo)? {
         if let Some(message) = &choice.message {
-            (fix.issues, fix.message) = (crate::text::message::issue_references(message), message.clone());
+            (fix.issues, fix.message) = (repo.issues_cited(message), message.clone());
         }
         return Ok((Origin::Arguments, vec![Job::Uncommitted(name, Box::new(fix))]));
     }
@@ -90,7 +90,7 @@ fn uncommitted(args: &Args, repo: &Repo) -> Result<Option<(&'static str, Fix)>> 
             return Err(Error::usage("--patch takes at most one commit, to which the patch applies"));
         }
         (Some(path), base) => {
-            let (name, bytes) = read_patch(path)?;
+            let (name, bytes) = read_bytes(path)?;
             let base = base.first().map(|name| repo.resolve(name)).transpose()?;
             Some(("(patch)", repo.patched(&name, &bytes, base)?))
         }

@@ -13,9 +13,10 @@ use super::workspace::Workspace;
 use super::writers::Shape;
 use crate::data::{Analysis, SelectedBy, Status};
 use crate::error::{Error, Result};
-use crate::input::{Advisory, Issues, Source};
+use crate::input::{Advisory, Source, read_issues};
 use crate::report::Format;
 use crate::report::{Record, counted};
+use crate::select::Issues;
 use crate::settings::Settings;
 use crate::text::dates;
 
@@ -50,7 +51,7 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     let clones = here
         .clone()
         .map_or_else(|| Clones::Below(args.choice.repos.clone().unwrap_or_default(), Vec::new()), Clones::Here);
-    let mut worker = Worker { advisory, releases: shape.releases, ..worker(invocation, clones)? };
+    let mut worker = Worker { advisory, releases: shape.releases, ..worker(invocation, clones, console)? };
     if origin == Origin::List && jobs.is_empty() {
         console.say("warning", "the input lists no fixes");
     }
@@ -133,14 +134,21 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     only_failure.map_or(Ok(totals.failed == 0), Err)
 }
 
-fn worker<'a>(invocation: &'a Invocation, clones: Clones) -> Result<Worker<'a>> {
+fn worker<'a>(invocation: &'a Invocation, clones: Clones, console: &mut Console) -> Result<Worker<'a>> {
     let method = &invocation.args.method;
     let reported = method
         .reported
         .as_deref()
         .map(|text| dates::parse_typed(text).map_err(|cause| Error::new(format!("--reported: '{text}': {cause}"))));
     let mut issues = Issues::default();
-    method.issues.iter().try_for_each(|path| issues.add(&Source::read(path)?))?;
+    for path in &method.issues {
+        let source = Source::read(path)?;
+        let exported = read_issues(&source)?;
+        if exported.is_empty() {
+            console.say("warning", &format!("'{}' lists no issues, so it gives no report dates", source.name));
+        }
+        issues.add(exported);
+    }
     Ok(Worker {
         invocation,
         clones,

@@ -9,8 +9,8 @@ use super::jobs::Job;
 use super::workspace::{self, Workspace};
 use crate::data::{Analysis, Fix, Id, Status};
 use crate::error::{Error, Result};
-use crate::input::{Advisory, IssueKinds, Issues, Listed};
-use crate::select::Selector;
+use crate::input::{Advisory, Listed};
+use crate::select::{Issues, Selector, Tracker};
 use crate::threads::in_order;
 
 /// Clones kept open, with their caches, for a list that goes back and forth between them.
@@ -103,7 +103,7 @@ struct Bench<'a> {
     workspace: &'a Workspace,
     ids: HashMap<&'a str, Result<Id>>,
     selector: Option<Selector>,
-    issues: Option<(&'a Issues, IssueKinds)>,
+    tracker: Option<Tracker<'a>>,
     reported: Option<i64>,
     advisory: Option<&'a Advisory>,
     releases: Option<usize>,
@@ -125,11 +125,9 @@ impl<'a> Bench<'a> {
             workspace,
             ids: names.iter().copied().zip(workspace.repo().resolve_all(&names)?).collect(),
             selector: scans.then(|| workspace.settings.selector(worker.invocation.flag("strict"))).transpose()?,
-            issues: if worker.issues.is_empty() {
-                None
-            } else {
-                Some((&worker.issues, workspace.settings.issue_kinds()?))
-            },
+            tracker: (!worker.issues.is_empty())
+                .then(|| workspace.settings.tracker(workspace.repo(), jobs[0].repo_name(), &worker.issues))
+                .transpose()?,
             reported: worker.reported,
             advisory: worker.advisory.as_ref(),
             releases: worker.releases,
@@ -151,7 +149,10 @@ impl<'a> Bench<'a> {
             let algorithm = pipeline.options.method.algorithm();
             return Some(Analysis::new(fix, algorithm, Status::Nothing("listed without tracing".into())));
         }
-        let analysis = pipeline.analyze(&fix, self.spare_thread);
+        let mut analysis = pipeline.analyze(&fix, self.spare_thread);
+        if let (Some(tracker), None) = (&self.tracker, fix.reported) {
+            analysis.warnings.extend(tracker.doubt(&fix.message));
+        }
         Some(match self.releases {
             Some(top) if !matches!(analysis.status, Status::Failed(_)) => {
                 pipeline.with_releases(analysis, top).unwrap_or_else(|error| pipeline.failure(fix, error))
@@ -174,13 +175,13 @@ impl<'a> Bench<'a> {
             Job::Uncommitted(_, fix) => Fix::clone(fix),
         };
         if let (Job::Scanned(_), Some(selector)) = (job, &self.selector) {
-            let is_bug = self.issues.as_ref().and_then(|(issues, kinds)| issues.is_bug(&fix.issues, kinds));
+            let is_bug = self.tracker.as_ref().and_then(|tracker| tracker.is_bug(&fix.message));
             let Some(signal) = selector.select(repo, self.workspace.options(), &fix, is_bug)? else {
                 return Ok(None);
             };
             fix.selected_by = signal;
         }
-        let tracked = self.issues.as_ref().and_then(|(issues, kinds)| issues.reported(&fix.issues, kinds));
+        let tracked = self.tracker.as_ref().and_then(|tracker| tracker.reported(&fix.message));
         fix.reported =
             self.reported.or(fix.reported).or(tracked).or(self.advisory.and_then(|advisory| advisory.reported));
         fix.description = self.advisory.map(Advisory::words).unwrap_or_default();

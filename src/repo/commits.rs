@@ -1,6 +1,5 @@
 //! Commit objects, read as leniently as git reads them: gix refuses an author with no e-mail.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use encoding_rs::Encoding;
@@ -10,7 +9,7 @@ use gix::objs::Kind;
 use super::Repo;
 use crate::data::{Commit, Fix, Id, Signature, Time};
 use crate::error::{Error, Result};
-use crate::text::message::{Claims, scrub};
+use crate::text::message::{Claims, Project, issue_references_within, scrub};
 
 /// The first second of the year 9999, past which no calendar library follows.
 const LAST_DATE: i64 = 253_370_764_800;
@@ -21,13 +20,14 @@ impl Repo {
             let bytes = self.read(id, Kind::Commit)?;
             let (header, message) = bytes.split_once_str("\n\n").unwrap_or((&bytes, b""));
             let field = |name: &str| header.lines().find_map(|line| line.strip_prefix(name.as_bytes()));
-            let encoding = field("encoding ").and_then(Encoding::for_label);
-            let signature = |name: &str| parse_signature(&decode(field(name).unwrap_or_default(), encoding));
+            let encoding = field("encoding ").and_then(declared_encoding).unwrap_or(encoding_rs::UTF_8);
+            let decode = |bytes| encoding.decode_without_bom_handling(bytes).0;
+            let signature = |name: &str| parse_signature(&decode(field(name).unwrap_or_default()));
             Ok(Arc::new(Commit {
                 id,
                 author: signature("author "),
                 committer: signature("committer "),
-                message: decode(message, encoding).into_owned(),
+                message: decode(message).into_owned(),
             }))
         })
     }
@@ -39,9 +39,22 @@ impl Repo {
             parents: self.parents(id)?,
             author: commit.author.clone(),
             message: commit.message.clone(),
-            issues: crate::text::message::issue_references(&commit.message),
+            issues: self.issues_cited(&commit.message),
             ..Fix::default()
         })
+    }
+
+    /// The projects that the remotes lead to.
+    pub fn projects(&self) -> &[Project] {
+        self.projects.get_or_init(|| {
+            let urls =
+                self.config.0.iter().filter(|value| value.key.starts_with("remote.") && value.key.ends_with(".url"));
+            urls.filter_map(|value| Project::at(value.text.as_deref()?)).collect()
+        })
+    }
+
+    pub fn issues_cited(&self, message: &str) -> Vec<String> {
+        issue_references_within(message, || self.projects())
     }
 
     /// The commit that a hash in a message stands for, if exactly one is present.
@@ -118,10 +131,18 @@ pub(super) fn parse_links(id: Id, bytes: &[u8]) -> Result<(Id, Vec<Id>)> {
     Ok((tree, parents.collect::<Result<_>>()?))
 }
 
-/// Undeclared bytes that are not UTF-8 are nearly always Latin-1.
-fn decode<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Cow<'a, str> {
-    let guess = || if bytes.is_utf8() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    declared.unwrap_or_else(guess).decode_without_bom_handling(bytes).0
+/// Git takes iconv's names, of which a few are not the web's.
+fn declared_encoding(name: &[u8]) -> Option<&'static Encoding> {
+    match &name.to_ascii_lowercase()[..] {
+        b"latin-1" => Some(encoding_rs::WINDOWS_1252),
+        b"cp932" => Some(encoding_rs::SHIFT_JIS),
+        b"eucjp" => Some(encoding_rs::EUC_JP),
+        b"cp936" => Some(encoding_rs::GBK),
+        b"cp949" | b"euckr" => Some(encoding_rs::EUC_KR),
+        b"cp950" => Some(encoding_rs::BIG5),
+        // A commit's header is ASCII, so it cannot be the UTF-16 that it may claim to be.
+        label => Encoding::for_label(label).map(Encoding::output_encoding),
+    }
 }
 
 pub(super) fn parse_signature(line: &str) -> Signature {

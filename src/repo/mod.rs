@@ -46,6 +46,7 @@ pub struct Repo {
     graph: Graph,
     caches: Caches,
     mailmap: std::sync::OnceLock<gix::mailmap::Snapshot>,
+    projects: std::sync::OnceLock<Vec<crate::text::message::Project>>,
 }
 
 impl Repo {
@@ -82,7 +83,17 @@ impl Repo {
         let graph =
             Graph::open(commit_graph.then(|| place(objects).join("info")), &place(shallow), &place(grafts), hash)?;
         let objects = Objects::open(place(objects), hash, replacements, &config)?;
-        Ok(Self { git, config, work_tree, prefix, objects, graph, caches: Caches::new(), mailmap: Default::default() })
+        Ok(Self {
+            git,
+            config,
+            work_tree,
+            prefix,
+            objects,
+            graph,
+            caches: Caches::new(),
+            mailmap: Default::default(),
+            projects: Default::default(),
+        })
     }
 
     /// For a process that outlives a `git fetch --unshallow` or a change of configuration. Objects and refs are always

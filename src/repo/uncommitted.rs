@@ -8,7 +8,7 @@ use super::Repo;
 use super::commits::parse_signature;
 use crate::data::{Change, File, Fix, Id, Path, Signature};
 use crate::error::{Context, Error, Result};
-use crate::text::lines::unified;
+use crate::text::lines::unified::{self, Naming};
 
 impl Repo {
     pub fn staged(&self) -> Result<Fix> {
@@ -61,7 +61,8 @@ impl Repo {
     }
 
     /// A diff, or one or more mails from `git format-patch`, as a change to `base` or else to HEAD.
-    pub fn patched(&self, name: &str, bytes: &[u8], base: Option<Id>) -> Result<Fix> {
+    pub fn patched(&self, name: &str, saved: &[u8], base: Option<Id>) -> Result<Fix> {
+        let bytes = &unified::as_written(saved)[..];
         let (mut diff, mut message, mut author) = (Vec::new(), String::new(), None);
         for mail in mails(bytes) {
             let (its_author, its_message, its_diff) =
@@ -86,12 +87,7 @@ impl Repo {
         })?;
         let fix =
             self.uncommitted(base, changes, Error::new(format!("no changes to text files were found in {name}")))?;
-        Ok(Fix {
-            issues: crate::text::message::issue_references(&message),
-            message,
-            author: author.unwrap_or(fix.author.clone()),
-            ..fix
-        })
+        Ok(Fix { issues: self.issues_cited(&message), message, author: author.unwrap_or(fix.author.clone()), ..fix })
     }
 
     fn head_of_work_tree(&self) -> Result<Id> {
@@ -147,10 +143,13 @@ impl Repo {
             unified::parse(diff).map_err(|(line, cause)| Error::new(format!("{name}, line {line}: {cause}")))?;
         // What the patch has made of each path so far, since a series may touch one file twice.
         let mut state: BTreeMap<Path, Option<Id>> = BTreeMap::new();
+        let has_submodule = diff.contains_str("Subproject commit");
         for file in &files {
+            // A copy is made of the file as it was before the patch.
             let current = |path: &Path| {
                 state
                     .get(path)
+                    .filter(|_| file.naming != Naming::Copied || !matches!(self.file_at(base, path), Ok(Some(_))))
                     .copied()
                     .map_or_else(|| Ok(self.file_at(base, path)?.map(|file| file.blob)), Ok::<_, Error>)
             };
@@ -170,7 +169,7 @@ impl Repo {
                 error.hint("name the commit that it was made against: git szz --patch <file> <commit>")
             };
             if let (Some(old), None) = (&file.old, &source) {
-                if file.hunks.is_empty() || diff.contains_str("Subproject commit") {
+                if file.hunks.is_empty() || has_submodule {
                     continue;
                 }
                 return Err(misfit(format!("there is no file {}", old.as_bstr())));
@@ -183,13 +182,13 @@ impl Repo {
                         .map_err(|line| misfit(format!("the hunk at line {line} fits nowhere")))?,
                 )?,
             };
-            // Only git's diffs rename; `diff -u file.orig file` merely has two names for one file.
-            let renames = diff.contains_str("\nrename from ")
-                && file.old.as_ref().zip(file.new.as_ref()).is_some_and(|(old, new)| old.get(2..) != new.get(2..));
             let named = file.new.as_ref().and_then(|new| self.readings(new, depth).next());
-            let target =
-                source.as_ref().filter(|_| !renames && file.new.is_some()).map(|file| file.path.clone()).or(named);
-            state.extend(source.map(|file| (file.path, None)));
+            let target = source
+                .as_ref()
+                .filter(|_| file.naming == Naming::OneFile && file.new.is_some())
+                .map(|file| file.path.clone())
+                .or(named);
+            state.extend(source.filter(|_| file.naming != Naming::Copied).map(|file| (file.path, None)));
             state.extend(target.map(|path| (path, Some(after))));
         }
         let change = |(path, blob): (Path, Option<Id>)| {

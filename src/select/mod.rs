@@ -1,6 +1,10 @@
 //! Which commits of a range are fixes.
 
+mod tracker;
+
 use regex::RegexSet;
+
+pub use tracker::{IssueKinds, Issues, Tracker};
 
 use crate::data::{Fix, Options, Role, SelectedBy};
 use crate::error::Result;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crate::data::Id;
 use crate::error::{Error, Result};
-use crate::input::{Source, read_ignore_list};
+use crate::input::Source;
 use crate::repo::Repo;
 
 const CONVENTIONAL_FILE: &str = ".git-blame-ignore-revs";
@@ -21,10 +21,12 @@ pub struct Ignores {
     pub files: Vec<OsString>,
 }
 
+/// Hashes that name nothing are normal, as squash merges leave them behind, so they are named only on request.
 pub fn load(
     repo: &Repo,
     ignores: &Ignores,
     automatic_by_default: bool,
+    name_dead_entries: bool,
     warnings: &mut Vec<String>,
 ) -> Result<BTreeSet<Id>> {
     let named_files = ignores.files.rsplit(|name| name.is_empty()).next().unwrap_or_default();
@@ -39,10 +41,18 @@ pub fn load(
     }
     let mut ids = BTreeSet::new();
     for source in &sources {
-        let (hashes, faults) = read_ignore_list(source);
-        // A hash that names nothing is normal: squash merges leave dead ones behind.
-        ids.extend(hashes.into_iter().filter_map(|digits| repo.commit_named(digits)));
-        warnings.extend(faults.into_iter().map(|fault| fault.message));
+        for (line, word) in entries(source) {
+            if !(4..=64).contains(&word.len()) || !word.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+                warnings
+                    .push(source.error_at(line, format!("'{word}' is not a commit hash; skipping the line")).message);
+            } else if let Some(id) = repo.commit_named(word) {
+                ids.insert(id);
+            } else if name_dead_entries {
+                warnings.push(
+                    source.error_at(line, format!("{word} matches no single commit, so it ignores nothing")).message,
+                );
+            }
+        }
     }
     for name in &ignores.revisions {
         ids.insert(
@@ -51,6 +61,14 @@ pub fn load(
         );
     }
     Ok(ids)
+}
+
+/// The first word of each line. Git is stricter: it refuses a short hash, and text after one.
+fn entries(source: &Source) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(source.text.lines()).filter_map(|(number, line)| {
+        let mut words = line.split('#').next()?.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
+        Some((number, words.find(|word| !word.is_empty())?))
+    })
 }
 
 fn automatic_sources(repo: &Repo, warnings: &mut Vec<String>) -> Result<Vec<Source>> {

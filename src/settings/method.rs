@@ -32,6 +32,7 @@ pub struct Choices {
     pub declared: Option<bool>,
     pub weights: Option<PathBuf>,
     pub ignores: Ignores,
+    pub explain: Option<bool>,
     pub assume: Vec<String>,
     pub tags: Vec<String>,
     pub branches: Vec<String>,
@@ -83,6 +84,7 @@ impl Settings {
             ));
         }
         let declared = choices.declared.unwrap_or(defaults.declared);
+        let explains = choices.explain.unwrap_or(self.output.explain);
         let options = Options {
             method,
             declared,
@@ -90,7 +92,7 @@ impl Settings {
             assumed: choices.assume.iter().map(|name| repo.resolve(name)).collect::<Result<_>>()?,
             refs: scope::refs(&self.config, choices)?,
             joint_fixes: Vec::new(),
-            ignore_revs: ignore_revs::load(repo, &choices.ignores, defaults.ignore_revs, &mut warnings)?,
+            ignore_revs: ignore_revs::load(repo, &choices.ignores, defaults.ignore_revs, explains, &mut warnings)?,
             roles: scope::roles(&self.config)?,
             pathspec: repo.pathspec(&choices.paths)?,
             graph_depth: defaults.graph_depth,

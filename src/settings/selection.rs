@@ -4,8 +4,9 @@ use super::keys::Kind::{List, Single};
 use super::keys::{Key, key};
 use super::{Settings, values};
 use crate::error::Result;
-use crate::input::IssueKinds;
-use crate::select::Selector;
+use crate::repo::Repo;
+use crate::select::{IssueKinds, Issues, Selector, Tracker};
+use crate::text::message::Project;
 
 #[rustfmt::skip]
 pub(super) const KEYS: &[Key] = &[
@@ -26,6 +27,7 @@ pub(super) const KEYS: &[Key] = &[
     ], "Regular expressions for a subject that overrules a keyword."),
     key("issues.bug", List, &[r"(?i)(^|[^a-z])(bug|defect|regression|crash|incident|security|vulnerability)"], "Regular expressions for the issue types and labels that mean a bug."),
     key("issues.other", List, &[r"(?i)enhancement|feature|question|documentation|improvement|proposal|task|refactor|not.a.bug"], "Regular expressions for the labels of an issue that is not a bug."),
+    key("issues.url", List, &[], "Where this project's issues are, besides its remotes. A link to any other place takes nothing from --issues, unless the export has that URL."),
 ];
 
 /// These compile many patterns, so they are read only by the runs that need them.
@@ -41,10 +43,15 @@ impl Settings {
         })
     }
 
-    pub fn issue_kinds(&self) -> Result<IssueKinds> {
-        Ok(IssueKinds {
+    pub fn tracker<'a>(&self, repo: &Repo, repo_name: Option<&str>, issues: &'a Issues) -> Result<Tracker<'a>> {
+        let kinds = IssueKinds {
             bug: values::patterns(&self.config, "szz.issues.bug")?,
             other: values::patterns(&self.config, "szz.issues.other")?,
-        })
+        };
+        let mut own: Vec<Project> = repo.projects().iter().cloned().chain(repo_name.and_then(Project::at)).collect();
+        for value in self.config.list("szz.issues.url") {
+            own.push(value.parse(|url| Project::at(url).ok_or("expected the URL of a project or a tracker"))?);
+        }
+        Ok(Tracker::new(issues, kinds, own))
     }
 }

@@ -61,6 +61,20 @@ fn authors_dates_and_encodings_that_git_tolerates() {
 }
 
 #[test]
+fn a_message_is_decoded_as_its_commit_declares() {
+    let repo = Sandbox::new();
+    repo.commit("Start", &[]);
+    for rest in [
+        &b"\nna\xc3\xafve\n\nA stray \xe9\n"[..],
+        b"encoding latin-1\n\nna\xefve\n",
+        b"encoding unknown\n\nna\xc3\xafve\n",
+    ] {
+        raw_commit(&repo, &[b"author A <a@b> 0 +0000\ncommitter A <a@b> 0 +0000\n", rest].concat());
+        assert_eq!(repo.json(&["--list"])["fix"]["subject"], "naïve");
+    }
+}
+
+#[test]
 fn paths_of_any_bytes() {
     for (name, quoted) in [
         (&b"a b.c"[..], "a b.c"),

@@ -117,3 +117,21 @@ fn the_hook_offers_a_comment_and_never_blocks() {
     assert_eq!(commit(&["commit"]), "");
     assert!(!commit(&["-c", "szz.algorithm=broken", "commit", "-e"]).contains("Fixes"));
 }
+
+#[test]
+fn a_hunk_with_short_counts_is_refused() {
+    let (repo, _) = unstaged();
+    let diff = repo.git_with(&["diff"], "").ok().replace("@@ -3,7 +3,7 @@", "@@ -3,4 +3,3 @@");
+    repo.szz_with(&["--patch=-"], diff).fails(128, "the hunk at line 5 has more lines than its header counts");
+}
+
+#[test]
+fn a_copy_in_a_patch_leaves_its_source_alone() {
+    let (repo, _) = unstaged();
+    repo.write("src/gauge.c", repo.read("src/meter.c"));
+    repo.git(&["checkout", "-q", "src/meter.c"]);
+    repo.git(&["add", "-A"]);
+    let diff = repo.git_with(&["diff", "--cached", "-C", "-C"], "").ok();
+    assert!(diff.contains("copy from src/meter.c"));
+    assert_eq!(repo.szz_with(&["--patch=-", "--format=json"], diff).records()[0]["reason"], "the fix only adds files");
+}

@@ -40,6 +40,7 @@ impl Invocation {
                 revisions: method.ignore_rev.clone(),
                 files: method.ignore_revs_file.clone(),
             },
+            explain: self.flag("explain"),
             assume: reach.assume.clone(),
             tags: reach.tags.clone(),
             branches: reach.branches.clone(),

@@ -1,5 +1,6 @@
 //! Unified diffs: reading them, and applying them to text.
 
+use diffy::Line;
 use gix::bstr::ByteSlice;
 
 use super::{Text, squeeze};
@@ -9,7 +10,18 @@ pub struct FilePatch {
     /// As written, with any `a/` or `b/`. `None` for a file that is added, or deleted.
     pub old: Option<Vec<u8>>,
     pub new: Option<Vec<u8>>,
+    pub naming: Naming,
     pub hunks: Vec<PatchHunk>,
+}
+
+/// What it means when a file's two names differ.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    /// `diff -u file.orig file` merely has two names for one file.
+    #[default]
+    OneFile,
+    Renamed,
+    Copied,
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -23,60 +35,121 @@ pub struct PatchHunk {
 }
 
 /// A line of the patch, and what is wrong there.
-pub type Fault = (usize, &'static str);
+pub type Fault = (usize, String);
+
+/// A line of the patch: its number, its text, and whether a `\ No newline` follows.
+type Numbered<'a> = (usize, &'a [u8], bool);
+
+/// A patch stays bytes, as its files are. This undoes only what a shell's redirection, an editor or a terminal did.
+pub fn as_written(saved: &[u8]) -> Vec<u8> {
+    let mut bytes = match encoding_rs::Encoding::for_bom(saved) {
+        Some((encoding, mark)) if encoding == encoding_rs::UTF_8 => saved[mark..].to_vec(),
+        Some((encoding, _)) => encoding.decode(saved).0.into_owned().into_bytes(),
+        None => saved.to_vec(),
+    };
+    if !bytes.contains(&b'\n') {
+        bytes = bytes.replace("\r", "\n");
+    }
+    if bytes.starts_with(b"\x1b[") {
+        let colour = regex::bytes::Regex::new("\x1b\\[[0-9;]*m").expect("the pattern is valid");
+        bytes = colour.replace_all(&bytes, b"").into_owned();
+    }
+    bytes
+}
 
 /// Anything between files, such as a message or a diffstat, is passed over.
 pub fn parse(patch: &[u8]) -> Result<Vec<FilePatch>, Fault> {
-    let mut files: Vec<FilePatch> = Vec::new();
-    let mut lines = (1..).zip(patch.lines_with_terminator()).peekable();
-    while let Some((number, line)) = lines.next() {
+    let mut lines: Vec<Numbered<'_>> = Vec::new();
+    for (number, line) in (1..).zip(patch.lines_with_terminator()) {
+        match lines.last_mut() {
+            Some((_, _, unterminated)) if line.starts_with(b"\\") => *unterminated = true,
+            _ => lines.push((number, line, false)),
+        }
+    }
+    let (mut files, mut rest) = (Vec::<FilePatch>::new(), &lines[..]);
+    let mut announced = false;
+    while let Some(&(number, line, _)) = rest.first() {
+        let prefixed = |name: &[u8]| file_name(name).map(|name| [b"a/", &name[..]].concat());
+        let moved = |(old, new): (&[u8], &[u8]), naming| FilePatch {
+            old: prefixed(old),
+            new: prefixed(new),
+            naming,
+            hunks: Vec::new(),
+        };
+        let mut taken = 1;
         if line.starts_with(b"diff --cc ") || line.starts_with(b"diff --combined ") {
-            return Err((number, "a combined diff of a merge cannot be applied"));
-        } else if let Some(old) = line.strip_prefix(b"--- ")
-            && let Some((_, new)) = lines.next_if(|(_, next)| next.starts_with(b"+++ "))
+            return Err((number, "a combined diff of a merge cannot be applied".into()));
+        } else if line.starts_with(b"diff ") {
+            announced = false;
+        } else if let Some((old, new)) = pair(rest, "--- ", "+++ ") {
+            // These names repeat those of a rename or a copy that the lines above announced.
+            let naming = files.pop_if(|_| std::mem::take(&mut announced)).map_or(Naming::OneFile, |file| file.naming);
+            files.push(FilePatch { old: file_name(old), new: file_name(new), naming, hunks: Vec::new() });
+        } else if let Some(file) = pair(rest, "rename from ", "rename to ")
+            .map(|names| moved(names, Naming::Renamed))
+            .or_else(|| Some(moved(pair(rest, "copy from ", "copy to ")?, Naming::Copied)))
         {
-            let file = FilePatch { old: file_name(old), new: file_name(&new[4..]), hunks: Vec::new() };
-            // These headers repeat a rename that the lines above announced.
-            files.pop_if(|last| {
-                last.hunks.is_empty()
-                    && last.old.as_ref().zip(file.old.as_ref()).is_some_and(|(above, here)| here.ends_with(&above[2..]))
-            });
             files.push(file);
-        } else if let Some(old) = line.strip_prefix(b"rename from ")
-            && let Some((_, new)) = lines.next_if(|(_, next)| next.starts_with(b"rename to "))
-        {
-            let prefixed = |name: &[u8]| file_name(name).map(|name| [b"a/", &name[..]].concat());
-            files.push(FilePatch { old: prefixed(old), new: prefixed(&new[10..]), hunks: Vec::new() });
+            announced = true;
         } else if line.starts_with(b"@@ -") {
-            let file = files.last_mut().ok_or((number, "a hunk comes before any file name"))?;
-            let (start, mut old_left, mut new_left) = hunk_header(line).ok_or((number, "a corrupt hunk header"))?;
-            let mut hunk =
-                PatchHunk { at: number, start: start.saturating_sub(u32::from(old_left > 0)), lines: Vec::new() };
-            // Counting is what tells a removed line that starts with `--` from the next file's header.
-            while old_left > 0 || new_left > 0 {
-                let (number, line) = lines.next().ok_or((number, "the patch ends inside this hunk"))?;
-                // Editors and mailers strip the space from an empty context line.
-                let (marker, text) = if line.trim_end_with(|c| c == '\r' || c == '\n').is_empty() {
-                    (b' ', line)
-                } else {
-                    (line[0], &line[1..])
-                };
-                let counted =
-                    |left: u32, counts: bool| left.checked_sub(u32::from(counts)).filter(|_| b" -+".contains(&marker));
-                (old_left, new_left) = counted(old_left, marker != b'+')
-                    .zip(counted(new_left, marker != b'-'))
-                    .ok_or((number, "a corrupt line in a hunk"))?;
-                let text = match lines.next_if(|(_, next)| next.starts_with(b"\\")) {
-                    Some(_) => text.strip_suffix(b"\n").unwrap_or(text).to_vec(),
-                    None if text.ends_with(b"\n") => text.to_vec(),
-                    None => [text, b"\n"].concat(),
-                };
-                hunk.lines.push((marker, text));
+            let file = files.last_mut().ok_or((number, "a hunk comes before any file name".to_owned()))?;
+            let hunk = hunk(rest)?;
+            taken += hunk.lines.len();
+            if let Some(uncounted) = first_uncounted_change(&rest[taken..]) {
+                return Err((uncounted, format!("the hunk at line {number} has more lines than its header counts")));
             }
             file.hunks.push(hunk);
         }
+        rest = &rest[taken..];
     }
     Ok(files)
+}
+
+/// What follows these two prefixes on the first two lines.
+fn pair<'a>(lines: &[Numbered<'a>], first: &str, second: &str) -> Option<(&'a [u8], &'a [u8])> {
+    lines.first()?.1.strip_prefix(first.as_bytes()).zip(lines.get(1)?.1.strip_prefix(second.as_bytes()))
+}
+
+/// Editors and mailers strip the space from an empty context line.
+fn is_bare(line: &[u8]) -> bool {
+    matches!(line, b"\n" | b"\r\n")
+}
+
+/// The hunk that starts at the first line. Diffy gets one at a time, as it does not say where one ends.
+fn hunk(lines: &[Numbered<'_>]) -> Result<PatchHunk, Fault> {
+    let (at, mut text) = (lines[0].0, Vec::new());
+    for (_, line, _) in lines.iter().take_while(|(number, line, _)| *number == at || !line.starts_with(b"@@ ")) {
+        text.extend(
+            [if is_bare(line) { &b" "[..] } else { b"" }, line.strip_suffix(b"\n").unwrap_or(line), b"\n"].concat(),
+        );
+    }
+    let corrupt = |error: diffy::ParsePatchError| {
+        (at, format!("a corrupt hunk: {}", error.to_string().rsplit(": ").next().unwrap_or_default()))
+    };
+    let patch = diffy::Patch::from_bytes(&text).map_err(corrupt)?;
+    let (hunk, old) = (&patch.hunks()[0], patch.hunks()[0].old_range());
+    let marked = |(line, (_, _, unterminated)): (&Line<'_, [u8]>, &Numbered<'_>)| {
+        let (marker, text) = match *line {
+            Line::Context(text) => (b' ', text),
+            Line::Delete(text) => (b'-', text),
+            Line::Insert(text) => (b'+', text),
+        };
+        (marker, text[..text.len() - usize::from(*unterminated)].to_vec())
+    };
+    Ok(PatchHunk {
+        at,
+        start: old.start().saturating_sub(usize::from(!old.is_empty())).try_into().unwrap_or(u32::MAX),
+        lines: hunk.lines().iter().zip(&lines[1..]).map(marked).collect(),
+    })
+}
+
+/// A change that goes on after a hunk's counts have run out, and would be lost.
+fn first_uncounted_change(after: &[Numbered<'_>]) -> Option<usize> {
+    let start = after.iter().position(|(_, line, _)| !line.starts_with(b" ") && !is_bare(line))?;
+    let (number, line, _) = after[start];
+    let is_signature = matches!(line.trim_ascii_end(), b"--" | b"---") || line.starts_with(b"----");
+    (matches!(line[0], b'-' | b'+') && !is_signature && pair(&after[start..], "--- ", "+++ ").is_none())
+        .then_some(number)
 }
 
 fn file_name(header: &[u8]) -> Option<Vec<u8>> {
@@ -87,18 +160,6 @@ fn file_name(header: &[u8]) -> Option<Vec<u8>> {
         _ => header.split_str("\t").next().unwrap_or_default().to_vec(),
     };
     (name != b"/dev/null").then_some(name)
-}
-
-/// The old start, and the two lengths.
-fn hunk_header(line: &[u8]) -> Option<(u32, u32, u32)> {
-    let mut words = line.split_str(" ").skip(1);
-    let mut side = |sign: char| {
-        let range = words.next()?.to_str().ok()?.strip_prefix(sign)?;
-        let (start, length) = range.split_once(',').unwrap_or((range, "1"));
-        start.parse::<u32>().ok().zip(length.parse::<u32>().ok())
-    };
-    let (old, new) = (side('-')?, side('+')?);
-    Some((old.0, old.1, new.1))
 }
 
 /// Each hunk goes where its old lines stand nearest to its claim, whitespace aside. The error is the patch's line for a
@@ -158,8 +219,21 @@ mod tests {
 
     #[test]
     fn damage_is_reported_with_its_line() {
-        assert_eq!(parse(b"--- a\n+++ b\n@@ -1,2 +1,2 @@\n a\n"), Err((3, "the patch ends inside this hunk")));
-        assert_eq!(parse(b"--- a\n+++ b\n@@ -1,2 +1 @@\n+a\n+b\n"), Err((5, "a corrupt line in a hunk")));
-        assert_eq!(parse(b"@@ -1 +1 @@\n"), Err((1, "a hunk comes before any file name")));
+        let fault = |hunks: &str| parse(format!("--- a\n+++ b\n{hunks}").as_bytes()).unwrap_err();
+        for hunks in ["@@ -1,2 +1,2 @@\n a\n", "@@ -1,2 +1 @@\n+a\n+b\n", "@@ -x +1 @@\n"] {
+            assert!(matches!(fault(hunks), (3, cause) if cause.starts_with("a corrupt hunk")), "{hunks}");
+        }
+        for (rest, line) in [("+c\n", 6), ("-c\n@@ -5 +4,0 @@\n-e\n", 6), (" c\n\n--- d\n e\n", 8)] {
+            let cause = "the hunk at line 3 has more lines than its header counts".to_owned();
+            assert_eq!(fault(&format!("@@ -1 +1 @@\n-a\n+b\n{rest}")), (line, cause));
+        }
+        assert_eq!(parse(b"@@ -1 +1 @@\n"), Err((1, "a hunk comes before any file name".into())));
+    }
+
+    #[test]
+    fn what_may_follow_a_hunk() {
+        for rest in ["-- \n2.47.3\n", " c\n", "\ncommit 1234abc\n", "--- a/g\n+++ b/g\n", "```\n- a note\n"] {
+            assert_eq!(applied("a", &format!("@@ -1 +1 @@\n-a\n\\ Kein Zeilenumbruch\n+b\n{rest}")).unwrap(), "b\n");
+        }
     }
 }

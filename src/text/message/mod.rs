@@ -7,7 +7,7 @@ mod subjects;
 mod words;
 
 pub use claims::{Claims, is_reapply};
-pub use references::issue_references;
+pub use references::{Citation, Project, citations, issue_references, issue_references_within};
 pub use scrub::scrub;
 pub use subjects::quotes_subject;
 pub use words::{Words, stem};
