@@ -22,3 +22,5 @@ pub const RENAME_PAIRS: usize = 1_000_000;
 pub const MOVE_FILES: usize = 300;
 /// A list of fixes, issues, an advisory or a patch.
 pub const INPUT_BYTES: usize = 512 * MIB;
+/// Distinct frames of a pasted trace that are looked for in the repository.
+pub const FRAMES: usize = 2000;

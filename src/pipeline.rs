@@ -41,6 +41,10 @@ impl Pipeline {
             let analysis = decide(&gather(&self.history, &request)?, &self.options.weights);
             let analysis = prove::suggest_bisection(self.repo(), analysis)?;
             Ok(match &self.endpoint {
+                Some(_) if fix.symptom.is_some() => {
+                    let warning = "a language model is asked only about a fix, so this answer is auto's".to_owned();
+                    Analysis { warnings: [analysis.warnings.clone(), vec![warning]].concat(), ..analysis }
+                }
                 Some(endpoint) => consult(endpoint, &self.history, &self.options, analysis),
                 None => analysis,
             })

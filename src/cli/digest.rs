@@ -33,5 +33,8 @@ pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
             (&worker.advisory, worker.reported, &worker.issues, dated.collect::<Vec<_>>()),
         )
     );
+    let symptom =
+        jobs.iter().find_map(|job| if let Job::Uncommitted(_, fix) = job { fix.symptom.as_ref() } else { None });
+    let all = symptom.map_or(all.clone(), |symptom| format!("{all}{symptom:?}"));
     format!("v1-{:012x}{RELEASE:04x}", hash(all.as_bytes()) >> 16)
 }

@@ -139,10 +139,17 @@ impl Evaluation<'_> {
         // Hash order samples the whole history evenly.
         extra.sort_by_key(|one| one.fix.id);
         extra.truncate(self.args.harvest.unwrap_or(0));
+        if self.args.lines && fits {
+            extra.extend(scored.iter().cloned());
+        }
         let all: Vec<(bool, Labelled)> =
             scored.into_iter().map(|one| (true, one)).chain(extra.into_iter().map(|one| (false, one))).collect();
 
         let work = |(scored, one): &(bool, Labelled)| {
+            let one = &match pipelines.iter().chain(&to_fit).next().filter(|_| self.args.lines) {
+                Some(pipeline) => one.unfixed(repo, &pipeline.options, !*scored),
+                None => one.clone(),
+            };
             let to_run = if *scored { &pipelines[..] } else { &[] };
             let analyses: Vec<_> = to_run.iter().map(|pipeline| pipeline.analyze(&one.fix, false)).collect();
             let outcomes: Vec<Outcome> =

@@ -39,7 +39,10 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     here.iter().for_each(|here| console.warnings(&here.warnings));
     let shape = Shape::new(invocation, &settings)?;
     let advisory = args.method.advisory.as_deref().map(|path| Advisory::read(&Source::read(path)?)).transpose()?;
-    let (origin, mut jobs) = jobs::gather(args, here.as_ref().map(Workspace::repo), advisory.as_ref())?;
+    let (origin, mut jobs) = match super::symptom::job(args, here.as_ref())? {
+        Some(job) => (Origin::Arguments, vec![job]),
+        None => jobs::gather(args, here.as_ref().map(Workspace::repo), advisory.as_ref())?,
+    };
     if let (Some(here), Some(_), Origin::Arguments) = (&mut here, &advisory, origin) {
         Arc::make_mut(&mut here.pipeline.options).joint_fixes = jobs
             .iter()

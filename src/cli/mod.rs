@@ -13,6 +13,7 @@ mod progress;
 mod range;
 mod resume;
 mod setup;
+mod symptom;
 mod worker;
 mod workspace;
 mod writers;

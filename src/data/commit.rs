@@ -172,6 +172,8 @@ pub struct Fix {
     pub message: String,
     /// The files of an uncommitted fix.
     pub uncommitted: Option<Arc<[Change]>>,
+    /// Present when there is no fix yet. The only parent is then the commit that has the bug.
+    pub symptom: Option<Arc<super::Symptom>>,
     pub selected_by: SelectedBy,
     pub issues: Vec<String>,
     /// When the bug was reported, in seconds since the epoch.

@@ -62,19 +62,27 @@ pub enum Doubt {
     Listed,
     /// Something stronger than inference names another commit.
     Overruled,
+    /// There is no fix, only lines that the user suspects.
+    LinesOnly,
+    /// There is no fix, only the lines where the bug came to light.
+    TraceOnly,
 }
 
 impl Doubt {
     fn ceiling(self) -> Confidence {
         match self {
-            Self::OwnerHidden => Confidence::Low,
-            Self::SearchCut | Self::Listed | Self::Overruled => Confidence::Medium,
+            Self::OwnerHidden | Self::TraceOnly => Confidence::Low,
+            Self::SearchCut | Self::Listed | Self::Overruled | Self::LinesOnly => Confidence::Medium,
         }
     }
 
-    /// Probabilities assume a whole history.
+    pub fn lacks_fix(self) -> bool {
+        matches!(self, Self::LinesOnly | Self::TraceOnly)
+    }
+
+    /// Probabilities assume a whole history, and a fix.
     fn voids_probability(self) -> bool {
-        matches!(self, Self::OwnerHidden | Self::SearchCut)
+        matches!(self, Self::OwnerHidden | Self::SearchCut) || self.lacks_fix()
     }
 }
 

@@ -9,6 +9,7 @@ mod releases;
 mod request;
 mod scope;
 mod signals;
+mod symptom;
 mod trail;
 mod weights;
 
@@ -21,5 +22,6 @@ pub use releases::*;
 pub use request::*;
 pub use scope::*;
 pub use signals::*;
+pub use symptom::*;
 pub use trail::*;
 pub use weights::*;

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod caveats;
+mod depth;
 mod fit;
 mod fitted;
 mod network;
@@ -68,7 +69,7 @@ fn by_blame(inquiry: &Inquiry, blamed: &[Candidate]) -> (Vec<Candidate>, usize) 
 fn by_signals(inquiry: &Inquiry, ranking: &Ranking, weights: &Weights) -> (Vec<Candidate>, usize) {
     let mut inferred = match inquiry.method {
         Method::Semantic => semantic::rank(inquiry, &ranking.pool),
-        _ => fitted::rank(inquiry, ranking, weights),
+        _ => depth::favour_inner_frames(inquiry.fix.symptom.as_deref(), fitted::rank(inquiry, ranking, weights)),
     };
     inferred.extend(ranking.overflow.iter().map(|owner| Candidate { filters: filters(inquiry), ..owner.clone() }));
     if ranking.declared.is_empty() {

@@ -1,7 +1,8 @@
 //! Labelled fixes, with everything that names the culprit taken out of the message.
 
-use crate::data::{Fix, Id};
+use crate::data::{Fix, Id, Options};
 use crate::error::Result;
+use crate::gather::before_the_fix;
 use crate::repo::Repo;
 use crate::text::message::{Claims, is_reapply, scrub};
 
@@ -16,6 +17,15 @@ impl Labelled {
     pub fn new(repo: &Repo, fix: Fix, culprits: Vec<Id>) -> Result<Self> {
         let named = culprits.iter().map(|&id| Ok((id, repo.commit(id)?.subject()))).collect::<Result<Vec<_>>>()?;
         Ok(Self { fix: Fix { message: scrub(&fix.message, &named), issues: Vec::new(), ..fix }, culprits })
+    }
+
+    /// As `-L` would meet the bug. A user is often `vague`, naming whole functions and sometimes what is wrong with
+    /// them. A fix that cannot be read stays as it is, and reports its fault when it is analysed.
+    pub fn unfixed(&self, repo: &Repo, options: &Options, vague: bool) -> Self {
+        let described = vague && self.fix.id.is_some_and(|id| id.as_bytes()[1] % 2 == 0);
+        let message = if described { self.fix.subject() } else { String::new() };
+        let fix = before_the_fix(repo, options, &self.fix, vague).map(|unfixed| Fix { message, ..unfixed });
+        Self { fix: fix.unwrap_or_else(|_| self.fix.clone()), culprits: self.culprits.clone() }
     }
 
     /// The fix, if its message declares culprits that are its ancestors. A revert would give the answer away.

@@ -11,6 +11,7 @@ mod inquiry;
 mod pool;
 mod published;
 mod search;
+mod symptom;
 mod trace;
 
 pub use classic::neighbourhood;
@@ -19,6 +20,7 @@ pub use evidence::{Pool, Suspect};
 pub use inquiry::{Inquiry, Leads, Ranking};
 pub use pool::trace_spots;
 pub use search::{Neighbourhood, Tier, history_of_lines};
+pub use symptom::{Complaint, before_the_fix};
 
 use crate::data::{Id, MERGE_NOTE, Method, Published, Request, SkipReason, Trail, UNSHALLOW_HINT, fixed_lines};
 use crate::error::Result;
@@ -43,6 +45,13 @@ impl History {
 }
 
 pub fn gather(history: &History, request: &Request<'_>) -> Result<Inquiry> {
+    match &request.subject.symptom {
+        Some(symptom) => symptom::gather(history, request, symptom),
+        None => gather_case(history, request),
+    }
+}
+
+fn gather_case(history: &History, request: &Request<'_>) -> Result<Inquiry> {
     let (repo, fix, options) = (&history.repo, request.subject, request.options);
     let blank = Inquiry::blank(fix.clone(), options.method.offline());
     let Some(&parent) = fix.parents.first() else {

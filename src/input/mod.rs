@@ -3,7 +3,9 @@
 mod advisory;
 mod fixes;
 mod issues;
+mod ranges;
 mod table;
+mod trace;
 
 use std::io::Read;
 use std::path::Path;
@@ -13,6 +15,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use advisory::Advisory;
 pub use fixes::{Listed, read_fixes};
 pub use issues::{Issue, read_issues};
+pub use ranges::{RangeReading, read_range};
+pub use trace::{Frame, read_failure};
 
 use crate::error::{Context, Error, Result};
 use crate::limits;

@@ -7,6 +7,7 @@ mod commits;
 mod config;
 mod file_history;
 mod git;
+mod line_ranges;
 mod objects;
 mod packs;
 mod partial;

@@ -24,6 +24,8 @@ pub struct WireRecord<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     repo: Option<&'a str>,
     fix: WireFix<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symptom: Option<super::symptom::WireSymptom>,
     status: &'static str,
     reason: Option<&'a str>,
     verdict: Vec<String>,
@@ -208,6 +210,7 @@ impl Json {
                 issues: &fix.issues,
                 reported: fix.reported.map(DateFormat::utc),
             },
+            symptom: fix.symptom.as_deref().map(super::symptom::wire),
             status: analysis.status.name(),
             reason: analysis.status.reason(),
             verdict: analysis.verdict.iter().map(Id::to_string).collect(),

@@ -14,6 +14,7 @@ mod releases;
 mod safe;
 mod suggestions;
 mod summary;
+mod symptom;
 mod tally;
 mod text;
 mod trailer;

@@ -47,7 +47,10 @@ impl Report for Text {
             self.fix_name(record),
             printable(&analysis.fix.subject())
         );
-        put!(out, "{}{weaker}", heading.trim_end());
+        match (record.repo, &analysis.fix.symptom) {
+            (Some(repo), Some(symptom)) => super::symptom::heading(repo, &self.look, &analysis.fix, symptom, out),
+            _ => put!(out, "{}{weaker}", heading.trim_end()),
+        }
         if analysis.fix.parents.len() > 1 {
             put!(out, "{}", self.note(&format!("note: {MERGE_NOTE}")));
         }
@@ -245,6 +248,9 @@ impl Text {
 
 /// In brief and in full, for a candidate that plain blame would not name.
 fn found_by(candidate: &Candidate) -> Option<(&'static str, &'static str)> {
+    if let Some(without_fix) = super::symptom::found_by(candidate) {
+        return Some(without_fix);
+    }
     Some(match candidate.source {
         _ if candidate.basis == Basis::Assumed => return None,
         Source::Revert => ("reverted", "the fix reverts it"),

@@ -19,6 +19,7 @@ mod sandbox;
 mod selection;
 mod semantic;
 mod sentences;
+mod symptoms;
 mod tracer;
 mod trackers;
 mod uncommitted;

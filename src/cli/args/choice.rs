@@ -39,8 +39,8 @@ pub struct Choice {
     #[arg(long, group = "uncommitted", value_name = "file")]
     pub patch: Option<PathBuf>,
 
-    /// The message of the uncommitted fix, whose words help the search
-    #[arg(short, long, value_name = "text", requires = "uncommitted")]
+    /// The message of the uncommitted fix, or what is wrong; its words help the search
+    #[arg(short, long, value_name = "text", requires = "described")]
     pub message: Option<String>,
 
     /// Leave out fixes that are known only by a keyword

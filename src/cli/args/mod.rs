@@ -7,6 +7,7 @@ mod output;
 mod reach;
 mod subcommands;
 mod switches;
+mod symptom;
 
 use std::ffi::OsString;
 
@@ -19,12 +20,14 @@ pub use output::{Display, Output, When};
 pub use reach::Reach;
 pub use subcommands::*;
 pub use switches::{Invocation, command};
+pub use symptom::Symptom;
 
 pub const USAGE: &str = "git szz [<options>] [<fix>...] [-- <path>...]
        git szz [<options>] <from>..<to>
        git szz [<options>] --since <rev|date> [--until <rev|date>] [<tip>]
        git szz [<options>] --stdin | --input <file>
        git szz [<options>] --staged | --worktree | --patch <file> [<base>]
+       git szz [<options>] -L <range> | --trace <file> [--good <rev>] [<commit>]
        git szz eval [<options>] [<range>]
        git szz graph [<options>] [<fix>]
        git szz mcp [--no-declared]
@@ -55,6 +58,9 @@ pub struct Args {
 
     #[command(flatten, next_help_heading = "Choosing fixes")]
     pub choice: Choice,
+
+    #[command(flatten, next_help_heading = "With no fix yet")]
+    pub symptom: Symptom,
 
     #[command(flatten, next_help_heading = "Method")]
     pub method: Method,

@@ -51,6 +51,10 @@ pub struct Eval {
     #[arg(long)]
     pub vulnerability: bool,
 
+    /// Evaluate or fit -L, on the lines that each fix changes
+    #[arg(long, conflicts_with = "vulnerability")]
+    pub lines: bool,
+
     /// Rank with these weights, and start fitting from them
     #[arg(long, value_name = "file")]
     pub weights: Option<PathBuf>,

@@ -37,6 +37,9 @@ impl<'a> Case<'a> {
         let patch = repo.patch_of(fix)?;
         let mut case =
             Self { repo, fix, options, parent, files: Vec::new(), set_aside: Vec::new(), warnings: Vec::new() };
+        if let Some(symptom) = &fix.symptom {
+            return Ok(Self { files: super::symptom::as_deletions(repo, options, symptom)?, ..case });
+        }
         if patch.rename_limit_reached {
             case.warnings.push(format!(
                 "only exact renames were looked for: the limit is {} pairs of files",

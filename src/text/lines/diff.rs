@@ -155,6 +155,19 @@ pub fn map_range_back(hunks: &[Hunk], lines: &Range<u32>) -> Range<u32> {
     start..end.max(start)
 }
 
+/// The ranges in order, with those that touch or overlap joined.
+pub fn merged(mut ranges: Vec<Range<u32>>) -> Vec<Range<u32>> {
+    ranges.sort_by_key(|lines| lines.start);
+    ranges.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        if touches {
+            kept.end = kept.end.max(next.end);
+        }
+        touches
+    });
+    ranges
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,7 +6,7 @@ mod similarity;
 mod text;
 pub mod unified;
 
-pub use diff::{Hunk, Mapped, Whitespace, common_prefix, diff, diff_sequences, map_back, map_range_back};
+pub use diff::{Hunk, Mapped, Whitespace, common_prefix, diff, diff_sequences, map_back, map_range_back, merged};
 pub use moves::{block_weight, line_key};
 pub use similarity::{Fingerprint, edit_similarity};
 pub use text::{Opaque, Text, hash, indent, is_blank, squeeze};

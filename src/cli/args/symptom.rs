@@ -1,0 +1,24 @@
+//! Options for a bug that has no fix yet.
+
+use std::path::PathBuf;
+
+use clap::ArgGroup;
+
+#[derive(Debug, clap::Args)]
+#[command(group = ArgGroup::new("clue").multiple(true).conflicts_with_all([
+    "since", "until", "stdin", "input", "repos", "uncommitted", "list", "summary", "shard", "resume",
+]))]
+#[command(group = ArgGroup::new("described").multiple(true).args(["staged", "worktree", "patch", "lines", "trace", "good"]))]
+pub struct Symptom {
+    /// Find what broke these lines: <start>,<end>:<file>, :<function>:<file> or <file>:<line>
+    #[arg(short = 'L', value_name = "range", group = "clue")]
+    pub lines: Vec<String>,
+
+    /// Find what broke the code in a stack trace or a compiler's error; - is standard input
+    #[arg(long, value_name = "file", group = "clue")]
+    pub trace: Option<PathBuf>,
+
+    /// A commit that does not have the bug
+    #[arg(long, value_name = "rev")]
+    pub good: Vec<String>,
+}

@@ -1,0 +1,76 @@
+//! A bug with no fix yet, in text and JSON.
+
+use serde::Serialize;
+
+use super::{Look, printable, put};
+use crate::data::{Candidate, Clue, Fix, Id, Source, Stretch, Symptom};
+use crate::repo::Repo;
+
+/// Longer lists of lines are cut.
+const LISTED: usize = 6;
+
+#[derive(Serialize)]
+pub struct WireSymptom {
+    kind: &'static str,
+    commit: String,
+    lines: Vec<WireStretch>,
+    good: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct WireStretch {
+    path: String,
+    start: u32,
+    end: u32,
+}
+
+pub fn wire(symptom: &Symptom) -> WireSymptom {
+    let stretch = |Stretch { file, lines }: &Stretch| WireStretch {
+        path: file.path.to_string(),
+        start: lines.start + 1,
+        end: lines.end,
+    };
+    WireSymptom {
+        kind: symptom.clue.name(),
+        commit: symptom.commit.to_string(),
+        lines: symptom.stretches.iter().map(stretch).collect(),
+        good: symptom.good.iter().map(Id::to_string).collect(),
+    }
+}
+
+/// `10` or `10-12`.
+pub fn span(Stretch { lines, .. }: &Stretch) -> String {
+    if lines.len() == 1 { lines.end.to_string() } else { format!("{}-{}", lines.start + 1, lines.end) }
+}
+
+/// `bug in a17d3e0 KeyError: 'id'`, and the lines that were studied.
+pub fn heading(repo: &Repo, look: &Look, fix: &Fix, symptom: &Symptom, out: &mut String) {
+    let title = format!(
+        "{}{} {}",
+        look.palette.commit.style("bug in "),
+        look.id(repo, symptom.commit),
+        printable(&fix.subject())
+    );
+    put!(out, "{}", title.trim_end());
+    let place = |stretch: &Stretch| format!("{}:{}", look.path(&stretch.file.path), span(stretch));
+    let mut places: Vec<String> = symptom.stretches.iter().take(LISTED).map(place).collect();
+    if symptom.stretches.len() > LISTED {
+        places.push(format!("and {} more", symptom.stretches.len() - LISTED));
+    }
+    match symptom.clue {
+        Clue::Lines => put!(out, "{}", look.palette.note.style(format!("lines: {}", places.join(", ")))),
+        Clue::Trace(_) => put!(out, "{}", look.palette.note.style(format!("frames: {}", places.join(", ")))),
+        Clue::Test => {}
+    }
+}
+
+/// How a candidate was found, where the usual words speak of a fix.
+pub fn found_by(candidate: &Candidate) -> Option<(&'static str, &'static str)> {
+    match candidate.source {
+        _ if !candidate.doubts.iter().any(|doubt| doubt.lacks_fix()) || candidate.classic_szz_hit => None,
+        Source::Context => Some(("nearby code", "blame of the code around the lines")),
+        Source::FixAncestor => Some(("file history", "the recent history of their files")),
+        Source::Search => Some(("search", "a search of recent and related commits")),
+        _ => None,
+    }
+}
