@@ -9,6 +9,8 @@ pub enum ErrorKind {
     Fatal,
     /// The command line contradicts itself.
     Usage,
+    /// An object is missing or corrupt.
+    Damaged,
     /// The reader of our output went away, which is not worth a message.
     ClosedPipe,
 }
@@ -27,6 +29,10 @@ impl Error {
 
     pub fn usage(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Usage, ..Self::new(message) }
+    }
+
+    pub fn damaged(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Damaged, ..Self::new(message) }
     }
 
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
@@ -49,6 +55,11 @@ impl From<std::io::Error> for Error {
         let kind = if closed { ErrorKind::ClosedPipe } else { ErrorKind::Fatal };
         Self { kind, ..Self::new(error.to_string()) }
     }
+}
+
+/// For reading what the answer can do without: a damaged object gives `None`, and any other error stays one.
+pub fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
+    result.map(Some).or_else(|error| if error.kind == ErrorKind::Damaged { Ok(None) } else { Err(error) })
 }
 
 /// Says what was being attempted when a foreign error happened.

@@ -1,7 +1,6 @@
 //! Standard output, standard error, the pager and the progress bar, kept out of each other's way.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::io::{IsTerminal, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
@@ -10,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use owo_colors::Style;
 
 use super::display::wants_color;
+use super::output_file::OutputFile;
 use super::progress::Progress;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::repo::Config;
@@ -20,7 +20,7 @@ enum Sink {
     /// The pager starts with the first output, so that progress can show until then.
     PagerDue(String),
     Pager(Child),
-    File(String, File),
+    File(OutputFile),
 }
 
 pub struct Console {
@@ -76,8 +76,17 @@ impl Console {
         Ok(())
     }
 
-    pub fn write_to(&mut self, name: String, file: File) {
-        self.sink = Sink::File(name, file);
+    pub fn write_to(&mut self, file: OutputFile) {
+        self.sink = Sink::File(file);
+    }
+
+    pub fn would_replace_a_file(&self) -> bool {
+        matches!(&self.sink, Sink::File(file) if file.would_replace())
+    }
+
+    /// A run that went well and had nothing to write leaves an empty file.
+    pub fn finish(&mut self) -> Result<()> {
+        if let Sink::File(file) = &mut self.sink { file.write("") } else { Ok(()) }
     }
 
     /// Unbuffered, so that each record is whole on disk before the next one starts.
@@ -94,7 +103,7 @@ impl Console {
         }
         match &mut self.sink {
             Sink::Pager(pager) => Ok(pager.stdin.as_mut().expect("stdin is piped").write_all(text.as_bytes())?),
-            Sink::File(name, file) => file.write_all(text.as_bytes()).context(|| format!("could not write '{name}'")),
+            Sink::File(file) => file.write(text),
             _ => {
                 let print = || std::io::stdout().write_all(text.as_bytes()).and_then(|()| std::io::stdout().flush());
                 let shared_screen = self.progress.as_ref().filter(|_| std::io::stdout().is_terminal());

@@ -11,7 +11,7 @@ use crate::text::lines::hash;
 /// Ends every digest, and goes up with each release whose answers differ from the one before.
 const RELEASE: u16 = 2;
 
-/// `jobs` are those of all shards, so that shards agree.
+/// `jobs` are those of all shards, so that shards agree. What a list says of one fix is not in it, but in that record.
 pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
     let (invocation, choices) = (worker.invocation, worker.invocation.choices());
     let describe = |workspace: &Workspace| workspace.settings.describe(workspace.options());
@@ -24,17 +24,24 @@ pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
             names.into_iter().map(|name| open(name).as_ref().ok().map(describe)).collect()
         }
     };
-    let dated = jobs.iter().filter_map(Job::listed).filter_map(|listed| Some((&listed.name, listed.reported?)));
     let all = format!(
         "{:?}",
         (
             (env!("CARGO_PKG_VERSION"), shape, clones, invocation.flag("strict"), &invocation.args.choice.message),
             (&choices.paths, &choices.tags, &choices.branches),
-            (&worker.advisory, worker.reported, &worker.issues, dated.collect::<Vec<_>>()),
+            (&worker.advisory, worker.reported, &worker.issues),
         )
     );
     let symptom =
         jobs.iter().find_map(|job| if let Job::Uncommitted(_, fix) = job { fix.symptom.as_ref() } else { None });
     let all = symptom.map_or(all.clone(), |symptom| format!("{all}{symptom:?}"));
     format!("v1-{:012x}{RELEASE:04x}", hash(all.as_bytes()) >> 16)
+}
+
+/// The first release had no marker, so its digests end in anything.
+pub fn is_of_first_release(digest: &str) -> bool {
+    let marker = digest.strip_prefix("v1-").filter(|digits| digits.len() == 16).and_then(|digits| digits.get(12..));
+    marker
+        .and_then(|marker| u16::from_str_radix(marker, 16).ok())
+        .is_some_and(|marker| !(2..=RELEASE).contains(&marker))
 }

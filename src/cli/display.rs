@@ -27,9 +27,14 @@ pub fn wants_color(config: &Config, key: &str, flag: Option<When>, terminal: boo
 
 pub fn look(display: &Display, config: &Config, terminal: bool) -> Result<Look> {
     let flag = if display.no_color { Some(When::Never) } else { display.color };
+    // As in git, a format that starts with `auto:` is for a terminal only.
+    let date_format = |name: &str| match name.strip_prefix("auto:") {
+        Some(name) => name.parse().map(|format| if terminal { format } else { DateFormat::short() }),
+        None => name.parse(),
+    };
     let date = match &display.date {
-        Some(name) => Some(name.parse().map_err(Error::new)?),
-        None => config.parse("log.date", str::parse)?,
+        Some(name) => Some(date_format(name).map_err(Error::new)?),
+        None => config.parse("log.date", date_format)?,
     };
     Ok(Look {
         palette: if wants_color(config, "color.szz", flag, terminal)? {
@@ -51,7 +56,7 @@ pub fn look(display: &Display, config: &Config, terminal: bool) -> Result<Look> 
 fn configured_abbrev(config: &Config) -> Result<Option<usize>> {
     let read = |text: &str| match text.to_ascii_lowercase().as_str() {
         "auto" => Ok(None),
-        "no" | "off" | "false" => Ok(Some(WHOLE_ID)),
+        "" | "no" | "off" | "false" => Ok(Some(WHOLE_ID)),
         digits => digits.parse().map(Some).map_err(|_| "expected a number, auto or no"),
     };
     Ok(config.parse("core.abbrev", read)?.flatten())

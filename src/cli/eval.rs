@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::args::{Eval, Invocation, PlainFormat};
 use super::console::Console;
+use super::output_file::refuse_overwriting;
 use super::{range, workspace};
 use crate::data::{Algorithm, Fix, Goal, Id, Method, SignalGroup, Weights};
 use crate::decide::Training;
@@ -60,6 +61,10 @@ pub fn run(args: &Eval, invocation: &Invocation, console: &mut Console) -> Resul
         warned: BTreeSet::new(),
         all_ran: true,
     };
+    if let Some(path) = &args.fit {
+        // Weights that fitting starts from are meant to be replaced by it.
+        refuse_overwriting(path, invocation.files_besides(&["fit", "weights"]))?;
+    }
     let listed = args.input.as_deref().map(|path| read_fixes(&Source::read(path)?)).transpose()?;
     match (&args.repos, listed) {
         (Some(repos), Some(listed)) => {
@@ -233,7 +238,12 @@ impl Evaluation<'_> {
             std::fs::write(path, weights.to_json()).context(|| format!("could not write '{}'", path.display()))
         };
         if let Some(path) = &self.args.fit {
-            save(path, &eval::fit(self.samples.iter(), &Training { start, goal, without: None }))?;
+            let weights = eval::fit(self.samples.iter(), &Training { start, goal, without: None });
+            if path == "-" {
+                console.write(&weights.to_json())?
+            } else {
+                save(path, &weights)?
+            }
             console.remark(&format!(
                 "wrote weights fitted to {} to {}",
                 counted(self.samples.len(), "fix", "fixes"),

@@ -1,21 +1,22 @@
 //! The main command: find the culprit of each fix, and write the results as they come.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::args::Invocation;
 use super::console::Console;
-use super::digest;
 use super::jobs::{self, Job, Origin};
 use super::mode::Mode;
-use super::resume::OutputFile;
+use super::output_file::{OutputFile, refuse_overwriting};
+use super::resume::Resumed;
 use super::worker::{Clones, Outcome, Worker};
 use super::workspace::Workspace;
 use super::writers::Shape;
-use crate::data::{Analysis, SelectedBy, Status};
+use super::{digest, idle};
+use crate::data::{Analysis, Goal, Method, SelectedBy, Status};
 use crate::error::{Error, Result};
 use crate::input::{Advisory, Source, read_issues};
-use crate::report::Format;
-use crate::report::{Record, counted};
+use crate::report::{Format, Record, Report, counted};
 use crate::select::Issues;
 use crate::settings::Settings;
 use crate::text::dates;
@@ -51,6 +52,9 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
             .collect::<Result<_>>()?;
     }
     let here = here.map(Arc::new);
+    let chosen = args.method.algorithm.map(|algorithm| Method::new(algorithm, Goal::Regression, false));
+    let method = here.as_ref().map(|here| here.options().method).or(chosen);
+    console.warnings(&idle::warnings(invocation, &idle::Run { shape: &shape, method, origin }));
     let clones = here
         .clone()
         .map_or_else(|| Clones::Below(args.choice.repos.clone().unwrap_or_default(), Vec::new()), Clones::Here);
@@ -71,14 +75,22 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
 
     let (mut totals, mut fresh) = (Totals::default(), true);
     if let Some(path) = &args.batch.output {
-        let mut file = OutputFile::open(path, args.batch.resume)?;
-        if args.batch.resume {
-            file.read_back(&mut *report, &digest)?;
-            totals = check_written(&mut worker, &jobs, &file, console)?;
+        let inputs = inputs(invocation, here.as_deref(), &settings, &jobs);
+        if !report.has_room_for_options() {
+            refuse_overwriting(&OutputFile::note_path(path), inputs.clone())?;
         }
-        fresh = file.is_fresh();
-        let (name, handle) = file.start((shape.format == Format::Pyszz).then_some(&digest))?;
-        console.write_to(name, handle);
+        refuse_overwriting(path, inputs)?;
+        let (mut file, mut digests) = (OutputFile::open(path)?, Vec::new());
+        if args.batch.resume {
+            let resumed = Resumed::read(path, &mut *report, &digest)?;
+            totals = check_written(&mut worker, &jobs, &resumed, &mut *report, console)?;
+            console.warnings(resumed.warning().as_slice());
+            (file.kept, fresh) = (resumed.kept, resumed.kept == 0);
+            digests.extend(resumed.digests.into_iter().filter(|found| *found != digest && totals.selected > 0));
+        }
+        digests.push(digest.clone());
+        file.note = (!report.has_room_for_options()).then(|| digests.join("\n") + "\n");
+        console.write_to(file);
     } else if shape.format == Format::Text && shape.mode != Mode::Trailer {
         console.page(config)?;
     }
@@ -96,7 +108,11 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
         if let Some(analysis) = &analysis {
             totals.count(analysis, analysis.status == Status::Found, matches!(analysis.status, Status::Failed(_)));
             if let (true, Status::Failed(reason)) = (single, &analysis.status) {
-                only_failure = Some(Error { hints: analysis.hints.clone(), ..Error::new(reason) });
+                let failure = Error { hints: analysis.hints.clone(), ..Error::new(reason) };
+                if console.would_replace_a_file() {
+                    return Err(failure);
+                }
+                only_failure = Some(failure);
             }
             let (repo, fields) =
                 (workspace.map(Workspace::repo), job.listed().and_then(|listed| listed.fields.as_ref()));
@@ -162,8 +178,32 @@ fn worker<'a>(invocation: &'a Invocation, clones: Clones, console: &mut Console)
     })
 }
 
+/// Every file that the run reads, with what it is to the run.
+fn inputs(
+    invocation: &Invocation,
+    here: Option<&Workspace>,
+    settings: &Settings,
+    jobs: &[Job],
+) -> Vec<(String, PathBuf)> {
+    let mut inputs = invocation.files_besides(&["output"]);
+    inputs.extend(settings.files(here.map(Workspace::repo), &invocation.choices()));
+    if let (Some(here), [Job::Uncommitted(_, fix)]) = (here, jobs) {
+        let changed = fix.uncommitted.iter().flat_map(|changes| changes.iter());
+        inputs.extend(
+            changed.map(|change| ("part of the fix".into(), here.repo().path_from_top(&change.path().to_string()))),
+        );
+    }
+    inputs
+}
+
 /// Checks that the file's records are exactly the first ones that these jobs give, and counts them.
-fn check_written(worker: &mut Worker<'_>, jobs: &[Job], file: &OutputFile, console: &mut Console) -> Result<Totals> {
+fn check_written(
+    worker: &mut Worker<'_>,
+    jobs: &[Job],
+    file: &Resumed<'_>,
+    report: &mut dyn Report,
+    console: &mut Console,
+) -> Result<Totals> {
     let mismatch = || file.refusal("it holds other fixes than this command selects");
     let covered = match (file.records.last(), jobs.first()) {
         (Some(last), Some(Job::Scanned(_))) => {
@@ -184,6 +224,12 @@ fn check_written(worker: &mut Worker<'_>, jobs: &[Job], file: &OutputFile, conso
             || (analysis.fix.id.is_some() && analysis.fix.id == written.id()))
         {
             return Err(mismatch());
+        }
+        if !written.failed {
+            let (repo_name, fields) = (job.repo_name(), job.listed().and_then(|listed| listed.fields.as_ref()));
+            let now =
+                Record { analysis: &analysis, repo: None, repo_name, given: job.given(), fields, options_digest: "" };
+            file.check_question(written, &now, report)?;
         }
         totals.count(&analysis, written.answered, written.failed);
         Ok(())

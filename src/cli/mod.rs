@@ -6,9 +6,12 @@ mod digest;
 mod display;
 mod eval;
 mod graph;
+mod idle;
 mod jobs;
+mod list_settings;
 mod mine;
 mod mode;
+mod output_file;
 mod progress;
 mod range;
 mod resume;
@@ -56,12 +59,17 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
 }
 
 fn dispatch(invocation: &Invocation, console: &mut Console) -> Result<u8> {
+    if let Some(subcommand) = &invocation.args.subcommand {
+        console.warnings(&idle::warnings_of(subcommand, invocation));
+    }
     let all_ran = match &invocation.args.subcommand {
+        None if invocation.args.list_settings => list_settings::run(console).map(|()| true)?,
         None => mine::run(invocation, console)?,
         Some(Subcommand::Eval(args)) => eval::run(args, invocation, console)?,
         Some(Subcommand::Graph(args)) => graph::run(args, console).map(|()| true)?,
         Some(Subcommand::Mcp(_)) => crate::mcp::serve(invocation.flag("declared")).map(|()| true)?,
         Some(Subcommand::Setup(args)) => setup::run(args, console).map(|()| true)?,
     };
+    console.finish()?;
     Ok(if all_ran { 0 } else { SOME_FAILED })
 }

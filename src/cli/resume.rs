@@ -1,63 +1,104 @@
-//! The output file: starting it, and carrying on in it after an interruption.
+//! `--resume`: reading back what an interrupted run wrote, and making sure that this run would have written the same.
 
-use std::fs::{File, OpenOptions};
-use std::io::{BufRead, BufReader, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
 
+use super::digest;
+use super::output_file::OutputFile;
 use crate::error::{Context, Error, Result};
-use crate::report::{Line, Report, Written};
+use crate::report::{Line, Record, Report, Written};
 
-pub struct OutputFile {
-    path: PathBuf,
-    file: File,
-    /// The bytes of whole lines that stay.
-    kept: u64,
+pub struct Resumed<'a> {
+    path: &'a Path,
+    /// The bytes of the whole lines, less any closing one.
+    pub kept: u64,
     pub records: Vec<Written>,
+    /// The digests of the runs that wrote the file.
+    pub digests: Vec<String>,
 }
 
-impl OutputFile {
-    /// Changes nothing in an existing file until `start`.
-    pub fn open(path: &Path, resume: bool) -> Result<Self> {
-        let opened = OpenOptions::new().read(resume).write(true).create(true).truncate(false).open(path);
-        let file = opened.context(|| format!("could not open '{}' for writing", path.display()))?;
-        if file.metadata()?.is_file() && matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
-            return Err(Error::new(format!("another git szz is writing '{}'", path.display())));
+impl<'a> Resumed<'a> {
+    /// Refuses the file unless all of it, a half-written last line included, is this format's under these options.
+    pub fn read(path: &'a Path, report: &mut dyn Report, digest: &str) -> Result<Self> {
+        let mut this = Self { path, kept: 0, records: Vec::new(), digests: Vec::new() };
+        if !path.is_file() {
+            return Err(this.refusal("it is not a regular file"));
         }
-        Ok(Self { path: path.to_owned(), file, kept: 0, records: Vec::new() })
-    }
-
-    /// Reads back the whole lines, and refuses them unless these options wrote them.
-    pub fn read_back(&mut self, report: &mut dyn Report, digest: &str) -> Result<()> {
-        let mut reader = BufReader::new(&self.file);
-        let mut line = Vec::new();
+        let unreadable = || format!("could not read '{}'", path.display());
+        let mut reader = BufReader::new(std::fs::File::open(path).context(unreadable)?);
+        let mut opening = String::new();
+        report.begin(&mut opening);
+        let (mut line, mut is_closed, mut needs_note) = (Vec::new(), false, false);
         for number in 1.. {
             line.clear();
-            reader.read_until(b'\n', &mut line).context(|| format!("could not read '{}'", self.path.display()))?;
-            let Some(whole) = line.strip_suffix(b"\n") else { break };
-            match std::str::from_utf8(whole).ok().and_then(|whole| report.resume_after(whole)) {
-                Some(Line::Record(written)) => self.records.push(written),
+            if reader.read_until(b'\n', &mut line).context(unreadable)? == 0 {
+                break;
+            }
+            let text = String::from_utf8_lossy(&line);
+            // A crash can leave zeros where the last blocks were to go.
+            let (is_whole, text) = (text.ends_with('\n'), text.trim_end_matches(['\n', '\0']));
+            let is_opening = number == 1 && !opening.is_empty();
+            let agrees = |start: &str| start.bytes().zip(text.bytes()).all(|(a, b)| a == b);
+            let is_torn = !is_whole
+                && if is_opening { agrees(&opening) } else { report.record_starts().iter().any(|start| agrees(start)) };
+            match report.resume_after(text).filter(|line| !is_closed && is_opening == matches!(line, Line::Opening)) {
+                Some(Line::Record(written)) if is_whole => {
+                    this.digests.extend(written.options_digest.clone());
+                    needs_note |= written.options_digest.is_none();
+                    this.records.push(written);
+                    report.carry_on();
+                }
+                // A JSON record that lacks only its newline is written again, unless it is another run's.
+                Some(Line::Record(written)) if text.ends_with('}') => {
+                    needs_note |= written.options_digest.is_none();
+                    this.digests.extend(written.options_digest);
+                }
                 Some(Line::Opening) => {}
-                Some(Line::Closing) => break,
-                None => return Err(self.refusal(&format!("line {number} is not a record in this format"))),
+                Some(Line::Closing) => is_closed = true,
+                _ if is_torn && !is_closed => needs_note |= !is_opening && !report.has_room_for_options(),
+                _ if is_closed && text.trim().is_empty() => {}
+                _ => return Err(this.refusal(&format!("line {number} is not a record in this format"))),
             }
-            self.kept += line.len() as u64;
-        }
-        if self.kept == 0
-            && !["{\"schema\":", "repo,fix,", "["].iter().any(|start| start.bytes().zip(&line).all(|(a, b)| a == *b))
-        {
-            return Err(self.refusal("line 1 is not a record in this format"));
-        }
-        let noted = std::fs::read_to_string(self.note()).ok();
-        match self
-            .records
-            .iter()
-            .map(|written| written.options_digest.as_deref().or(noted.as_deref().map(str::trim)))
-            .find(|found| *found != Some(digest))
-        {
-            Some(Some(_)) => Err(self.refusal("it was written with other options, or by another version")),
-            Some(None) => {
-                Err(self.refusal(&format!("'{}', which holds its options, is missing", self.note().display())))
+            if is_whole && !is_closed {
+                this.kept += line.len() as u64;
             }
+        }
+        if needs_note {
+            let note = OutputFile::note_path(path);
+            let noted = std::fs::read_to_string(&note).unwrap_or_default();
+            this.digests.extend(noted.split_whitespace().map(str::to_owned));
+            if this.digests.is_empty() {
+                return Err(this.refusal(&format!("'{}', which holds its options, is missing", note.display())));
+            }
+        }
+        this.digests.sort();
+        this.digests.dedup();
+        if this.digests.iter().any(|found| found != digest && !digest::is_of_first_release(found)) {
+            return Err(this.refusal("it was written with other options, or by another version"));
+        }
+        Ok(this)
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        (!self.records.is_empty() && self.digests.iter().any(|found| digest::is_of_first_release(found))).then(|| {
+            format!(
+                "an earlier release began '{}'; its records stay as they are, and not all of its options can be checked",
+                self.path.display()
+            )
+        })
+    }
+
+    /// Refuses a record whose fix is now asked about in another way, as after a date in the input was corrected.
+    pub fn check_question(&self, written: &Written, now: &Record<'_>, report: &mut dyn Report) -> Result<()> {
+        let mut line = String::new();
+        report.record(now, &mut line)?;
+        let Some(Line::Record(now)) = report.resume_after(line.trim_end()) else { return Ok(()) };
+        let keys = now.question.keys().chain(written.question.keys());
+        match keys.into_iter().find(|key| now.question.get(*key) != written.question.get(*key)) {
+            Some(key) => Err(self.refusal(&format!(
+                "it was written with other options or input: '{key}' has changed for {}",
+                written.fix
+            ))),
             None => Ok(()),
         }
     }
@@ -65,30 +106,5 @@ impl OutputFile {
     pub fn refusal(&self, cause: &str) -> Error {
         Error::new(format!("cannot resume '{}': {cause}", self.path.display()))
             .hint("repeat the first command exactly, or drop --resume to start again")
-    }
-
-    pub fn is_fresh(&self) -> bool {
-        self.kept == 0
-    }
-
-    /// Where the options are kept for a format whose records have no room for them.
-    fn note(&self) -> PathBuf {
-        self.path.with_added_extension("options")
-    }
-
-    /// Drops any half-written line, and returns the file's name and handle for writing.
-    pub fn start(mut self, digest_to_note: Option<&str>) -> Result<(String, File)> {
-        let name = self.path.display().to_string();
-        if self.file.metadata()?.is_file() {
-            self.file
-                .set_len(self.kept)
-                .and_then(|()| self.file.seek(SeekFrom::End(0)))
-                .context(|| format!("could not write '{name}'"))?;
-            if let Some(digest) = digest_to_note.filter(|_| self.records.is_empty()) {
-                std::fs::write(self.note(), format!("{digest}\n"))
-                    .context(|| format!("could not write '{}'", self.note().display()))?;
-            }
-        }
-        Ok((name, self.file))
     }
 }

@@ -13,6 +13,7 @@ use crate::settings::Settings;
 pub struct Shape {
     pub mode: Mode,
     pub format: Format,
+    pub oneline: bool,
     top: usize,
     explain: bool,
     /// For how many candidates, besides the verdict, releases are worked out.
@@ -36,6 +37,10 @@ impl Shape {
         if args.batch.resume && !matches!(format, Format::Json | Format::Csv | Format::Pyszz) {
             return Err(Error::usage("--resume needs --format=json, csv or pyszz"));
         }
+        if args.batch.resume && args.batch.output.is_none() {
+            return Err(Error::usage("--resume needs a file, and -o - is standard output"));
+        }
+        let oneline = format == Format::Text && invocation.flag("oneline").unwrap_or(defaults.oneline);
         let top = output.top.map(|top| top as usize).or(defaults.top).unwrap_or(if format == Format::Json {
             Json::USUAL_TOP
         } else {
@@ -44,13 +49,21 @@ impl Shape {
         let narrowed = !args.reach.branches.is_empty() || (!args.reach.tags.is_empty() && format != Format::Html);
         let releases = match format {
             Format::Osv => Some(0),
+            Format::Pyszz => None,
             _ if mode.replaces_records() || !(narrowed || invocation.flag("releases").unwrap_or(defaults.releases)) => {
                 None
             }
             Format::Csv => Some(0),
             _ => Some(top),
         };
-        Ok(Self { mode, format, top, explain: invocation.flag("explain").unwrap_or(defaults.explain), releases })
+        Ok(Self {
+            mode,
+            format,
+            oneline,
+            top,
+            explain: invocation.flag("explain").unwrap_or(defaults.explain),
+            releases,
+        })
     }
 
     pub fn report(
@@ -75,7 +88,7 @@ impl Shape {
                 Box::new(Trailer { template: defaults.trailer.clone()?, abbrev: look.abbrev })
             }
             (Format::Text, Mode::Report | Mode::List) => {
-                let oneline = invocation.flag("oneline").unwrap_or(defaults.oneline);
+                let oneline = self.oneline;
                 let patch = invocation.flag("show_patch").unwrap_or(defaults.show_patch);
                 Box::new(Text::new(look, Detail { oneline, patch, explain, list: self.mode == Mode::List, top }))
             }

@@ -60,6 +60,12 @@ impl Config {
         Ok(Self(values.collect()))
     }
 
+    /// The files that the values come from.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        let origins = self.0.chunk_by(|a, b| a.origin == b.origin).map(|values| &values[0].origin);
+        origins.filter_map(|origin| origin.strip_prefix("file '")?.strip_suffix('\''))
+    }
+
     pub fn all(&self, key: &str) -> impl DoubleEndedIterator<Item = &ConfigValue> {
         self.0.iter().filter(move |value| value.key.eq_ignore_ascii_case(key))
     }

@@ -95,11 +95,11 @@ impl Objects {
 }
 
 fn corrupt(id: Id, cause: &dyn std::fmt::Display) -> Error {
-    Error::new(format!("object {id} is corrupt: {cause}")).hint("run 'git fsck' to see what is damaged")
+    Error::damaged(format!("object {id} is corrupt: {cause}")).hint("run 'git fsck' to see what is damaged")
 }
 
 pub(super) fn missing(kind: Kind, id: Id) -> Error {
-    Error::new(format!("{kind} {id} is missing from the repository")).hint("run 'git fsck' to see what is missing")
+    Error::damaged(format!("{kind} {id} is missing from the repository")).hint("run 'git fsck' to see what is missing")
 }
 
 impl Repo {

@@ -28,6 +28,10 @@ impl Report for Csv {
             answered: cell("status")? == "found",
             failed: cell("status")? == "error",
             options_digest: Some(cell("options")?.to_owned()),
+            question: ["algorithm", "repo", "reported"]
+                .into_iter()
+                .map(|name| (name.into(), cell(name).into()))
+                .collect(),
         }))
     }
 

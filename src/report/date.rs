@@ -26,7 +26,6 @@ impl FromStr for DateFormat {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let name = name.strip_prefix("auto:").unwrap_or(name);
         let (name, custom) = name.split_once(':').map_or((name, None), |(name, pattern)| (name, Some(pattern)));
         let (base, local) = name.strip_suffix("-local").map_or((name, name == "local"), |base| (base, true));
         let pattern = |pattern: &str| Layout::Pattern(pattern.to_owned());

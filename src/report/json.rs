@@ -177,7 +177,15 @@ impl Report for Json {
             answered: record["status"] == "found",
             failed: record["status"] == "error",
             options_digest: Some(record["options"].as_str()?.to_owned()),
+            question: [("algorithm", &record), ("repo", &record), ("reported", &record["fix"])]
+                .into_iter()
+                .map(|(name, holder)| (name.to_owned(), holder[name].clone()))
+                .collect(),
         }))
+    }
+
+    fn record_starts(&self) -> &'static [&'static str] {
+        &[r#"{"schema":1,"version":""#]
     }
 
     fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {

@@ -88,6 +88,8 @@ pub struct Written {
     pub answered: bool,
     pub failed: bool,
     pub options_digest: Option<String>,
+    /// The fields that say what was asked, as opposed to the answer.
+    pub question: serde_json::Map<String, serde_json::Value>,
 }
 
 impl Written {
@@ -106,9 +108,22 @@ pub enum Line {
 }
 
 pub trait Report {
-    /// Reads back a whole line that this format wrote, and carries on after it. `None` for any other line.
+    /// Reads back a line that this format wrote. `None` for any other line.
     fn resume_after(&mut self, _line: &str) -> Option<Line> {
         None
+    }
+
+    /// Says that records were written before, by a run that this one carries on.
+    fn carry_on(&mut self) {}
+
+    /// What a line after the opening can start with, by which a half-written one is known.
+    fn record_starts(&self) -> &'static [&'static str] {
+        &[""]
+    }
+
+    /// Whether the records hold the digest of their options. If not, a file beside them does.
+    fn has_room_for_options(&self) -> bool {
+        true
     }
 
     fn begin(&mut self, _out: &mut String) {}

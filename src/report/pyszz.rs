@@ -23,15 +23,30 @@ impl Report for Pyszz {
         match line {
             "[" => return Some(Line::Opening),
             "]" => return Some(Line::Closing),
-            _ => self.started = true,
+            _ => {}
         }
         let object: Value = serde_json::from_str(line.trim_start_matches(',')).ok()?;
+        let mut question = object.as_object()?.clone();
+        question.retain(|name, _| ![ANSWER, ERROR].contains(&name.as_str()));
         Some(Line::Record(Written {
             fix: object[FIX].as_str().unwrap_or_default().to_owned(),
             answered: !object[ANSWER].as_array()?.is_empty(),
             failed: object.get(ERROR).is_some(),
             options_digest: None,
+            question,
         }))
+    }
+
+    fn carry_on(&mut self) {
+        self.started = true;
+    }
+
+    fn record_starts(&self) -> &'static [&'static str] {
+        &[" {\"", ",{\""]
+    }
+
+    fn has_room_for_options(&self) -> bool {
+        false
     }
 
     fn begin(&mut self, out: &mut String) {

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::repo::Repo;
 
-const CONVENTIONAL_FILE: &str = ".git-blame-ignore-revs";
+pub const CONVENTIONAL_FILE: &str = ".git-blame-ignore-revs";
 
 /// What a caller says about commits to step past.
 #[derive(Debug, Clone, Default)]

@@ -30,11 +30,15 @@ pub fn load(repo: &Repo, warnings: &mut Vec<String>) -> Result<Config> {
             .strip_prefix("szz.")
             .is_some_and(|name| !keys::all().any(|key| key.name.eq_ignore_ascii_case(name)))
         {
-            warnings.push(format!("unknown setting '{}' in {}", value.key, value.origin));
+            warnings.push(unknown(&value.key, &value.origin));
         }
         config.0.push(value.clone());
     }
     Ok(config)
+}
+
+fn unknown(name: &str, origin: &str) -> String {
+    format!("unknown setting '{name}' in {origin}; 'git szz --list-settings' shows them all")
 }
 
 pub fn is_committed(value: &ConfigValue) -> bool {
@@ -75,7 +79,7 @@ fn committed(source: &Source, warnings: &mut Vec<String>) -> Result<Vec<ConfigVa
                 continue;
             }
             (_, None) => {
-                warnings.push(format!("unknown setting '{name}' in {}", committed_origin()));
+                warnings.push(unknown(&name, &committed_origin()));
                 continue;
             }
             (_, Some(key)) if key.kind == Kind::Personal => {

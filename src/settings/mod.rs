@@ -2,7 +2,7 @@
 
 mod ignore_revs;
 pub mod keys;
-mod layers;
+pub mod layers;
 mod method;
 mod models;
 mod output;
@@ -14,7 +14,9 @@ pub use ignore_revs::Ignores;
 pub use method::{Choices, is_plain, weights_key};
 pub use output::Output;
 
-use crate::data::{Options, RefFilter};
+use std::path::PathBuf;
+
+use crate::data::{Goal, Options, RefFilter};
 use crate::error::Result;
 use crate::repo::{Config, Repo};
 
@@ -40,6 +42,26 @@ impl Settings {
 
     fn read(config: Config, warnings: Vec<String>) -> Result<Self> {
         Ok(Self { output: Output::read(&config)?, method: method::Defaults::read(&config)?, config, warnings })
+    }
+
+    /// The files that the settings come from or lead to, each with what it is to the run.
+    pub fn files(&self, repo: Option<&Repo>, choices: &Choices) -> Vec<(String, PathBuf)> {
+        let from_top = |name: &str| repo.map_or_else(|| name.into(), |repo| repo.path_from_top(name));
+        let conventional = [
+            ("settings", layers::COMMITTED_FILE),
+            ("commits to ignore", ignore_revs::CONVENTIONAL_FILE),
+            ("the mailmap", ".mailmap"),
+        ];
+        let mut files: Vec<_> = conventional.map(|(role, name)| (role.to_owned(), from_top(name))).into();
+        let keys = ["blame.ignoreRevsFile", "mailmap.file"].into_iter();
+        for key in keys.chain([Goal::Regression, Goal::Vulnerability].map(weights_key)) {
+            let names = self.config.all(key).filter_map(|value| value.text.as_deref());
+            files.extend(names.map(|name| (key.to_owned(), from_top(name.trim_start_matches(":(optional)")))));
+        }
+        let ignored = choices.ignores.files.iter();
+        files.extend(ignored.map(|name| ("--ignore-revs-file".to_owned(), from_top(&name.to_string_lossy()))));
+        files.extend(self.config.files().map(|name| ("git's configuration".to_owned(), from_top(name))));
+        files
     }
 
     pub fn refs(&self, choices: &Choices) -> Result<RefFilter> {

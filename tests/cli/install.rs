@@ -34,6 +34,13 @@ const COMPLETIONS: &[(&str, &str)] = &[
     ("git szz --since relea", "release-1"),
     ("git szz topic-", "topic-branch"),
     ("git szz release-1..topic-", "topic-branch"),
+    ("git szz --input src/met", "src/meter.c"),
+    ("git szz --input=src/met", "src/meter.c"),
+    ("git szz --oneline --advisory src/met", "src/meter.c"),
+    ("git szz --patch src/met", "src/meter.c"),
+    ("git szz topic-branch -o src/met", "src/meter.c"),
+    ("git szz eval --fit src/met", "src/meter.c"),
+    ("git szz -- src/met", "src/meter.c"),
     ("git szz setu", "setup"),
     ("git szz setup --unin", "--uninstall"),
 ];
@@ -87,12 +94,23 @@ fn help_opens_the_man_page() {
     }
 }
 
+#[test]
+fn the_man_page_fits_eighty_columns() {
+    if have("mandb") {
+        let repo = set_up();
+        let page = repo.home().join(".local/share/man/man1/git-szz.1");
+        let shown = run(repo.command("man").args(["--warnings", "-l"]).arg(page).env("MANWIDTH", "80"), "");
+        assert_eq!(shown.stderr, "");
+        assert_eq!(shown.ok().lines().find(|line| line.chars().count() > 80), None);
+    }
+}
+
 /// Types each line and a tab into an interactive shell, and checks what the line became.
-fn assert_completes_on_a_terminal(repo: &Sandbox, shell: &str, profile: &str) {
+fn assert_completes_on_a_terminal(repo: &Sandbox, shell: &str, profile: &str, completions: &[(&str, &str)]) {
     let driver = r#"
         zmodload zsh/zpty; zpty shell $1; zpty -w shell "source $2; echo RE''ADY"; zpty -r shell seen '*READY*'; shift 2
         for line; do zpty -w shell "$line"$'\t\x01'"echo LINE:"; zpty -w shell "echo DO''NE"; zpty -r shell seen '*DONE*'; print -r -- $seen; done"#;
-    let lines = COMPLETIONS.iter().map(|(line, _)| line);
+    let lines = completions.iter().map(|(line, _)| line);
     let screen = run(
         repo.command("timeout")
             .args(["120", "zsh", "-fc", driver, "driver", shell, &repo.outside("profile", profile)])
@@ -101,7 +119,7 @@ fn assert_completes_on_a_terminal(repo: &Sandbox, shell: &str, profile: &str) {
         "",
     )
     .ok();
-    for (line, word) in COMPLETIONS {
+    for (line, word) in completions {
         let typed = line.rsplit([' ', '=', '.']).next().unwrap();
         let completed = format!("LINE:{}{word}", line.strip_suffix(typed).unwrap());
         assert!(screen.lines().any(|shown| shown.contains(&completed)), "{shell}: no {completed:?} in {screen}");
@@ -114,7 +132,12 @@ fn bash_completes() {
         && have("/usr/share/bash-completion/completions/git")
         && have("/usr/share/bash-completion/bash_completion")
     {
-        assert_completes_on_a_terminal(&set_up(), "bash --norc -i", ". /usr/share/bash-completion/bash_completion");
+        assert_completes_on_a_terminal(
+            &set_up(),
+            "bash --norc -i",
+            ". /usr/share/bash-completion/bash_completion",
+            COMPLETIONS,
+        );
     }
 }
 
@@ -125,7 +148,20 @@ fn zsh_completes() {
             &set_up(),
             "zsh -fi",
             "bindkey -e; fpath+=(~/.local/share/zsh/site-functions); autoload compinit; compinit -uD",
+            COMPLETIONS,
         );
+    }
+}
+
+/// Git's wrapper is in no package. Like it, this calls our function as ksh would, and falls back on zsh's default.
+#[test]
+fn zsh_completes_files_under_a_wrapper_of_bash_functions() {
+    if have("zsh") {
+        let profile = "bindkey -e; fpath+=(~/.local/share/zsh/site-functions); autoload compinit; compinit -uD
+            __git_has_doubledash() { false }; __git_find_on_cmdline() { : }; as_ksh() { emulate -L ksh; _git_szz }
+            wrapper() { local _ret=1 cur=$words[CURRENT] prev=$words[CURRENT-1]; as_ksh; (( _ret )) && _default }; compdef wrapper git";
+        let lines = [("git szz --input=src/met", "src/meter.c"), ("git szz -o src/met", "src/meter.c")];
+        assert_completes_on_a_terminal(&set_up(), "zsh -fi", profile, &lines);
     }
 }
 

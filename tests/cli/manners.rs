@@ -102,6 +102,62 @@ fn display_settings_change_the_look_and_never_the_answer() {
 }
 
 #[test]
+fn gits_rarer_display_values() {
+    let repo = Sandbox::new();
+    let [_, culprit, _] = repo.simple_bug();
+    assert!(repo.git(&["-c", "core.abbrev=", "szz"]).contains(&culprit));
+    let line = "git -P -c log.date=auto:unix szz";
+    assert!(run(repo.command("sh").args(["-c", line]), "").ok().contains("(2020-01-03, Test)"));
+    assert!(run(repo.command("script").args(["-qec", line, "/dev/null"]), "").ok().contains("1578052800"));
+}
+
+#[test]
+fn the_binary_lists_its_settings() {
+    let repo = Sandbox::new();
+    repo.write(".git-szz.toml", "top = 'many'\ntpo = 3\n");
+    repo.git(&["config", "szz.llm.keyEnv", "pasted-secret"]);
+    let run = repo.szz(&["--list-settings"]);
+    run.fails(0, "unknown setting 'tpo' in file '.git-szz.toml'; 'git szz --list-settings'");
+    assert!(run.stdout.contains("szz.top\n    The default for --top.\n    = many  (from file '.git-szz.toml')\n"));
+    assert!(run.stdout.contains("szz.llm.keyEnv (git config only)") && !run.stdout.contains("pasted-secret"));
+    assert!(repo.git(&["-C", "..", "szz", "--list-settings"]).contains("= auto  (from the defaults)"));
+    assert!(repo.szz(&["-h"]).ok().contains("--list-settings"));
+}
+
+#[test]
+fn an_option_without_effect_says_so() {
+    let repo = Sandbox::new();
+    repo.simple_bug();
+    for (options, warning) in [
+        ("--releases --format=pyszz", "--releases has no effect with --format=pyszz"),
+        ("--releases --trailer", "--releases has no effect with --trailer"),
+        ("--tags=v* --list --format=pyszz", "--tags has no effect with --list"),
+        ("-p --format=json", "--show-patch has no effect with --format=json"),
+        ("--explain --oneline", "--explain has no effect with --oneline"),
+        ("--ignore-rev=HEAD^ --algorithm=ma", "--ignore-rev has no effect with --algorithm=ma"),
+        ("--assume=HEAD^ --algorithm=b", "--algorithm has no effect with --assume"),
+        ("--strict", "--strict has no effect outside a range"),
+    ] {
+        let run = repo.szz(&options.split(' ').collect::<Vec<_>>());
+        assert_eq!((run.status, run.stderr), (0, format!("warning: {warning}\n")));
+    }
+    assert!(repo.szz(&["eval", "--fresh"]).stderr.starts_with("warning: --fresh has no effect without --fit"));
+    repo.git(&["config", "szz.showPatch", "true"]);
+    assert_eq!(repo.szz(&["--format=csv", "--explain", "--no-explain", "--color=never", "--no-abbrev"]).stderr, "");
+}
+
+#[test]
+fn explain_names_the_entries_of_an_ignore_list_that_match_no_commit() {
+    let repo = Sandbox::new();
+    let [first, ..] = repo.simple_bug();
+    repo.write(".git-blame-ignore-revs", format!("{first}\n# Squashed since\n{}\n", "1".repeat(40)));
+    assert_eq!(repo.szz(&[]).stderr, "");
+    let warning =
+        format!(".git-blame-ignore-revs:3: {} matches no single commit, so it ignores nothing", "1".repeat(40));
+    assert_eq!(repo.szz(&["--explain"]).stderr, format!("warning: {warning}\n"));
+}
+
+#[test]
 fn settings_weakest_first() {
     let repo = Sandbox::new();
     repo.simple_bug();
@@ -149,6 +205,8 @@ fn errors_and_exit_codes() {
     repo.szz(&["HEAD:src"]).fails(128, "is a tree, not a commit");
     repo.szz(&["src"]).fails(128, "hint: to trace only that path");
     repo.szz(&["--nonsense"]).fails(129, "--nonsense");
+    assert!(!repo.szz(&["-x"]).stderr.contains("-- -x"));
+    repo.szz(&["--onelin"]).fails(129, "a similar argument exists: '--oneline'");
     repo.szz(&["--date=nonsense"]).fails(128, "unknown date format");
     assert!(!run(repo.command("git").args(["szz", "src"]).env("GIT_ADVICE", "0"), "").stderr.contains("hint:"));
     assert!(repo.szz(&["-h"]).ok().starts_with("usage: git szz"));

@@ -12,7 +12,7 @@ pub struct Batch {
     #[arg(long, value_name = "i/n", value_parser = parse_shard)]
     pub shard: Option<(usize, usize)>,
 
-    /// Write to a file instead of standard output
+    /// Write to a file instead of standard output, which is -
     #[arg(short, long = "output", id = "output_file", value_name = "file")]
     pub output: Option<PathBuf>,
 

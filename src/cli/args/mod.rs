@@ -73,4 +73,8 @@ pub struct Args {
 
     #[command(flatten, next_help_heading = "Long runs")]
     pub batch: Batch,
+
+    /// List every setting, with its meaning and its value here
+    #[arg(long, exclusive = true, help_heading = "Settings")]
+    pub list_settings: bool,
 }

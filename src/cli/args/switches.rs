@@ -1,7 +1,10 @@
 //! Gives every boolean option its opposite, so that a flag can overrule any setting.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
+use clap::error::{ContextKind, ContextValue};
+use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches};
 
 use super::Args;
@@ -11,13 +14,51 @@ pub struct Invocation {
     pub args: Args,
     /// Of the subcommand, when there is one.
     matches: ArgMatches,
+    command: Command,
 }
 
 impl Invocation {
     pub fn parse(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Result<Self, clap::Error> {
-        let matches = command().try_get_matches_from(arguments)?;
-        let args = Args::from_arg_matches(&matches)?;
-        Ok(Self { args, matches: matches.subcommand().map_or(&matches, |(_, inner)| inner).clone() })
+        let mut command = command();
+        let mut matches = command.try_get_matches_from_mut(arguments).map_err(without_path_tip)?;
+        let mut args = Args::from_arg_matches(&matches)?;
+        args.batch.output.take_if(|path| path == "-");
+        if let Some((name, inner)) = matches.remove_subcommand() {
+            (command, matches) = (command.find_subcommand(name).expect("it was just parsed").clone(), inner);
+        }
+        Ok(Self { args, matches, command })
+    }
+
+    fn given_arguments(&self) -> impl Iterator<Item = &Arg> {
+        let is_given = |arg: &&Arg| self.matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
+        self.command
+            .get_arguments()
+            .filter(|arg| {
+                !matches!(
+                    arg.get_action(),
+                    ArgAction::Help | ArgAction::HelpShort | ArgAction::HelpLong | ArgAction::Version
+                )
+            })
+            .filter(is_given)
+    }
+
+    /// The long names of the options on the command line.
+    pub fn given(&self) -> Vec<&str> {
+        self.given_arguments().filter_map(Arg::get_long).collect()
+    }
+
+    /// Each `<file>` and `<path>` on the command line, with what it is there, except those of these options.
+    pub fn files_besides(&self, options: &[&str]) -> Vec<(String, PathBuf)> {
+        let is_input = |arg: &&Arg| {
+            matches!(arg.get_value_names(), Some([name]) if name == "file" || name == "path")
+                && arg.get_long().is_none_or(|long| !options.contains(&long))
+        };
+        let files = |arg: &Arg| {
+            let role = arg.get_long().map_or("a path to trace".into(), |long| format!("--{long}"));
+            let values = self.matches.get_raw(arg.get_id().as_str()).into_iter().flatten();
+            values.map(move |value| (role.clone(), PathBuf::from(value)))
+        };
+        self.given_arguments().filter(is_input).flat_map(files).collect()
     }
 
     /// `--name` or `--no-name`, whichever came last.
@@ -47,6 +88,17 @@ impl Invocation {
             paths: self.args.paths.clone(),
         }
     }
+}
+
+/// Clap suggests `-- -x` for an unknown `-x`, which would make a path of it.
+fn without_path_tip(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::StyledStrs(mut tips)) = error.remove(ContextKind::Suggested) {
+        tips.retain(|tip| !tip.to_string().contains("'-- "));
+        if !tips.is_empty() {
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(tips));
+        }
+    }
+    error
 }
 
 pub fn command() -> Command {

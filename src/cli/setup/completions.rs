@@ -18,10 +18,12 @@ fn values(arg: &Arg) -> Values {
     let listed: Vec<String> = arg.get_possible_values().iter().map(|value| value.get_name().to_owned()).collect();
     match arg.get_value_names().and_then(|names| names.first()).map(|name| name.as_str()) {
         _ if !listed.is_empty() => Values::Words(listed),
-        Some("format") => Values::Words(DateFormat::NAMES.map(String::from).into()),
-        Some("rev" | "rev|date" | "fix" | "commit" | "range") => Values::Revisions,
-        _ if matches!(arg.get_value_hint(), ValueHint::AnyPath | ValueHint::DirPath) => Values::Files,
-        Some("file") => Values::Files,
+        _ if arg.get_long() == Some("date") => Values::Words(DateFormat::NAMES.map(String::from).into()),
+        Some("rev" | "rev|date" | "fix" | "commit" | "range" | "branch") => Values::Revisions,
+        _ if matches!(arg.get_value_hint(), ValueHint::AnyPath | ValueHint::FilePath | ValueHint::DirPath) => {
+            Values::Files
+        }
+        Some("file" | "path" | "dir") => Values::Files,
         _ => Values::Anything,
     }
 }
@@ -39,15 +41,20 @@ fn takes_revisions(command: &Command) -> bool {
 }
 
 pub fn bash(command: &Command) -> String {
-    format!("{GENERATED}\n# shellcheck shell=bash disable=SC2154\n\n{}", git_completion_function(command))
+    format!("{GENERATED}\n# shellcheck shell=bash disable=SC2154\n\n{}", git_completion_function(command, ""))
 }
 
 /// Git's own wrapper for zsh runs bash completion functions.
 pub fn zsh_for_gits_wrapper(command: &Command) -> String {
-    format!("#autoload\n{GENERATED}\n\n{}\n_git_szz \"$@\"\n", git_completion_function(command))
+    // Both shells fall back on file names, but zsh would take `--input=` for the start of one.
+    let files = "__git_szz_files ()\n{\n\temulate -L zsh\n\tsetopt $_comp_options\n\tcompset -P '--[^=]#='\n\t_files && _ret=0\n}\n";
+    format!(
+        "#autoload\n{GENERATED}\n\n{files}\n{}\n_git_szz \"$@\"\n",
+        git_completion_function(command, "__git_szz_files; ")
+    )
 }
 
-fn git_completion_function(command: &Command) -> String {
+fn git_completion_function(command: &Command, offer_files: &str) -> String {
     let names: Vec<&str> = command.get_subcommands().map(Command::get_name).collect();
     let mut out = String::new();
     put!(out, "_git_szz ()\n{{\n\t__git_has_doubledash && return\n");
@@ -62,7 +69,8 @@ fn git_completion_function(command: &Command) -> String {
             let action = match values(arg) {
                 Values::Words(words) => format!("__gitcomp \"{}\" \"\" \"$value\"; ", words.join(" ")),
                 Values::Revisions => "__git_complete_refs --cur=\"$value\"; ".into(),
-                Values::Files | Values::Anything => String::new(),
+                Values::Files => offer_files.into(),
+                Values::Anything => String::new(),
             };
             let short = arg.get_short().map(|short| format!("-{short}|")).unwrap_or_default();
             let attached_only = if arg.is_require_equals_set() { "[ \"$value\" != \"$cur\" ] && " } else { "" };
@@ -144,32 +152,42 @@ fn about(command: &Command) -> String {
     command.get_about().map(ToString::to_string).unwrap_or_default()
 }
 
+const FISH_REVISIONS: &str = r#"function __fish_git_szz_revisions
+	set -l range (commandline -ct | string replace -r -- '^--[a-z-]+=' '' | string match -r -- '^.*\.\.')
+	printf '%s\n' "$range"(command git for-each-ref --format='%(refname:short)' refs/heads refs/tags refs/remotes 2>/dev/null)
+end
+
+complete -c git-szz -n 'not contains -- -- (commandline -opc)' -f"#;
+
 pub fn fish(command: &Command) -> String {
-    let mut generated = Vec::new();
-    clap_complete::generate(clap_complete::Shell::Fish, &mut command.clone(), "git-szz", &mut generated);
-    let mut out = format!("{GENERATED}\n\n{}", String::from_utf8_lossy(&generated));
-    // The generated conditions fail while an option still lacks its value, so values are offered again below.
-    let top_level = format!(
-        "not __fish_seen_subcommand_from {}",
-        command.get_subcommands().map(Command::get_name).collect::<Vec<_>>().join(" ")
-    );
-    put!(out, "\nfunction __fish_git_szz_revisions");
-    put!(
-        out,
-        "\tset -l range (commandline -ct | string replace -r -- '^--[a-z-]+=' '' | string match -r -- '^.*\\.\\.')"
-    );
-    put!(
-        out,
-        "\tprintf '%s\\n' \"$range\"(command git for-each-ref --format='%(refname:short)' refs/heads refs/tags refs/remotes 2>/dev/null)\nend"
-    );
-    put!(out, "complete -c git-szz -n 'not contains -- -- (commandline -opc)' -f -a '(__fish_git_szz_revisions)'");
-    for (long, arg) in options(command).filter(|(_, arg)| takes_value(arg)) {
-        match values(arg) {
-            Values::Words(words) => {
-                put!(out, "complete -c git-szz -n '{top_level}' -l {long} -x -a '{}'", words.join(" "))
-            }
-            Values::Revisions => put!(out, "complete -c git-szz -l {long} -x -a '(__fish_git_szz_revisions)'"),
-            Values::Files | Values::Anything => {}
+    let quoted = |text: String| format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'"));
+    let mut out = format!("{GENERATED}\n\n{FISH_REVISIONS}\n");
+    for sub in command.get_subcommands() {
+        let (name, about) = (sub.get_name(), quoted(about(sub)));
+        put!(out, "complete -c git-szz -n 'test (count (commandline -opc)) = 1' -a {name} -d {about}");
+    }
+    let names: Vec<&str> = command.get_subcommands().map(Command::get_name).collect();
+    let subcommands =
+        command.get_subcommands().map(|sub| (format!("__fish_seen_subcommand_from {}", sub.get_name()), sub));
+    for (condition, command) in
+        subcommands.chain([(format!("not __fish_seen_subcommand_from {}", names.join(" ")), command)])
+    {
+        let complete = format!("complete -c git-szz -n '{condition}'");
+        if takes_revisions(command) {
+            put!(out, "{complete} -n 'not contains -- -- (commandline -opc)' -a '(__fish_git_szz_revisions)'");
+        }
+        for (long, arg) in options(command) {
+            let short = arg.get_short().map(|short| format!(" -s {short}")).unwrap_or_default();
+            let exclusive = if arg.is_require_equals_set() { "-f" } else { "-x" };
+            let value = match values(arg) {
+                _ if !takes_value(arg) => String::new(),
+                Values::Words(words) => format!(" {exclusive} -a '{}'", words.join(" ")),
+                Values::Revisions => format!(" {exclusive} -a '(__fish_git_szz_revisions)'"),
+                Values::Files => " -r -F".into(),
+                Values::Anything => format!(" {exclusive}"),
+            };
+            let help = quoted(arg.get_help().map(ToString::to_string).unwrap_or_default());
+            put!(out, "{complete}{short} -l {long}{value} -d {help}");
         }
     }
     out

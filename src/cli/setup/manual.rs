@@ -7,6 +7,8 @@ use crate::cli::args::USAGE;
 use crate::settings::keys::{self, Kind};
 
 const PROSE: &str = include_str!("manual.roff");
+/// Stands for roff's `\:` until the text is escaped.
+const BREAK_POINT: char = '\u{200b}';
 
 pub fn page(command: &Command) -> String {
     let mut head = Roff::new();
@@ -59,15 +61,20 @@ fn options(command: &Command) -> String {
     page.to_roff()
 }
 
+/// Patterns have few spaces, so a line may also end after each of their alternatives.
+fn breakable(pattern: &str) -> String {
+    pattern.replace('|', &format!("|{BREAK_POINT}")).replace(',', &format!(",{BREAK_POINT}"))
+}
+
 fn settings() -> String {
     let mut page = Roff::new();
     for key in keys::all() {
         page.control("TP", []).text([bold(format!("szz.{}", key.name))]).text([roman(key.help)]);
         match (key.kind, key.defaults) {
             (Kind::List, []) | (Kind::Single, []) => &mut page,
-            (Kind::List, defaults) => defaults
-                .iter()
-                .fold(page.text([roman("Defaults:")]), |page, default| page.control("br", []).text([italic(*default)])),
+            (Kind::List, defaults) => defaults.iter().fold(page.text([roman("Defaults:")]), |page, default| {
+                page.control("br", []).text([italic(breakable(default))])
+            }),
             (Kind::Personal, []) => page.text([roman("Git config only.")]),
             (kind, [default, ..]) => page.text([roman(format!(
                 "Default: {default}.{}",
@@ -75,5 +82,5 @@ fn settings() -> String {
             ))]),
         };
     }
-    page.to_roff()
+    page.to_roff().replace(BREAK_POINT, "\\:")
 }

@@ -8,7 +8,7 @@ pub use findings::{Findings, Local, Touch, Wording};
 pub use profile::{NEARBY, Name, Phrase, Profile, looks_like_code};
 
 use crate::data::{Change, Commit, Fix, Id, Options, Role, Version};
-use crate::error::Result;
+use crate::error::{Result, unless_damaged};
 use crate::limits;
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::Opaque;
@@ -95,7 +95,16 @@ impl<'a> Case<'a> {
             if turn % limits::FIX_FILES == 0 {
                 self.repo.prefetch_changes(queue[turn..].iter().take(limits::FIX_FILES).map(|(_, change)| change))?;
             }
-            let file = self.repo.file_diff(change)?;
+            let read = self.repo.file_diff(change);
+            // Code is read first, and a fix that changes some can be understood without its data.
+            let can_do_without = read.is_err()
+                && Importance::of(change.path()) == Importance::Data
+                && !self.options.method.is_published()
+                && loaded.iter().any(|(_, file)| is_edited_code(file));
+            let Some(file) = (if can_do_without { unless_damaged(read)? } else { Some(read?) }) else {
+                self.warnings.push(format!("{} was not traced: a version of it is missing or corrupt", change.path()));
+                continue;
+            };
             if [&file.before, &file.after].iter().any(|text| text.opaque == Some(Opaque::TooLarge)) {
                 let limit = limits::FILE_BYTES >> 20;
                 self.warnings.push(format!("{} was not traced: the limit for a file is {limit} MiB", file.path()));
@@ -163,6 +172,10 @@ impl<'a> Case<'a> {
 
 fn weight(file: &FileDiff) -> usize {
     file.before.bytes().len() + file.after.bytes().len()
+}
+
+fn is_edited_code(file: &FileDiff) -> bool {
+    Importance::of(file.path()) != Importance::Data && file.change.old.is_some() && changes_code(file)
 }
 
 fn changes_code(file: &FileDiff) -> bool {
