@@ -14,7 +14,9 @@ const RELEASE: u16 = 2;
 /// `jobs` are those of all shards, so that shards agree. What a list says of one fix is not in it, but in that record.
 pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
     let (invocation, choices) = (worker.invocation, worker.invocation.choices());
-    let describe = |workspace: &Workspace| workspace.settings.describe(workspace.options());
+    let describe = |workspace: &Workspace| {
+        workspace.settings.describe(workspace.options()) + &workspace.settings.describe_classifier(workspace.repo())
+    };
     let clones: Vec<Option<String>> = match &worker.clones {
         Clones::Here(here) => vec![Some(describe(here))],
         // Each clone has settings and ignore lists of its own. One that cannot be opened says so in its records.
@@ -29,6 +31,7 @@ pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
         (
             (env!("CARGO_PKG_VERSION"), shape, clones, invocation.flag("strict"), &invocation.args.choice.message),
             (&choices.paths, &choices.tags, &choices.branches),
+            invocation.args.choice.all_commits,
             (&worker.advisory, worker.reported, &worker.issues),
         )
     );

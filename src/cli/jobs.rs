@@ -61,11 +61,9 @@ pub fn gather(args: &Args, repo: Option<&Repo>, advisory: Option<&Advisory>) -> 
         }
         return Ok((Origin::Arguments, vec![Job::Uncommitted(name, Box::new(fix))]));
     }
-    if choice.since.is_some()
-        || choice.until.is_some()
-        || args.revisions.iter().any(|revision| range::is_range(revision))
-    {
+    if choice.walks() || args.revisions.iter().any(|revision| range::is_range(revision)) {
         let commits = range::commits(repo, &args.revisions, choice.since.as_deref(), choice.until.as_deref())?;
+        let commits = range::by_authors(repo, commits, &choice.author)?;
         return Ok((Origin::Range, commits.into_iter().map(Job::Scanned).collect()));
     }
     let advised = advisory.map_or(&[][..], |advisory| &advisory.fixes);

@@ -62,6 +62,9 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     if origin == Origin::List && jobs.is_empty() {
         console.say("warning", "the input lists no fixes");
     }
+    if let Some(most) = args.choice.max_count {
+        jobs.truncate(worker.jobs_for(most, &jobs, console)?);
+    }
     let digest = digest::of_run(&worker, &shape, &jobs);
     if let Some((share, shares)) = args.batch.shard {
         jobs = jobs.into_iter().skip(share - 1).step_by(shares).collect();
@@ -254,6 +257,7 @@ struct Totals {
     scanned: usize,
     selected: usize,
     by_keyword: usize,
+    by_classifier: usize,
     answered: usize,
     failed: usize,
 }
@@ -262,17 +266,21 @@ impl Totals {
     fn count(&mut self, analysis: &Analysis, answered: bool, failed: bool) {
         self.selected += 1;
         self.by_keyword += usize::from(analysis.fix.selected_by == SelectedBy::Keyword);
+        self.by_classifier += usize::from(analysis.fix.selected_by == SelectedBy::Classifier);
         self.answered += usize::from(answered);
         self.failed += usize::from(failed);
     }
 
     fn sentence(&self, traced: bool) -> String {
         let part = |shown: bool, text: String| if shown { text } else { String::new() };
+        let weak = [(self.by_keyword, "by keyword only"), (self.by_classifier, "by the classifier")];
+        let weak: Vec<String> =
+            weak.iter().filter(|(count, _)| *count > 0).map(|(count, how)| format!("{count} {how}")).collect();
         format!(
             "{} scanned, {} selected{}{}{}",
             counted(self.scanned, "commit", "commits"),
             counted(self.selected, "fix", "fixes"),
-            part(self.by_keyword > 0, format!(" ({} by keyword only)", self.by_keyword)),
+            part(!weak.is_empty(), format!(" ({})", weak.join(", "))),
             part(traced, format!(", {} answered", self.answered)),
             part(self.failed > 0, format!(", {} failed", self.failed)),
         )

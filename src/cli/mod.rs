@@ -5,6 +5,7 @@ mod console;
 mod digest;
 mod display;
 mod eval;
+mod eval_selection;
 mod graph;
 mod idle;
 mod jobs;
@@ -65,6 +66,9 @@ fn dispatch(invocation: &Invocation, console: &mut Console) -> Result<u8> {
     let all_ran = match &invocation.args.subcommand {
         None if invocation.args.list_settings => list_settings::run(console).map(|()| true)?,
         None => mine::run(invocation, console)?,
+        Some(Subcommand::Eval(args)) if args.selection => {
+            eval_selection::run(args, invocation, console).map(|()| true)?
+        }
         Some(Subcommand::Eval(args)) => eval::run(args, invocation, console)?,
         Some(Subcommand::Graph(args)) => graph::run(args, console).map(|()| true)?,
         Some(Subcommand::Mcp(_)) => crate::mcp::serve(invocation.flag("declared")).map(|()| true)?,

@@ -1,4 +1,6 @@
-//! Revision ranges, `--since` and `--until`.
+//! Revision ranges, `--since`, `--until` and `--author`.
+
+use regex::Regex;
 
 use crate::data::Id;
 use crate::error::{Error, Result};
@@ -58,6 +60,42 @@ pub fn commits(repo: &Repo, revisions: &[String], since: Option<&str>, until: Op
         }
     }
     Ok(commits)
+}
+
+/// The commits whose `Name <email>`, after the mailmap, matches any of the patterns. No pattern keeps all.
+pub fn by_authors(repo: &Repo, commits: Vec<Id>, patterns: &[String]) -> Result<Vec<Id>> {
+    if patterns.is_empty() {
+        return Ok(commits);
+    }
+    let compile = |pattern: &String| {
+        Regex::new(&from_basic(pattern))
+            .map_err(|_| Error::usage(format!("--author: '{pattern}' is not a regular expression")))
+    };
+    let patterns = patterns.iter().map(compile).collect::<Result<Vec<_>>>()?;
+    let maps = repo.config.boolean("log.mailmap")?.unwrap_or(true);
+    let mut kept = Vec::new();
+    for id in commits {
+        let written = &repo.commit(id)?.author;
+        let author = if maps { repo.mailmapped(written) } else { written.clone() };
+        let line = format!("{} <{}>", author.name, author.email);
+        kept.extend(patterns.iter().any(|pattern| pattern.is_match(&line)).then_some(id));
+    }
+    Ok(kept)
+}
+
+/// Git's patterns are POSIX basic ones, where `+` and `(` are plain until a backslash makes them special.
+fn from_basic(pattern: &str) -> String {
+    let (mut extended, mut rest) = (String::new(), pattern.chars());
+    let flips = |c: char| "+?|(){}".contains(c);
+    while let Some(c) = rest.next() {
+        match (c, if c == '\\' { rest.next() } else { None }) {
+            (_, Some(escaped)) if flips(escaped) => extended.push(escaped),
+            (_, Some(escaped)) => extended.extend([c, escaped]),
+            _ if flips(c) || (c == '*' && extended.is_empty()) => extended.extend(['\\', c]),
+            _ => extended.push(c),
+        }
+    }
+    extended
 }
 
 /// Git reads any text as a date, so a mistyped tag silently selects nothing. We refuse it.

@@ -80,6 +80,23 @@ impl Worker<'_> {
         Ok(())
     }
 
+    /// How many of the jobs it takes to come to `most` fixes.
+    pub fn jobs_for(&mut self, most: usize, jobs: &[Job], console: &mut Console) -> Result<usize> {
+        if !matches!(jobs.first(), Some(Job::Scanned(_))) {
+            return Ok(most);
+        }
+        let (mut taken, mut fixes) = (0, 0);
+        while fixes < most && taken < jobs.len() {
+            let batch = &jobs[taken..jobs.len().min(taken.saturating_add(most.max(taken).max(64)))];
+            self.work(batch, false, console, |outcome, _| {
+                taken += usize::from(fixes < most);
+                fixes += usize::from(outcome.analysis.is_some());
+                Ok(())
+            })?;
+        }
+        Ok(taken)
+    }
+
     fn workspace(&mut self, name: Option<&str>, console: &mut Console) -> Result<Arc<Workspace>> {
         let (repos, open) = match &mut self.clones {
             Clones::Here(here) => return Ok(here.clone()),
@@ -124,7 +141,7 @@ impl<'a> Bench<'a> {
         Ok(Self {
             workspace,
             ids: names.iter().copied().zip(workspace.repo().resolve_all(&names)?).collect(),
-            selector: scans.then(|| workspace.settings.selector(worker.invocation.flag("strict"))).transpose()?,
+            selector: scans.then(|| workspace.selector(worker.invocation)).transpose()?,
             tracker: (!worker.issues.is_empty())
                 .then(|| workspace.settings.tracker(workspace.repo(), jobs[0].repo_name(), &worker.issues))
                 .transpose()?,
@@ -176,10 +193,10 @@ impl<'a> Bench<'a> {
         };
         if let (Job::Scanned(_), Some(selector)) = (job, &self.selector) {
             let is_bug = self.tracker.as_ref().and_then(|tracker| tracker.is_bug(&fix.message));
-            let Some(signal) = selector.select(repo, self.workspace.options(), &fix, is_bug)? else {
+            let Some(selection) = selector.select(repo, self.workspace.options(), &fix, is_bug)? else {
                 return Ok(None);
             };
-            fix.selected_by = signal;
+            (fix.selected_by, fix.grounds) = (selection.by, Some(selection.grounds));
         }
         let tracked = self.tracker.as_ref().and_then(|tracker| tracker.reported(&fix.message));
         fix.reported =

@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::args::Invocation;
 use crate::data::Options;
 use crate::error::{Error, Result};
 use crate::gather::History;
 use crate::pipeline::Pipeline;
 use crate::repo::Repo;
+use crate::select::Selector;
 use crate::settings::{Choices, Settings, is_plain};
 
 const MOST_THREADS: usize = 1024;
@@ -35,6 +37,11 @@ impl Workspace {
 
     pub fn options(&self) -> &Options {
         &self.pipeline.options
+    }
+
+    pub fn selector(&self, invocation: &Invocation) -> Result<Selector> {
+        let selector = self.settings.selector(self.repo(), invocation.flag("strict"))?;
+        Ok(Selector { all: invocation.args.choice.all_commits, ..selector })
     }
 
     pub fn threads(&self, jobs: Option<u16>) -> usize {

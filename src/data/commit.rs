@@ -144,8 +144,32 @@ pub enum SelectedBy {
     Declared,
     Issue,
     Prefix,
-    /// Only a word in the subject: the weaker signal.
+    /// `Cc: stable`
+    Stable,
+    /// Only a word in the subject.
     Keyword,
+    Classifier,
+    /// Nothing says that it is a fix, but every commit was asked for.
+    All,
+}
+
+/// How likely a scanned commit is to be a fix, and why. What its developers say outright counts as 0 or 1.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Grounds {
+    pub probability: f64,
+    pub reason: String,
+}
+
+impl Grounds {
+    /// Whether a rule decided, and not the classifier.
+    pub fn is_settled(&self) -> bool {
+        self.probability == 0.0 || self.probability == 1.0
+    }
+}
+
+pub struct Selection {
+    pub by: SelectedBy,
+    pub grounds: Grounds,
 }
 
 impl SelectedBy {
@@ -156,8 +180,16 @@ impl SelectedBy {
             Self::Declared => "declared",
             Self::Issue => "issue",
             Self::Prefix => "prefix",
+            Self::Stable => "stable",
             Self::Keyword => "keyword",
+            Self::Classifier => "classifier",
+            Self::All => "all",
         }
+    }
+
+    /// Whether nobody said that the commit is a fix.
+    pub fn is_weak(self) -> bool {
+        matches!(self, Self::Keyword | Self::Classifier | Self::All)
     }
 }
 
@@ -175,6 +207,8 @@ pub struct Fix {
     /// Present when there is no fix yet. The only parent is then the commit that has the bug.
     pub symptom: Option<Arc<super::Symptom>>,
     pub selected_by: SelectedBy,
+    /// `None` unless it was found in a range.
+    pub grounds: Option<Grounds>,
     pub issues: Vec<String>,
     /// When the bug was reported, in seconds since the epoch.
     pub reported: Option<i64>,

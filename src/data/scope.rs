@@ -20,9 +20,14 @@ pub struct Roles(pub Vec<(Role, GlobSet)>);
 
 impl Roles {
     pub fn of(&self, path: &Path) -> Role {
+        self.listed(path).unwrap_or(Role::Source)
+    }
+
+    /// `None` when no glob matches.
+    pub fn listed(&self, path: &Path) -> Option<Role> {
         let path = path.to_string();
         let path = globset::Candidate::new(&path);
-        self.0.iter().find(|(_, globs)| globs.is_match_candidate(&path)).map_or(Role::Source, |(role, _)| *role)
+        self.0.iter().find(|(_, globs)| globs.is_match_candidate(&path)).map(|(role, _)| *role)
     }
 }
 

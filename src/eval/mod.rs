@@ -2,6 +2,7 @@
 
 mod blind;
 mod metrics;
+pub mod selection;
 pub mod table;
 mod validate;
 

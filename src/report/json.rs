@@ -51,6 +51,9 @@ struct WireFix<'a> {
     #[serde(flatten)]
     author: WireAuthor,
     selected_by: &'static str,
+    /// That it is a fix, and why; null unless it was found in a range.
+    probability: Option<f64>,
+    reason: Option<&'a str>,
     issues: &'a [String],
     reported: Option<String>,
 }
@@ -215,6 +218,8 @@ impl Json {
                 subject: fix.subject(),
                 author: author(record.repo, &fix.author),
                 selected_by: fix.selected_by.name(),
+                probability: fix.grounds.as_ref().map(|grounds| rounded(grounds.probability)),
+                reason: fix.grounds.as_ref().map(|grounds| grounds.reason.as_str()),
                 issues: &fix.issues,
                 reported: fix.reported.map(DateFormat::utc),
             },

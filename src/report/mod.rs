@@ -12,6 +12,7 @@ mod osv;
 mod pyszz;
 mod releases;
 mod safe;
+mod selection;
 mod suggestions;
 mod summary;
 mod symptom;

@@ -1,7 +1,7 @@
 //! The text report, shaped like `git log`.
 
-use super::{Look, Record, Report, counted, explain, field, hunks, printable, put, releases, shown};
-use crate::data::{Analysis, Basis, Candidate, MERGE_NOTE, Path, SelectedBy, Source, Status};
+use super::{Look, Record, Report, counted, explain, field, hunks, printable, put, releases, selection, shown};
+use crate::data::{Analysis, Basis, Candidate, MERGE_NOTE, Path, Source, Status};
 use crate::error::Result;
 use crate::repo::Repo;
 
@@ -28,7 +28,7 @@ impl Report for Text {
     fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
         let analysis = record.analysis;
         if self.detail.list && !matches!(analysis.status, Status::Failed(_)) {
-            let signal = self.look.palette.note.style(format!("[{}]", analysis.fix.selected_by.name()));
+            let signal = self.look.palette.note.style(selection::account(&analysis.fix, self.detail.explain));
             put!(out, "{} {} {signal}", self.fix_name(record), printable(&analysis.fix.subject()));
             return Ok(());
         }
@@ -39,8 +39,7 @@ impl Report for Text {
         if std::mem::replace(&mut self.started, true) {
             put!(out);
         }
-        let weaker =
-            if analysis.fix.selected_by == SelectedBy::Keyword { self.note(" [keyword]") } else { String::new() };
+        let weaker = self.note(&selection::mark(&analysis.fix));
         let heading = format!(
             "{}{} {}",
             self.look.palette.commit.style("fix "),
@@ -90,7 +89,7 @@ impl Text {
     }
 
     fn note(&self, text: &str) -> String {
-        self.look.palette.note.style(text).to_string()
+        if text.is_empty() { String::new() } else { self.look.palette.note.style(text).to_string() }
     }
 
     fn fix_name(&self, record: &Record<'_>) -> String {
@@ -123,8 +122,7 @@ impl Text {
                 printable(analysis.status.reason().unwrap_or_default())
             )),
         };
-        let weaker =
-            if analysis.fix.selected_by == SelectedBy::Keyword { self.note(" [keyword]") } else { String::new() };
+        let weaker = self.note(&selection::mark(&analysis.fix));
         let subject = analysis.fix.subject();
         let separator = if subject.is_empty() { "" } else { " " };
         put!(out, "{}{separator}{}{weaker} <- {answer}", self.fix_name(record), printable(&subject));

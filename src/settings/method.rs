@@ -111,20 +111,23 @@ pub fn weights_key(goal: Goal) -> &'static str {
 }
 
 fn weights(repo: &Repo, config: &Config, flag: Option<&Path>, goal: Goal) -> Result<Arc<Weights>> {
-    let setting = config.get(weights_key(goal)).filter(|value| value.text.as_deref() != Some(""));
-    let source = match (flag, setting) {
-        (Some(path), _) => Source::read(path)?,
-        (None, None) => return Ok(Weights::built_in(goal)),
-        (None, Some(value)) => {
-            let name = value.string()?;
-            match if is_plain(name) { repo.project_file(name)? } else { None } {
-                Some(bytes) => Source::decode(name.to_owned(), &bytes)?,
-                None if layers::is_committed(value) => return Err(value.invalid("the project has no such file")),
-                None => Source::read(&repo.path_from_top(name)).map_err(|cause| value.invalid(cause))?,
-            }
-        }
+    let source = match flag {
+        Some(path) => Some(Source::read(path)?),
+        None => named_file(repo, config, weights_key(goal))?,
     };
-    Weights::parse(&source.name, &source.text).map(Arc::new)
+    source
+        .map_or_else(|| Ok(Weights::built_in(goal)), |source| Weights::parse(&source.name, &source.text).map(Arc::new))
+}
+
+/// The file that a setting names. A committed setting can name only a file of the project.
+pub(super) fn named_file(repo: &Repo, config: &Config, key: &str) -> Result<Option<Source>> {
+    let Some(value) = config.get(key).filter(|value| value.text.as_deref() != Some("")) else { return Ok(None) };
+    let name = value.string()?;
+    match if is_plain(name) { repo.project_file(name)? } else { None } {
+        Some(bytes) => Source::decode(name.to_owned(), &bytes).map(Some),
+        None if layers::is_committed(value) => Err(value.invalid("the project has no such file")),
+        None => Source::read(&repo.path_from_top(name)).map(Some).map_err(|cause| value.invalid(cause)),
+    }
 }
 
 /// Whether a relative path stays below its starting point.

@@ -1,6 +1,6 @@
 //! Which files, tags and branches count.
 
-use globset::{Glob, GlobBuilder, GlobSetBuilder};
+use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::Choices;
 use super::keys::Kind::List;
@@ -55,22 +55,25 @@ pub fn roles(config: &Config) -> Result<Roles> {
         (Role::Test, "tests"),
         (Role::Documentation, "docs"),
     ];
-    let globs = |(role, name): (Role, &str)| {
-        let mut set = GlobSetBuilder::new();
-        for value in config.list(&format!("szz.paths.{name}")) {
-            set.add(value.parse(|text| {
-                // As in .gitignore: a name alone matches at any depth, and a folder covers its contents.
-                let depth = if text.trim_end_matches('/').contains('/') { "" } else { "**/" };
-                let contents = if text.ends_with('/') { "**" } else { "" };
-                let glob = format!("{depth}{}{contents}", text.trim_start_matches('/'));
-                GlobBuilder::new(&glob)
-                    .literal_separator(true)
-                    .empty_alternates(true)
-                    .build()
-                    .map_err(|error| error.kind().to_string())
-            })?);
-        }
-        Ok((role, set.build().context(|| format!("bad config value for 'szz.paths.{name}'"))?))
-    };
+    let globs = |(role, name): (Role, &str)| Ok((role, paths(config, name)?));
     Ok(Roles(lists.into_iter().map(globs).collect::<Result<_>>()?))
+}
+
+/// The globs of `szz.paths.<name>`.
+pub fn paths(config: &Config, name: &str) -> Result<GlobSet> {
+    let mut set = GlobSetBuilder::new();
+    for value in config.list(&format!("szz.paths.{name}")) {
+        set.add(value.parse(|text| {
+            // As in .gitignore: a name alone matches at any depth, and a folder covers its contents.
+            let depth = if text.trim_end_matches('/').contains('/') { "" } else { "**/" };
+            let contents = if text.ends_with('/') { "**" } else { "" };
+            let glob = format!("{depth}{}{contents}", text.trim_start_matches('/'));
+            GlobBuilder::new(&glob)
+                .literal_separator(true)
+                .empty_alternates(true)
+                .build()
+                .map_err(|error| error.kind().to_string())
+        })?);
+    }
+    set.build().context(|| format!("bad config value for 'szz.paths.{name}'"))
 }

@@ -65,6 +65,101 @@ fn each_signal_selects_and_noise_does_not() {
 }
 
 #[test]
+fn what_developers_say_outranks_the_classifier() {
+    let repo = history(&[
+        "feat: avoid a crash\n\nFixes #12",
+        "ci(linux)!: fix the leak\n\nResolves #13",
+        "MINOR: mux: avoid a crash",
+        "BUG/MINOR: mux: add a new option",
+        "[ie/tube] Fix extraction",
+        "mux: add a new option\n\nCc: <stable@lists.example> # 6.1",
+        "mux: add a new option\n\nCc: Constable Jones <unstable@lists.example>",
+        "Backed out changeset 12 (bug 34) for failures",
+        "revert(mux): add a new option",
+        "refactor: split it\n\nFixes: 1234abcd (\"x\")",
+    ]);
+    let expected = [
+        "BUG/MINOR: mux: add a new option prefix",
+        "[ie/tube] Fix extraction prefix",
+        "mux: add a new option stable",
+        "Backed out changeset 12 (bug 34) for failures revert",
+        "revert(mux): add a new option revert",
+        "refactor: split it declared",
+    ];
+    assert_eq!(selected(&repo, &["v2.0.."]), expected);
+}
+
+#[test]
+fn tests_documentation_and_ci_are_not_the_product() {
+    let repo = history(&[]);
+    repo.commit("fix: a\n\nFixes #1", &[("tests/a.c", METER), ("README.md", "words\n")]);
+    repo.commit("Fix the crash\n\nFixes: 1234abcd", &[(".github/workflows/b.yml", "on: push\n")]);
+    assert_eq!(selected(&repo, &["v2.0.."]), [""; 0]);
+    repo.git(&["config", "szz.paths.source", ".github/"]);
+    assert_eq!(selected(&repo, &["v2.0.."]), ["Fix the crash declared"]);
+}
+
+/// A guard with no keyword, and a feature that closes an issue.
+fn untyped() -> Sandbox {
+    let repo = history(&[]);
+    repo.edit("meter: guard NULL", "a.c", "return sum;", "if (!meter)\n\t\treturn 0;\n\treturn sum;");
+    let feature: String =
+        (0..40).map(|number| format!("int unit_{number}(void)\n{{\n\treturn {number};\n}}\n")).collect();
+    repo.commit("Add support for units\n\nFixes #7", &[("units.c", &feature), ("docs/units.md", "Units\n")]);
+    repo
+}
+
+#[test]
+fn the_classifier_gives_a_probability_and_a_reason() {
+    let repo = untyped();
+    assert_eq!(selected(&repo, &["v2.0.."]), ["meter: guard NULL classifier"]);
+    assert_eq!(selected(&repo, &["v2.0..", "--strict"]), [""; 0]);
+    let all = repo.szz(&["--list", "--format=json", "--all-commits", "v2.0.."]).records();
+    let [feature, guard] = [&all[0]["fix"], &all[1]["fix"]];
+    assert_eq!(feature["selected_by"], "all");
+    assert!(feature["probability"].as_f64().unwrap() < 0.2 && guard["probability"].as_f64().unwrap() > 0.7);
+    assert!(guard["reason"].as_str().unwrap().contains("subject says \"guard\""), "{guard}");
+    assert!(repo.szz(&["--list", "v2.0.."]).stdout.contains("meter: guard NULL [classifier "));
+}
+
+#[test]
+fn the_threshold_trades_precision_for_recall() {
+    let repo = untyped();
+    for (threshold, count) in [("1", 0), ("0.5", 1), ("0", 2)] {
+        repo.git(&["config", "szz.select.threshold", threshold]);
+        assert_eq!(selected(&repo, &["v2.0.."]).len(), count, "{threshold}");
+    }
+    repo.git(&["config", "szz.select.threshold", "70"]);
+    repo.szz(&["v2.0.."]).fails(128, "expected a probability from 0 to 1");
+}
+
+#[test]
+fn a_count_and_an_author_limit_the_fixes_as_in_git_log() {
+    let repo = history(&["fix: a", "fix: b", "feat: c"]);
+    repo.write("a.c", "int x;\n");
+    repo.git(&["commit", "-am", "fix: d", "--author=Ann (QA) <ann+git@example.invalid>"]);
+    assert_eq!(selected(&repo, &["-n2"]), ["fix: b prefix", "fix: d prefix"]);
+    assert_eq!(selected(&repo, &["-n1", "HEAD~1"]), ["fix: b prefix"]);
+    assert_eq!(selected(&repo, &["-n0"]), [""; 0]);
+    for pattern in ["ann+git@", "^Ann (QA)", "Nobody\\|A.n "] {
+        assert_eq!(selected(&repo, &["--author", pattern]), ["fix: d prefix"], "{pattern}");
+    }
+}
+
+#[test]
+fn weights_are_fitted_to_a_projects_own_types() {
+    let messages = ["fix: frobnicate it", "feat: polish it"].repeat(50);
+    let repo = history(&messages);
+    let file = repo.outside("weights.json", "");
+    let run = repo.szz(&["eval", "--selection", "--fit", &file, "--cross-validate", "--format=json"]);
+    assert_eq!((&run.records()[0]["commits"], &run.records()[0]["f1"]), (&100.into(), &1.0.into()), "{run:?}");
+    repo.git(&["config", "szz.select.weights", &file]);
+    repo.edit("frobnicate it", "a.c", "sum = 100", "sum = 0");
+    repo.edit("polish it", "a.c", "sum = 0", "sum = 1");
+    assert_eq!(selected(&repo, &["HEAD~2.."]), ["frobnicate it classifier"]);
+}
+
+#[test]
 fn patterns_are_settings() {
     let repo = history(&["Repair it", "Fix it"]);
     repo.write(".git-szz.toml", "version = 1\nselect.keyword = ['', '(?i)repair']\n");

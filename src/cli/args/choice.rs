@@ -43,7 +43,30 @@ pub struct Choice {
     #[arg(short, long, value_name = "text", requires = "described")]
     pub message: Option<String>,
 
-    /// Leave out fixes that are known only by a keyword
+    /// Leave out fixes that are known only by a keyword or the classifier
     #[arg(long)]
     pub strict: bool,
+
+    /// Take every commit of the range as a fix
+    #[arg(long, conflicts_with_all = ["stdin", "input", "uncommitted"])]
+    pub all_commits: bool,
+
+    /// Stop after <n> fixes, newest first
+    #[arg(short = 'n', long, value_name = "n", conflicts_with = "uncommitted")]
+    pub max_count: Option<usize>,
+
+    /// Look only at commits whose author matches, as in git log
+    #[arg(long, value_name = "pattern", conflicts_with_all = ["stdin", "input", "uncommitted"])]
+    pub author: Vec<String>,
+}
+
+impl Choice {
+    /// Whether revisions are the tips of a history, as in git log, and not themselves the fixes.
+    pub fn walks(&self) -> bool {
+        self.since.is_some()
+            || self.until.is_some()
+            || self.all_commits
+            || self.max_count.is_some()
+            || !self.author.is_empty()
+    }
 }

@@ -55,6 +55,10 @@ pub struct Eval {
     #[arg(long, conflicts_with = "vulnerability")]
     pub lines: bool,
 
+    /// Evaluate or fit the selection of fixes, on typed commits; --input lists the tips of histories
+    #[arg(long, conflicts_with_all = ["algorithm", "vulnerability", "lines", "misses", "harvest", "ablate", "save_folds"])]
+    pub selection: bool,
+
     /// Rank with these weights, and start fitting from them
     #[arg(long, value_name = "file")]
     pub weights: Option<PathBuf>,
