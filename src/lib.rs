@@ -49,6 +49,7 @@ mod select;
 
 mod decide;
 
+mod arrival;
 mod prove;
 mod releases;
 

@@ -63,6 +63,18 @@ impl Pipeline {
         releases::add(self.repo(), catalog.as_ref().map_err(Error::clone)?, &self.options.joint_fixes, analysis, top)
     }
 
+    /// With `advise`, a pull request's missing ref gets a hint.
+    pub fn with_arrivals(&self, analysis: Analysis, advise: bool) -> Analysis {
+        // It is an extra, so a history that cannot be read this far costs a warning and not the answer.
+        contained(|| crate::arrival::add(&self.history, &self.options, analysis.clone(), advise)).unwrap_or_else(
+            |error| {
+                let warnings =
+                    [analysis.warnings, vec![format!("cannot tell where the culprit came from: {error}")]].concat();
+                Analysis { warnings, ..analysis }
+            },
+        )
+    }
+
     pub fn failure(&self, fix: Fix, error: Error) -> Analysis {
         Analysis::failure(fix, self.options.method.algorithm(), error)
     }

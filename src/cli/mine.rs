@@ -58,7 +58,8 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     let clones = here
         .clone()
         .map_or_else(|| Clones::Below(args.choice.repos.clone().unwrap_or_default(), Vec::new()), Clones::Here);
-    let mut worker = Worker { advisory, releases: shape.releases, ..worker(invocation, clones, console)? };
+    let mut worker =
+        Worker { advisory, releases: shape.releases, arrivals: shape.arrivals, ..worker(invocation, clones, console)? };
     if origin == Origin::List && jobs.is_empty() {
         console.say("warning", "the input lists no fixes");
     }
@@ -178,6 +179,7 @@ fn worker<'a>(invocation: &'a Invocation, clones: Clones, console: &mut Console)
         issues,
         advisory: None,
         releases: None,
+        arrivals: false,
     })
 }
 

@@ -24,6 +24,7 @@ pub struct Worker<'a> {
     pub advisory: Option<Advisory>,
     /// For how many candidates releases are worked out.
     pub releases: Option<usize>,
+    pub arrivals: bool,
 }
 
 /// The current repository or, under `--repos`, the ones that the list names.
@@ -124,6 +125,9 @@ struct Bench<'a> {
     reported: Option<i64>,
     advisory: Option<&'a Advisory>,
     releases: Option<usize>,
+    arrivals: bool,
+    /// Hints that differ from fix to fix would flood a batch.
+    is_alone: bool,
     trace: bool,
     /// Whether the batch has so few fixes that each may use two threads.
     spare_thread: bool,
@@ -148,6 +152,8 @@ impl<'a> Bench<'a> {
             reported: worker.reported,
             advisory: worker.advisory.as_ref(),
             releases: worker.releases,
+            arrivals: worker.arrivals,
+            is_alone: matches!(jobs, [Job::Named(_) | Job::Uncommitted(..)]),
             trace,
             spare_thread: false,
         })
@@ -170,6 +176,7 @@ impl<'a> Bench<'a> {
         if let (Some(tracker), None) = (&self.tracker, fix.reported) {
             analysis.warnings.extend(tracker.doubt(&fix.message));
         }
+        let analysis = if self.arrivals { pipeline.with_arrivals(analysis, self.is_alone) } else { analysis };
         Some(match self.releases {
             Some(top) if !matches!(analysis.status, Status::Failed(_)) => {
                 pipeline.with_releases(analysis, top).unwrap_or_else(|error| pipeline.failure(fix, error))

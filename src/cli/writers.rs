@@ -18,6 +18,8 @@ pub struct Shape {
     explain: bool,
     /// For how many candidates, besides the verdict, releases are worked out.
     pub releases: Option<usize>,
+    /// Whether the output says where each answer came from.
+    pub arrivals: bool,
 }
 
 impl Shape {
@@ -56,7 +58,9 @@ impl Shape {
             Format::Csv => Some(0),
             _ => Some(top),
         };
+        let arrivals = mode == Mode::Report && (format == Format::Json || (format == Format::Text && !oneline));
         Ok(Self {
+            arrivals,
             mode,
             format,
             oneline,

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Algorithm, Basis, Commit, Confidence, Contribution, Doubt, Evidence, Fix, Id, Path, Releases, SkipReason, Source,
-    Spot, Support, Trail, percent,
+    Algorithm, Arrival, Basis, Commit, Confidence, Contribution, Doubt, Evidence, Fix, Id, Path, Releases, SkipReason,
+    Source, Spot, Support, Trail, percent,
 };
 use crate::error::{Error, Result};
 
@@ -39,6 +39,8 @@ pub struct Candidate {
     pub filters: Filters,
     pub evidence: Vec<Evidence>,
     pub contributions: Vec<Contribution>,
+    /// Looked up only for an answer that is shown in full.
+    pub arrival: Option<Arrival>,
     pub releases: Option<Releases>,
 }
 
@@ -57,6 +59,7 @@ impl Candidate {
             filters: Filters::default(),
             evidence: Vec::new(),
             contributions: Vec::new(),
+            arrival: None,
             releases: None,
         }
     }

@@ -1,6 +1,7 @@
 //! Plain data that every layer shares.
 
 mod analysis;
+mod arrival;
 mod commit;
 mod confidence;
 mod evidence;
@@ -14,6 +15,7 @@ mod trail;
 mod weights;
 
 pub use analysis::*;
+pub use arrival::*;
 pub use commit::*;
 pub use confidence::*;
 pub use evidence::*;

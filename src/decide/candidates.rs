@@ -1,18 +1,8 @@
 //! A candidate with the sentences that speak for it.
 
 use super::filters;
-use crate::data::{Basis, Candidate, Evidence, EvidenceKind, Source};
+use crate::data::{Candidate, Evidence, EvidenceKind};
 use crate::gather::{Inquiry, Suspect};
-
-pub(super) fn declared(mut candidate: Candidate, was_traced: bool) -> Candidate {
-    let agreement = match candidate.percent() {
-        Some(percent) if was_traced => format!("; inference alone gives it {percent}"),
-        _ => String::new(),
-    };
-    let sentence = format!("the fix's message names it as the cause{agreement}");
-    candidate.evidence.insert(0, Evidence::new(EvidenceKind::Declared, sentence));
-    Candidate { source: Source::Declared, basis: Basis::Declared, ..candidate }
-}
 
 /// A shortlisted commit with its sentences, strongest first.
 pub(super) fn candidate(inquiry: &Inquiry, suspect: &Suspect, more: Option<(f32, Evidence)>) -> Candidate {

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod caveats;
+mod declared;
 mod depth;
 mod fit;
 mod fitted;
@@ -15,18 +16,24 @@ use rustc_hash::FxHashSet;
 pub use fit::{Example, Training, fit};
 
 use crate::data::{
-    Analysis, Basis, Candidate, Doubt, Filters, Id, Method, Published, SkipReason, Skipped, Source, Status, Support,
-    Trail, Weights, fixed_lines,
+    Analysis, Basis, Candidate, Filters, Id, Method, Published, SkipReason, Skipped, Source, Status, Support, Trail,
+    Weights, fixed_lines,
 };
 use crate::gather::{Inquiry, Leads, Ranking};
-use candidates::{candidate, declared};
+use candidates::candidate;
 
 pub fn decide(inquiry: &Inquiry, weights: &Weights) -> Analysis {
+    let mut doubted = Vec::new();
     let (candidates, answers) = match &inquiry.leads {
         Leads::Nothing(_) => (Vec::new(), 0),
         Leads::Given(given) => (given.clone(), given.len()),
         Leads::Blamed(blamed) => by_blame(inquiry, blamed),
-        Leads::ToRank(ranking) => by_signals(inquiry, ranking, weights),
+        Leads::ToRank(ranking) if ranking.declared.is_empty() => (by_signals(inquiry, ranking, weights), 1),
+        Leads::ToRank(ranking) => {
+            let declared = declared::apply(inquiry, ranking, by_signals(inquiry, ranking, weights));
+            doubted = declared.warnings;
+            (declared.candidates, declared.answers)
+        }
     };
     let skipped = skipped(inquiry, &candidates, answers);
     let caveats = caveats::apply(inquiry, candidates, answers);
@@ -39,7 +46,7 @@ pub fn decide(inquiry: &Inquiry, weights: &Weights) -> Analysis {
         candidates: distinct(candidates, |candidate| candidate.commit.id),
         skipped,
         trails: inquiry.trails.clone(),
-        warnings: distinct(inquiry.warnings.iter().cloned().chain(caveats.warnings), String::clone),
+        warnings: distinct(inquiry.warnings.iter().cloned().chain(doubted).chain(caveats.warnings), String::clone),
         hints: [&inquiry.hints[..], &caveats.hints].concat(),
         ..Analysis::new(inquiry.fix.clone(), inquiry.method.algorithm(), status)
     }
@@ -66,23 +73,13 @@ fn by_blame(inquiry: &Inquiry, blamed: &[Candidate]) -> (Vec<Candidate>, usize) 
     (candidates, 1)
 }
 
-fn by_signals(inquiry: &Inquiry, ranking: &Ranking, weights: &Weights) -> (Vec<Candidate>, usize) {
+fn by_signals(inquiry: &Inquiry, ranking: &Ranking, weights: &Weights) -> Vec<Candidate> {
     let mut inferred = match inquiry.method {
         Method::Semantic => semantic::rank(inquiry, &ranking.pool),
         _ => depth::favour_inner_frames(inquiry.fix.symptom.as_deref(), fitted::rank(inquiry, ranking, weights)),
     };
     inferred.extend(ranking.overflow.iter().map(|owner| Candidate { filters: filters(inquiry), ..owner.clone() }));
-    if ranking.declared.is_empty() {
-        return (inferred, 1);
-    }
-    let mut candidates = Vec::new();
-    for id in &ranking.declared {
-        let ranked = inferred.iter().position(|candidate| candidate.commit.id == *id).map(|at| inferred.remove(at));
-        let candidate = ranked.unwrap_or_else(|| Candidate::new(inquiry.dossiers[id].commit.clone(), Source::Declared));
-        candidates.push(declared(candidate, !inquiry.trails.is_empty()));
-    }
-    candidates.extend(inferred.into_iter().map(|other| Candidate { doubts: vec![Doubt::Overruled], ..other }));
-    (candidates, ranking.declared.len())
+    inferred
 }
 
 fn filters(inquiry: &Inquiry) -> Filters {

@@ -53,7 +53,7 @@ pub enum Leads {
 pub struct Ranking {
     pub pool: Pool,
     /// Ancestors that the fix's message names: as the cause, and without blame.
-    pub declared: Vec<Id>,
+    pub declared: super::claims::Declarations,
     pub mentioned: Vec<Id>,
     /// Owners of changed lines for whom the shortlist had no room.
     pub overflow: Vec<Candidate>,
@@ -67,7 +67,7 @@ impl Leads {
             Self::ToRank(ranking) => {
                 let shortlisted = ranking.pool.suspects.iter().map(|suspect| suspect.id);
                 let overflow = ranking.overflow.iter().map(Candidate::local_id);
-                shortlisted.chain(overflow).chain(ranking.declared.iter().copied()).collect()
+                shortlisted.chain(overflow).chain(ranking.declared.ids()).collect()
             }
         }
     }

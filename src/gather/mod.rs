@@ -14,6 +14,7 @@ mod search;
 mod symptom;
 mod trace;
 
+pub use claims::{Declaration, Form};
 pub use classic::neighbourhood;
 pub use dossier::Dossier;
 pub use evidence::{Pool, Suspect};
@@ -25,7 +26,7 @@ pub use symptom::{Complaint, before_the_fix};
 use crate::data::{Id, MERGE_NOTE, Method, Published, Request, SkipReason, Trail, UNSHALLOW_HINT, fixed_lines};
 use crate::error::Result;
 use crate::repo::Repo;
-use crate::text::message::is_reapply;
+use crate::text::message::{Claims, is_reapply};
 use case::Case;
 use inquiry::Gathered;
 use search::Searcher;
@@ -63,8 +64,9 @@ fn gather_case(history: &History, request: &Request<'_>) -> Result<Inquiry> {
         });
     };
     // The subject quoted after a hash would lead the search to the same commit.
-    let studied = if options.declared { fix.clone() } else { repo.blinded(fix)? };
-    let case = Case::new(repo, &studied, parent, options)?;
+    let is_seen = options.declared && Claims::parse(&fix.message).culprits.is_empty();
+    let studied = if is_seen { fix.clone() } else { repo.blinded(fix)? };
+    let case = Case { whole_message: &fix.message, ..Case::new(repo, &studied, parent, options)? };
     let Gathered { trails, leads, too_late, warnings } = by_method(history, &case, request.spare_thread)?;
     let leads = if leads.is_empty() { Leads::Nothing(why_nothing(&case, &trails, &too_late)) } else { leads };
     let merge_note = (fix.parents.len() > 1).then(|| MERGE_NOTE.to_owned());
@@ -88,7 +90,7 @@ fn by_method(history: &History, case: &Case<'_>, spare_thread: bool) -> Result<G
     if let Method::Published(variant) = options.method {
         return published::gather(history, case, variant);
     }
-    if options.declared && is_reapply(&case.fix.message) {
+    if options.declared && is_reapply(case.whole_message) {
         return Ok(Gathered::untraced(Leads::Nothing("the commit reapplies a reverted change, so it is not a fix")));
     }
     let reverts = claims::claimed_reverts(case)?;

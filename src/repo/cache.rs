@@ -65,6 +65,8 @@ pub(super) struct Caches {
     pub changes: Memo<(Option<Id>, Id), List<Change>>,
     pub renames: Memo<(Id, Id, Path), Option<File>>,
     pub fingerprints: Memo<Id, Arc<Fingerprint>>,
+    pub requests: super::requests::RequestRefs,
+    pub tips: std::sync::OnceLock<Result<super::refs::Tips>>,
 }
 
 impl Caches {
@@ -78,6 +80,8 @@ impl Caches {
             changes: Memo::new(48, |changes| changes.len() * (size_of::<Change>() + 64)),
             renames: Memo::new(4, |_| 64),
             fingerprints: Memo::new(32, |fingerprint| fingerprint.heap_bytes()),
+            requests: Default::default(),
+            tips: Default::default(),
         }
     }
 }

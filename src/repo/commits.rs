@@ -81,7 +81,7 @@ impl Repo {
         Ok(Fix { message: scrub(&fix.message, &self.commits_named_in(&fix.message)?), ..fix.clone() })
     }
 
-    /// The oldest present commit of which this one is a cherry-pick; else the commit itself.
+    /// The oldest commit of which this one is a cherry-pick, and which some branch or tag reaches; else the commit itself.
     pub fn original_of(&self, id: Id) -> Result<Id> {
         let mut chain = vec![id];
         loop {
@@ -90,9 +90,15 @@ impl Repo {
             let sources = Claims::parse(&commit.message).picked_from;
             match sources.iter().filter_map(|digits| self.commit_named(digits)).find(|source| !chain.contains(source)) {
                 Some(source) => chain.push(source),
-                None => return Ok(latest),
+                None => break,
             }
         }
+        for &source in chain[1..].iter().rev() {
+            if self.is_kept(source)? {
+                return Ok(source);
+            }
+        }
+        Ok(id)
     }
 
     /// The person's canonical name and address.

@@ -5,6 +5,7 @@ mod cache;
 mod commit_graph;
 mod commits;
 mod config;
+mod descent;
 mod file_history;
 mod git;
 mod line_ranges;
@@ -14,6 +15,7 @@ mod partial;
 mod patch;
 mod refs;
 mod renames;
+mod requests;
 mod trees;
 mod uncommitted;
 

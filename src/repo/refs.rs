@@ -14,6 +14,13 @@ pub struct Reference {
     pub commit: Id,
 }
 
+/// The commits that branches and tags point to.
+pub(super) struct Tips {
+    all: Vec<Id>,
+    /// Those of tags, and of branches that are a project's main line by their name or as a remote's default.
+    published: Vec<Id>,
+}
+
 pub(super) fn replacements(git: &Git, config: &Config) -> Result<Vec<(Id, Id)>> {
     if std::env::var_os("GIT_NO_REPLACE_OBJECTS").is_some() || config.boolean("core.useReplaceRefs")? == Some(false) {
         return Ok(Vec::new());
@@ -87,6 +94,34 @@ impl Repo {
                 .hint("this clone is shallow; 'git fetch --unshallow' may bring it"),
             _ => Error::new(format!("bad revision '{name}'")),
         })
+    }
+
+    /// Whether a branch or tag reaches the commit. Any other is lost at the next `git gc`, and no clone has it.
+    pub fn is_kept(&self, id: Id) -> Result<bool> {
+        self.reaches(&self.tips()?.all, id)
+    }
+
+    /// Whether a tag or the main line reaches the commit, so that others can look its hash up for good.
+    pub fn is_published(&self, id: Id) -> Result<bool> {
+        self.reaches(&self.tips()?.published, id)
+    }
+
+    fn tips(&self) -> Result<&Tips> {
+        let read = || {
+            let format = "--format=%(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end) %(refname)";
+            let listing = self.git.run(["for-each-ref", format, "refs/heads", "refs/remotes", "refs/tags"])?;
+            let mut tips = Tips { all: Vec::new(), published: Vec::new() };
+            for (id, name) in listing.lines().filter_map(|line| line.split_once_str(" ")) {
+                let Some(id) = Id::from_hex(id).ok().filter(|&id| self.parents(id).is_ok()) else { continue };
+                let last = name.rsplit_str("/").next().unwrap_or_default();
+                let is_main =
+                    matches!(last, b"HEAD" | b"main" | b"master" | b"trunk" | b"develop" | b"mainline" | b"next");
+                tips.all.push(id);
+                tips.published.extend((is_main || name.starts_with(b"refs/tags/")).then_some(id));
+            }
+            Ok(tips)
+        };
+        self.caches.tips.get_or_init(read).as_ref().map_err(Clone::clone)
     }
 
     pub fn tags(&self, filter: &RefFilter) -> Result<Vec<Reference>> {

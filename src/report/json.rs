@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::arrival::WireArrival;
 use super::{DateFormat, Line, Record, Report, Written, put, safe};
 use crate::data::{Candidate, Id, Origin, Releases, Signature, Spot, Trail};
 use crate::error::Result;
@@ -80,6 +81,8 @@ struct WireCandidate<'a> {
     lines: Vec<WireLine>,
     filters: WireFilters,
     evidence: Vec<WireEvidence<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arrival: Option<WireArrival>,
     #[serde(skip_serializing_if = "Option::is_none")]
     signals: Option<Vec<WireSignal>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -288,6 +291,7 @@ impl Json {
                 .iter()
                 .map(|evidence| WireEvidence { kind: evidence.kind.name(), text: &evidence.text })
                 .collect(),
+            arrival: candidate.arrival.as_ref().map(|arrival| WireArrival::new(repo, arrival)),
             signals: self.explain.then(|| signals.collect()),
             releases: candidate.releases.as_ref().map(releases),
         }

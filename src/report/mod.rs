@@ -1,5 +1,6 @@
 //! One writer for each output format. Writers fill buffers; only `cli` prints.
 
+mod arrival;
 mod csv;
 mod date;
 mod explain;

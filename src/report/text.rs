@@ -185,6 +185,7 @@ impl Text {
         );
         field(out, "Confidence", [self.confidence(candidate)]);
         field(out, "Picked as", candidate.picked_as.map(|copy| self.look.id(repo, copy)));
+        candidate.arrival.iter().for_each(|arrival| super::arrival::in_text(repo, &self.look, arrival, out));
         field(out, "Found by", found_by(candidate).map(|(_, how)| how.to_owned()));
         let label = if matches!(candidate.source, Source::Blame | Source::Reroute | Source::Context) {
             "Blamed from"

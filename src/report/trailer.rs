@@ -17,14 +17,18 @@ impl Report for Trailer {
     fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
         let Some(repo) = record.repo else { return Ok(()) };
         for answer in record.analysis.answers().filter(|answer| answer.confidence() > Confidence::Low) {
-            let id = answer.commit.id;
+            // The original of a cherry-pick is worth naming only if everyone will have it.
+            let id = match answer.picked_as {
+                Some(copy) if !repo.is_published(answer.commit.id)? => copy,
+                _ => answer.commit.id,
+            };
             let mut line = String::new();
             let mut letters = self.template.chars();
             while let Some(letter) = letters.next() {
                 match if letter == '%' { letters.next() } else { None } {
                     Some('h') => line += &repo.abbreviate(id, Some(self.abbrev.unwrap_or(0).max(LEAST_DIGITS))),
                     Some('H') => line += &id.to_string(),
-                    Some('s') => line += &answer.commit.subject(),
+                    Some('s') => line += &repo.commit(id)?.subject(),
                     Some(other) if other != '%' => line.extend([letter, other]),
                     _ => line.push(letter),
                 }

@@ -1,9 +1,11 @@
 //! Every test of the binary, linked into one program.
 
 mod agents;
+mod arrivals;
 mod baselines;
 mod budgets;
 mod classic;
+mod declarations;
 mod evaluation;
 mod histories;
 mod install;

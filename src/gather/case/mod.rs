@@ -21,6 +21,8 @@ const MOST_DATA_LINES: usize = 500;
 pub struct Case<'a> {
     pub repo: &'a Repo,
     pub fix: &'a Fix,
+    /// The fix's message with the culprits that it declares, which inference must not see.
+    pub whole_message: &'a str,
     pub options: &'a Options,
     pub parent: Id,
     /// The files to trace.
@@ -35,8 +37,16 @@ impl<'a> Case<'a> {
         // The published methods set no file aside for its role.
         let every_file = options.method.is_published();
         let patch = repo.patch_of(fix)?;
-        let mut case =
-            Self { repo, fix, options, parent, files: Vec::new(), set_aside: Vec::new(), warnings: Vec::new() };
+        let mut case = Self {
+            repo,
+            fix,
+            whole_message: &fix.message,
+            options,
+            parent,
+            files: Vec::new(),
+            set_aside: Vec::new(),
+            warnings: Vec::new(),
+        };
         if let Some(symptom) = &fix.symptom {
             return Ok(Self { files: super::symptom::as_deletions(repo, options, symptom)?, ..case });
         }

@@ -1,7 +1,10 @@
 //! Culprits that are named rather than inferred: by the user, by the fix's message, or by its being a revert.
 
+mod declared;
+mod requests;
 mod reverts;
 
+pub use declared::{Declaration, Declarations, Form, Pointers, pointers};
 pub use reverts::{claimed_reverts, silent_reverts};
 
 use super::case::Case;
@@ -11,39 +14,6 @@ use crate::text::message::Claims;
 
 /// Ancestors searched for a reverted subject or the local copy of a named commit.
 const SEARCHED_COMMITS: usize = 20_000;
-const MOST_MENTIONS: usize = 5;
-
-/// The ancestors that the fix's message points to.
-#[derive(Default)]
-pub struct Pointers {
-    pub declared: Vec<Id>,
-    pub mentioned: Vec<Id>,
-    /// Of both kinds.
-    pub distances: Vec<(Id, u32)>,
-    pub warnings: Vec<String>,
-}
-
-pub fn pointers(case: &Case<'_>) -> Result<Pointers> {
-    let mut pointers = Pointers::default();
-    if !case.options.declared {
-        return Ok(pointers);
-    }
-    let claims = Claims::parse(&case.fix.message);
-    let mentions = claims.mentions.iter().take(MOST_MENTIONS).map(|digits| (digits, false));
-    for (digits, blames) in claims.culprits.iter().map(|digits| (digits, true)).chain(mentions) {
-        match in_own_history(case, digits)? {
-            Some(id) if pointers.distances.iter().all(|known| known.0 != id) => {
-                pointers.distances.push((id, case.repo.distance(&[case.parent], id)?.unwrap_or_default()));
-                if blames { &mut pointers.declared } else { &mut pointers.mentioned }.push(id);
-            }
-            None if blames && digits.contains(|c: char| c.is_ascii_alphabetic()) => {
-                pointers.warnings.push(format!("the message blames {digits}, which is not in the fix's history"));
-            }
-            _ => {}
-        }
-    }
-    Ok(pointers)
-}
 
 pub fn assumed(case: &Case<'_>) -> Result<Vec<Candidate>> {
     let candidate = |id: &Id| {

@@ -74,7 +74,7 @@ pub struct Reverts {
 
 /// The commits that the message says it reverts and the diff bears out, with any others that it undoes as well.
 pub fn claimed_reverts(case: &Case<'_>) -> Result<Reverts> {
-    let (repo, claims) = (case.repo, Claims::parse(&case.fix.message));
+    let (repo, claims) = (case.repo, Claims::parse(case.whole_message));
     let mut reverts = Reverts::default();
     if !case.options.declared || !claims.is_revert() {
         return Ok(reverts);

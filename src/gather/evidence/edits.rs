@@ -24,7 +24,6 @@ pub(super) fn weigh(profile: &Profile, trails: &[Trail], findings: &Findings, su
         };
         let suspect = suspects.get(touch.commit, touch.distance, source);
         let Some(local) = &touch.local else {
-            suspect.observe(0.04, Fact::File(Edit::of(touch)));
             removed_guard(profile, touch, &touch.digest, Signal::RemovedGuardFar, suspect);
             continue;
         };

@@ -1,6 +1,7 @@
 //! Commits that a message names, by the relation it claims.
 
-use super::{pattern, subjects};
+use super::phrases::{Lead, ends_a_phrase, is_blamed_by, revert_is_incidental};
+use super::{Quotation, pattern, subjects};
 
 /// Hashes as the message spells them: possibly short, possibly of no commit.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -28,7 +29,7 @@ impl<'a> Claims<'a> {
             let (before, after) = (&message[..start], &message[start + hash.len()..]);
             let relation = match previous {
                 Some((end, relation)) if joins_a_list(&message[end..start]) => relation,
-                _ => relation(before, after),
+                _ => relation(before, hash, after),
             };
             previous = Some((start + hash.len(), relation));
             claims.sequels.push((hash, after));
@@ -45,8 +46,8 @@ impl<'a> Claims<'a> {
         claims
     }
 
-    /// The subject that is quoted after a hash, as in `Fixes: <hash> ("subject")`, on one line.
-    pub fn quoted_subject(&self, hash: &str) -> Option<String> {
+    /// The subject that is quoted after a hash, as in `Fixes: <hash> ("subject")`.
+    pub fn quotation(&self, hash: &str) -> Option<Quotation> {
         self.sequels.iter().filter(|(named, _)| *named == hash).find_map(|(_, sequel)| subjects::quoted_at(sequel))
     }
 
@@ -95,43 +96,43 @@ fn joins_a_list(between: &str) -> bool {
         && pattern!(r"^(?:[ \n]*\((?s:.*)\))?[ \n]*(?:,|,?[ \n]*and|&|\+)[ \n]*(?:commit[ \n]+)?$").is_match(between)
 }
 
-fn relation(before: &str, after: &str) -> Relation {
-    let line = before.rsplit('\n').next().unwrap_or_default();
-    let line = line[line.floor_char_boundary(line.len().saturating_sub(200))..].to_ascii_lowercase();
-    let lead = last_words(before);
-    let sequel = after[..after.floor_char_boundary(200)].to_ascii_lowercase();
-    let picked = pattern!(
-        r"^(?:\(?(?:cherry[ -]picked|backported) from(?: commit)?|\[ *upstream commit|backport-of:|rebased-from:) *$"
-    );
-    let blamed = pattern!(concat!(
-        r"(?:(?:regression|regressed|bug|issue|problem|leak|crash|breakage) (?:from|in|since|by|with|of|added in)",
-        r"|(?:introduced|caused|broken?) (?:in|by|with|since)|bisected (?:down )?to",
-        r"|fix(?:es|ed)? (?:a |the )?regression) $"
-    ));
-    if picked.is_match(&line) || (line == "commit " && sequel.starts_with(" upstream")) {
-        Relation::PickedFrom
-    } else if pattern!(r"(?:^| )(?:reverts?|reverting) $").is_match(&lead) {
-        Relation::Reverts
-    } else if pattern!(r"^(?:fixes|regression-of|introduced-by|caused-by):? *(?:commit:? *|https?://[^ ]*/commit/)?$")
-        .is_match(&line)
-        || blamed.is_match(&lead)
-        || pattern!(r#"^(?:[ \n]*\([^\n]*\n?[^\n]*\))?[ \n]+(?:broke|introduced a (?:bug|regression))[ \n]"#)
-            .is_match(&sequel)
+fn relation(before: &str, hash: &str, after: &str) -> Relation {
+    let line =
+        before[before.floor_char_boundary(before.len().saturating_sub(200))..].rsplit('\n').next().unwrap_or_default();
+    let line = line.to_ascii_lowercase();
+    let words = line.trim_start_matches(['(', '[']).split_whitespace().collect::<Vec<_>>();
+    let is_quoted = line.starts_with([' ', '\t', '>']);
+    let is_link = |word: &str| word.starts_with("http") && word.ends_with("/commit/");
+    let is_blaming_key =
+        |key: &str| matches!(key.trim_end_matches(':'), "fixes" | "regression-of" | "introduced-by" | "caused-by");
+    match words[..] {
+        _ if is_quoted => {}
+        ["cherry-picked" | "backported", "from"]
+        | ["cherry-picked" | "backported", "from", "commit"]
+        | ["cherry", "picked", "from"]
+        | ["cherry", "picked", "from", "commit"]
+        | ["backport-of:" | "rebased-from:"] => return Relation::PickedFrom,
+        ["upstream", "commit"] if line.starts_with('[') => return Relation::PickedFrom,
+        ["commit"] if after.get(..9).is_some_and(|word| word.eq_ignore_ascii_case(" upstream")) => {
+            return Relation::PickedFrom;
+        }
+        [key] | [key, "commit" | "commit:"] if is_blaming_key(key) => return Relation::Culprit,
+        [key, link] if is_blaming_key(key) && is_link(link) => return Relation::Culprit,
+        _ => {}
+    }
+    let lead = Lead::before(before);
+    // After "Fix", digits alone are the number of an issue, and letters alone a word.
+    let is_mixed = hash.contains(|c: char| c.is_ascii_digit()) && hash.contains(|c: char| c.is_ascii_alphabetic());
+    if lead.reverts() {
+        if revert_is_incidental(before) { Relation::Mention } else { Relation::Reverts }
+    } else if lead.blames()
+        || is_blamed_by(after)
+        || (lead.says_fix() && !is_quoted && (is_mixed || hash.len() >= 12) && ends_a_phrase(after))
     {
         Relation::Culprit
     } else {
         Relation::Mention
     }
-}
-
-/// The last few words before a hash, in lower case, less a closing "commit" or link.
-fn last_words(before: &str) -> String {
-    let mut words: Vec<String> = before.split_whitespace().rev().take(8).map(str::to_ascii_lowercase).collect();
-    let filler = |word: &String| {
-        word.ends_with("/commit/") || matches!(word.as_str(), "commit" | "commits" | "commit:" | "the" | "(")
-    };
-    words.drain(..words.iter().take_while(|word| filler(word)).count());
-    words.iter().rev().map(|word| format!("{} ", word.trim_matches([':', '(']))).collect()
 }
 
 #[cfg(test)]
@@ -169,10 +170,43 @@ mod tests {
             "x\n\nFixes: commit abc1234",
             "x\n\nFixes: https://example.com/o/r/commit/abc1234",
             "x\n\nRegression from abc1234.",
+            "Fix abc1234",
+            "[parser] fix `abc1234` (#12)",
+            "x\n\nFix abc1234\n\nAuthored by: A",
+            "x\n\nThis fixes commit abc1234.",
+            "Fixup for abc1234",
+            "Fix a crash in the parser, introduced in abc1234",
+            "x\n\nIntroduced by abc1234.",
+            "x\n\nThis was accidentally introduced in abc1234.",
+            "x\n\nThere is an off-by-one here. It was introduced in abc1234.",
+            "x\n\nAvoid the use-after-free that was introduced with abc1234.",
+            "x\n\nCommit abc1234 (\"Add f()\") introduced a memory leak in f().",
             "x\n\nThe leak was introduced in\ncommit abc1234.",
             "x\n\nCommit abc1234 (\"é\") broke the build.",
         ] {
             assert_eq!(Claims::parse(message).culprits, ["abc1234"], "{message}");
+        }
+    }
+
+    #[test]
+    fn history_is_no_blame_and_talk_of_a_revert_is_no_revert() {
+        for message in [
+            "x\n\nA bit of history. EXTRA_TAGS was introduced in commit abc1234, as a quick way.",
+            "x\n\nThe error handling was introduced by abc1234.",
+            "x\n\nTo avoid a crash, this flag was introduced in abc1234.",
+            "x\n\nUse the helper that was introduced in abc1234.",
+            "Drop the helper\n\nIt was introduced in abc1234.",
+            "x\n\nCommit abc1234 introduced a helper for errors.",
+            "x\n\nThe earlier fix abc1234 stays.",
+            "x\n\nThis was fixed in abc1234.",
+            "Fix abc1234 parsing",
+            "x\n\nInstead of reverting abc1234, mend it.",
+            "x\n\nThis does not revert commit abc1234.",
+            "feat(ui)!: add tabs\n\nThis reverts commit abc1234.",
+            "Add tabs (#12)\n\n* Try it\n\n* Revert \"Try it\"\n\nThis reverts commit abc1234.",
+        ] {
+            let claims = Claims::parse(message);
+            assert!(claims.mentions == ["abc1234"] && claims.culprits.is_empty() && !claims.is_revert(), "{message}");
         }
     }
 

@@ -1,15 +1,18 @@
 //! What a commit message says about other commits and about issues.
 
 mod claims;
+mod phrases;
 mod references;
+mod requests;
 mod scrub;
 mod subjects;
 mod words;
 
 pub use claims::{Claims, is_reapply};
 pub use references::{Citation, Project, citations, issue_references, issue_references_within};
+pub use requests::{Landing, LandingKind, blamed_requests, landings, reviewers};
 pub use scrub::scrub;
-pub use subjects::quotes_subject;
+pub use subjects::{Quotation, is_same_subject, quotes_subject};
 pub use words::{Words, stem};
 
 /// A regular expression of ours, compiled on first use.

@@ -2,11 +2,21 @@
 
 use super::pattern;
 
+pub struct Quotation {
+    /// On one line.
+    pub text: String,
+    /// Without quotation marks, words in brackets may be a mere remark.
+    pub has_marks: bool,
+}
+
 /// The quotation with which `sequel` starts: `("subject")`, `"subject"`, or git's `(subject, date)`.
-pub(super) fn quoted_at(sequel: &str) -> Option<String> {
+pub(super) fn quoted_at(sequel: &str) -> Option<Quotation> {
+    if !sequel.trim_start_matches([':', ',']).trim_start().starts_with(['(', '"', '“']) {
+        return None;
+    }
     let quotation = pattern!(concat!(
         r#"\A[:,]?[ \t]*\r?\n?[ \t]*(?:"#,
-        r#"\([ ]*["“'‘`]([^\n]*(?:\n[^\n]+){0,2}?)["”'’`](?:, [0-9-]{10})?[ ]*\)"#,
+        r#"\([ ]*["“'‘`]([^\n]*|[^\n]*(?:\n[^\n]+){1,2}?)["”'’`](?:, [0-9-]{10})?[ ]*\)"#,
         r#"|["“]([^"”\n]+(?:\n[^"”\n]+)?)["”]"#,
         r#"|\(([^\n]+?(?:\n[^\n]+?)?), [0-9]{4}-[0-9]{2}-[0-9]{2}\)"#,
         r#"|\(((?:[^()\n]|\([^()\n]*\))+ (?:[^()\n]|\([^()\n]*\))+)\)[ \t\r]*(?:\n|\z))"#,
@@ -15,7 +25,8 @@ pub(super) fn quoted_at(sequel: &str) -> Option<String> {
     let end = sequel.match_indices("\")").map(|(at, _)| at + 2).find(|&end| is_balanced(&sequel[..end]));
     let found = quotation.captures(&sequel[..sequel.floor_char_boundary(end.unwrap_or(usize::MAX).min(600))])?;
     let words: Vec<&str> = found.iter().skip(1).flatten().next()?.as_str().split_whitespace().collect();
-    (!words.is_empty()).then(|| words.join(" "))
+    let has_marks = found.get(4).is_none();
+    (!words.is_empty()).then(|| Quotation { text: words.join(" "), has_marks })
 }
 
 fn is_balanced(text: &str) -> bool {
@@ -26,13 +37,19 @@ fn is_balanced(text: &str) -> bool {
 /// or the number of its pull request.
 pub fn quotes_subject(quoted: &str, subject: &str) -> bool {
     const LEAST_PART: usize = 12;
-    let letters = |text: &str| -> String {
-        let text = text.rsplit_once(" (#").map_or(text, |(title, _)| title);
-        text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-    };
-    let (quoted, subject) = (letters(quoted), letters(subject));
+    let (quoted, subject): (String, String) = (letters(quoted).collect(), letters(subject).collect());
     let (shorter, longer) = if quoted.len() < subject.len() { (&quoted, &subject) } else { (&subject, &quoted) };
     quoted == subject || (shorter.len() >= LEAST_PART && longer.contains(shorter.as_str()))
+}
+
+/// The same but for case, punctuation and the number of a pull request.
+pub fn is_same_subject(one: &str, other: &str) -> bool {
+    letters(one).eq(letters(other))
+}
+
+fn letters(subject: &str) -> impl Iterator<Item = char> {
+    let title = subject.rsplit_once(" (#").map_or(subject, |(title, _)| title);
+    title.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
 }
 
 #[cfg(test)]
@@ -54,10 +71,10 @@ mod tests {
             (r#"("Call f("x") once")"#, r#"Call f("x") once"#),
         ] {
             let message = format!("x\n\nFixes: abc1234 {quotation}\nFixes: 0123abc (\"Another\")\n");
-            assert_eq!(Claims::parse(&message).quoted_subject("abc1234").as_deref(), Some(subject), "{quotation}");
+            assert_eq!(Claims::parse(&message).quotation("abc1234").unwrap().text, subject, "{quotation}");
         }
         for sequel in ["", " (v2.1)", "\n\n\"Far below\""] {
-            assert_eq!(Claims::parse(&format!("x\n\nFixes: abc1234{sequel}")).quoted_subject("abc1234"), None);
+            assert!(Claims::parse(&format!("x\n\nFixes: abc1234{sequel}")).quotation("abc1234").is_none());
         }
     }
 

@@ -127,7 +127,7 @@ const KINDS: &[(&str, Check)] = &[
             && (said.parts[4] == "fixed code" || said.fix.added.iter().any(is_tested))
     }),
     (
-        "[a-z-]+ (?:an assignment to|a definition of|the definition of|the declaration of) Q, which the (fix uses|code that the fix replaces used): Q",
+        "[a-z-]+ (?:an assignment to|a definition of|the definition of|the declaration of) Q, which the (fix uses|faulty code used): Q",
         |said| {
             let (name, line) = (said.parts[0], said.parts[2]);
             let side = if said.parts[1] == "fix uses" { &said.fix.added } else { &said.fix.removed };
@@ -158,7 +158,7 @@ const KINDS: &[(&str, Check)] = &[
         said.did() && count(said.parts[1], said.parts[3]) > 0 && said.fix_relates(said.parts[2], said.parts[3])
     }),
     (
-        "brought Q into net[.a-z]+; the fix('s new code has|'s message names| drops| removes a use of) it(?: from net[.a-z]+)?",
+        "brought Q into net[.a-z]+; the fix('s new code has|'s message names| drops| removes a use of) it(?: from that file)?",
         |said| {
             let name = said.parts[0];
             count(&said.commit.before, name) == 0

@@ -5,6 +5,7 @@ use super::edits::Edit;
 use super::fix::FixLine;
 use super::names::is_identifier;
 use super::quote::{offset_of, quoted, quoted_at};
+use crate::data::Path;
 use crate::gather::case::looks_like_code;
 use crate::repo::FileDiff;
 use crate::text::lines::Hunk;
@@ -81,7 +82,7 @@ impl Witness<'_> {
                 self.fix.added().iter().find_map(|line| found.on(&line.tokens))?;
                 format!("the fix adds {}", quoted(&found.text))
             }
-            Term::Name => self.relation(&found.text, found.relation, &quoted(&found.text))?,
+            Term::Name => self.relation(&found.text, found.relation, &quoted(&found.text), found.edit.change.path())?,
         };
         let diff = self.case.repo.file_diff(&found.edit.change).ok()?;
         let (hunk, (line, offset)) = found.edit.hunks(&diff).into_iter().find_map(|hunk| {
@@ -110,7 +111,7 @@ impl Witness<'_> {
     }
 
     pub(super) fn introduction(&self, edit: &Edit, name: &str, relation: Relation) -> Option<String> {
-        let relation = self.relation(name, relation, "it")?;
+        let relation = self.relation(name, relation, "it", edit.change.path())?;
         let diff = self.case.repo.file_diff(&edit.change).ok()?;
         let is_code = |line: u32| {
             diff.new_tokens(&(line..line + 1)).iter().any(|token| token.text == name.as_bytes() && is_identifier(token))
@@ -120,7 +121,7 @@ impl Witness<'_> {
     }
 
     /// A clause on what the fix has to do with a name, in which `it` stands for the name.
-    fn relation(&self, name: &str, relation: Relation, it: &str) -> Option<String> {
+    fn relation(&self, name: &str, relation: Relation, it: &str, path: &Path) -> Option<String> {
         // Where the language is unknown, so is whether a plain word is code.
         let has_it = |line: &FixLine<'_>| {
             line.tokens.iter().any(|token| token.text == name.as_bytes() && is_identifier(token))
@@ -135,6 +136,7 @@ impl Witness<'_> {
                 let mut files =
                     self.fix.removed().iter().filter(|line| has_it(line)).map(|line| &self.case.files[line.site.0]);
                 Some(match files.next().filter(|_| !self.case.files.iter().any(remains)) {
+                    Some(file) if file.path() == path => format!("the fix drops {it} from that file"),
                     Some(file) => format!("the fix drops {it} from {}", file.path()),
                     None => format!("the fix removes a use of {it}"),
                 })

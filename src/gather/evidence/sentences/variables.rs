@@ -25,11 +25,12 @@ impl Witness<'_> {
         let own_members = ["", "self.", "this.", "this->", "Self::"].map(|owner| [owner.as_bytes(), &path].concat());
         let spellings = if self.is_local(traced) { &own_members[..1] } else { &own_members[..] };
         let has_it = |line: &[Token<'_>]| spellings.iter().any(|path| ends_of(line, path).next().is_some());
-        let is_changed = file.hunks.iter().any(|hunk| hunk.before.contains(&traced.line));
-        let user = if self.fix.added_at(traced.site).any(has_it) && !is_changed {
+        let user = if file.hunks.iter().any(|hunk| hunk.before.contains(&traced.line)) {
+            return None;
+        } else if self.fix.added_at(traced.site).any(has_it) {
             "the fix uses"
         } else if self.fix.removed_at(traced.site).any(has_it) {
-            "the code that the fix replaces used"
+            "the faulty code used"
         } else {
             return None;
         };

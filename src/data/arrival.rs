@@ -1,0 +1,71 @@
+//! How a commit reached the fix's history.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Commit, Signature};
+
+/// Whose conventions a pull request follows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Forge {
+    /// Gitea and Forgejo name their refs alike.
+    GitHub,
+    GitLab,
+    Gerrit,
+    /// One that keeps no ref for a request once it is merged.
+    Other,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct PullRequest {
+    pub forge: Forge,
+    pub number: u32,
+}
+
+impl PullRequest {
+    pub fn noun(self) -> &'static str {
+        match self.forge {
+            Forge::GitHub | Forge::Other => "pull request",
+            Forge::GitLab => "merge request",
+            Forge::Gerrit => "change",
+        }
+    }
+
+    /// The pattern for its refs on the forge.
+    pub fn refs(self) -> Option<String> {
+        let number = self.number;
+        match self.forge {
+            Forge::GitHub => Some(format!("refs/pull/{number}/head")),
+            Forge::GitLab => Some(format!("refs/merge-requests/{number}/head")),
+            Forge::Gerrit => Some(format!("refs/changes/{:02}/{number}/*", number % 100)),
+            Forge::Other => None,
+        }
+    }
+}
+
+/// `pull request #12`
+impl fmt::Display for PullRequest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mark = match self.forge {
+            Forge::GitHub | Forge::Other => "#",
+            Forge::GitLab => "!",
+            Forge::Gerrit => "",
+        };
+        write!(f, "{} {mark}{}", self.noun(), self.number)
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Arrival {
+    pub request: Option<PullRequest>,
+    pub merge: Option<Arc<Commit>>,
+    pub reviewers: Vec<Signature>,
+    /// For a squash, the request's own commit that made the change.
+    pub inner: Option<Arc<Commit>>,
+}
+
+impl Arrival {
+    pub fn is_known(&self) -> bool {
+        self.request.is_some() || self.merge.is_some() || !self.reviewers.is_empty()
+    }
+}
