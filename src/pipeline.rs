@@ -4,12 +4,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use crate::consult::{Endpoint, consult};
-use crate::data::{Analysis, Fix, Options, Request};
+use crate::data::{Analysis, Fix, Id, Options, Request};
 use crate::decide::decide;
 use crate::error::{Error, Result};
 use crate::gather::{History, Inquiry, gather};
 use crate::prove;
-use crate::releases::{self, Catalog};
+use crate::releases::{self, Catalog, Scene};
 use crate::repo::Repo;
 use crate::settings::{Choices, Settings};
 
@@ -59,8 +59,17 @@ impl Pipeline {
 
     /// For the verdict and the first `top` candidates.
     pub fn with_releases(&self, analysis: Analysis, top: usize) -> Result<Analysis> {
+        self.with_joint_releases(analysis, top, &[])
+    }
+
+    /// The same for one of several fixes of an advisory.
+    pub fn with_joint_releases(&self, analysis: Analysis, top: usize, joint_fixes: &[Id]) -> Result<Analysis> {
         let catalog = self.catalog.get_or_init(|| Catalog::new(self.repo(), &self.options.refs));
-        releases::add(self.repo(), catalog.as_ref().map_err(Error::clone)?, &self.options.joint_fixes, analysis, top)
+        releases::add(self.scene(catalog.as_ref().map_err(Error::clone)?), joint_fixes, analysis, top)
+    }
+
+    pub fn scene<'a>(&'a self, catalog: &'a Catalog) -> Scene<'a> {
+        Scene { repo: self.repo(), catalog, roles: &self.options.roles }
     }
 
     /// With `advise`, a pull request's missing ref gets a hint.

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::args::Args;
-use super::range;
+use super::console::Console;
+use super::{advised, range};
 use crate::data::{Fix, Id};
 use crate::error::{Error, Result};
 use crate::input::{Advisory, Listed, Source, read_bytes, read_fixes};
@@ -48,7 +49,7 @@ pub enum Origin {
 }
 
 /// `repo` is `None` under `--repos`, where each listed fix names its own.
-pub fn gather(args: &Args, repo: Option<&Repo>, advisory: Option<&Advisory>) -> Result<(Origin, Vec<Job>)> {
+pub fn gather(args: &Args, repo: Option<&Repo>, advisory: Option<&Advisory>, console: &mut Console) -> Result<(Origin, Vec<Job>)> {
     let choice = &args.choice;
     if let Some(path) = choice.input.as_deref().or(choice.stdin.then_some(Path::new("-"))) {
         let listed = read_fixes(&Source::read(path)?)?;
@@ -66,9 +67,12 @@ pub fn gather(args: &Args, repo: Option<&Repo>, advisory: Option<&Advisory>) -> 
         let commits = range::by_authors(repo, commits, &choice.author)?;
         return Ok((Origin::Range, commits.into_iter().map(Job::Scanned).collect()));
     }
-    let advised = advisory.map_or(&[][..], |advisory| &advisory.fixes);
-    let given = [&args.revisions[..], advised].into_iter().find(|names| !names.is_empty());
-    let names: Vec<&str> = given.map_or(vec!["HEAD"], |names| names.iter().map(String::as_str).collect());
+    let names = match advisory {
+        _ if !args.revisions.is_empty() => args.revisions.clone(),
+        Some(advisory) => advised::fixes(repo, advisory, console)?,
+        None => vec!["HEAD".into()],
+    };
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
     let named = |(name, id): (&&str, Result<Id>)| match id {
         Ok(id) => Ok(Job::Named(Box::new(Listed { name: id.to_string(), ..Listed::default() }))),
         Err(error) if Path::new(name).exists() => {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::advised;
 use super::args::Invocation;
 use super::console::Console;
 use super::jobs::{self, Job, Origin};
@@ -24,7 +25,7 @@ use crate::text::dates;
 /// Whether every fix ran.
 pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     let args = &invocation.args;
-    let mut here = match &args.choice.repos {
+    let here = match &args.choice.repos {
         Some(repos) if !repos.is_dir() => {
             return Err(Error::new(format!("--repos: '{}' is not a folder", repos.display())));
         }
@@ -40,17 +41,11 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     here.iter().for_each(|here| console.warnings(&here.warnings));
     let shape = Shape::new(invocation, &settings)?;
     let advisory = args.method.advisory.as_deref().map(|path| Advisory::read(&Source::read(path)?)).transpose()?;
+    advisory.iter().for_each(|advisory| console.warnings(&advisory.warnings));
     let (origin, mut jobs) = match super::symptom::job(args, here.as_ref())? {
         Some(job) => (Origin::Arguments, vec![job]),
-        None => jobs::gather(args, here.as_ref().map(Workspace::repo), advisory.as_ref())?,
+        None => jobs::gather(args, here.as_ref().map(Workspace::repo), advisory.as_ref(), console)?,
     };
-    if let (Some(here), Some(_), Origin::Arguments) = (&mut here, &advisory, origin) {
-        Arc::make_mut(&mut here.pipeline.options).joint_fixes = jobs
-            .iter()
-            .filter_map(Job::listed)
-            .map(|listed| here.repo().resolve(&listed.name))
-            .collect::<Result<_>>()?;
-    }
     let here = here.map(Arc::new);
     let chosen = args.method.algorithm.map(|algorithm| Method::new(algorithm, Goal::Regression, false));
     let method = here.as_ref().map(|here| here.options().method).or(chosen);
@@ -65,6 +60,9 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     }
     if let Some(most) = args.choice.max_count {
         jobs.truncate(worker.jobs_for(most, &jobs, console)?);
+    }
+    if jobs.len() > 1 && shape.releases.is_some() && (worker.advisory.is_some() || shape.format == Format::Osv) {
+        worker.joint_fixes = advised::groups(&mut worker, &jobs, console)?;
     }
     let digest = digest::of_run(&worker, &shape, &jobs);
     if let Some((share, shares)) = args.batch.shard {
@@ -145,6 +143,7 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     report.end(&mut out)?;
     console.end_progress();
     console.write(&out)?;
+    console.warnings(report.warnings());
     if origin == Origin::Range {
         if here.is_some_and(|here| {
             here.repo().is_shallow()
@@ -178,6 +177,7 @@ fn worker<'a>(invocation: &'a Invocation, clones: Clones, console: &mut Console)
         reported: reported.transpose()?.map(|moment| moment.end()),
         issues,
         advisory: None,
+        joint_fixes: Vec::new(),
         releases: None,
         arrivals: false,
     })

@@ -1,5 +1,6 @@
 //! Arguments, settings, colour, pager and progress: the only code that prints.
 
+mod advised;
 mod args;
 mod console;
 mod digest;

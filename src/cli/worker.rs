@@ -22,6 +22,8 @@ pub struct Worker<'a> {
     pub reported: Option<i64>,
     pub issues: Issues,
     pub advisory: Option<Advisory>,
+    /// Each lists the fixes of one advisory.
+    pub joint_fixes: Vec<Vec<Id>>,
     /// For how many candidates releases are worked out.
     pub releases: Option<usize>,
     pub arrivals: bool,
@@ -124,6 +126,7 @@ struct Bench<'a> {
     tracker: Option<Tracker<'a>>,
     reported: Option<i64>,
     advisory: Option<&'a Advisory>,
+    joint_fixes: &'a [Vec<Id>],
     releases: Option<usize>,
     arrivals: bool,
     /// Hints that differ from fix to fix would flood a batch.
@@ -151,6 +154,7 @@ impl<'a> Bench<'a> {
                 .transpose()?,
             reported: worker.reported,
             advisory: worker.advisory.as_ref(),
+            joint_fixes: &worker.joint_fixes,
             releases: worker.releases,
             arrivals: worker.arrivals,
             is_alone: matches!(jobs, [Job::Named(_) | Job::Uncommitted(..)]),
@@ -179,7 +183,8 @@ impl<'a> Bench<'a> {
         let analysis = if self.arrivals { pipeline.with_arrivals(analysis, self.is_alone) } else { analysis };
         Some(match self.releases {
             Some(top) if !matches!(analysis.status, Status::Failed(_)) => {
-                pipeline.with_releases(analysis, top).unwrap_or_else(|error| pipeline.failure(fix, error))
+                let joint = self.joint_fixes.iter().find(|group| fix.id.is_some_and(|id| group.contains(&id)));
+                pipeline.with_joint_releases(analysis, top, joint.map_or(&[], Vec::as_slice)).unwrap_or_else(|error| pipeline.failure(fix, error))
             }
             _ => analysis,
         })

@@ -217,6 +217,12 @@ pub struct Fix {
 }
 
 impl Fix {
+    /// The CVE that it cites, unless it cites several.
+    pub fn cve(&self) -> Option<&str> {
+        let mut cited = self.issues.iter().filter(|issue| issue.starts_with("CVE-"));
+        cited.next().filter(|_| cited.next().is_none()).map(String::as_str)
+    }
+
     pub fn subject(&self) -> String {
         subject_of(&self.message)
     }

@@ -33,6 +33,11 @@ pub enum Match {
     PatchId,
     /// The same author, author time and subject.
     Authorship,
+    ChangeId,
+    /// The same subject, and half of the same lines.
+    Subject,
+    /// The code has the change's lines from this commit on, or no longer has.
+    Content,
 }
 
 impl Match {
@@ -41,6 +46,9 @@ impl Match {
             Self::Trailer => "trailer",
             Self::PatchId => "patch-id",
             Self::Authorship => "author-time-subject",
+            Self::ChangeId => "change-id",
+            Self::Subject => "subject-and-lines",
+            Self::Content => "content",
         }
     }
 }
@@ -56,6 +64,62 @@ pub struct Echo {
     pub found_on: Option<String>,
 }
 
+/// How a ref's code and its history fail to agree.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Uncertainty {
+    IncompleteCopy(Id),
+    PartlyUndone(Id),
+    PartOfFix,
+    PartOfMerge { has: usize, of: usize },
+    AsIfFixed,
+    Rewritten,
+    Removed,
+    CodeWithoutCulprit,
+    CulpritWithoutCode(Id),
+}
+
+impl Uncertainty {
+    /// `show` spells an id.
+    pub fn reason(self, show: impl Fn(Id) -> String) -> String {
+        match self {
+            Self::IncompleteCopy(id) => format!("{} passes for a copy of the fix, but left code unfixed", show(id)),
+            Self::PartlyUndone(id) => format!("it had the fix, but {} brought back some of the old code", show(id)),
+            Self::PartOfFix => "its code has only part of the fix".into(),
+            Self::PartOfMerge { has, of } => format!("it has {has} of the {of} commits that the fix merges"),
+            Self::AsIfFixed => "it has the culprit, but its code already reads as the fix leaves it".into(),
+            Self::Rewritten => "it has the culprit, but has changed the faulty code beyond recognition".into(),
+            Self::Removed => "it has the culprit, but no longer the files that the fix changes".into(),
+            Self::CodeWithoutCulprit => "it has the code that the fix mends, but not the culprit".into(),
+            Self::CulpritWithoutCode(id) => format!("{} passes for a copy of the culprit, but lacks its code", show(id)),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Unsure {
+    pub name: String,
+    pub is_tag: bool,
+    pub why: Uncertainty,
+}
+
+/// The commits that reach one of `introduced` and none of `fixed`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Span {
+    /// `None` is before every commit.
+    pub introduced: Vec<Option<Id>>,
+    pub fixed: Vec<Id>,
+}
+
+/// The answer for a format that knows no "unsure": there, history decides what the code leaves open.
+#[derive(Debug, Clone, Default)]
+pub struct Coverage {
+    pub spans: Vec<Span>,
+    /// Exactly the tags that the spans hold.
+    pub versions: Vec<String>,
+    /// The latest commit date among both.
+    pub latest: i64,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Releases {
     pub origin: Origin,
@@ -64,5 +128,8 @@ pub struct Releases {
     /// The first tag with the fix in each line of releases.
     pub fixed: Vec<String>,
     pub unfixed_branches: Vec<String>,
+    /// Tags, then branches, that are in none of those lists because their code leaves it open.
+    pub unsure: Vec<Unsure>,
     pub echoes: Vec<Echo>,
+    pub coverage: Coverage,
 }

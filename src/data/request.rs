@@ -22,8 +22,6 @@ pub struct Options {
     /// Culprits that the user already knows.
     pub assumed: Vec<Id>,
     pub refs: RefFilter,
-    /// The commits that together fix one advisory.
-    pub joint_fixes: Vec<Id>,
 }
 
 #[derive(Clone, Copy)]

@@ -53,19 +53,44 @@ impl Pathspec {
 /// Which tags and branches count; all of them, unless globs are given.
 #[derive(Debug, Clone, Default)]
 pub struct RefFilter {
-    pub tags: GlobSet,
-    pub branches: GlobSet,
+    pub tags: Globs,
+    pub branches: Globs,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Globs {
+    pub set: GlobSet,
+    /// As they were written, in the set's order.
+    pub texts: Vec<String>,
+}
+
+impl Globs {
+    fn idle(&self, names: &[&str]) -> impl Iterator<Item = &String> + use<'_> {
+        let used: Vec<usize> = names.iter().flat_map(|name| self.set.matches(name)).collect();
+        self.texts.iter().enumerate().filter(move |(at, _)| !used.contains(at)).map(|(_, text)| text)
+    }
+}
+
+/// A remote-tracking branch also answers to its name without the remote.
+fn branch_names(name: &str) -> impl Iterator<Item = &str> {
+    [name].into_iter().chain(name.split_once('/').map(|(_, short)| short))
 }
 
 impl RefFilter {
     pub fn has_tag(&self, name: &str) -> bool {
-        self.tags.is_empty() || self.tags.is_match(name)
+        self.tags.set.is_empty() || self.tags.set.is_match(name)
     }
 
-    /// A remote-tracking branch also answers to its name without the remote.
     pub fn has_branch(&self, name: &str) -> bool {
-        self.branches.is_empty()
-            || self.branches.is_match(name)
-            || name.split_once('/').is_some_and(|(_, short)| self.branches.is_match(short))
+        self.branches.set.is_empty() || branch_names(name).any(|name| self.branches.set.is_match(name))
+    }
+
+    /// The globs that match none of these tags.
+    pub fn idle_tag_globs(&self, tags: &[String]) -> impl Iterator<Item = &String> + use<'_> {
+        self.tags.idle(&tags.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
+    pub fn idle_branch_globs(&self, branches: &[String]) -> impl Iterator<Item = &String> + use<'_> {
+        self.branches.idle(&branches.iter().flat_map(|name| branch_names(name)).collect::<Vec<_>>())
     }
 }

@@ -6,6 +6,7 @@ use gix::objs::Kind;
 use super::{Config, Git, Repo};
 use crate::data::{Id, RefFilter};
 use crate::error::{Error, Result};
+use crate::text::versions;
 
 #[derive(Debug, Clone)]
 pub struct Reference {
@@ -124,11 +125,16 @@ impl Repo {
         self.caches.tips.get_or_init(read).as_ref().map_err(Clone::clone)
     }
 
+    /// In version order, with pre-releases before their release.
     pub fn tags(&self, filter: &RefFilter) -> Result<Vec<Reference>> {
         let mut tags = self.references(&["refs/tags"])?;
         tags.retain(|tag| filter.has_tag(&tag.name));
-        // git takes a name such as `rc-2.0` for a pre-release of every other name, so each prefix is kept together.
-        tags.sort_by_cached_key(|tag| tag.name.chars().take_while(|c| !c.is_ascii_digit()).collect::<String>());
+        if self.config.get("versionsort.suffix").is_none() {
+            tags.sort_by_cached_key(|tag| versions::order(&tag.name));
+        } else {
+            // git takes a name such as `rc-2.0` for a pre-release of every other name, so each prefix is kept together.
+            tags.sort_by_cached_key(|tag| versions::order(&tag.name).0);
+        }
         Ok(tags)
     }
 
@@ -140,19 +146,10 @@ impl Repo {
             .collect())
     }
 
-    /// The refs below the given folders that lead to a commit, in version order, with pre-releases before their release.
+    /// The refs below the given folders that lead to a commit, in git's version order.
     fn references(&self, folders: &[&str]) -> Result<Vec<Reference>> {
-        let mut command: Vec<String> = Vec::new();
-        if self.config.get("versionsort.suffix").is_none() {
-            for suffix in ["-alpha", ".Alpha", "-beta", ".Beta", ".CR", "-pre", "-rc", "_rc", ".rc", "rc", "-RC"] {
-                command.extend(["-c".into(), format!("versionsort.suffix={suffix}")]);
-            }
-        }
-        command.extend(
-            ["for-each-ref", "--sort=version:refname", "--format=%(objectname) %(refname:lstrip=2) %(symref)"]
-                .map(String::from),
-        );
-        let listing = self.git.run(command.iter().map(String::as_str).chain(folders.iter().copied()))?;
+        let command = ["for-each-ref", "--sort=version:refname", "--format=%(objectname) %(refname:lstrip=2) %(symref)"];
+        let listing = self.git.run(command.iter().chain(folders))?;
         let listing = listing.to_str_lossy();
         let rows: Vec<(&str, &str)> =
             listing.lines().filter_map(|line| line.strip_suffix(' ')?.split_once(' ')).collect();

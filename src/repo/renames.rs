@@ -15,7 +15,7 @@ const SIMILAR_WITH_SAME_NAME: f64 = 0.75;
 
 impl Repo {
     /// The file that `parent` has in place of one it lacks.
-    pub(super) fn renamed_from(&self, parent: Id, version: &Version) -> Result<Option<File>> {
+    pub fn renamed_from(&self, parent: Id, version: &Version) -> Result<Option<File>> {
         self.caches.renames.get_or((parent, version.commit, version.path.clone()), || {
             let changes = self.changes_between(Some(parent), version.commit)?;
             let sources: Vec<&File> =

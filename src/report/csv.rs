@@ -54,6 +54,9 @@ impl Report for Csv {
         let listed = |names: fn(&Releases) -> Vec<String>| {
             best(&|candidate| candidate.releases.as_ref().map(names).unwrap_or_default().join(" "))
         };
+        let unsure = analysis.answers().take(1).filter_map(|best| best.releases.as_ref());
+        let unsure = unsure.flat_map(|found| super::releases::unsure(found, true, |id| id.to_string()));
+        let unsure = unsure.map(|line| format!("unsure of {line}"));
         let cells = [
             record.repo_name.unwrap_or_default().to_owned(),
             record.fix_name(),
@@ -79,7 +82,7 @@ impl Report for Csv {
             listed(|releases| releases.affected.concat()),
             listed(|releases| releases.fixed.clone()),
             listed(|releases| releases.unfixed_branches.clone()),
-            analysis.warnings.join(" | "),
+            analysis.warnings.iter().cloned().chain(unsure).collect::<Vec<_>>().join(" | "),
             analysis.algorithm.name(),
             record.options_digest.to_owned(),
         ];

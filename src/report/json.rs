@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::arrival::WireArrival;
 use super::{DateFormat, Line, Record, Report, Written, put, safe};
-use crate::data::{Candidate, Id, Origin, Releases, Signature, Spot, Trail};
+use crate::data::{Candidate, Id, Origin, Releases, Signature, Spot, Trail, Unsure};
 use crate::error::Result;
 use crate::repo::Repo;
 
@@ -98,6 +98,22 @@ struct WireReleases<'a> {
     unfixed_branches: Option<&'a [String]>,
     fixed: &'a [String],
     copies: Vec<WireCopy<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unsure: Vec<WireUnsure<'a>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct WireUnsure<'a> {
+    name: &'a str,
+    kind: &'static str,
+    reason: String,
+}
+
+impl<'a> WireUnsure<'a> {
+    pub(super) fn new(unsure: &'a Unsure) -> Self {
+        let kind = if unsure.is_tag { "tag" } else { "branch" };
+        Self { name: &unsure.name, kind, reason: unsure.why.reason(|id| id.to_string()) }
+    }
 }
 
 #[derive(Serialize)]
@@ -327,6 +343,7 @@ fn releases(releases: &Releases) -> WireReleases<'_> {
         unfixed_branches: known.then_some(&releases.unfixed_branches),
         fixed: &releases.fixed,
         copies: copies.collect(),
+        unsure: releases.unsure.iter().map(WireUnsure::new).collect(),
     }
 }
 

@@ -140,6 +140,11 @@ pub trait Report {
     fn end(&mut self, _out: &mut String) -> Result<()> {
         Ok(())
     }
+
+    /// What standard error should say once all is written.
+    fn warnings(&self) -> &[String] {
+        &[]
+    }
 }
 
 /// The first `top` candidates, and the rest of the verdict.

@@ -1,7 +1,7 @@
 //! Affected releases in the text report.
 
 use super::{Look, counted, field, printable};
-use crate::data::{Origin, Releases};
+use crate::data::{Id, Origin, Releases, Uncertainty};
 use crate::repo::Repo;
 
 /// Without `--explain`, longer lists are cut.
@@ -26,6 +26,13 @@ fn listed(mut names: Vec<String>, whole: bool) -> String {
 
 /// `v1.0 to v1.4 (5 tags)`
 pub fn affected(releases: &Releases, whole: bool) -> String {
+    match releases.unsure.iter().filter(|unsure| unsure.is_tag).count() {
+        0 => surely_affected(releases, whole),
+        open => format!("{}; unsure of {}", surely_affected(releases, whole), counted(open, "tag", "tags")),
+    }
+}
+
+fn surely_affected(releases: &Releases, whole: bool) -> String {
     let count: usize = releases.affected.iter().map(Vec::len).sum();
     let tags = match count {
         0 => "no release".to_owned(),
@@ -40,8 +47,20 @@ pub fn affected(releases: &Releases, whole: bool) -> String {
     }
 }
 
+/// For each reason, the refs that it leaves open.
+pub fn unsure(releases: &Releases, whole: bool, show: impl Fn(Id) -> String) -> Vec<String> {
+    let mut reasons: Vec<(Uncertainty, Vec<String>)> = Vec::new();
+    for unsure in &releases.unsure {
+        match reasons.iter_mut().find(|(why, _)| *why == unsure.why) {
+            Some((_, names)) => names.push(unsure.name.clone()),
+            None => reasons.push((unsure.why, vec![unsure.name.clone()])),
+        }
+    }
+    reasons.into_iter().map(|(why, names)| format!("{}: {}", listed(names, whole), why.reason(&show))).collect()
+}
+
 pub fn in_full(repo: &Repo, look: &Look, releases: &Releases, whole: bool, out: &mut String) {
-    field(out, "Affected", [affected(releases, whole)]);
+    field(out, "Affected", [surely_affected(releases, whole)]);
     field(
         out,
         "Fixed in",
@@ -52,6 +71,7 @@ pub fn in_full(repo: &Repo, look: &Look, releases: &Releases, whole: bool, out: 
         "Needs fix",
         (!releases.unfixed_branches.is_empty()).then(|| listed(releases.unfixed_branches.clone(), whole)),
     );
+    field(out, "Unsure", unsure(releases, whole, |id| look.id(repo, id)));
     let mut echoes: Vec<_> = releases.echoes.iter().collect();
     echoes.sort_by_key(|echo| (echo.of_fix, echo.found_on.as_ref().map(|name| (name.len(), name))));
     let describe = |echo: &&crate::data::Echo| {

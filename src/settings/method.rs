@@ -91,7 +91,6 @@ impl Settings {
             blind: !declared,
             assumed: choices.assume.iter().map(|name| repo.resolve(name)).collect::<Result<_>>()?,
             refs: scope::refs(&self.config, choices)?,
-            joint_fixes: Vec::new(),
             ignore_revs: ignore_revs::load(repo, &choices.ignores, defaults.ignore_revs, explains, &mut warnings)?,
             roles: scope::roles(&self.config)?,
             pathspec: repo.pathspec(&choices.paths)?,

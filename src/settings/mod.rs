@@ -79,7 +79,6 @@ impl Settings {
             ignore_revs,
             graph_depth,
             assumed,
-            joint_fixes,
             roles: _,
             pathspec: _,
             refs: _,
@@ -93,7 +92,7 @@ impl Settings {
         });
         let (values, weights) = (values.collect::<Vec<_>>(), weights.fingerprint());
         format!(
-            "{method:?} {weights} {declared} {blind} {ignore_revs:?} {graph_depth} {assumed:?} {joint_fixes:?} {values:?}"
+            "{method:?} {weights} {declared} {blind} {ignore_revs:?} {graph_depth} {assumed:?} {values:?}"
         )
     }
 }

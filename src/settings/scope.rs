@@ -5,7 +5,7 @@ use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 use super::Choices;
 use super::keys::Kind::List;
 use super::keys::{Key, key};
-use crate::data::{RefFilter, Role, Roles};
+use crate::data::{Globs, RefFilter, Role, Roles};
 use crate::error::{Context, Result};
 use crate::repo::Config;
 
@@ -35,14 +35,15 @@ pub(super) const KEYS: &[Key] = &[
 /// Each option replaces its setting.
 pub fn refs(config: &Config, choices: &Choices) -> Result<RefFilter> {
     let globs = |given: &[String], name: &str| {
-        let (mut set, configured) = (GlobSetBuilder::new(), config.list(&format!("szz.{name}")));
+        let (mut globs, configured) = (Vec::new(), config.list(&format!("szz.{name}")));
         for glob in given {
-            set.add(Glob::new(glob).context(|| format!("--{name}"))?);
+            globs.push(Glob::new(glob).context(|| format!("--{name}"))?);
         }
         for value in configured.iter().filter(|_| given.is_empty()) {
-            set.add(value.parse(Glob::new)?);
+            globs.push(value.parse(Glob::new)?);
         }
-        set.build().context(|| format!("--{name}"))
+        let texts = globs.iter().map(Glob::to_string).collect();
+        GlobSet::new(globs).map(|set| Globs { set, texts }).context(|| format!("--{name}"))
     };
     Ok(RefFilter { tags: globs(&choices.tags, "tags")?, branches: globs(&choices.branches, "branches")? })
 }

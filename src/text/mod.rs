@@ -4,3 +4,4 @@ pub mod dates;
 pub mod lines;
 pub mod message;
 pub mod syntax;
+pub mod versions;

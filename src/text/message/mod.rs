@@ -6,6 +6,7 @@ mod references;
 mod requests;
 mod scrub;
 mod subjects;
+mod titles;
 mod words;
 
 pub use claims::{Claims, is_reapply};
@@ -13,6 +14,7 @@ pub use references::{Citation, Project, citations, issue_references, issue_refer
 pub use requests::{Landing, LandingKind, blamed_requests, landings, reviewers};
 pub use scrub::scrub;
 pub use subjects::{Quotation, is_same_subject, quotes_subject};
+pub use titles::{change_ids, title_key};
 pub use words::{Words, stem};
 
 /// A regular expression of ours, compiled on first use.
