@@ -61,6 +61,9 @@ mod settings;
 
 mod pipeline;
 
+mod backport;
+mod review;
+
 mod eval;
 mod library;
 mod mcp;

@@ -31,7 +31,7 @@ pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
         (
             (env!("CARGO_PKG_VERSION"), shape, clones, invocation.flag("strict"), &invocation.args.choice.message),
             (&choices.paths, &choices.tags, &choices.branches),
-            invocation.args.choice.all_commits,
+            (invocation.args.choice.all_commits, &invocation.args.reach.backport, &invocation.args.reach.fixes_of),
             (&worker.advisory, &worker.joint_fixes, worker.reported, &worker.issues),
         )
     );

@@ -58,7 +58,11 @@ const TRACING: &[&str] = &["algorithm", "escalate", "weights", "ignore-rev", "ig
 #[rustfmt::skip]
 fn of_mode(mode: Mode) -> Option<Choice> {
     let (option, idle): (_, &[_]) = match mode {
-        Mode::Report => return None,
+        Mode::Report | Mode::FixesOf => return None,
+        Mode::Backport => ("--backport", &["releases", "tags", "branches", "show-patch", "date"]),
+        Mode::Check => ("--check", &[
+            "releases", "tags", "branches", "oneline", "show-patch", "explain", "top", "date", "issues", "declared",
+        ]),
         Mode::List => ("--list", &[
             "algorithm", "escalate", "weights", "vulnerability", "ignore-rev", "ignore-revs-file", "assume", "releases",
             "tags", "branches", "show-patch", "explain", "top", "date",
@@ -78,6 +82,7 @@ fn of_mode(mode: Mode) -> Option<Choice> {
 fn of_format(shape: &Shape) -> Option<Choice> {
     let (option, idle): (_, &[_]) = match shape.format {
         Format::Text if shape.mode == Mode::Summary => ("--summary", &["top"]),
+        Format::Text if shape.mode == Mode::Backport => ("--backport in text", &["explain", "top"]),
         Format::Text if shape.oneline => ("--oneline", &["show-patch", "explain", "top", "date"]),
         Format::Text => return None,
         Format::Json => ("--format=json", &["oneline", "show-patch", "color", "abbrev", "date"]),
@@ -101,5 +106,5 @@ fn of_method(method: Method) -> Choice {
 }
 
 fn of_origin(origin: Origin) -> Option<Choice> {
-    (origin != Origin::Range).then(|| ("outside a range".into(), &["strict"][..]))
+    (!matches!(origin, Origin::Range | Origin::Implied)).then(|| ("outside a range".into(), &["strict"][..]))
 }

@@ -46,10 +46,17 @@ pub enum Origin {
     Arguments,
     List,
     Range,
+    /// None are given, and the mode has a range of its own.
+    Implied,
 }
 
 /// `repo` is `None` under `--repos`, where each listed fix names its own.
-pub fn gather(args: &Args, repo: Option<&Repo>, advisory: Option<&Advisory>, console: &mut Console) -> Result<(Origin, Vec<Job>)> {
+pub fn gather(
+    args: &Args,
+    repo: Option<&Repo>,
+    advisory: Option<&Advisory>,
+    console: &mut Console,
+) -> Result<(Origin, Vec<Job>)> {
     let choice = &args.choice;
     if let Some(path) = choice.input.as_deref().or(choice.stdin.then_some(Path::new("-"))) {
         let listed = read_fixes(&Source::read(path)?)?;
@@ -63,9 +70,16 @@ pub fn gather(args: &Args, repo: Option<&Repo>, advisory: Option<&Advisory>, con
         return Ok((Origin::Arguments, vec![Job::Uncommitted(name, Box::new(fix))]));
     }
     if choice.walks() || args.revisions.iter().any(|revision| range::is_range(revision)) {
-        let commits = range::commits(repo, &args.revisions, choice.since.as_deref(), choice.until.as_deref())?;
+        let mut revisions = args.revisions.clone();
+        if !revisions.iter().any(|revision| range::is_range(revision)) {
+            revisions.extend(args.reach.backport.iter().map(|branch| format!("^{branch}")));
+        }
+        let commits = range::commits(repo, &revisions, choice.since.as_deref(), choice.until.as_deref())?;
         let commits = range::by_authors(repo, commits, &choice.author)?;
         return Ok((Origin::Range, commits.into_iter().map(Job::Scanned).collect()));
+    }
+    if args.revisions.is_empty() && (args.reach.backport.is_some() || args.reach.fixes_of.is_some()) {
+        return Ok((Origin::Implied, Vec::new()));
     }
     let names = match advisory {
         _ if !args.revisions.is_empty() => args.revisions.clone(),

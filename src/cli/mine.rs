@@ -7,6 +7,7 @@ use super::advised;
 use super::args::Invocation;
 use super::console::Console;
 use super::jobs::{self, Job, Origin};
+use super::maintain::Task;
 use super::mode::Mode;
 use super::output_file::{OutputFile, refuse_overwriting};
 use super::resume::Resumed;
@@ -68,12 +69,8 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     if let Some((share, shares)) = args.batch.shard {
         jobs = jobs.into_iter().skip(share - 1).step_by(shares).collect();
     }
-    let mut report = shape.report(
-        invocation,
-        &settings,
-        args.batch.output.is_none() && console.is_terminal(config)?,
-        worker.advisory.as_ref(),
-    )?;
+    let terminal = args.batch.output.is_none() && console.is_terminal(config)?;
+    let mut report = shape.report(invocation, &settings, terminal, worker.advisory.as_ref())?;
 
     let (mut totals, mut fresh) = (Totals::default(), true);
     if let Some(path) = &args.batch.output {
@@ -93,10 +90,20 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
         digests.push(digest.clone());
         file.note = (!report.has_room_for_options()).then(|| digests.join("\n") + "\n");
         console.write_to(file);
-    } else if shape.format == Format::Text && shape.mode != Mode::Trailer {
+    } else if shape.format == Format::Text && shape.mode != Mode::Trailer && args.reach.todo.is_none() {
         console.page(config)?;
     }
 
+    if let Some(here) = &here {
+        let (shape, jobs, issues, digest) = (&shape, &jobs[..], &worker.issues, &*digest);
+        let task = Task { invocation, here, shape, origin, jobs, issues, digest, terminal };
+        match (shape.mode, args.reach.backport.as_ref().or(args.reach.fixes_of.as_ref())) {
+            (Mode::Backport, Some(branch)) => return task.backport(branch, console),
+            (Mode::FixesOf, Some(commit)) => return task.fixes_of(commit, &mut *report, console),
+            (Mode::Check, _) => return task.check(console),
+            _ => {}
+        }
+    }
     let mut out = String::new();
     if fresh {
         report.begin(&mut out);
@@ -243,7 +250,7 @@ fn check_written(
 }
 
 /// What standard error has to say about one result.
-fn comment(analysis: &Analysis, single: bool, with_warnings: bool, console: &mut Console) {
+pub fn comment(analysis: &Analysis, single: bool, with_warnings: bool, console: &mut Console) {
     let fix = analysis.fix.id.filter(|_| !single).map(|id| format!("{}: ", id.to_hex_with_len(12))).unwrap_or_default();
     if let Status::Failed(reason) = &analysis.status {
         console.say("error", &format!("{fix}{reason}"));

@@ -11,6 +11,7 @@ mod graph;
 mod idle;
 mod jobs;
 mod list_settings;
+mod maintain;
 mod mine;
 mod mode;
 mod output_file;

@@ -12,6 +12,11 @@ pub enum Mode {
     Trailer,
     Summary,
     SuggestIgnoreRevs,
+    /// A plan for a stable branch.
+    Backport,
+    /// A record for each later fix of one commit.
+    FixesOf,
+    Check,
 }
 
 impl Mode {
@@ -22,6 +27,9 @@ impl Mode {
             (output.trailer, Self::Trailer),
             (output.summary, Self::Summary),
             (output.suggest_ignore_revs, Self::SuggestIgnoreRevs),
+            (args.reach.backport.is_some(), Self::Backport),
+            (args.reach.fixes_of.is_some(), Self::FixesOf),
+            (args.reach.check, Self::Check),
         ];
         options.into_iter().find(|(given, _)| *given).map_or(Self::Report, |(_, mode)| mode)
     }

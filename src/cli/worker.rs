@@ -184,7 +184,9 @@ impl<'a> Bench<'a> {
         Some(match self.releases {
             Some(top) if !matches!(analysis.status, Status::Failed(_)) => {
                 let joint = self.joint_fixes.iter().find(|group| fix.id.is_some_and(|id| group.contains(&id)));
-                pipeline.with_joint_releases(analysis, top, joint.map_or(&[], Vec::as_slice)).unwrap_or_else(|error| pipeline.failure(fix, error))
+                pipeline
+                    .with_joint_releases(analysis, top, joint.map_or(&[], Vec::as_slice))
+                    .unwrap_or_else(|error| pipeline.failure(fix, error))
             }
             _ => analysis,
         })

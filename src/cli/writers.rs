@@ -14,8 +14,8 @@ pub struct Shape {
     pub mode: Mode,
     pub format: Format,
     pub oneline: bool,
-    top: usize,
-    explain: bool,
+    pub top: usize,
+    pub explain: bool,
     /// For how many candidates, besides the verdict, releases are worked out.
     pub releases: Option<usize>,
     /// Whether the output says where each answer came from.
@@ -33,6 +33,11 @@ impl Shape {
                 "--trailer, --summary and --suggest-ignore-revs write text, and no other --format",
             ));
         }
+        let has_two_formats = matches!(mode, Mode::Backport | Mode::Check);
+        if has_two_formats && output.format.is_some_and(|format| !matches!(format, Format::Text | Format::Json)) {
+            return Err(Error::usage("--backport and --check need --format=text or json"));
+        }
+        let format = if has_two_formats && format != Format::Json { Format::Text } else { format };
         if mode == Mode::List && matches!(format, Format::Osv | Format::Html) {
             return Err(Error::usage("--list needs --format=text, json, csv or pyszz"));
         }
@@ -91,7 +96,7 @@ impl Shape {
             (Format::Text, Mode::Trailer) => {
                 Box::new(Trailer { template: defaults.trailer.clone()?, abbrev: look.abbrev })
             }
-            (Format::Text, Mode::Report | Mode::List) => {
+            (Format::Text, Mode::Report | Mode::List | Mode::Backport | Mode::FixesOf | Mode::Check) => {
                 let oneline = self.oneline;
                 let patch = invocation.flag("show_patch").unwrap_or(defaults.show_patch);
                 Box::new(Text::new(look, Detail { oneline, patch, explain, list: self.mode == Mode::List, top }))

@@ -2,12 +2,14 @@
 
 mod analysis;
 mod arrival;
+mod backport;
 mod commit;
 mod confidence;
 mod evidence;
 mod method;
 mod releases;
 mod request;
+mod review;
 mod scope;
 mod signals;
 mod symptom;
@@ -16,12 +18,14 @@ mod weights;
 
 pub use analysis::*;
 pub use arrival::*;
+pub use backport::*;
 pub use commit::*;
 pub use confidence::*;
 pub use evidence::*;
 pub use method::*;
 pub use releases::*;
 pub use request::*;
+pub use review::*;
 pub use scope::*;
 pub use signals::*;
 pub use symptom::*;

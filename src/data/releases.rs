@@ -90,7 +90,9 @@ impl Uncertainty {
             Self::Rewritten => "it has the culprit, but has changed the faulty code beyond recognition".into(),
             Self::Removed => "it has the culprit, but no longer the files that the fix changes".into(),
             Self::CodeWithoutCulprit => "it has the code that the fix mends, but not the culprit".into(),
-            Self::CulpritWithoutCode(id) => format!("{} passes for a copy of the culprit, but lacks its code", show(id)),
+            Self::CulpritWithoutCode(id) => {
+                format!("{} passes for a copy of the culprit, but lacks its code", show(id))
+            }
         }
     }
 }

@@ -88,7 +88,7 @@ impl<'a> Imprint<'a> {
     }
 
     /// What a culprit did to the files that its fix changes or, if nothing, to any.
-    pub fn of_culprit(scene: Scene<'a>, culprit: Id, fix: &Self) -> Result<Self> {
+    pub fn of_culprit(scene: Scene<'a>, culprit: Id, fix: &Imprint<'_>) -> Result<Self> {
         let (changes, base) = (scene.repo.patch(culprit)?.changes, scene.repo.parents(culprit)?.first().copied());
         let mut imprint = Self { repo: scene.repo, base, files: Vec::new() };
         for with_older_names in [false, true] {

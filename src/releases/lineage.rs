@@ -85,7 +85,12 @@ impl<'a> Lineage<'a> {
 
     fn insert(&mut self, id: Id, reverts: bool, matched_by: Option<Match>) {
         if !self.knows(id) {
-            self.members.push(Member { id, reverts, matched_by, descendants: self.scene.catalog.graph.descendants(id) });
+            self.members.push(Member {
+                id,
+                reverts,
+                matched_by,
+                descendants: self.scene.catalog.graph.descendants(id),
+            });
         }
     }
 

@@ -13,7 +13,6 @@ mod spread;
 pub use catalog::Catalog;
 pub use graph::Commits;
 pub use imprint::Reading;
-pub use patches::undoes_most_of;
 pub use remedy::Mend;
 pub use spread::{Presence, Spread};
 
@@ -59,10 +58,18 @@ enum Standing {
     Fixed(Id),
     Unaffected,
     /// `exposed` is whether history alone would call it affected.
-    Unsure { why: Uncertainty, exposed: bool },
+    Unsure {
+        why: Uncertainty,
+        exposed: bool,
+    },
 }
 
-fn standing<'a>(remedy: &mut Remedy<'a>, cure: &mut Presence, bug: Option<&mut Spread<'a>>, tip: Id) -> Result<Standing> {
+fn standing<'a>(
+    remedy: &mut Remedy<'a>,
+    cure: &mut Presence,
+    bug: Option<&mut Spread<'a>>,
+    tip: Id,
+) -> Result<Standing> {
     if let Presence::Has(copy) = *cure {
         return Ok(Standing::Fixed(copy));
     }

@@ -46,7 +46,9 @@ impl<'a> Mend<'a> {
         }
         let (has, of) = (copies.len(), self.parts.len());
         if !lacking && 2 * has > of {
-            return Ok(Presence::Has(self.scene.catalog.graph.join(self.scene.repo, &copies, Some(tip))?.unwrap_or(tip)));
+            return Ok(Presence::Has(
+                self.scene.catalog.graph.join(self.scene.repo, &copies, Some(tip))?.unwrap_or(tip),
+            ));
         }
         Ok(match self.whole.fix_in(tip)? {
             Presence::Lacks if has > 0 && 2 * has >= of => {
@@ -54,6 +56,11 @@ impl<'a> Mend<'a> {
             }
             whole => whole,
         })
+    }
+
+    /// Every commit known to do what it, or one of its parts, does.
+    pub fn copies(&self) -> Vec<Id> {
+        self.spreads().flat_map(|spread| spread.lineage.ids(false)).collect()
     }
 
     fn spreads(&self) -> impl Iterator<Item = &Spread<'a>> {

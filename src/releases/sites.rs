@@ -241,7 +241,9 @@ mod tests {
     use crate::data::Path;
 
     fn function(name: &str, body: &str) -> String {
-        format!("int {name}(void)\n{{\n\tlock();\n\tif ({name}_failed()) {{\n{body}\t\treturn -1;\n\t}}\n\tunlock();\n}}\n")
+        format!(
+            "int {name}(void)\n{{\n\tlock();\n\tif ({name}_failed()) {{\n{body}\t\treturn -1;\n\t}}\n\tunlock();\n}}\n"
+        )
     }
 
     fn read(before: &str, after: &str, target: &str) -> Vec<Seen> {

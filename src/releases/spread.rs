@@ -12,7 +12,10 @@ pub enum Presence {
     Has(Id),
     Lacks,
     /// `by_history` is whether history alone says that it is there.
-    Unsure { why: Uncertainty, by_history: bool },
+    Unsure {
+        why: Uncertainty,
+        by_history: bool,
+    },
 }
 
 /// One change, wherever it has got to.
@@ -31,7 +34,7 @@ impl<'a> Spread<'a> {
 
     /// `ids` are those under which the culprit is known, the one in the fix's own history last. Only what is left of it
     /// when the fix comes can be the faulty code.
-    pub fn of_culprit(scene: Scene<'a>, ids: &[Id], fix: &Self) -> Result<Self> {
+    pub fn of_culprit(scene: Scene<'a>, ids: &[Id], fix: &Spread<'_>) -> Result<Self> {
         let mut imprint = Imprint::of_culprit(scene, ids[ids.len() - 1], &fix.imprint)?;
         imprint.prefetch(&scene.catalog.tips())?;
         let lineage = Lineage::trace(scene, ids, &imprint)?;
@@ -43,7 +46,11 @@ impl<'a> Spread<'a> {
     pub fn fix_in(&mut self, tip: Id) -> Result<Presence> {
         let reading = self.imprint.read(tip)?;
         let Some(copy) = self.lineage.live_copy(tip) else {
-            return Ok(if reading.is_applied() { self.arrival(tip)?.map_or(Presence::Lacks, Presence::Has) } else { Presence::Lacks });
+            return Ok(if reading.is_applied() {
+                self.arrival(tip)?.map_or(Presence::Lacks, Presence::Has)
+            } else {
+                Presence::Lacks
+            });
         };
         let unsure = |why| Ok(Presence::Unsure { why, by_history: true });
         if 3 * reading.old < reading.total() || reading.old == 0 {
@@ -67,7 +74,7 @@ impl<'a> Spread<'a> {
     }
 
     /// Whether the commit has this culprit's faulty code.
-    pub fn bug_in(&mut self, tip: Id, fix: &Self) -> Result<Presence> {
+    pub fn bug_in(&mut self, tip: Id, fix: &Spread<'_>) -> Result<Presence> {
         if let Some(copy) = self.lineage.live_copy(tip) {
             if !self.imprint.read(tip)?.is_wholly_old() || self.shows_fault(tip, fix)? {
                 return Ok(Presence::Has(copy));
@@ -92,7 +99,8 @@ impl<'a> Spread<'a> {
         if !self.shows_fault(tip, fix)? {
             return Ok(Presence::Lacks);
         }
-        let bringer = self.first_with(tip, |commit| Ok(self.is_unaccounted(commit) && self.shows_fault(commit, fix)?))?;
+        let bringer =
+            self.first_with(tip, |commit| Ok(self.is_unaccounted(commit) && self.shows_fault(commit, fix)?))?;
         for parent in self.scene.repo.parents(bringer)? {
             if self.lineage.earlier.contains(parent) && self.shows_fault(parent, fix)? {
                 return Ok(Presence::Unsure { why: Uncertainty::CodeWithoutCulprit, by_history: false });
@@ -104,7 +112,7 @@ impl<'a> Spread<'a> {
 
     /// Whether the commit has the very lines that the fix mends, and those came with the culprit. Lines that were there
     /// before it were sound then, and prove nothing.
-    fn shows_fault(&self, commit: Id, fix: &Self) -> Result<bool> {
+    fn shows_fault(&self, commit: Id, fix: &Spread<'_>) -> Result<bool> {
         if !fix.imprint.read(commit)?.is_wholly_old() {
             return Ok(false);
         }

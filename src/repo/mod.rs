@@ -16,6 +16,7 @@ mod patch;
 mod refs;
 mod renames;
 mod requests;
+mod submodules;
 mod trees;
 mod uncommitted;
 

@@ -148,7 +148,8 @@ impl Repo {
 
     /// The refs below the given folders that lead to a commit, in git's version order.
     fn references(&self, folders: &[&str]) -> Result<Vec<Reference>> {
-        let command = ["for-each-ref", "--sort=version:refname", "--format=%(objectname) %(refname:lstrip=2) %(symref)"];
+        let command =
+            ["for-each-ref", "--sort=version:refname", "--format=%(objectname) %(refname:lstrip=2) %(symref)"];
         let listing = self.git.run(command.iter().chain(folders))?;
         let listing = listing.to_str_lossy();
         let rows: Vec<(&str, &str)> =

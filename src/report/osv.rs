@@ -107,7 +107,8 @@ fn affected<'a>(url: &str, findings: impl Iterator<Item = &'a Finding> + Clone) 
         // "0" is OSV's word for before every commit, and covers any other start.
         let starts: Option<Vec<String>> = span.introduced.iter().map(|id| id.map(|id| id.to_string())).collect();
         let introduced = starts.unwrap_or_else(|| vec!["0".into()]).into_iter().map(|id| json!({"introduced": id}));
-        let events: Vec<Value> = introduced.chain(span.fixed.iter().map(|id| json!({"fixed": id.to_string()}))).collect();
+        let events: Vec<Value> =
+            introduced.chain(span.fixed.iter().map(|id| json!({"fixed": id.to_string()}))).collect();
         json!({"type": "GIT", "repo": url, "events": events})
     };
     let mut versions = distinct(coverages.flat_map(|coverage| &coverage.versions));

@@ -1,8 +1,9 @@
 //! `--trailer`: only the line for the fix's message.
 
 use super::{Record, Report, printable, put};
-use crate::data::{Analysis, Confidence, Status};
+use crate::data::{Analysis, Commit, Confidence, Status};
 use crate::error::Result;
+use crate::repo::Repo;
 
 /// Fewer digits become ambiguous as a project grows.
 const LEAST_DIGITS: usize = 12;
@@ -11,6 +12,23 @@ pub struct Trailer {
     /// With `%h`, `%H`, `%s` and `%%` as in `git log --format`.
     pub template: String,
     pub abbrev: Option<usize>,
+}
+
+impl Trailer {
+    pub fn line(&self, repo: &Repo, culprit: &Commit) -> String {
+        let mut line = String::new();
+        let mut letters = self.template.chars();
+        while let Some(letter) = letters.next() {
+            match if letter == '%' { letters.next() } else { None } {
+                Some('h') => line += &repo.abbreviate(culprit.id, Some(self.abbrev.unwrap_or(0).max(LEAST_DIGITS))),
+                Some('H') => line += &culprit.id.to_string(),
+                Some('s') => line += &culprit.subject(),
+                Some(other) if other != '%' => line.extend([letter, other]),
+                _ => line.push(letter),
+            }
+        }
+        line
+    }
 }
 
 impl Report for Trailer {
@@ -22,18 +40,7 @@ impl Report for Trailer {
                 Some(copy) if !repo.is_published(answer.commit.id)? => copy,
                 _ => answer.commit.id,
             };
-            let mut line = String::new();
-            let mut letters = self.template.chars();
-            while let Some(letter) = letters.next() {
-                match if letter == '%' { letters.next() } else { None } {
-                    Some('h') => line += &repo.abbreviate(id, Some(self.abbrev.unwrap_or(0).max(LEAST_DIGITS))),
-                    Some('H') => line += &id.to_string(),
-                    Some('s') => line += &repo.commit(id)?.subject(),
-                    Some(other) if other != '%' => line.extend([letter, other]),
-                    _ => line.push(letter),
-                }
-            }
-            put!(out, "{}", printable(&line));
+            put!(out, "{}", printable(&self.line(repo, &*repo.commit(id)?)));
         }
         Ok(())
     }

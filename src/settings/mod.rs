@@ -91,8 +91,6 @@ impl Settings {
             (key.name, texts)
         });
         let (values, weights) = (values.collect::<Vec<_>>(), weights.fingerprint());
-        format!(
-            "{method:?} {weights} {declared} {blind} {ignore_revs:?} {graph_depth} {assumed:?} {values:?}"
-        )
+        format!("{method:?} {weights} {declared} {blind} {ignore_revs:?} {graph_depth} {assumed:?} {values:?}")
     }
 }

@@ -1,9 +1,12 @@
 //! Every test of the binary, linked into one program.
 
+mod advisories;
 mod agents;
 mod arrivals;
+mod backports;
 mod baselines;
 mod budgets;
+mod check;
 mod classic;
 mod declarations;
 mod evaluation;
@@ -16,6 +19,7 @@ mod mining;
 mod mock;
 mod output_files;
 mod random;
+mod release_code;
 mod releases;
 mod repositories;
 mod sandbox;

@@ -28,6 +28,9 @@ pub const USAGE: &str = "git szz [<options>] [<fix>...] [-- <path>...]
        git szz [<options>] --stdin | --input <file>
        git szz [<options>] --staged | --worktree | --patch <file> [<base>]
        git szz [<options>] -L <range> | --trace <file> [--good <rev>] [<commit>]
+       git szz [<options>] --backport <branch> [--todo] [<from>..<to> | <fix>...]
+       git szz [<options>] --fixes-of <commit> [<from>..<to>]
+       git szz [<options>] --check [<from>..<to> | <commit>...]
        git szz eval [<options>] [<range>]
        git szz graph [<options>] [<fix>]
        git szz mcp [--no-declared]
@@ -65,7 +68,7 @@ pub struct Args {
     #[command(flatten, next_help_heading = "Method")]
     pub method: Method,
 
-    #[command(flatten, next_help_heading = "Releases")]
+    #[command(flatten, next_help_heading = "Releases and stable branches")]
     pub reach: Reach,
 
     #[command(flatten, next_help_heading = "Output")]

@@ -1,6 +1,13 @@
 //! Options about releases and branches.
 
+use clap::ArgGroup;
+
+use crate::report::Todo;
+
 #[derive(Debug, Default, clap::Args)]
+#[command(group = ArgGroup::new("maintenance").conflicts_with_all([
+    "instead", "repos", "shard", "resume", "advisory", "reported", "clue",
+]))]
 pub struct Reach {
     /// Show the releases and branches that have the bug and lack the fix
     #[arg(long)]
@@ -17,4 +24,21 @@ pub struct Reach {
     /// Take this commit as the culprit instead of tracing
     #[arg(long, value_name = "commit")]
     pub assume: Vec<String>,
+
+    /// Plan which fixes a branch needs, by default of all since it forked from HEAD
+    #[arg(long, value_name = "branch", group = "maintenance", conflicts_with = "uncommitted")]
+    pub backport: Option<String>,
+
+    /// Print the plan's picks, for git rebase or git cherry-pick
+    #[arg(long, value_name = "for", requires = "backport", conflicts_with_all = ["format", "oneline"])]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "rebase")]
+    pub todo: Option<Todo>,
+
+    /// Find the later fixes of a commit
+    #[arg(long, value_name = "commit", group = "maintenance", conflicts_with_all = ["uncommitted", "assume"])]
+    pub fixes_of: Option<String>,
+
+    /// Check the Fixes: trailers of the commits, and exit with 1 if one is wrong
+    #[arg(long, group = "maintenance", conflicts_with = "assume")]
+    pub check: bool,
 }

@@ -74,7 +74,8 @@ impl Invocation {
             algorithm: method.algorithm,
             vulnerability: method.vulnerability || method.advisory.is_some(),
             escalate: self.flag("escalate"),
-            declared: self.flag("declared"),
+            // A check asks what the code says, whatever the trailer does.
+            declared: if reach.check { Some(false) } else { self.flag("declared") },
             weights: method.weights.clone(),
             ignores: Ignores {
                 automatic: self.flag("ignore_revs"),

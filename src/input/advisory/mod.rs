@@ -147,8 +147,14 @@ mod tests {
             (json!({"version": a, "lessThan": "*", "status": "affected"}), vec![]),
             (json!({"version": a, "lessThanOrEqual": b, "status": "affected"}), vec![]),
             (json!({"version": b, "lessThan": "*", "status": "unaffected"}), vec![&b]),
-            (json!({"version": a, "lessThan": c, "status": "affected", "changes": [change(&b, "unaffected")]}), vec![&b]),
-            (json!({"version": "0", "lessThan": c, "status": "unaffected", "changes": [change(&a, "affected")]}), vec![&c]),
+            (
+                json!({"version": a, "lessThan": c, "status": "affected", "changes": [change(&b, "unaffected")]}),
+                vec![&b],
+            ),
+            (
+                json!({"version": "0", "lessThan": c, "status": "unaffected", "changes": [change(&a, "affected")]}),
+                vec![&c],
+            ),
             (
                 json!({"version": "0", "lessThan": "*", "status": "unaffected",
                     "changes": [change(&b, "unaffected"), change(&a, "affected"), change(&c, "unaffected")]}),

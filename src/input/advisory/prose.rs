@@ -31,7 +31,8 @@ fn id(name: &str, text: &str, warnings: &mut Vec<String>) -> Option<String> {
         (None, []) => None,
         (None, _) => {
             let ids = ids[..ids.len().min(5)].join(", ");
-            warnings.push(format!("the advisory cites several ids ({ids}), so none is taken; name the file after its own"));
+            warnings
+                .push(format!("the advisory cites several ids ({ids}), so none is taken; name the file after its own"));
             None
         }
     }

@@ -7,6 +7,7 @@ mod requests;
 mod scrub;
 mod subjects;
 mod titles;
+mod trailers;
 mod words;
 
 pub use claims::{Claims, is_reapply};
@@ -15,6 +16,7 @@ pub use requests::{Landing, LandingKind, blamed_requests, landings, reviewers};
 pub use scrub::scrub;
 pub use subjects::{Quotation, is_same_subject, quotes_subject};
 pub use titles::{change_ids, title_key};
+pub use trailers::{Target, TrailerLine, followed_up, trailer_lines};
 pub use words::{Words, stem};
 
 /// A regular expression of ours, compiled on first use.
