@@ -13,6 +13,8 @@ pub enum ErrorKind {
     Damaged,
     /// The reader of our output went away, which is not worth a message.
     ClosedPipe,
+    /// This signal asked us to stop.
+    Signal(u8),
 }
 
 #[derive(Debug, Clone)]

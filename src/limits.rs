@@ -24,3 +24,5 @@ pub const MOVE_FILES: usize = 300;
 pub const INPUT_BYTES: usize = 512 * MIB;
 /// Distinct frames of a pasted trace that are looked for in the repository.
 pub const FRAMES: usize = 2000;
+/// The end of a run's output in which `--fails-with` is looked for.
+pub const LOG_BYTES: usize = 64 * MIB;

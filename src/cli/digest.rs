@@ -38,6 +38,8 @@ pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
     let symptom =
         jobs.iter().find_map(|job| if let Job::Uncommitted(_, fix) = job { fix.symptom.as_ref() } else { None });
     let all = symptom.map_or(all.clone(), |symptom| format!("{all}{symptom:?}"));
+    let proving = &invocation.args.proving;
+    let all = if proving.run.is_some() { format!("{all}{proving:?}{:?}", invocation.args.symptom.good) } else { all };
     format!("v1-{:012x}{RELEASE:04x}", hash(all.as_bytes()) >> 16)
 }
 

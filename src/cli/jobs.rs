@@ -5,7 +5,7 @@ use std::path::Path;
 use super::args::Args;
 use super::console::Console;
 use super::{advised, range};
-use crate::data::{Fix, Id};
+use crate::data::{Draft, Fix, Id};
 use crate::error::{Error, Result};
 use crate::input::{Advisory, Listed, Source, read_bytes, read_fixes};
 use crate::repo::Repo;
@@ -99,8 +99,10 @@ pub fn gather(
 
 fn uncommitted(args: &Args, repo: &Repo) -> Result<Option<(&'static str, Fix)>> {
     Ok(match (&args.choice.patch, &args.revisions[..]) {
-        (None, _) if args.choice.staged => Some(("(staged)", repo.staged()?)),
-        (None, _) if args.choice.worktree => Some(("(work tree)", repo.worktree()?)),
+        (None, _) if args.choice.staged => Some(("(staged)", Fix { draft: Some(Draft::Staged), ..repo.staged()? })),
+        (None, _) if args.choice.worktree => {
+            Some(("(work tree)", Fix { draft: Some(Draft::WorkTree), ..repo.worktree()? }))
+        }
         (None, _) => None,
         (Some(_), [_, _, ..]) => {
             return Err(Error::usage("--patch takes at most one commit, to which the patch applies"));
@@ -108,7 +110,8 @@ fn uncommitted(args: &Args, repo: &Repo) -> Result<Option<(&'static str, Fix)>> 
         (Some(path), base) => {
             let (name, bytes) = read_bytes(path)?;
             let base = base.first().map(|name| repo.resolve(name)).transpose()?;
-            Some(("(patch)", repo.patched(&name, &bytes, base)?))
+            let fix = repo.patched(&name, &bytes, base)?;
+            Some(("(patch)", Fix { draft: Some(Draft::Patch { name, bytes: bytes.into() }), ..fix }))
         }
     })
 }

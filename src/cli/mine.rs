@@ -26,6 +26,7 @@ use crate::text::dates;
 /// Whether every fix ran.
 pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     let args = &invocation.args;
+    super::proving::check(args)?;
     let here = match &args.choice.repos {
         Some(repos) if !repos.is_dir() => {
             return Err(Error::new(format!("--repos: '{}' is not a folder", repos.display())));
@@ -54,8 +55,12 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     let clones = here
         .clone()
         .map_or_else(|| Clones::Below(args.choice.repos.clone().unwrap_or_default(), Vec::new()), Clones::Here);
-    let mut worker =
-        Worker { advisory, releases: shape.releases, arrivals: shape.arrivals, ..worker(invocation, clones, console)? };
+    let runs_a_test = args.proving.run.is_some();
+    if runs_a_test && jobs.len() > 1 {
+        return Err(Error::usage("--run takes one fix, and the advisory names several").hint("name the one to test"));
+    }
+    let (releases, arrivals) = if runs_a_test { (None, false) } else { (shape.releases, shape.arrivals) };
+    let mut worker = Worker { advisory, releases, arrivals, ..worker(invocation, clones, console)? };
     if origin == Origin::List && jobs.is_empty() {
         console.say("warning", "the input lists no fixes");
     }
@@ -90,7 +95,7 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
         digests.push(digest.clone());
         file.note = (!report.has_room_for_options()).then(|| digests.join("\n") + "\n");
         console.write_to(file);
-    } else if shape.format == Format::Text && shape.mode != Mode::Trailer && args.reach.todo.is_none() {
+    } else if shape.format == Format::Text && shape.mode != Mode::Trailer && args.reach.todo.is_none() && !runs_a_test {
         console.page(config)?;
     }
 
@@ -114,7 +119,8 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     let mut only_failure = None;
     worker.work(remaining, shape.mode != Mode::List, console, |Outcome { job, workspace, analysis }, console| {
         totals.scanned += 1;
-        if let Some(analysis) = &analysis {
+        let settle = |analysis| super::proving::settle(invocation, workspace, analysis, &shape, console);
+        if let Some(analysis) = &analysis.map(settle).transpose()? {
             totals.count(analysis, analysis.status == Status::Found, matches!(analysis.status, Status::Failed(_)));
             if let (true, Status::Failed(reason)) = (single, &analysis.status) {
                 let failure = Error { hints: analysis.hints.clone(), ..Error::new(reason) };

@@ -16,6 +16,7 @@ mod mine;
 mod mode;
 mod output_file;
 mod progress;
+mod proving;
 mod range;
 mod resume;
 mod setup;
@@ -54,7 +55,11 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             let usage = error.kind == ErrorKind::Usage;
             console.say(if usage { "error" } else { "fatal" }, &error.message);
             console.hints(&error.hints);
-            if usage { USAGE } else { FATAL }
+            match error.kind {
+                ErrorKind::Usage => USAGE,
+                ErrorKind::Signal(signal) => FATAL + signal,
+                _ => FATAL,
+            }
         }
     };
     console.close();

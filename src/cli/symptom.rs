@@ -14,7 +14,9 @@ pub fn job(args: &Args, here: Option<&Workspace>) -> Result<Option<Job>> {
         (Some(_), _) => "(trace)",
         (None, [_, ..]) => "(lines)",
         (None, []) if given.good.is_empty() => return Ok(None),
-        (None, []) => return Err(Error::usage("--good needs -L or --trace")),
+        (None, []) if args.proving.run.is_none() => return Err(Error::usage("--good needs -L, --trace or --run")),
+        (None, []) if args.choice.staged || args.choice.worktree || args.choice.patch.is_some() => return Ok(None),
+        (None, []) => "(test)",
     };
     let Some(here) = here else { return Ok(None) };
     if args.revisions.len() > 1 || args.revisions.iter().any(|revision| range::is_range(revision)) {

@@ -142,6 +142,7 @@ pub struct Analysis {
     pub hints: Vec<String>,
     /// The `git bisect` command that would settle a close call.
     pub bisect: Option<String>,
+    pub proof: Option<super::Proof>,
     pub consultation: Option<Consultation>,
     /// Where the fix has arrived, when there is no candidate to hold that.
     pub releases: Option<Releases>,
@@ -161,6 +162,7 @@ impl Analysis {
             warnings: Vec::new(),
             hints: Vec::new(),
             bisect: None,
+            proof: None,
             consultation: None,
             releases: None,
         }

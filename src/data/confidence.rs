@@ -42,6 +42,8 @@ pub enum Basis {
     Declared,
     /// The user named it.
     Assumed,
+    /// A test fails at it and passes at each of its parents.
+    Proved,
     Inferred(Support),
     /// A language model chose it, and `overrules` the ranking unless that had it first.
     Consulted {
@@ -62,6 +64,8 @@ pub enum Doubt {
     Listed,
     /// Something stronger than inference names another commit.
     Overruled,
+    /// A test cannot tell it from its neighbours.
+    Unsettled,
     /// There is no fix, only lines that the user suspects.
     LinesOnly,
     /// There is no fix, only the lines where the bug came to light.
@@ -71,7 +75,7 @@ pub enum Doubt {
 impl Doubt {
     fn ceiling(self) -> Confidence {
         match self {
-            Self::OwnerHidden | Self::TraceOnly => Confidence::Low,
+            Self::OwnerHidden | Self::Unsettled | Self::TraceOnly => Confidence::Low,
             Self::SearchCut | Self::Listed | Self::Overruled | Self::LinesOnly => Confidence::Medium,
         }
     }
@@ -82,20 +86,20 @@ impl Doubt {
 
     /// Probabilities assume a whole history, and a fix.
     fn voids_probability(self) -> bool {
-        matches!(self, Self::OwnerHidden | Self::SearchCut) || self.lacks_fix()
+        matches!(self, Self::OwnerHidden | Self::SearchCut | Self::Unsettled) || self.lacks_fix()
     }
 }
 
 impl Basis {
     /// Whether it comes from outside our inference, so that no doubt about the inference touches it.
     pub fn is_given(self) -> bool {
-        matches!(self, Self::Revert | Self::Declared | Self::Assumed)
+        matches!(self, Self::Revert | Self::Declared | Self::Assumed | Self::Proved)
     }
 
     pub fn support(self) -> Support {
         match self {
             Self::Inferred(support) | Self::Consulted { offline: support, .. } => support,
-            Self::Revert | Self::Declared | Self::Assumed => Support::Weak,
+            Self::Revert | Self::Declared | Self::Assumed | Self::Proved => Support::Weak,
         }
     }
 
@@ -111,7 +115,7 @@ impl Basis {
 
     pub fn confidence(self, doubts: &[Doubt]) -> Confidence {
         match self {
-            Self::Revert | Self::Declared | Self::Assumed => Confidence::High,
+            Self::Revert | Self::Declared | Self::Assumed | Self::Proved => Confidence::High,
             Self::Inferred(support) => {
                 let level = match support {
                     Support::Probability(HIGH_FROM..) => Confidence::High,

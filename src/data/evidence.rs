@@ -14,6 +14,8 @@ pub enum Source {
     FixAncestor,
     Search,
     Agent,
+    /// Only the runs of a test led to it.
+    Test,
 }
 
 impl Source {
@@ -40,6 +42,7 @@ impl Source {
             Self::FixAncestor => "fix-ancestor",
             Self::Search => "search",
             Self::Agent => "agent",
+            Self::Test => "test",
         }
     }
 }
@@ -68,6 +71,7 @@ pub enum EvidenceKind {
     IgnoreRevs,
     Import,
     Model,
+    Test,
 }
 
 impl EvidenceKind {
@@ -95,6 +99,7 @@ impl EvidenceKind {
             Self::IgnoreRevs => "ignore-revs",
             Self::Import => "import",
             Self::Model => "model",
+            Self::Test => "test",
         }
     }
 }

@@ -19,6 +19,12 @@ pub enum Role {
 pub struct Roles(pub Vec<(Role, GlobSet)>);
 
 impl Roles {
+    /// Whether it is among the tests, also when it is generated; `None` when no glob says either way.
+    pub fn holds_tests(&self, path: &Path) -> Option<bool> {
+        let mut telling = self.0.iter().filter(|(role, _)| matches!(role, Role::Source | Role::Test));
+        telling.find(|(_, globs)| globs.is_match(path.to_string())).map(|(role, _)| *role == Role::Test)
+    }
+
     pub fn of(&self, path: &Path) -> Role {
         self.listed(path).unwrap_or(Role::Source)
     }

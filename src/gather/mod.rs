@@ -21,7 +21,7 @@ pub use evidence::{Pool, Suspect};
 pub use inquiry::{Inquiry, Leads, Ranking};
 pub use pool::trace_spots;
 pub use search::{Neighbourhood, Tier, history_of_lines};
-pub use symptom::{Complaint, before_the_fix};
+pub use symptom::{Complaint, before_the_fix, good_commits};
 
 use crate::data::{Id, MERGE_NOTE, Method, Published, Request, SkipReason, Trail, UNSHALLOW_HINT, fixed_lines};
 use crate::error::Result;

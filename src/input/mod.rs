@@ -21,6 +21,9 @@ pub use trace::{Frame, read_failure};
 use crate::error::{Context, Error, Result};
 use crate::limits;
 
+/// What messages call the file `-`.
+pub const STANDARD_INPUT: &str = "<stdin>";
+
 /// A file's text and the name by which messages call it.
 pub struct Source {
     pub name: String,
@@ -29,7 +32,7 @@ pub struct Source {
 
 /// The name and the bytes of a file, or of standard input for `-`.
 pub fn read_bytes(path: &Path) -> Result<(String, Vec<u8>)> {
-    let name = if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() };
+    let name = if path == "-" { STANDARD_INPUT.to_owned() } else { path.display().to_string() };
     let mut bytes = Vec::new();
     let mut read = |file: &mut dyn Read| file.take(limits::INPUT_BYTES as u64 + 1).read_to_end(&mut bytes);
     if path == "-" {

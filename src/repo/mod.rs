@@ -16,6 +16,7 @@ mod patch;
 mod refs;
 mod renames;
 mod requests;
+mod scratch;
 mod submodules;
 mod trees;
 mod uncommitted;
@@ -31,6 +32,7 @@ pub use config::{Config, ConfigValue};
 pub use file_history::Revision;
 pub use patch::FileDiff;
 pub use refs::Reference;
+pub use scratch::{Overlay, Scratch, remove_folder};
 
 use crate::data::{Path, Pathspec};
 use crate::error::{Context, Error, Result};

@@ -35,6 +35,8 @@ pub struct WireRecord<'a> {
     warnings: &'a [String],
     bisect: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<super::proof::WireProof<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     model: Option<WireModel<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     releases: Option<WireReleases<'a>>,
@@ -260,6 +262,7 @@ impl Json {
                 .collect(),
             warnings: &analysis.warnings,
             bisect: analysis.bisect.as_deref(),
+            proof: analysis.proof.as_ref().map(super::proof::wire),
             model: analysis.consultation.as_ref().map(|asked| WireModel {
                 name: &asked.model,
                 requests: asked.requests,

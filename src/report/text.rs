@@ -104,7 +104,8 @@ impl Text {
     /// `high (94%)`
     fn confidence(&self, candidate: &Candidate) -> String {
         let level = self.look.palette.confidence(candidate.confidence()).style(candidate.confidence().name());
-        candidate.percent().map_or(level.to_string(), |percent| format!("{level} ({percent})"))
+        let reason = if candidate.basis == Basis::Proved { Some("proved".to_owned()) } else { candidate.percent() };
+        reason.map_or(level.to_string(), |reason| format!("{level} ({reason})"))
     }
 
     fn oneline(&self, record: &Record<'_>, out: &mut String) {
@@ -114,7 +115,9 @@ impl Text {
                 let ids: Vec<String> = analysis.verdict.iter().map(|&id| self.look.id(repo, id)).collect();
                 let affected =
                     best.releases.as_ref().map(|found| format!(", affects {}", releases::affected(found, false)));
-                format!("{} {}{}", ids.join(" "), self.confidence(best), affected.unwrap_or_default())
+                let unproved = analysis.proof.as_ref().filter(|_| best.basis != Basis::Proved);
+                let outcome = unproved.map(|proof| format!(", {}", super::proof::briefly(proof))).unwrap_or_default();
+                format!("{} {}{outcome}{}", ids.join(" "), self.confidence(best), affected.unwrap_or_default())
             }
             _ => self.note(&format!(
                 "{}: {}",
@@ -152,6 +155,9 @@ impl Text {
         if let Some(found) = &analysis.releases {
             releases::in_full(repo, &self.look, found, self.detail.explain, out);
         }
+        // The proof lists every commit that the test could not rule out.
+        let is_listed = analysis.proof.as_ref().is_some_and(|proof| proof.finding == crate::data::Finding::OneOf);
+        let others = if is_listed { Vec::new() } else { others };
         if !others.is_empty() {
             put!(out, "\n  {}", self.note("also possible"));
         }
@@ -170,10 +176,11 @@ impl Text {
                 candidate.releases.as_ref().map(|found| releases::affected(found, self.detail.explain)),
             );
         }
-        if let Some(bisect) = &analysis.bisect {
-            put!(out, "\n  {}\n    {bisect}", self.note("a close call; to settle it"));
+        if analysis.bisect.is_some() {
+            let command = super::proof::invitation(repo, &analysis.fix);
+            put!(out, "\n  {}\n    {command}", self.note("a close call; to settle it"));
         }
-        Ok(())
+        super::proof::in_full(repo, &self.look, analysis, self.detail.explain, out)
     }
 
     fn in_full(&self, repo: &Repo, candidate: &Candidate, out: &mut String) {
@@ -262,5 +269,6 @@ fn found_by(candidate: &Candidate) -> Option<(&'static str, &'static str)> {
         Source::FixAncestor => ("file history", "the recent history of the fixed files"),
         Source::Search => ("search", "a search for the fix's names and words"),
         Source::Agent => ("model", "a language model"),
+        Source::Test => ("test", "the test alone"),
     })
 }

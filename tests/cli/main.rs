@@ -18,6 +18,7 @@ mod mcp;
 mod mining;
 mod mock;
 mod output_files;
+mod proving;
 mod random;
 mod release_code;
 mod releases;

@@ -304,7 +304,7 @@ fn a_declared_culprit_ranks_first_with_inference_beside_it() {
 }
 
 #[test]
-fn a_close_call_comes_with_the_bisection_that_settles_it() {
+fn a_close_call_comes_with_the_command_that_settles_it() {
     let repo = Sandbox::new();
     let first = repo.commit("Start", &[("a.c", METER)]);
     repo.edit("One", "a.c", "sum = 0", "sum = seed(1)");
@@ -315,7 +315,9 @@ fn a_close_call_comes_with_the_bisection_that_settles_it() {
     let weights = json!({"version": 1, "bias": zeros, "output": zeros, "signals": {"owns": {"mean": 0, "scale": 1, "direct": 9, "hidden": zeros}}});
     let option = format!("--weights={}", repo.outside("weights.json", weights.to_string()));
     let command = format!("git bisect start {} {}", &repo.git(&["rev-parse", "HEAD^"])[..12], &first[..12]);
-    assert!(repo.szz(&[&option]).ok().ends_with(&format!("a close call; to settle it\n    {command}\n")));
+    let to_type = format!("a close call; to settle it\n    git szz --run '<test command>' {}\n", &repo.head()[..7]);
+    assert!(repo.szz(&[&option]).ok().ends_with(&to_type));
+    assert_eq!(repo.json(&[&option])["bisect"], command);
     assert!(repo.szz(&[&option, "--explain"]).ok().contains("it owns a changed line (owns = 1)"));
     repo.git(&command.split(' ').skip(1).collect::<Vec<_>>());
 }

@@ -4,6 +4,7 @@ mod batch;
 mod choice;
 mod method;
 mod output;
+mod proving;
 mod reach;
 mod subcommands;
 mod switches;
@@ -17,6 +18,7 @@ pub use batch::Batch;
 pub use choice::Choice;
 pub use method::Method;
 pub use output::{Display, Output, When};
+pub use proving::Proving;
 pub use reach::Reach;
 pub use subcommands::*;
 pub use switches::{Invocation, command};
@@ -27,6 +29,7 @@ pub const USAGE: &str = "git szz [<options>] [<fix>...] [-- <path>...]
        git szz [<options>] --since <rev|date> [--until <rev|date>] [<tip>]
        git szz [<options>] --stdin | --input <file>
        git szz [<options>] --staged | --worktree | --patch <file> [<base>]
+       git szz [<options>] --run <command> [<fix> | --good <rev> [<commit>]]
        git szz [<options>] -L <range> | --trace <file> [--good <rev>] [<commit>]
        git szz [<options>] --backport <branch> [--todo] [<from>..<to> | <fix>...]
        git szz [<options>] --fixes-of <commit> [<from>..<to>]
@@ -64,6 +67,9 @@ pub struct Args {
 
     #[command(flatten, next_help_heading = "With no fix yet")]
     pub symptom: Symptom,
+
+    #[command(flatten, next_help_heading = "Proving with a test")]
+    pub proving: Proving,
 
     #[command(flatten, next_help_heading = "Method")]
     pub method: Method,

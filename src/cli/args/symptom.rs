@@ -7,6 +7,7 @@ use clap::ArgGroup;
 #[derive(Debug, clap::Args)]
 #[command(group = ArgGroup::new("clue").multiple(true).conflicts_with_all([
     "since", "until", "stdin", "input", "repos", "uncommitted", "list", "summary", "shard", "resume",
+    "backport", "fixes_of", "check",
 ]))]
 #[command(group = ArgGroup::new("described").multiple(true).args(["staged", "worktree", "patch", "lines", "trace", "good"]))]
 pub struct Symptom {

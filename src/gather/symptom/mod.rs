@@ -53,7 +53,7 @@ impl Complaint {
 }
 
 /// The revisions of `--good`, none of which may have the commit that shows the bug.
-fn good_commits(repo: &Repo, names: &[String], bad: Id) -> Result<Vec<Id>> {
+pub fn good_commits(repo: &Repo, names: &[String], bad: Id) -> Result<Vec<Id>> {
     let resolve = |name: &String| {
         let good = repo.resolve(name)?;
         if repo.reaches(&[good], bad)? {

@@ -1,0 +1,51 @@
+//! Options for settling the answer with a test. No setting stands behind any of them.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::ValueHint;
+use regex::{Regex, RegexBuilder};
+
+#[derive(Debug, clap::Args)]
+pub struct Proving {
+    /// Prove the culprit by running this in a scratch work tree; it exits as for git bisect run
+    #[arg(long, value_name = "command", value_hint = ValueHint::CommandString, value_parser = parse_command, conflicts_with_all = [
+        "since", "until", "stdin", "input", "repos", "list", "summary", "suggest_ignore_revs", "shard", "resume", "assume",
+        "backport", "fixes_of", "check",
+    ])]
+    pub run: Option<String>,
+
+    /// Lay this file or folder over each commit, as the fix's tests are
+    #[arg(long, value_name = "path", value_hint = ValueHint::AnyPath, requires = "run")]
+    pub carry: Vec<PathBuf>,
+
+    /// Do not lay the fix's tests over each commit
+    #[arg(long, requires = "run")]
+    pub no_carry: bool,
+
+    /// Count a failure whose output does not match as a commit that cannot be tested
+    #[arg(long, value_name = "regex", value_parser = parse_pattern, allow_hyphen_values = true, requires = "run")]
+    pub fails_with: Option<Regex>,
+
+    /// For a flaky test: a commit passes only when <n> runs do
+    #[arg(long, value_name = "n", value_parser = clap::value_parser!(u32).range(1..), requires = "run")]
+    pub repeat: Option<u32>,
+
+    /// Stop a run after this many seconds, or after a time such as 90s, 5m or 1h
+    #[arg(long, value_name = "time", value_parser = parse_time, requires = "run")]
+    pub run_timeout: Option<Duration>,
+}
+
+fn parse_command(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("the command is empty") } else { Ok(text.to_owned()) }
+}
+
+fn parse_pattern(text: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(text).multi_line(true).crlf(true).build()
+}
+
+fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().or_else(|| Some(text.parse::<jiff::SignedDuration>().ok()?.as_secs_f64()));
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds, or a time such as 90s, 5m or 1h")
+}
