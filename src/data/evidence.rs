@@ -66,6 +66,8 @@ pub enum EvidenceKind {
     Words,
     Citation,
     History,
+    /// Nothing that a sentence could show.
+    Weak,
     Graph,
     Boundary,
     IgnoreRevs,
@@ -93,7 +95,7 @@ impl EvidenceKind {
             Self::Search => "search",
             Self::Words => "words",
             Self::Citation => "citation",
-            Self::History => "history",
+            Self::History | Self::Weak => "history",
             Self::Graph => "graph",
             Self::Boundary => "boundary",
             Self::IgnoreRevs => "ignore-revs",

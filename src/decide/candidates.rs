@@ -14,7 +14,7 @@ pub(super) fn candidate(inquiry: &Inquiry, suspect: &Suspect, more: Option<(f32,
     }
     let mut evidence: Vec<Evidence> = weighed.into_iter().map(|(_, evidence)| evidence.clone()).collect();
     if evidence.is_empty() {
-        evidence.push(Evidence::new(EvidenceKind::History, "only weak signs point to it"));
+        evidence.push(Evidence::new(EvidenceKind::Weak, "only weak signs point to it"));
     }
     Candidate {
         lines: suspect.lines.clone(),

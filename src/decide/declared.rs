@@ -34,6 +34,7 @@ pub fn apply(inquiry: &Inquiry, ranking: &Ranking, mut inferred: Vec<Candidate>)
         warnings.extend(contradiction(ranking, &candidate, &odds));
         let agreement = odds_of(&odds, id).map(|own| format!("; inference alone gives it {}", percent(own)));
         let sentence = format!("{}{}", statement(declaration, id), agreement.unwrap_or_default());
+        candidate.evidence.retain(|evidence| evidence.kind != EvidenceKind::Weak);
         candidate.evidence.insert(0, Evidence::new(EvidenceKind::Declared, sentence));
         candidates.push(Candidate { source: Source::Declared, basis, ..candidate });
     }

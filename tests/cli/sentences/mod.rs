@@ -127,7 +127,7 @@ const KINDS: &[(&str, Check)] = &[
             && (said.parts[4] == "fixed code" || said.fix.added.iter().any(is_tested))
     }),
     (
-        "[a-z-]+ (?:an assignment to|a definition of|the definition of|the declaration of) Q, which the (fix uses|faulty code used): Q",
+        "[a-z-]+ (?:an assignment to|a definition of|the definition of|the declaration of) Q, which the (fix uses|removed code used): Q",
         |said| {
             let (name, line) = (said.parts[0], said.parts[2]);
             let side = if said.parts[1] == "fix uses" { &said.fix.added } else { &said.fix.removed };
@@ -144,6 +144,9 @@ const KINDS: &[(&str, Check)] = &[
                 && (said.fix_adds(said.parts[2]) || said.fix.added.join("\n").contains(said.parts[2].trim_matches('`')))
         },
     ),
+    ("(removed|replaced) the [a-z ]+ Q(?:, which the fix puts back|; the fix adds the same line)", |said| {
+        said.did() && holds(&said.fix.added, said.parts[1])
+    }),
     ("(wrote) Q in Q, where the fix adds (.*)", |said| {
         said.did() && holds(&body(&said.commit.after, said.parts[2]), said.parts[1]) && said.fix_adds(said.parts[3])
     }),

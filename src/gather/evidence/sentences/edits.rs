@@ -3,7 +3,7 @@
 use super::Witness;
 use super::fix::head_of;
 use super::quote::quoted;
-use crate::data::Change;
+use crate::data::{Change, Path};
 use crate::gather::case::{NEARBY, Touch};
 use crate::repo::FileDiff;
 use crate::text::lines::Hunk;
@@ -32,15 +32,6 @@ impl Edit {
         }
     }
 
-    pub(super) fn of_whole_file(&self) -> String {
-        match (&self.change.old, &self.change.new) {
-            (None, _) => format!("added {}", self.change.path()),
-            (_, None) => format!("deleted {}", self.change.path()),
-            (Some(old), Some(new)) if old.path != new.path => format!("renamed {} to {}", old.path, new.path),
-            _ => format!("changed {}", self.change.path()),
-        }
-    }
-
     /// Nearest to the fix first.
     pub(super) fn hunks<'d>(&self, diff: &'d FileDiff) -> Vec<&'d Hunk> {
         let mut hunks: Vec<&Hunk> = diff.hunks.iter().collect();
@@ -54,23 +45,41 @@ impl Edit {
 }
 
 impl Witness<'_> {
+    /// One of the fixed files needs no folder, unless another has its name.
+    pub(super) fn file_name(&self, path: &Path) -> String {
+        let mut namesakes =
+            self.case.files.iter().map(FileDiff::path).filter(|other| other.file_name() == path.file_name());
+        let is_plain = namesakes.next() == Some(path) && namesakes.next().is_none();
+        if is_plain { Path::new(path.file_name()).to_string() } else { path.to_string() }
+    }
+
+    pub(super) fn whole_file(&self, edit: &Edit) -> String {
+        match (&edit.change.old, &edit.change.new) {
+            (None, _) => format!("added {}", edit.change.path()),
+            (_, None) => format!("deleted {}", edit.change.path()),
+            (Some(old), Some(new)) if old.path != new.path => format!("renamed {} to {}", old.path, new.path),
+            _ => format!("changed {}", edit.change.path()),
+        }
+    }
+
     /// ` in path`, or ` from path`, for a file that is not the only one that the fix changes.
     pub(super) fn file_of(&self, edit: &Edit, preposition: &str) -> String {
         match &self.case.files[..] {
             [only] if only.path() == edit.change.path() => String::new(),
-            _ => format!(" {preposition} {}", edit.change.path()),
+            _ => format!(" {preposition} {}", self.file_name(edit.change.path())),
         }
     }
 
     /// The fixed function that the edit seems to change, with its place's site.
     pub(super) fn function_edited(&self, edit: &Edit) -> Option<(&str, (usize, usize))> {
         let place = &self.profile.places[edit.place?];
-        Some((&place.function.as_ref()?.name, (place.file, place.hunk)))
+        let site = (place.file, place.hunk);
+        Some((&self.function_of(site)?.name, site))
     }
 
     pub(super) fn near_the_fix(&self, edit: &Edit) -> Option<String> {
         if edit.change.old.is_none() {
-            return Some(edit.of_whole_file());
+            return Some(self.whole_file(edit));
         }
         let diff = self.case.repo.file_diff(&edit.change).ok()?;
         let function = self.function_edited(edit).map(|(name, _)| name);
@@ -97,6 +106,6 @@ impl Witness<'_> {
                 return Some(format!("{verb} code near the fix"));
             }
         }
-        Some(edit.of_whole_file())
+        Some(self.whole_file(edit))
     }
 }

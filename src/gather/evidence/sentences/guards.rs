@@ -5,7 +5,7 @@ use super::Witness;
 use super::edits::Edit;
 use super::fix::{FixLine, head_of};
 use super::names::is_identifier;
-use super::quote::quoted;
+use super::quote::{departure, quoted, quoted_at};
 use crate::text::message::Words;
 use crate::text::syntax::{
     Guard, Token, TokenKind, acquires, function_at, is_condition, is_exit, line_hash, subject_of,
@@ -23,7 +23,8 @@ impl Witness<'_> {
         let subject = words(&removed);
         let shared = |line: &[Token<'_>]| words(line).iter().filter(|&word| subject.contains(word)).count();
         let answers = self.guards_added(wanted).filter(|line| shared(&line.tokens) > 0);
-        let answer = answers.max_by_key(|line| shared(&line.tokens))?;
+        let answer =
+            answers.max_by_key(|line| (line_hash(&line.tokens) == line_hash(&removed), shared(&line.tokens)))?;
         let successors = diff.new_tokens(&head_of(&hunk.after));
         let is_edit = |line: &[Token<'_>]| is_condition(line) == is_condition(&removed) && shared(line) > 0;
         let (verb, preposition) = match successors.chunk_by(|a, b| a.line == b.line).any(is_edit) {
@@ -31,7 +32,13 @@ impl Witness<'_> {
             false => ("removed", "from"),
         };
         let kind = plain_kind(&removed).map(|guard| format!("the {} ", guard.name())).unwrap_or_default();
-        let (line, file) = (quoted(diff.before.line(line)), self.file_of(edit, preposition));
+        let (text, file) = (diff.before.line(line), self.file_of(edit, preposition));
+        let line = quoted_at(text, departure(text, &diff.after, &hunk.after));
+        if line_hash(&removed) == line_hash(&answer.tokens) {
+            let comes_back = edit.is_beside_the_fix(hunk) && self.case.files[answer.site.0].path() == diff.path();
+            let relation = if comes_back { ", which the fix puts back" } else { "; the fix adds the same line" };
+            return Some(format!("{verb} {kind}{line}{file}{relation}"));
+        }
         Some(format!("{verb} {kind}{line}{file}; the fix adds {}", self.guard_in_words(answer)))
     }
 
@@ -73,7 +80,11 @@ impl Witness<'_> {
             Some(guard @ (Guard::NullCheck | Guard::ErrorCheck)) if is_new => {
                 format!("{} {}", if guard == Guard::ErrorCheck { "an" } else { "a" }, guard.name())
             }
-            _ => quoted(self.case.files[line.site.0].after.line(line.tokens[0].line)),
+            _ => {
+                let (file, hunk) = self.fix.at(line.site);
+                let text = file.after.line(line.tokens[0].line);
+                quoted_at(text, departure(text, &file.before, &hunk.before))
+            }
         }
     }
 }

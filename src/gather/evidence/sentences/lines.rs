@@ -10,6 +10,7 @@ use crate::text::syntax::{Function, Token, TokenKind, line_hash, lines_with_word
 
 /// Lines between a hunk and one that is still next to it.
 const NEXT_TO: u32 = 2;
+const HEAD_LINES: u32 = 10;
 
 /// One step of a trail.
 #[derive(Debug, Clone)]
@@ -124,7 +125,12 @@ impl Witness<'_> {
     }
 
     pub(super) fn function_of(&self, site: (usize, usize)) -> Option<&Function> {
-        self.profile.places.iter().find(|place| (place.file, place.hunk) == site)?.function.as_ref()
+        let function = self.profile.places.iter().find(|place| (place.file, place.hunk) == site)?.function.as_ref()?;
+        // A parser that macros have confused can take a prototype, and whatever follows it, for a function.
+        let head = self.case.files[site.0]
+            .old_tokens(&(function.lines.start..function.lines.end.min(function.lines.start + HEAD_LINES)));
+        let end = head.iter().position(|token| matches!(token.text, b"{" | b":" | b";"));
+        end.is_none_or(|at| at == 0 || (head[at - 1].text, head[at].text) != (b")", b";")).then_some(function)
     }
 
     pub(super) fn changed(&self, traced: &Traced) -> Option<String> {

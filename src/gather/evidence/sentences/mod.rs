@@ -22,6 +22,7 @@ use crate::data::{Evidence, EvidenceKind};
 use crate::gather::case::{Case, Profile};
 use crate::text::syntax::Guard;
 use fix::FixDiff;
+use quote::main_quotation;
 
 /// Facts of one kind that are tried before that kind is given up.
 const MOST_TRIED: usize = 6;
@@ -93,7 +94,12 @@ pub fn word(case: &Case<'_>, profile: &Profile, suspects: &mut [Suspect]) {
             if is_needless || is_said || failed.iter().filter(|&&other| other == kind).count() >= MOST_TRIED {
                 continue;
             }
-            match witness.sentence(&fact) {
+            // A second sentence on the same line adds nothing.
+            let is_news = |text: &String| {
+                let line = main_quotation(text);
+                line.is_none() || suspect.evidence.iter().all(|(_, said)| main_quotation(&said.text) != line)
+            };
+            match witness.sentence(&fact).filter(is_news) {
                 Some(text) => suspect.evidence.push((strength, Evidence::new(kind, text))),
                 None => failed.push(kind),
             }
@@ -112,7 +118,7 @@ impl Witness<'_> {
             Fact::Use(traced, name) => self.later_use(traced, name),
             Fact::Control(traced) => self.control(traced),
             Fact::FunctionHead(traced) => self.function_head(traced),
-            Fact::File(edit) => Some(edit.of_whole_file()),
+            Fact::File(edit) => Some(self.whole_file(edit)),
             Fact::NearTheFix(edit) => self.near_the_fix(edit),
             Fact::Acquisition(edit, guard) => self.acquisition(edit, *guard),
             Fact::RemovedGuard(edit, line, wanted) => self.removed_guard(edit, *line, *wanted),

@@ -7,7 +7,7 @@ use crate::text::syntax::Token;
 
 /// Characters of a line that is cut, and of one that is still shown whole.
 const CUT_TO: usize = 60;
-const WHOLE: usize = 72;
+const WHOLE: usize = 80;
 /// Characters kept on each side of the part that matters.
 const MARGIN: usize = 20;
 /// Lines compared with one that they may have replaced.
@@ -51,6 +51,11 @@ pub fn departure(line: &[u8], other_side: &Text, rivals: &Range<u32>) -> usize {
     let others = rivals.clone().take(MOST_RIVALS).map(|rival| other_side.line(rival).trim_ascii());
     let shared = |other: &[u8]| code.iter().zip(other).take_while(|(ours, theirs)| ours == theirs).count();
     line.len() - line.trim_ascii_start().len() + others.filter(|other| *other != code).map(shared).max().unwrap_or(0)
+}
+
+/// The longest quotation in a sentence.
+pub fn main_quotation(sentence: &str) -> Option<&str> {
+    sentence.split('`').skip(1).step_by(2).max_by_key(|code| code.len()).filter(|code| code.contains(' '))
 }
 
 /// The place of a token in the line that it was read from.

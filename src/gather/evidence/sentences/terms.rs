@@ -4,7 +4,7 @@ use super::Witness;
 use super::edits::Edit;
 use super::fix::FixLine;
 use super::names::is_identifier;
-use super::quote::{offset_of, quoted, quoted_at};
+use super::quote::{departure, offset_of, quoted, quoted_at};
 use crate::data::Path;
 use crate::gather::case::looks_like_code;
 use crate::repo::FileDiff;
@@ -90,7 +90,11 @@ impl Witness<'_> {
             let first = *own.first()?;
             (own.len() > found.lines_in(&diff, hunk, !found.added).len()).then_some((hunk, first))
         })?;
-        let line = quoted_at(if found.added { diff.after.line(line) } else { diff.before.line(line) }, offset);
+        let (text, rivals) = match found.added {
+            true => (diff.after.line(line), (&diff.before, &hunk.before)),
+            false => (diff.before.line(line), (&diff.after, &hunk.after)),
+        };
+        let line = quoted_at(text, if found.term == Term::Line { departure(text, rivals.0, rivals.1) } else { offset });
         let (verb, preposition) = match found.added {
             _ if found.only_moved => ("moved", "in"),
             true if hunk.before.is_empty() => ("added", "to"),
@@ -117,7 +121,7 @@ impl Witness<'_> {
             diff.new_tokens(&(line..line + 1)).iter().any(|token| token.text == name.as_bytes() && is_identifier(token))
         };
         let holds_it = lines_with_word(&diff.after, 0..u32::MAX, name.as_bytes()).take(MOST_LINES).any(is_code);
-        holds_it.then(|| format!("brought {} into {}; {relation}", quoted(name), edit.change.path()))
+        holds_it.then(|| format!("brought {} into {}; {relation}", quoted(name), self.file_name(edit.change.path())))
     }
 
     /// A clause on what the fix has to do with a name, in which `it` stands for the name.
@@ -137,7 +141,7 @@ impl Witness<'_> {
                     self.fix.removed().iter().filter(|line| has_it(line)).map(|line| &self.case.files[line.site.0]);
                 Some(match files.next().filter(|_| !self.case.files.iter().any(remains)) {
                     Some(file) if file.path() == path => format!("the fix drops {it} from that file"),
-                    Some(file) => format!("the fix drops {it} from {}", file.path()),
+                    Some(file) => format!("the fix drops {it} from {}", self.file_name(file.path())),
                     None => format!("the fix removes a use of {it}"),
                 })
             }

@@ -30,7 +30,7 @@ impl Witness<'_> {
         } else if self.fix.added_at(traced.site).any(has_it) {
             "the fix uses"
         } else if self.fix.removed_at(traced.site).any(has_it) {
-            "the faulty code used"
+            "the removed code used"
         } else {
             return None;
         };
