@@ -266,7 +266,11 @@ fn a_definition_that_the_fix_deletes_is_not_one_that_it_uses() {
     repo.commit("Add the helper", &[("a.py", &format!("{helper}def step(s):\n    log(s)\n    return s\n"))]);
     repo.edit("Wrap", "a.py", "return s\n", "return to_signed(s + 1)\n");
     repo.commit("Mend", &[("a.py", &repo.read("a.py").replace(helper, "").replace("to_signed", "to_int"))]);
-    assert!(sentences(&repo).iter().all(|sentence| !sentence.contains("the fix uses")), "{:?}", sentences(&repo));
+    assert!(
+        sentences(&repo).iter().all(|sentence| !sentence.contains("`to_signed`, which the fix uses")),
+        "{:?}",
+        sentences(&repo)
+    );
 }
 
 #[test]
