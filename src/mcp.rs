@@ -13,7 +13,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::consult;
-use crate::consult::tools::{DATA_NOTICE, TOOLS, Tool, Toolbox, as_data, capped};
+use crate::consult::tools::arguments::{self, Arguments, Kind, optional};
+use crate::consult::tools::{DATA_NOTICE, TOOLS, Tool, Toolbox, as_data, paged};
 use crate::data::{Algorithm, Fix};
 use crate::error::{Context, Error, Result};
 use crate::gather::History;
@@ -90,7 +91,9 @@ impl Server {
 
     fn call(&self, name: &str, arguments: &Value) -> Result<String> {
         if let Some(tool) = Tool::named(name) {
-            return self.toolbox(arguments)?.call(tool, arguments);
+            let parameters = [tool.parameters(), vec![optional("fix", Kind::Text)]].concat();
+            let checked = Arguments::checked(arguments, &parameters)?;
+            return self.toolbox(arguments)?.call(tool, &checked);
         }
         let text = |name: &str| arguments[name].as_str().filter(|text| !text.is_empty()).map(str::to_owned);
         let pipeline = self.pipeline(Choices {
@@ -117,7 +120,7 @@ impl Server {
         }
         let spread = serde_json::to_string_pretty(&Json { top: SHOWN, explain: false }.wire(&record))
             .context(|| "cannot write JSON")?;
-        Ok(capped(&spread, arguments["skip"].as_u64().unwrap_or(0) as usize, 2 * ROOM))
+        Ok(paged(&spread, arguments["skip"].as_u64().unwrap_or(0) as usize, 2 * ROOM))
     }
 
     fn prompt(&self, name: &str, arguments: &Value) -> Result<String> {
@@ -164,7 +167,10 @@ fn tool_list() -> Value {
             option("string", "The fix: a revision, \"staged\" or \"worktree\". HEAD by default.");
         json!({"name": name, "description": description, "inputSchema": schema, "annotations": {"readOnlyHint": true, "openWorldHint": false}})
     };
-    whole.chain(TOOLS.iter().map(|tool| (tool.name, tool.description, tool.schema()))).map(describe).collect()
+    whole
+        .chain(TOOLS.iter().map(|tool| (tool.name, tool.description, arguments::schema(&tool.parameters()))))
+        .map(describe)
+        .collect()
 }
 
 /// The SDK's types are built from the protocol's own JSON, which is the stabler of the two.

@@ -3,10 +3,11 @@
 use serde::Deserialize;
 
 use super::Finding;
+use super::answers::{object, of_type};
 use super::briefing::{Statements, code_around, fix_hunks, the_fix};
-use super::session::{Role, Session, object, of_type};
-use crate::consult::tools::{Toolbox, as_data, capped, clipped};
-use crate::data::{Id, Spot};
+use super::session::{Role, Session};
+use super::tools::{Toolbox, as_data, clipped, shortened};
+use crate::data::{Conviction, Id, Spot};
 use crate::error::{Error, Result};
 use crate::text::lines::map_range_back;
 
@@ -17,6 +18,7 @@ const EXAMINER: &str = "You see a function before and after one commit. Decide w
 /// From the statements' trails, and from the offline ranking.
 const FROM_TRAILS: usize = 4;
 const FROM_RANKING: usize = 3;
+const MOST_HUNKS: usize = 40;
 
 #[derive(Deserialize)]
 struct Cause {
@@ -32,12 +34,12 @@ struct Judgement {
 
 pub(super) fn run(session: &mut Session<'_>) -> Result<Finding> {
     let (tools, role) = (session.tools, |name, instructions, answer| Role { name, instructions, tools: &[], answer });
-    let fix = the_fix(tools)?;
+    let fix = the_fix(tools, tools.room)?;
     let analyst = role("analyst", ANALYST, object(&[("root_cause", of_type("string"))]));
     let cause = session.ask(&analyst, as_data(&fix), |cause: Cause| Ok(clipped(cause.root_cause.trim(), 600)))?;
     let question = format!(
         "{fix}\n\nRoot cause: {cause}\n\nThe code before the fix:\n{}",
-        code_around(tools, fix_hunks(tools)?.iter())?
+        code_around(tools, fix_hunks(tools, MOST_HUNKS)?.iter())?
     );
     let statements = session.ask(
         &role("locator", LOCATOR, Statements::schema()),
@@ -59,7 +61,7 @@ pub(super) fn run(session: &mut Session<'_>) -> Result<Finding> {
             return Ok(Finding {
                 commit,
                 reasons: vec![format!("the root cause is: {cause}"), judgement.reason],
-                sure: true,
+                conviction: Conviction::Certain,
             });
         }
     }
@@ -91,14 +93,19 @@ fn candidates(tools: &Toolbox, statements: Vec<Spot>) -> Result<Vec<Spot>> {
 }
 
 fn before_and_after(tools: &Toolbox, spot: &Spot) -> Result<(String, String)> {
-    let (repo, shown) = (tools.repo(), |spot: &Spot| Ok::<_, Error>(capped(&tools.context(spot)?, 0, tools.room)));
+    let (repo, shown) = (tools.repo(), |spot: &Spot| Ok::<_, Error>(shortened(&tools.context(spot)?, tools.room)));
     let revision = repo.last_change(&spot.version)?;
-    let before = match revision.parents.first() {
-        Some(parent) => shown(&Spot {
+    let is_in_function = repo.function_at(&spot.version.file(), spot.line)?.is_some();
+    let before = match (tools.forerunner(spot)?, revision.parents.first()) {
+        (Some(other), _) if !other.is_same => {
+            format!("(the function did not exist yet; this is its likely predecessor)\n{}", shown(&other.spot)?)
+        }
+        (_, None) => "(the file did not exist)\n".into(),
+        (None, _) if is_in_function => "(the function did not exist yet)\n".into(),
+        (_, Some(parent)) => shown(&Spot {
             version: parent.clone(),
             line: map_range_back(&repo.file_diff(&revision.change())?.hunks, &(spot.line..spot.line)).start,
         })?,
-        None => "(the file did not exist)\n".into(),
     };
     Ok((before, shown(spot)?))
 }

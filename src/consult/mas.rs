@@ -3,30 +3,49 @@
 use serde::Deserialize;
 
 use super::Finding;
-use super::briefing::{FixHunk, Statements, code_around, fix_hunks, the_fix};
-use super::session::{Role, Session, is_quoted_from, list_of, object, of_type, one_of};
-use crate::consult::tools::{as_data, capped, clipped};
-use crate::data::{Id, Spot, Trail};
+use super::answers::{is_quoted_from, list_of, object, of_type};
+use super::briefing::{Statements, code_around, ranking, the_fix, the_message};
+use super::naming::{HOW_TO_QUOTE, Naming, ORIGIN_OF_A_FLAW};
+use super::review::{EVALUATOR, REVIEWER, repairing_hunks};
+use super::session::{Role, Session};
+use super::tools::{as_data, clipped, shortened};
+use crate::data::Spot;
 use crate::error::{Error, Result};
-use crate::gather::history_of_lines;
+use crate::report::put;
 
 const AUDIT_ROUNDS: usize = 3;
-const DEEPEST: usize = 20;
-const INTENTS: &[&str] = &["fix", "feat", "refactor", "perf", "style", "test", "docs", "build", "ci", "chore"];
+/// Characters of the fix's diff for the auditor, of the repairing hunks for later roles, and of the statements' past.
+const DIFF_ROOM: usize = 12_000;
+const REPAIR_ROOM: usize = 5000;
+const LINEAGE_ROOM: usize = 7000;
+const CANDIDATES: usize = 8;
 
 const AUDITOR: &str = "State the root cause of the flaw from the advisory, the message and the diff. Tie each claim to an exact quotation from them.";
 const JUDGE: &str = "Decide whether the audit's claims follow from their quotations and its root cause fits the fix's message. If not, say what must change.";
-const REVIEWER: &str = "Classify the intent of each numbered hunk in Conventional Commits terms.";
-const EVALUATOR: &str = "Of the numbered hunks, keep those that repair this root cause.";
 const LOCATOR: &str = "Pick up to three statements of the code before the fix in which the flaw lies, copying each exactly. They may be lines that the fix leaves unchanged.";
-const TRACER: &str = "Decide whether this earlier version of the code already has the flaw. Judge behaviour, not names or layout. Look further only if you must.";
+const TRACER: &str = "Find where the flaw began. You get the commits that shaped the flawed statements, and an offline ranking; the answer may be in neither. \
+Judge behaviour, not names or layout. Before you answer, make sure that the commit's parent is free of the flaw.";
+const TRACERS_TOOLS: &[&str] = &[
+    "list_candidates",
+    "expand_context",
+    "locate_symbol",
+    "read_function",
+    "callers",
+    "grep",
+    "blame",
+    "show",
+    "pickaxe",
+    "function_history",
+    "line_history",
+    "log",
+    "is_ancestor",
+];
 
 pub fn workflow() -> String {
     format!(
         "Find where a vulnerability was introduced, playing each role in turn.\n\
          1. Auditor: {AUDITOR}\n2. Judge: {JUDGE} Repeat both, at most {AUDIT_ROUNDS} times.\n3. Reviewer: {REVIEWER}\n4. Evaluator: {EVALUATOR}\n5. Locator: {LOCATOR}\n\
-         6. Tracer: follow each statement back with blame, expand_context and locate_symbol, at most {DEEPEST} versions deep. At each: {TRACER}\n\
-         The answer is the oldest commit of the unbroken run of versions that have the flaw."
+         6. Tracer: call line_history on each statement. {TRACER}\n{ORIGIN_OF_A_FLAW}"
     )
 }
 
@@ -48,55 +67,18 @@ struct Ruling {
     feedback: String,
 }
 
-#[derive(Deserialize)]
-struct Review {
-    intents: Vec<Intent>,
-}
-
-#[derive(Deserialize)]
-struct Intent {
-    hunk: usize,
-    intent: String,
-}
-
-#[derive(Deserialize)]
-struct Evaluation {
-    hunks: Vec<usize>,
-}
-
-#[derive(Deserialize)]
-struct Sighting {
-    reason: String,
-    flaw_present: bool,
-}
-
 pub(super) fn run(session: &mut Session<'_>) -> Result<Finding> {
     let tools = session.tools;
     let cause = root_cause(session)?;
     let hunks = repairing_hunks(session, &cause)?;
-    let shown: String = hunks.iter().map(|hunk| hunk.text.as_str()).collect();
-    let question = format!(
-        "Root cause: {cause}\n\nThe hunks that repair it:\n{shown}\nThe code before the fix:\n{}",
-        code_around(tools, hunks.iter())?
-    );
+    let repair = shortened(&hunks.iter().map(|hunk| hunk.text.as_str()).collect::<String>(), REPAIR_ROOM);
+    let known = format!("Root cause: {cause}\n\nThe hunks that repair it:\n{repair}");
+    let question = format!("{known}\nThe code before the fix:\n{}", code_around(tools, hunks.iter())?);
     let locator = Role { name: "locator", instructions: LOCATOR, tools: &[], answer: Statements::schema() };
-    let anchors = session.ask(&locator, as_data(&question), |statements: Statements| statements.located(tools))?;
-
-    let mut ends = Vec::new();
-    for trail in tools.trace(anchors, true)? {
-        ends.extend(trace(session, &cause, &trail)?);
-    }
-    let votes = |commit: Id| ends.iter().filter(|end| end.commit == commit).count();
-    let best = ends
-        .iter()
-        .max_by_key(|end| (votes(end.commit), end.distance))
-        .ok_or_else(|| Error::new("the tracer saw the flaw in no version"))?;
-    let mut reasons =
-        vec![format!("the root cause is: {cause}"), format!("the flaw is first there in this commit: {}", best.reason)];
-    if best.at_limit {
-        reasons.push(format!("the flaw was still there after {DEEPEST} versions, and may be older"));
-    }
-    Ok(Finding { commit: best.commit, reasons, sure: !best.at_limit && votes(best.commit) * 2 > ends.len() })
+    let statements = session.ask(&locator, as_data(&question), |statements: Statements| statements.located(tools))?;
+    let mut finding = trace(session, &known, statements)?;
+    finding.reasons.insert(0, format!("the root cause is: {cause}"));
+    Ok(finding)
 }
 
 /// The auditor and the judge. Whether quotations exist is not left to the judge's opinion.
@@ -115,7 +97,7 @@ fn root_cause(session: &mut Session<'_>) -> Result<String> {
         tools: &[],
         answer: object(&[("feedback", text()), ("accept", of_type("boolean"))]),
     };
-    let (sources, mut feedback) = (the_fix(session.tools)?, String::new());
+    let (sources, mut feedback) = (the_fix(session.tools, DIFF_ROOM)?, String::new());
     for round in 1..=AUDIT_ROUNDS {
         let audit: Audit = session.ask(&auditor, as_data(&format!("{sources}{feedback}")), Ok)?;
         let cause = clipped(audit.root_cause.trim(), 600);
@@ -145,85 +127,26 @@ fn root_cause(session: &mut Session<'_>) -> Result<String> {
     Err(Error::new(format!("the judge accepted no audit in {AUDIT_ROUNDS} rounds")))
 }
 
-/// The reviewer and the evaluator.
-fn repairing_hunks(session: &mut Session<'_>, cause: &str) -> Result<Vec<FixHunk>> {
-    let hunks = fix_hunks(session.tools)?;
-    let listing = |numbers: &[usize]| {
-        numbers.iter().map(|number| format!("Hunk {number}:\n{}\n", hunks[number - 1].text)).collect::<String>()
-    };
-    let among = |chosen: Vec<usize>, offered: &[usize]| match chosen.iter().find(|number| !offered.contains(number)) {
-        Some(number) => Err(Error::new(format!("there is no hunk {number} here"))),
-        None if chosen.is_empty() => Err(Error::new("at least one hunk repairs the flaw")),
-        None => Ok(offered.iter().copied().filter(|number| chosen.contains(number)).collect::<Vec<_>>()),
-    };
-    let all: Vec<usize> = (1..=hunks.len()).collect();
-    let intents = list_of(object(&[("hunk", of_type("integer")), ("intent", one_of(INTENTS))]));
-    let reviewer =
-        Role { name: "reviewer", instructions: REVIEWER, tools: &[], answer: object(&[("intents", intents)]) };
-    let fixing = session.ask(&reviewer, as_data(&listing(&all)), |review: Review| {
-        among(review.intents.iter().filter(|one| one.intent == "fix").map(|one| one.hunk).collect(), &all)
-    })?;
-    let evaluator = Role {
-        name: "evaluator",
-        instructions: EVALUATOR,
-        tools: &[],
-        answer: object(&[("hunks", list_of(of_type("integer")))]),
-    };
-    let question = as_data(&format!("Root cause: {cause}\n\n{}", listing(&fixing)));
-    let kept = session.ask(&evaluator, question, |evaluation: Evaluation| among(evaluation.hunks, &fixing))?;
-    Ok((1..).zip(hunks).filter(|(number, _)| kept.contains(number)).map(|(_, hunk)| hunk).collect())
-}
-
-/// The oldest version of an unbroken run that has the flaw.
-struct RunEnd {
-    commit: Id,
-    distance: u32,
-    reason: String,
-    at_limit: bool,
-}
-
-/// Asks about each real edit of the anchor. Once the flaw is gone it came with some later edit of the function, not
-/// necessarily of this line, so those are asked about in turn.
-fn trace(session: &mut Session<'_>, cause: &str, trail: &Trail) -> Result<Option<RunEnd>> {
-    let (tools, anchor) = (session.tools, &trail.anchor.spot);
-    let answer = object(&[("reason", of_type("string")), ("flaw_present", of_type("boolean"))]);
-    let tracer = Role { name: "tracer", instructions: TRACER, tools: &["expand_context", "locate_symbol"], answer };
-    let statement =
-        clipped(String::from_utf8_lossy(tools.repo().text(anchor.version.blob)?.line(anchor.line)).trim(), 200);
-    let mut versions: Vec<(u32, Spot)> = trail
-        .steps
-        .iter()
-        .filter(|step| step.skipped.is_none())
-        .map(|step| (step.distance, step.spot.clone()))
-        .rev()
-        .collect();
-    let (mut end, mut flawed, mut narrowed): (Option<RunEnd>, _, _) = (None, (0, anchor.clone()), false);
-    for _ in 0..DEEPEST {
-        let Some((distance, spot)) = versions.pop() else { return Ok(end) };
-        let code = capped(&tools.context(&spot)?, 0, tools.room);
-        let question = format!(
-            "Root cause: {cause}\nThe flawed statement, as it was just before the fix: {statement}\n\nVersion {}:\n{code}",
-            tools.heading(spot.version.commit)?
+/// One conversation about the past of all the statements, so that no commit is asked about twice.
+fn trace(session: &mut Session<'_>, known: &str, statements: Vec<Spot>) -> Result<Finding> {
+    let tools = session.tools;
+    let mut question = format!("{}\n\n{known}\nThe flawed statements, just before the fix:\n", the_message(tools));
+    for spot in &statements {
+        let text = tools.repo().text(spot.version.blob)?;
+        put!(
+            question,
+            "{}: {}",
+            tools.place(spot)?,
+            clipped(String::from_utf8_lossy(text.line(spot.line)).trim(), 200)
         );
-        let sighting: Sighting = session.ask(&tracer, as_data(&question), Ok)?;
-        if sighting.flaw_present {
-            end = Some(RunEnd { commit: spot.version.commit, distance, reason: sighting.reason, at_limit: false });
-            flawed = (distance, spot);
-        } else if std::mem::replace(&mut narrowed, true) {
-            return Ok(end);
-        } else {
-            let (since, last) = &flawed;
-            let lines = tools
-                .repo()
-                .function_at(&last.version.file(), last.line)?
-                .map_or(last.line..last.line + 1, |function| function.lines);
-            let edits = history_of_lines(tools.repo(), &last.version, lines, DEEPEST)?
-                .into_iter()
-                .map(|(further, spot)| (since + further, spot));
-            let is_new = |edit: &Spot| trail.steps.iter().all(|step| step.commit() != edit.version.commit);
-            versions = edits.take_while(|(far, _)| *far < distance).filter(|(_, edit)| is_new(edit)).collect();
-            versions.reverse();
-        }
     }
-    Ok(end.map(|end| RunEnd { at_limit: !versions.is_empty(), ..end }))
+    let lineage = tools.lineage(statements)?;
+    put!(question, "\nTheir earlier forms, newest first:\n{}", lineage.told(tools, LINEAGE_ROOM)?);
+    question += &ranking(tools, CANDIDATES)?;
+    let instructions = format!("{TRACER} {ORIGIN_OF_A_FLAW} {HOW_TO_QUOTE}");
+    let tracer =
+        Role { name: "tracer", instructions: &instructions, tools: TRACERS_TOOLS, answer: Naming::schema(&[]) };
+    session.converse(&tracer, as_data(&question), |naming: Naming, shown| {
+        naming.checked(tools, shown, &[], Some(&lineage))
+    })
 }

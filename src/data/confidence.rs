@@ -2,8 +2,6 @@
 
 const HIGH_FROM: f64 = 0.8;
 const MEDIUM_FROM: f64 = 0.5;
-/// The offline probability from which a model's choice counts as having evidence of ours.
-const SUPPORTED_FROM: f64 = 0.1;
 
 /// How far to trust a candidate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +31,14 @@ pub enum Support {
     Weak,
 }
 
+/// How sure a language model says that it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Conviction {
+    Unsure,
+    Sure,
+    Certain,
+}
+
 /// What a candidate's standing rests on.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Basis {
@@ -47,7 +53,9 @@ pub enum Basis {
     Inferred(Support),
     /// A language model chose it, and `overrules` the ranking unless that had it first.
     Consulted {
-        sure: bool,
+        conviction: Conviction,
+        /// The user has measured this model, and vouches for it.
+        trusted: bool,
         overrules: bool,
         offline: Support,
     },
@@ -88,6 +96,10 @@ impl Doubt {
     fn voids_probability(self) -> bool {
         matches!(self, Self::OwnerHidden | Self::SearchCut | Self::Unsettled) || self.lacks_fix()
     }
+
+    pub fn is_about_missing_history(self) -> bool {
+        matches!(self, Self::OwnerHidden | Self::SearchCut)
+    }
 }
 
 impl Basis {
@@ -107,6 +119,12 @@ impl Basis {
         match (self, self.support()) {
             // The ranking's probability is not that of an answer which overrules it.
             (Self::Consulted { overrules: true, .. }, _) => None,
+            // Nor of one that the model lifts to another level.
+            (Self::Consulted { offline, .. }, _)
+                if self.confidence(doubts) > Self::Inferred(offline).confidence(doubts) =>
+            {
+                None
+            }
             _ if doubts.iter().any(|doubt| doubt.voids_probability()) => None,
             (_, Support::Probability(probability)) => Some(probability),
             (_, Support::Unrivalled | Support::Weak) => None,
@@ -124,14 +142,14 @@ impl Basis {
                 };
                 doubts.iter().map(|doubt| doubt.ceiling()).fold(level, Confidence::min)
             }
-            Self::Consulted { sure, offline, .. } => {
-                let offline = Self::Inferred(offline);
-                let supported = offline.probability(doubts).is_some_and(|probability| probability >= SUPPORTED_FROM);
-                match (sure, supported) {
-                    (true, true) => offline.confidence(doubts).max(Confidence::Medium),
-                    (true, false) => Confidence::Low,
-                    (false, _) => offline.confidence(doubts).min(Confidence::Medium),
-                }
+            Self::Consulted { conviction, trusted, offline, .. } => {
+                let offline = Self::Inferred(offline).confidence(doubts);
+                let level = match conviction {
+                    Conviction::Certain if trusted => Confidence::High,
+                    Conviction::Certain | Conviction::Sure => offline.max(Confidence::Medium),
+                    Conviction::Unsure => offline.min(Confidence::Medium),
+                };
+                doubts.iter().map(|doubt| doubt.ceiling()).fold(level, Confidence::min)
             }
         }
     }

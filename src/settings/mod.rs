@@ -83,7 +83,8 @@ impl Settings {
             pathspec: _,
             refs: _,
         } = options;
-        let families = ["paths.", "select.", "strict", "issues.", "tags", "branches", "llm.model", "llm.max"];
+        let families =
+            ["paths.", "select.", "strict", "issues.", "tags", "branches", "llm.model", "llm.max", "llm.trusted"];
         let keys = keys::all().filter(|key| families.iter().any(|family| key.name.starts_with(family)));
         let values = keys.map(|key| {
             let texts =

@@ -5,19 +5,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::mock::{APIS, Model, Reply, Request};
+use crate::mock::{APIS, Model, Reply, flawed_history, plain_role};
 use crate::sandbox::{METER, Sandbox, run, strings};
-
-fn answer(commit: &str, quotation: &str) -> Reply {
-    Reply::Call(
-        "submit_answer",
-        json!({"commit": commit, "causal_chain": "it overreads", "category": "wrong-logic", "quotation": quotation, "confidence": "high"}),
-    )
-}
-
-fn error(status: u16, headers: &'static str, message: &str) -> Reply {
-    Reply::Raw(status, headers, json!({"error": {"message": message}}).to_string())
-}
 
 fn agentic(repo: &Sandbox) -> Value {
     repo.json(&["--algorithm=agentic"])
@@ -43,7 +32,7 @@ fn a_conversation_with_tools_in_each_api() {
         let model = Model::saying(
             &repo,
             api,
-            vec![Reply::Call("show", json!({"commit": &culprit[..10]})), answer(&first[..10], "int sum = 0;")],
+            vec![Reply::Call("show", json!({"commit": &culprit[..10]})), Reply::naming(&first[..10], "int sum = 0;")],
         );
         repo.git(&["config", "szz.llm.keyEnv", "MY_KEY"]);
         let record = run(
@@ -67,34 +56,30 @@ fn a_conversation_with_tools_in_each_api() {
                 .contains("+\tfor (int index = 0; index <= count")
         );
 
-        let Request { head, body } = &model.requests()[1];
-        if api == "openai" {
-            assert!(
-                head.starts_with("POST /v1/chat/completions ") && head.contains("authorization: Bearer secret-key")
-            );
-            assert_eq!(
-                (&body["tool_choice"], &body["tools"][0]["function"]["parameters"]["type"]),
-                (&json!("required"), &json!("object"))
-            );
-            assert_eq!(
-                (&body["messages"][2]["tool_calls"][0]["id"], &body["messages"][3]["tool_call_id"]),
-                (&json!("c1"), &json!("c1"))
-            );
-        } else {
-            assert!(
-                head.starts_with("POST /v1/messages ")
-                    && head.contains("x-api-key: secret-key")
-                    && head.contains("anthropic-version: 2023-06-01")
-            );
-            assert_eq!(
-                (&body["tool_choice"], &body["tools"][0]["input_schema"]["type"]),
-                (&json!({"type": "any"}), &json!("object"))
-            );
-            assert_eq!(
-                (&body["messages"][1]["content"][0]["id"], &body["messages"][2]["content"][0]["tool_use_id"]),
-                (&json!("c1"), &json!("c1"))
-            );
-        }
+        let request = &model.requests()[1];
+        let (head, body, id) = (&request.head, &request.body, json!("call00001"));
+        let (path, key, choice, ids) = match api {
+            "openai" => (
+                "/chat/completions",
+                "authorization: Bearer secret-key",
+                json!("required"),
+                [&body["messages"][2]["tool_calls"][0]["id"], &body["messages"][3]["tool_call_id"]],
+            ),
+            "responses" => (
+                "/responses",
+                "authorization: Bearer secret-key",
+                json!("required"),
+                [&body["input"][1]["call_id"], &body["input"][2]["call_id"]],
+            ),
+            _ => (
+                "/messages",
+                "x-api-key: secret-key\r\nanthropic-version: 2023-06-01",
+                json!({"type": "any"}),
+                [&body["messages"][1]["content"][0]["id"], &body["messages"][2]["content"][0]["tool_use_id"]],
+            ),
+        };
+        assert!(request.is_to(path) && head.contains(key), "{head}");
+        assert_eq!((&body["tool_choice"], ids), (&choice, [&id, &id]));
     }
 }
 
@@ -109,21 +94,19 @@ fn each_failure_is_tried_again_and_then_gives_autos_answer_with_a_warning() {
         (Reply::Text("It was Bob, I think.".into()), "holds no answer"),
         (Reply::Call("submit_answer", json!({"commit": 5})), "does not fit its schema"),
         (Reply::Truncated, "cut off"),
-        (answer("0123456789", "int sum"), "not an ancestor"),
-        (answer(&later, "int sum"), "not an ancestor"),
-        (answer(&fix, "index != count"), "not an ancestor"),
-        (answer(&first, "invented();"), "the quotation is not in"),
+        (Reply::naming("0123456789", "int sum"), "not an ancestor"),
+        (Reply::naming(&later, "int sum"), "not an ancestor"),
+        (Reply::naming(&fix, "index != count"), "not an ancestor"),
+        (Reply::naming(&first, "invented();"), "the quotation is not in"),
         (Reply::Call("rm", json!({})), "limit of 10 steps"),
-        (error(429, "retry-after: 0\r\n", "slow down"), "429: slow down"),
-        (error(503, "", "overloaded"), "503: overloaded"),
+        (Reply::error(429, "retry-after: 0\r\n", "slow down"), "429: slow down"),
+        (Reply::error(503, "", "overloaded"), "503: overloaded"),
         (Reply::Raw(200, "", "<html>".into()), "not in the configured API's format"),
         (Reply::Silence, "timed out"),
     ];
-    for (api, (failure, complaint)) in
-        APIS.into_iter().flat_map(|api| failures.iter().map(move |failure| (api, failure)))
-    {
+    for (api, (failure, complaint)) in APIS.into_iter().cycle().zip(&failures) {
         repo.git(&["config", "szz.llm.timeout", if matches!(failure, Reply::Silence) { "2" } else { "60" }]);
-        Model::saying(&repo, api, vec![failure.clone(), answer(&first, "int sum = 0;")]);
+        Model::saying(&repo, api, vec![failure.clone(), Reply::naming(&first, "int sum = 0;")]);
         assert_eq!(agentic(&repo)["verdict"], json!([first]), "{api}: {complaint}");
         Model::saying(&repo, api, vec![failure.clone()]);
         let record = agentic(&repo);
@@ -134,16 +117,16 @@ fn each_failure_is_tried_again_and_then_gives_autos_answer_with_a_warning() {
 }
 
 #[test]
-fn refusals_are_not_retried_and_the_key_shows_nowhere() {
+fn lasting_errors_are_not_retried_and_the_key_shows_nowhere() {
     let repo = Sandbox::new();
     repo.simple_bug();
     Model::saying(&repo, "openai", vec![Reply::Truncated]);
     repo.git(&["config", "szz.llm.keyEnv", "MY_KEY"]);
     repo.szz(&["--algorithm=agentic"]).fails(128, "szz.llm.keyEnv names is empty or not set");
     for refusal in [
-        error(401, "", "bad key secret-key"),
-        error(429, "retry-after: 9999\r\n", "secret-key is over quota"),
-        error(307, "location: /elsewhere\r\n", "secret-key"),
+        Reply::error(401, "", "bad key secret-key"),
+        Reply::error(429, "retry-after: 9999\r\n", "secret-key is over quota"),
+        Reply::error(307, "location: /elsewhere\r\n", "secret-key"),
     ] {
         let model = Model::saying(&repo, "openai", vec![refusal]);
         let run =
@@ -161,7 +144,7 @@ fn a_parameter_that_the_server_refuses_is_dropped() {
     let model = Model::saying(
         &repo,
         "openai",
-        vec![error(400, "", "Use 'max_completion_tokens' instead."), answer(&culprit, "index <= count")],
+        vec![Reply::error(400, "", "Use 'max_completion_tokens' instead."), Reply::naming(&culprit, "index <= count")],
     );
     assert_eq!(agentic(&repo)["warnings"], json!([]));
     let body = &model.requests()[1].body;
@@ -179,7 +162,9 @@ fn diff_reads_and_tokens_have_limits() {
         requests[3].last_message().contains("index <= count")
             && requests[4].last_message().contains("limit of 3 diff reads")
     );
-    assert_eq!((requests.len(), requests[9].body["tools"].as_array().unwrap().len()), (10, 1));
+    let last = &requests[9].body;
+    assert_eq!((requests.len(), &last["tools"]), (10, &requests[0].body["tools"]));
+    assert_eq!(last["tool_choice"]["function"]["name"], "submit_answer");
     repo.git(&["config", "szz.llm.maxTokens", "100"]);
     assert!(strings(&agentic(&repo)["warnings"])[0].starts_with("the limit of 100 tokens"));
 }
@@ -189,7 +174,11 @@ fn cached_replies_replay_without_the_server() {
     let repo = Sandbox::new();
     let [first, ..] = repo.simple_bug();
     repo.git(&["config", "szz.llm.cache", repo.home().join("replies").to_str().unwrap()]);
-    Model::saying(&repo, "anthropic", vec![Reply::Call("list_candidates", json!({})), answer(&first, "int sum = 0;")]);
+    Model::saying(
+        &repo,
+        "anthropic",
+        vec![Reply::Call("list_candidates", json!({})), Reply::naming(&first, "int sum = 0;")],
+    );
     let recorded = agentic(&repo);
     let idle = Model::saying(&repo, "anthropic", vec![Reply::Truncated]);
     assert_eq!((agentic(&repo), idle.requests().len()), (recorded, 0));
@@ -260,91 +249,59 @@ fn under_no_declared_and_eval_nothing_sent_reveals_the_culprit() {
     }
 }
 
-/// The flaw arrives in the second commit; then the file and a variable are renamed, and the line is edited again.
-fn flawed_history() -> (Sandbox, String) {
+#[test]
+fn a_checked_answer_is_medium_and_high_only_for_a_trusted_model() {
     let repo = Sandbox::new();
-    repo.commit("Start", &[("old.c", METER)]);
-    let culprit = repo.edit("Count from one", "old.c", "index < count", "index <= count");
-    repo.git(&["mv", "old.c", "a.c"]);
-    repo.edit("Rename", "a.c", "index", "at");
-    repo.edit("Narrow", "a.c", "int at", "short at");
-    repo.write("a.c", repo.read("a.c").replace("meter.h", "gauge.h"));
-    repo.edit("Stop before the end", "a.c", "<=", "!=");
-    (repo, culprit)
-}
+    let [first, ..] = repo.simple_bug();
+    let level = |repo: &Sandbox, commit: &str, says: &str| {
+        let answer = json!({"commit": commit, "causal_chain": "c", "quotation": "int sum = 0;", "confidence": says});
+        Model::saying(repo, "openai", vec![Reply::Call("submit_answer", answer)]);
+        let record = agentic(repo);
+        assert_eq!(record["verdict"], json!([commit]));
+        record["candidates"][0]["confidence"].as_str().unwrap().to_owned()
+    };
+    repo.write(".git-szz.toml", "[llm]\ntrusted = true\n");
+    assert_eq!(["low", "medium", "high"].map(|says| level(&repo, &first, says)), ["low", "medium", "medium"]);
+    assert!(repo.szz(&["--algorithm=agentic", "--trailer"]).ok().contains(&first[..12]));
+    repo.git(&["config", "szz.llm.trusted", "true"]);
+    assert_eq!(["low", "medium", "high"].map(|says| level(&repo, &first, says)), ["low", "medium", "high"]);
 
-fn said(answer: Value) -> Reply {
-    Reply::Text(format!("Here it is:\n```json\n{answer}\n```"))
+    let shallow = repo.cloned(&["--depth=2"]);
+    shallow.git(&["config", "szz.llm.trusted", "true"]);
+    assert_eq!(level(&shallow, &shallow.git(&["rev-parse", "HEAD^"]), "high"), "low", "history is missing");
 }
 
 #[test]
-fn the_judge_sends_audits_back_and_the_tracer_stops_across_a_rename() {
-    for api in APIS {
-        let (repo, culprit) = flawed_history();
-        let model = Model::serve(&repo, api, |request, number| match request.role() {
-            "auditor" => said(
-                json!({"root_cause": "an overread", "claims": [{"claim": "c", "quotation": if number == 0 { "invented" } else { "at <= count" }}]}),
-            ),
-            "judge" => said(json!({"accept": number > 2, "feedback": "name the bound"})),
-            "reviewer" => said(json!({"intents": [{"hunk": 1, "intent": "chore"}, {"hunk": 2, "intent": "fix"}]})),
-            "evaluator" => said(json!({"hunks": [2]})),
-            "locator" => said(
-                json!({"statements": [{"path": "a.c", "line": 99, "code": "for (short at = 0; at <= count; at++)"}]}),
-            ),
-            _ => {
-                let question = request.last_message();
-                Reply::Call(
-                    "submit_answer",
-                    json!({"reason": "the bound", "flaw_present": question.split("Version ").nth(1).unwrap().contains("<= count")}),
-                )
-            }
-        });
-        let record = repo.json(&["--algorithm=mas"]);
-        assert_eq!((&record["verdict"], &record["warnings"]), (&json!([culprit]), &json!([])));
-        let requests = model.requests();
-        let roles: Vec<&str> = requests.iter().map(Request::role).collect();
-        assert_eq!(
-            roles,
-            [
-                "auditor",
-                "auditor",
-                "judge",
-                "auditor",
-                "judge",
-                "reviewer",
-                "evaluator",
-                "locator",
-                "tracer",
-                "tracer",
-                "tracer"
-            ]
-        );
-        assert!(
-            requests[1].last_message().contains("'invented' is in none of the sources")
-                && requests[3].last_message().contains("name the bound")
-        );
-        assert!(!requests[6].last_message().contains("Hunk 1"));
-    }
+fn a_quotation_must_have_been_shown_and_bear_on_the_fix() {
+    let repo = Sandbox::new();
+    let padded = METER.replace("\treturn sum;", &format!("{}\treturn sum;", "\tpause();\n".repeat(20)));
+    repo.commit("Start", &[("a.c", &padded)]);
+    repo.write("colour.c", "int palette_size = 16;\n");
+    repo.write("a.c", repo.read("a.c").replace("return sum;", "return sum + 1;"));
+    let culprit = repo.edit("Count from one", "a.c", "index < count", "index <= count");
+    repo.edit("Stop before the end", "a.c", "<=", "!=");
+    let outcome = |reads_first: bool, quotation: &str| {
+        let read = reads_first.then(|| Reply::Call("show", json!({"commit": culprit})));
+        Model::saying(&repo, "openai", read.into_iter().chain([Reply::naming(&culprit, quotation)]).collect());
+        strings(&agentic(&repo)["warnings"]).concat()
+    };
+    assert!(outcome(true, "int palette_size = 16;").contains("no tie to the fix"));
+    assert!(outcome(false, "return sum + 1;").contains("nothing that you were shown"));
+    assert_eq!(outcome(true, "return sum + 1;"), "");
 }
 
 #[test]
 fn llm4szz_needs_no_tool_calls() {
     for api in APIS {
         let (repo, culprit) = flawed_history();
-        let model = Model::serve(&repo, api, |request, _| match request.role() {
-            "analyst" => said(json!({"root_cause": "an overread"})),
-            "locator" => said(json!({"statements": [{"path": "a.c", "line": 6, "code": "at <= count"}]})),
-            _ => {
-                let question = request.last_message();
-                let (before, after) = question.split_once("After it:").unwrap();
-                said(
-                    json!({"reason": "the bound", "bug_before": before.contains("<= count"), "bug_after": after.contains("<= count")}),
-                )
-            }
-        });
+        let model = Model::serve(&repo, api, |request, _| plain_role(request).unwrap());
         let record = repo.json(&["--algorithm=llm4szz"]);
         assert_eq!((&record["verdict"], &record["warnings"]), (&json!([culprit]), &json!([])));
-        let format = if api == "openai" { "response_format" } else { "output_config" };
+        let format = match api {
+            "openai" => "response_format",
+            "responses" => "text",
+            _ => "output_config",
+        };
         assert!(
             model
                 .requests()

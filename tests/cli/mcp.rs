@@ -65,15 +65,24 @@ fn every_tool_answers_and_none_sees_past_the_fix() {
         ("read_node_content", json!({"node": culprit}), "-\tfor (int index = 0; index < count"),
         ("expand_context", json!({"path": path, "line": "6", "commit": format!("{culprit}^")}), "in total (lines 3-9)"),
         ("locate_symbol", json!({"name": "total"}), "src/meter.c:3: int total(const int *values, int count)\n</"),
-        ("blame", json!({"path": path, "start": 5, "end": 6}), &format!("{culprit} 2020-01-03 Count from one\n6 ")),
+        ("read_function", json!({"name": "total()", "commit": first}), "6 \tfor (int index = 0; index < count"),
+        ("callers", json!({"name": "total"}), ">\nsrc/meter.c:13 in average: int whole = total(values, count);\n</"),
+        ("grep", json!({"pattern": "future|whole /"}), ">\nsrc/meter.c:14: return whole / count;\n</"),
+        (
+            "blame",
+            json!({"path": path, "start": 5, "end": 7}),
+            &format!("[index];\n{culprit} 2020-01-03 Count from one\n6 "),
+        ),
         ("show", json!({"commit": first, "path": "src"}), "+#include"),
         ("pickaxe", json!({"text": "<="}), "Count from one (0 -> 1 in src/meter.c)"),
         (
             "function_history",
             json!({"path": path, "function": "average"}),
-            &format!(">\n{first} 2020-01-02 Add the meter"),
+            &format!("Add the meter\n{first} 2020-01-02 Add the meter (src/meter.c:11)\n</"),
         ),
-        ("grep", json!({"pattern": "future|whole /"}), ">\nsrc/meter.c:14: return whole / count;\n</"),
+        ("line_history", json!({"path": path, "line": 6}), "there since the first commit"),
+        ("log", json!({"path": path}), &format!(">\n{culprit} 2020-01-03 Count from one\n{first} ")),
+        ("is_ancestor", json!({"commit": culprit, "of": first}), "No: "),
     ];
     assert_eq!(column(&client.ask("tools/list", json!({}))["tools"], "name"), calls.each_ref().map(|call| call.0));
     for (name, mut arguments, expected) in calls {

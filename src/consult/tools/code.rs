@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Arguments, Toolbox};
-use crate::data::{File, Id, Spot, Version};
+use crate::data::{File, Id, Spot};
 use crate::error::{Context, Error, Result};
 use crate::report::put;
 use crate::text::lines::Text;
@@ -12,25 +12,30 @@ use crate::text::syntax::{Function, Language, declares, function_at, lex, lines_
 /// Lines on each side of one that lies in no function, or in a very long one.
 const AROUND: u32 = 25;
 const BLAMED_LINES: u32 = 200;
-const MATCHES: usize = 300;
-const SEARCHED_BYTES: usize = 256 << 20;
+pub(super) const MATCHES: usize = 300;
+pub(super) const SEARCHED_BYTES: usize = 256 << 20;
 
 pub fn expand_context(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let version = tools.version(tools.commit_in(arguments)?, arguments.required("path")?)?;
-    let line = line_in(tools, &version, arguments.number("line"))?;
-    tools.context(&Spot { version, line })
+    tools.context(&spot_in(tools, arguments, "line")?)
 }
 
+/// Each commit once, with all of its lines.
 pub fn blame(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let version = tools.version(tools.commit_in(arguments)?, arguments.required("path")?)?;
-    let (text, start) = (tools.repo().text(version.blob)?, line_in(tools, &version, arguments.number("start"))?);
+    let Spot { version, line: start } = spot_in(tools, arguments, "start")?;
+    let text = tools.repo().text(version.blob)?;
     let wanted = arguments.number("end").unwrap_or(0).clamp(start + 1, text.len());
     let lines = start..wanted.min(start + BLAMED_LINES);
-    let trails = tools.trace(lines.clone().map(|line| Spot { version: version.clone(), line }).collect(), false)?;
+    let mut owners: Vec<(Id, String)> = Vec::new();
+    for trail in tools.trace(lines.clone().map(|line| Spot { version: version.clone(), line }).collect(), false)? {
+        let (owner, line) = (trail.last().commit(), trail.anchor.spot.line);
+        match owners.iter_mut().find(|known| known.0 == owner) {
+            Some((_, written)) => *written += &numbered(&text, line..line + 1),
+            None => owners.push((owner, numbered(&text, line..line + 1))),
+        }
+    }
     let mut out = String::new();
-    for run in trails.chunk_by(|a, b| a.last().commit() == b.last().commit()) {
-        put!(out, "{}", tools.heading(run[0].last().commit())?);
-        out += &numbered(&text, run[0].anchor.spot.line..run[run.len() - 1].anchor.spot.line + 1);
+    for (owner, written) in owners {
+        put!(out, "{}\n{}", tools.heading(owner)?, written.trim_end());
     }
     if lines.end < wanted {
         put!(out, "[cut: at most {BLAMED_LINES} lines are blamed at once]");
@@ -39,7 +44,7 @@ pub fn blame(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
 }
 
 pub fn grep(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let pattern = regex::bytes::RegexBuilder::new(arguments.required("pattern")?)
+    let pattern = regex::bytes::RegexBuilder::new(arguments.given("pattern"))
         .multi_line(true)
         .size_limit(1 << 20)
         .build()
@@ -49,44 +54,36 @@ pub fn grep(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
         tools,
         tools.commit_in(arguments)?,
         |file| file.path.bytes().starts_with(below.as_bytes()),
-        |_, text| pattern.find_iter(text.bytes()).take(MATCHES).map(|found| text.line_at(found.start())).collect(),
+        |_, text| {
+            let lines = pattern.find_iter(text.bytes()).take(MATCHES).map(|found| text.line_at(found.start()));
+            Ok(lines.map(|line| (line, String::new())).collect())
+        },
     )
 }
 
 pub fn locate_symbol(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let name = arguments.required("name")?.trim().as_bytes();
-    let is_kin = |file: &File| {
-        tools.fixed_files().any(|fixed| Language::of(&fixed.path).family() == Language::of(&file.path).family())
-    };
-    search(tools, tools.commit_in(arguments)?, is_kin, |file, text| {
+    let name = arguments.given("name").trim().as_bytes();
+    let definitions = |file: &File, text: &Text| {
         let language = Language::of(&file.path);
         let heads_function = |line: u32| {
             function_at(language, text, line)
                 .is_some_and(|function| function.lines.start == line && function.name.as_bytes() == name)
         };
-        lines_with_word(text, 0..u32::MAX, name)
-            .take(MATCHES)
-            .filter(|&line| declares(&lex(language, text, line..line + 1), name) || heads_function(line))
-            .collect()
-    })
+        let lines = lines_with_word(text, 0..u32::MAX, name).take(MATCHES);
+        let lines = lines.filter(|&line| declares(&lex(language, text, line..line + 1), name) || heads_function(line));
+        Ok(lines.map(|line| (line, String::new())).collect())
+    };
+    search(tools, tools.commit_in(arguments)?, |file| tools.is_kin(file), definitions)
 }
 
-/// The fixed files and their folders come first, so that what is cut matters least.
-fn search(
+/// `find` gives lines of a file, each with what to say after its number.
+pub(super) fn search(
     tools: &Toolbox,
     commit: Id,
     wanted: impl Fn(&File) -> bool,
-    find: impl Fn(&File, &Text) -> Vec<u32>,
+    find: impl Fn(&File, &Text) -> Result<Vec<(u32, String)>>,
 ) -> Result<String> {
-    let mut files: Vec<File> = tools.repo().files(commit)?.into_iter().filter(wanted).collect();
-    let near = |file: &File| {
-        tools
-            .fixed_files()
-            .map(|fixed| usize::from(fixed.path.folder() == file.path.folder()) + usize::from(fixed.path == file.path))
-            .max()
-    };
-    files.sort_by_cached_key(|file| std::cmp::Reverse(near(file)));
-    tools.repo().prefetch(files.iter().map(|file| file.blob))?;
+    let files = tools.files_nearest_first(commit, wanted)?;
     let (mut out, mut matches, mut bytes, mut unreadable) = (String::new(), 0, 0, 0);
     for (done, file) in files.iter().enumerate() {
         if matches >= MATCHES || bytes >= SEARCHED_BYTES {
@@ -97,12 +94,12 @@ fn search(
             unreadable += 1;
             continue;
         };
-        let mut lines = find(file, &text);
+        let mut lines = find(file, &text)?;
         lines.dedup();
         (matches, bytes) = (matches + lines.len(), bytes + text.bytes().len());
-        lines
-            .into_iter()
-            .for_each(|line| put!(out, "{}:{}: {}", file.path, line + 1, shown(text.line(line).trim_ascii())));
+        for (line, place) in lines {
+            put!(out, "{}:{}{place}: {}", file.path, line + 1, shown(text.line(line).trim_ascii()));
+        }
     }
     if unreadable > 0 {
         put!(out, "[cut: {unreadable} files could not be read]");
@@ -110,15 +107,16 @@ fn search(
     Ok(out)
 }
 
-fn line_in(tools: &Toolbox, version: &Version, number: Option<u32>) -> Result<u32> {
+/// The line that `path`, `commit` and the argument of this name point at.
+pub(super) fn spot_in(tools: &Toolbox, arguments: &Arguments<'_>, name: &str) -> Result<Spot> {
+    let version = tools.version_in(arguments)?;
     let length = tools.repo().text(version.blob)?.len();
-    number
-        .filter(|number| (1..=length).contains(number))
-        .map(|number| number - 1)
-        .ok_or_else(|| Error::new(format!("give a line from 1 to {length}")))
+    let number = arguments.number(name).filter(|number| (1..=length).contains(number));
+    let line = number.ok_or_else(|| Error::new(format!("give a line from 1 to {length}")))? - 1;
+    Ok(Spot { version, line })
 }
 
-fn shown(line: &[u8]) -> String {
+pub(super) fn shown(line: &[u8]) -> String {
     String::from_utf8_lossy(line[..line.len().min(1000)].trim_ascii_end()).into_owned()
 }
 
@@ -142,15 +140,28 @@ impl Toolbox {
         Ok(format!("{}{place}\n{}", spot.version.path, numbered(&text, lines)))
     }
 
-    pub(super) fn function_named(&self, version: &Version, name: &str) -> Result<Function> {
-        let (text, name) = (self.repo().text(version.blob)?, name.trim().trim_end_matches("()"));
-        for line in lines_with_word(&text, 0..u32::MAX, name.as_bytes()).take(MATCHES) {
-            if let Some(function) =
-                self.repo().function_at(&version.file(), line)?.filter(|function| function.name == name)
-            {
-                return Ok(function);
-            }
-        }
-        Err(Error::new(format!("{} defines no function '{}'", version.path, super::clipped(name, 80))))
+    /// `path:line in function`
+    pub fn place(&self, spot: &Spot) -> Result<String> {
+        let function = self.repo().function_at(&spot.version.file(), spot.line)?;
+        let within = function.map(|function| format!(" in {}", function.name)).unwrap_or_default();
+        Ok(format!("{}:{}{within}", spot.version.path, spot.line + 1))
+    }
+
+    /// Whether code in the file could call the fixed code.
+    pub(super) fn is_kin(&self, file: &File) -> bool {
+        let family = Language::of(&file.path).family();
+        self.changes.iter().any(|change| Language::of(change.path()).family() == family)
+    }
+
+    /// The fixed files and their folders come first and tests last, so that what is cut matters least.
+    pub(super) fn files_nearest_first(&self, commit: Id, wanted: impl Fn(&File) -> bool) -> Result<Vec<File>> {
+        let mut files: Vec<File> = self.repo().files(commit)?.into_iter().filter(wanted).collect();
+        let near = |file: &File| {
+            let closeness = |fixed: &File| (fixed.path == file.path, fixed.path.folder() == file.path.folder());
+            (self.is_source(&file.path), self.fixed_files().map(closeness).max())
+        };
+        files.sort_by_cached_key(|file| std::cmp::Reverse(near(file)));
+        self.repo().prefetch(files.iter().map(|file| file.blob))?;
+        Ok(files)
     }
 }

@@ -1,11 +1,12 @@
 //! Tools about the graph of commits, files and functions.
 
 use super::code::numbered;
-use super::{Arguments, Toolbox, clipped};
-use crate::data::Id;
+use super::paging::folded;
+use super::{Arguments, Filter, Toolbox, short};
+use crate::data::{Candidate, Id, Source};
 use crate::error::{Error, Result};
 use crate::gather::neighbourhood;
-use crate::report::{WireGraph, put};
+use crate::report::{Look, WireGraph, hunks, put};
 
 enum Node<'a> {
     Fix,
@@ -14,14 +15,22 @@ enum Node<'a> {
     Function(&'a str, &'a str),
 }
 
-fn node<'a>(tools: &Toolbox, arguments: &'a Arguments<'_>) -> Result<Node<'a>> {
-    let name = arguments.required("node")?.trim();
-    Ok(match (name.strip_prefix("file:"), name.strip_prefix("function:").and_then(|rest| rest.split_once(':'))) {
+fn node<'a>(tools: &Toolbox, arguments: &Arguments<'a>) -> Result<Node<'a>> {
+    let name = arguments.given("node").trim();
+    let function = name.strip_prefix("function:").and_then(|rest| rest.split_once(':'));
+    Ok(match (name.strip_prefix("file:"), function) {
         (Some(path), _) => Node::File(path),
         (_, Some((path, function))) => Node::Function(path, function),
         _ if tools.is_the_fix(name) => Node::Fix,
-        _ => Node::Commit(tools.ancestor(name)?),
+        _ => match tools.ancestor(name) {
+            Ok(id) => Node::Commit(id),
+            Err(error) => tools.version(tools.parent, name).map(|_| Node::File(name)).map_err(|_| error)?,
+        },
     })
+}
+
+pub fn is_a_commit(arguments: &Arguments<'_>) -> bool {
+    !arguments.given("node").contains([':', '/', '.'])
 }
 
 pub fn traverse_graph(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
@@ -35,7 +44,7 @@ pub fn traverse_graph(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<Stri
         Node::Function(path, name) => format!("function:{path}:{name}"),
     };
     if graph.nodes.iter().all(|node| node.id != id) {
-        return Err(Error::new("that node is not in the graph; start from \"fix\""));
+        return Ok(format!("It lies outside the graph around the fix.\n{}", query_node(tools, arguments)?));
     }
     let mut out = String::new();
     for edge in
@@ -61,9 +70,10 @@ pub fn traverse_graph(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<Stri
 
 pub fn query_node(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
     let (mut out, changes) = match node(tools, arguments)? {
-        Node::Fix => (clipped(tools.fix.message.trim_end(), 1500), tools.changes.clone()),
-        Node::Commit(id) => (tools.described(id, 1000)?, tools.repo().changes(id)?.to_vec()),
-        Node::File(_) | Node::Function(..) => return traverse_graph(tools, arguments),
+        Node::Fix => (folded(&tools.fix.message), tools.changes.clone()),
+        Node::Commit(id) => (tools.described(id)?, tools.repo().changes(id)?.to_vec()),
+        Node::File(path) => return tools.file_log(&tools.version(tools.parent, path)?, None),
+        Node::Function(path, name) => return tools.function_log(&tools.version(tools.parent, path)?, name),
     };
     put!(out, "\n\nfiles ({}):", changes.len());
     changes.iter().for_each(|change| put!(out, "{}", change.path()));
@@ -72,8 +82,8 @@ pub fn query_node(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> 
 
 pub fn read_node_content(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
     let (path, function) = match node(tools, arguments)? {
-        Node::Fix => return tools.fix_diff(|_| true),
-        Node::Commit(id) => return tools.diff_near_fix(id),
+        Node::Fix => return tools.fix_diff(&Filter::default(), tools.room),
+        Node::Commit(id) => return diff_near_fix(tools, id),
         Node::File(path) => (path, None),
         Node::Function(path, name) => (path, Some(name)),
     };
@@ -83,4 +93,13 @@ pub fn read_node_content(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<S
         .transpose()?
         .map_or(0..u32::MAX, |function| function.lines);
     Ok(numbered(&*tools.repo().text(version.blob)?, lines))
+}
+
+/// The hunks that the evidence points at; for a commit with none, its changes to the fixed files.
+fn diff_near_fix(tools: &Toolbox, id: Id) -> Result<String> {
+    let unranked = Candidate::new(tools.repo().commit(id)?, Source::Agent);
+    let candidate = tools.analysis.candidates.iter().find(|candidate| candidate.local_id() == id).unwrap_or(&unranked);
+    let mut out = format!("{} (see 'show' for all of {})", tools.heading(id)?, short(id));
+    hunks::relevant(tools.repo(), &Look::default(), &tools.analysis, candidate, &mut out)?;
+    Ok(out)
 }
