@@ -50,7 +50,7 @@ pub fn as_written(saved: &[u8]) -> Vec<u8> {
     if !bytes.contains(&b'\n') {
         bytes = bytes.replace("\r", "\n");
     }
-    if bytes.starts_with(b"\x1b[") {
+    if bytes.starts_with(b"\x1b[") || bytes.contains_str("\n\x1b[") {
         let colour = regex::bytes::Regex::new("\x1b\\[[0-9;]*m").expect("the pattern is valid");
         bytes = colour.replace_all(&bytes, b"").into_owned();
     }
