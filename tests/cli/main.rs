@@ -32,6 +32,7 @@ mod semantic;
 mod sentences;
 mod stored;
 mod symptoms;
+mod tools;
 mod tracer;
 mod trackers;
 mod uncommitted;

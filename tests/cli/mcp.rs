@@ -1,19 +1,19 @@
-//! `git szz mcp`, and through it every tool.
+//! `git szz mcp`.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{METER, Sandbox, column};
+use crate::sandbox::{METER, Sandbox, column, sorted};
 
-struct Client {
+pub struct Client {
     server: Child,
     replies: BufReader<ChildStdout>,
 }
 
 impl Client {
-    fn start(repo: &Sandbox) -> Self {
+    pub fn start(repo: &Sandbox) -> Self {
         let mut server =
             repo.command("git").args(["szz", "mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut client = Self { replies: BufReader::new(server.stdout.take().unwrap()), server };
@@ -35,7 +35,7 @@ impl Client {
     }
 
     /// The text of the result, and whether it is an error.
-    fn call(&mut self, name: &str, arguments: Value) -> (String, bool) {
+    pub fn call(&mut self, name: &str, arguments: Value) -> (String, bool) {
         let result = self.ask("tools/call", json!({"name": name, "arguments": arguments}));
         (result["content"][0]["text"].as_str().unwrap().to_owned(), result["isError"] == true)
     }
@@ -84,7 +84,9 @@ fn every_tool_answers_and_none_sees_past_the_fix() {
         ("log", json!({"path": path}), &format!(">\n{culprit} 2020-01-03 Count from one\n{first} ")),
         ("is_ancestor", json!({"commit": culprit, "of": first}), "No: "),
     ];
-    assert_eq!(column(&client.ask("tools/list", json!({}))["tools"], "name"), calls.each_ref().map(|call| call.0));
+    let offered = column(&client.ask("tools/list", json!({}))["tools"], "name");
+    let without_a_fix = ["analyze_lines", "analyze_trace", "backport_plan"];
+    assert_eq!(sorted(offered), sorted(calls.iter().map(|call| call.0).chain(without_a_fix)));
     for (name, mut arguments, expected) in calls {
         arguments["fix"] = json!(fix);
         let (text, failed) = client.call(name, arguments);
@@ -110,4 +112,87 @@ fn long_output_says_what_was_cut_and_the_workflows_are_prompts() {
     let prompt =
         client.ask("prompts/get", json!({"name": "mas", "arguments": {"advisory": "An overflow"}})).to_string();
     assert!(prompt.contains("Auditor") && prompt.contains("value_7 = 0") && prompt.contains("An overflow"));
+}
+
+#[test]
+fn an_argument_that_does_not_fit_is_never_taken_for_head() {
+    let repo = Sandbox::new();
+    let [.., fix] = repo.simple_bug();
+    let mut client = Client::start(&repo);
+    for (name, arguments, complaint) in [
+        ("analyze", json!({"fix": 1234567}), "'fix' must be a string, not 1234567"),
+        ("analyze", json!({"fix": [fix]}), "'fix' must be a string"),
+        ("analyze", json!({"commit": fix}), "there is no argument 'commit'"),
+        ("analyze", json!({"vulnerability": "yes"}), "'vulnerability' must be true or false"),
+        ("analyze", json!({"run": "true"}), "there is no argument 'run'"),
+        ("affected_releases", json!({"assume": 1234567}), "'assume' must be a string"),
+        ("list_candidates", json!({"fix": true}), "'fix' must be a string"),
+        ("grep", json!({"pattern": "sum", "commit": 1234567}), "'commit' must be a string"),
+        ("blame", json!({"path": "src/meter.c", "start": 1, "end": -1}), "'end' must be a whole number"),
+        ("analyze_lines", json!({"lines": []}), "'lines' is required"),
+        ("analyze_lines", json!({"lines": "src/meter.c:6", "good": [1234567]}), "'good' must be a list of strings"),
+    ] {
+        let (text, failed) = client.call(name, arguments);
+        assert!(failed && text.contains(complaint), "{text}");
+    }
+    assert!(!client.call("analyze", json!({"fix": null, "skip": "0"})).1);
+    assert_eq!(client.ask("prompts/get", json!({"name": "agentic", "arguments": {"fix": 1234567}})), Value::Null);
+}
+
+#[test]
+fn a_client_may_leave_after_a_look_or_ask_without_a_handshake() {
+    let repo = Sandbox::new();
+    let [_, culprit, _] = repo.simple_bug();
+    let request = |method: &str, mut params: Value| {
+        params["_meta"] = json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "0"},
+            "io.modelcontextprotocol/clientCapabilities": {},
+        });
+        format!("{}\n", json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
+    };
+    for (input, expected) in [
+        (String::new(), ""),
+        (request("server/discover", json!({})), "supportedVersions"),
+        (request("tools/call", json!({"name": "analyze"})), &culprit),
+    ] {
+        let run = repo.szz_with(&["mcp"], input);
+        assert!((run.status, &*run.stderr) == (0, "") && run.stdout.contains(expected), "{run:?}");
+    }
+}
+
+#[test]
+fn a_bug_with_no_fix_is_given_by_its_lines_or_its_trace() {
+    let repo = Sandbox::new();
+    let [first, culprit, _] = repo.simple_bug();
+    let mut client = Client::start(&repo);
+    for (name, mut arguments) in [
+        ("analyze_lines", json!({"lines": ["6,6:src/meter.c"]})),
+        ("analyze_lines", json!({"lines": ":total:src/meter.c", "good": first})),
+        ("analyze_trace", json!({"trace": "#0 0x4011 in total src/meter.c:6\n", "good": [first]})),
+    ] {
+        arguments["commit"] = json!("HEAD^");
+        let (text, failed) = client.call(name, arguments);
+        assert!(!failed && text.contains(&format!(r#""verdict":["{culprit}"]"#)), "{text}");
+    }
+    let file = repo.outside("trace.txt", "#0 0x4011 in total src/meter.c:6\n");
+    assert!(client.call("analyze_trace", json!({"trace": file})).1, "a file is never read");
+}
+
+#[test]
+fn the_backport_plan_is_the_commands_own() {
+    let repo = Sandbox::new();
+    let [first, culprit, _] = repo.simple_bug();
+    repo.git(&["branch", "stable", &culprit]);
+    let fix = repo.edit(&format!("Mend the average\n\nFixes: {first}"), "src/meter.c", "/ count", "/ max(count, 1)");
+    let mut client = Client::start(&repo);
+    let (whole, _) = client.call("backport_plan", json!({"branch": "stable"}));
+    let report = repo.szz(&["--backport", "stable"]).ok();
+    assert!(report.contains("Stop before the end") && whole.contains(report.trim_end()), "{whole}");
+    for mut narrowed in [json!({"fixes": [fix]}), json!({"since": "HEAD^"})] {
+        narrowed["branch"] = json!("stable");
+        let (text, _) = client.call("backport_plan", narrowed);
+        assert!(text.contains("Mend the average") && !text.contains("Stop before the end"), "{text}");
+    }
+    assert!(client.call("backport_plan", json!({"branch": "nowhere"})).1);
 }

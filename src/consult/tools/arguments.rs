@@ -10,6 +10,8 @@ pub enum Kind {
     Text,
     Number,
     Switch,
+    /// Of texts. One text alone is taken for a list of it.
+    List,
 }
 
 #[derive(Clone, Copy)]
@@ -34,11 +36,12 @@ impl Parameter {
     }
 
     fn schema(&self) -> Value {
-        let mut schema = json!({"type": match self.kind {
-            Kind::Text => "string",
-            Kind::Number => "integer",
-            Kind::Switch => "boolean",
-        }});
+        let mut schema = match self.kind {
+            Kind::Text => json!({"type": "string"}),
+            Kind::Number => json!({"type": "integer"}),
+            Kind::Switch => json!({"type": "boolean"}),
+            Kind::List => json!({"type": "array", "items": {"type": "string"}}),
+        };
         self.description.inspect(|description| schema["description"] = json!(description));
         schema
     }
@@ -49,8 +52,11 @@ impl Parameter {
             Kind::Text => (value.is_string(), "a string"),
             Kind::Number => (number_in(value).is_some(), "a whole number, 0 or more"),
             Kind::Switch => (value.is_boolean(), "true or false"),
+            Kind::List => (one_or_many(value).iter().all(Value::is_string), "a list of strings"),
         };
-        let is_absent = value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty());
+        let is_absent = value.is_null()
+            || (matches!(self.kind, Kind::List) && *value == json!([]))
+            || value.as_str().is_some_and(|text| text.trim().is_empty());
         match (is_absent, self.required) {
             (true, true) => Err(Error::new(format!("'{}' is required, as {wanted}", self.name))),
             (false, _) if !fits => {
@@ -69,6 +75,10 @@ pub fn schema(parameters: &[Parameter]) -> Value {
         schema["required"] = required.into();
     }
     schema
+}
+
+fn one_or_many(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 fn number_in(value: &Value) -> Option<u64> {
@@ -102,6 +112,11 @@ impl<'a> Arguments<'a> {
 
     pub fn number(&self, name: &str) -> Option<u32> {
         number_in(&self.0[name]).map(|number| number.min(1 << 30) as u32)
+    }
+
+    pub fn list(&self, name: &str) -> Vec<String> {
+        let texts = one_or_many(&self.0[name]).iter().filter_map(Value::as_str);
+        texts.filter(|text| !text.trim().is_empty()).map(str::to_owned).collect()
     }
 
     pub fn is_set(&self, name: &str) -> bool {

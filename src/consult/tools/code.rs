@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::functions::absent;
 use super::{Arguments, Toolbox};
 use crate::data::{File, Id, Spot};
 use crate::error::{Context, Error, Result};
@@ -73,7 +74,10 @@ pub fn locate_symbol(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<Strin
         let lines = lines.filter(|&line| declares(&lex(language, text, line..line + 1), name) || heads_function(line));
         Ok(lines.map(|line| (line, String::new())).collect())
     };
-    search(tools, tools.commit_in(arguments)?, |file| tools.is_kin(file), definitions)
+    let commit = tools.commit_in(arguments)?;
+    let found = search(tools, commit, |file| tools.is_kin(file), definitions)?;
+    // Only of a function can we tell when it came.
+    Ok(if found.is_empty() { absent(tools, commit, arguments.given("name"), None).unwrap_or(found) } else { found })
 }
 
 /// `find` gives lines of a file, each with what to say after its number.

@@ -33,7 +33,7 @@ fn listing(tools: &Toolbox, version: &Version, Function { name, lines }: Functio
 }
 
 /// For a function that is not at a commit: when it came, and what stood in its place.
-fn absent(tools: &Toolbox, commit: Id, name: &str, path: Option<&str>) -> Result<String> {
+pub(super) fn absent(tools: &Toolbox, commit: Id, name: &str, path: Option<&str>) -> Result<String> {
     let (shown, at) = (clipped(bare(name), 80), short(commit));
     let later = if commit == tools.parent { Vec::new() } else { tools.definitions(tools.parent, name, path)? };
     let Some((version, _)) = later.first() else {

@@ -2,6 +2,7 @@
 
 use regex::{Regex, RegexBuilder};
 
+use super::functions::absent;
 use super::{Arguments, Toolbox};
 use crate::data::{Id, Version};
 use crate::error::{Context, Error, Result};
@@ -20,7 +21,7 @@ pub fn pickaxe(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
     let starts: Vec<Version> = match arguments.text("path") {
         Some(path) => vec![tools.version(commit, path)?],
         None => {
-            tools.fixed_files().take(6).filter_map(|file| tools.version(commit, &file.path.to_string()).ok()).collect()
+            tools.fixed_files().take(6).filter_map(|file| tools.version_of(commit, file.path.clone()).ok()).collect()
         }
     };
     repo.prefetch_histories(&starts)?;
@@ -44,7 +45,11 @@ pub fn pickaxe(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
 }
 
 pub fn function_history(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    tools.function_log(&tools.version_in(arguments)?, arguments.given("function"))
+    let (commit, name, path) = (tools.commit_in(arguments)?, arguments.given("function"), arguments.text("path"));
+    match tools.definitions(commit, name, path)?.first() {
+        Some((version, _)) => tools.function_log(version, name),
+        None => absent(tools, commit, name, path),
+    }
 }
 
 pub fn log(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {

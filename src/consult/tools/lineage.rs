@@ -109,7 +109,7 @@ impl Toolbox {
                     return Ok(("added here, to an older function".into(), Some(Start::Function(own))));
                 }
                 Some(other) => {
-                    let remark = format!("the function did not exist yet before this. {}", self.introduced(&other)?);
+                    let remark = format!("the function did not exist yet in this file. {}", self.introduced(&other)?);
                     return Ok((
                         remark,
                         Some(if other.has_line { Start::Line(other.spot) } else { Start::Function(other) }),

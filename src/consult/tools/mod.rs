@@ -137,7 +137,11 @@ impl Toolbox {
 
     /// A file at a commit, by the name that it had then or the one that it has before the fix.
     pub fn version(&self, commit: Id, path: &str) -> Result<Version> {
-        let (repo, path) = (self.repo(), Path::new(path.trim().trim_start_matches("./")));
+        self.version_of(commit, Path::new(path.trim().trim_start_matches("./")))
+    }
+
+    fn version_of(&self, commit: Id, path: Path) -> Result<Version> {
+        let repo = self.repo();
         if let Some(file) = repo.file_at(commit, &path)? {
             return Ok(Version::of(commit, &file));
         }
@@ -154,7 +158,7 @@ impl Toolbox {
             }
             oldest = version;
         }
-        Err(Error::new(format!("{missing}; it begins in {}", self.heading(oldest.commit)?)))
+        Err(Error::new(format!("{missing}; it begins in {}", short(oldest.commit))))
     }
 
     /// The `path` argument at the `commit` argument.
