@@ -44,6 +44,7 @@ mod text;
 mod input;
 mod repo;
 
+mod dataset;
 mod gather;
 mod select;
 

@@ -31,7 +31,11 @@ pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
         (
             (env!("CARGO_PKG_VERSION"), shape, clones, invocation.flag("strict"), &invocation.args.choice.message),
             (&choices.paths, &choices.tags, &choices.branches),
-            (invocation.args.choice.all_commits, &invocation.args.reach.backport, &invocation.args.reach.fixes_of),
+            (
+                (invocation.args.choice.all_commits, &choices.extensions, invocation.args.method.no_date_filter),
+                &invocation.args.reach.backport,
+                &invocation.args.reach.fixes_of
+            ),
             (&worker.advisory, &worker.joint_fixes, worker.reported, &worker.issues),
         )
     );

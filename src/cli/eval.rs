@@ -65,7 +65,12 @@ pub fn run(args: &Eval, invocation: &Invocation, console: &mut Console) -> Resul
         // Weights that fitting starts from are meant to be replaced by it.
         refuse_overwriting(path, invocation.files_besides(&["fit", "weights"]))?;
     }
-    let listed = args.input.as_deref().map(|path| read_fixes(&Source::read(path)?)).transpose()?;
+    let mut listed = args.input.as_deref().map(|path| read_fixes(&Source::read(path)?)).transpose()?;
+    if args.no_date_filter {
+        listed.iter_mut().flatten().for_each(|one| one.reported = None);
+    } else {
+        super::oracle::warn_of_dates(listed.as_deref().unwrap_or_default(), console);
+    }
     match (&args.repos, listed) {
         (Some(repos), Some(listed)) => {
             let mut by_repo: BTreeMap<String, Vec<Listed>> = BTreeMap::new();

@@ -25,6 +25,16 @@ pub fn warnings(invocation: &Invocation, run: &Run<'_>) -> Vec<String> {
     named(invocation, choices.into_iter().flatten())
 }
 
+/// The same for `--results`.
+#[rustfmt::skip]
+pub fn warnings_of_saved(invocation: &Invocation, shape: &Shape) -> Vec<String> {
+    let saved: Choice = ("with --results".into(), &[
+        "algorithm", "escalate", "weights", "ignore-rev", "ignore-revs-file", "vulnerability", "advisory", "reported",
+        "issues", "assume", "releases", "branches", "all-commits",
+    ]);
+    named(invocation, [Some(saved), of_mode(shape.mode), of_format(shape)].into_iter().flatten())
+}
+
 /// The same for a subcommand.
 pub fn warnings_of(subcommand: &Subcommand, invocation: &Invocation) -> Vec<String> {
     let Subcommand::Eval(eval) = subcommand else { return Vec::new() };
@@ -65,8 +75,9 @@ fn of_mode(mode: Mode) -> Option<Choice> {
         ]),
         Mode::List => ("--list", &[
             "algorithm", "escalate", "weights", "vulnerability", "ignore-rev", "ignore-revs-file", "assume", "releases",
-            "tags", "branches", "show-patch", "explain", "top", "date",
+            "tags", "branches", "show-patch", "top", "date", "min-confidence",
         ]),
+        Mode::Dataset => ("--dataset", &["releases", "tags", "branches", "explain", "top"]),
         Mode::Trailer => ("--trailer", &[
             "releases", "tags", "branches", "oneline", "show-patch", "explain", "top", "color", "date",
         ]),
@@ -83,12 +94,13 @@ fn of_format(shape: &Shape) -> Option<Choice> {
     let (option, idle): (_, &[_]) = match shape.format {
         Format::Text if shape.mode == Mode::Summary => ("--summary", &["top"]),
         Format::Text if shape.mode == Mode::Backport => ("--backport in text", &["explain", "top"]),
-        Format::Text if shape.oneline => ("--oneline", &["show-patch", "explain", "top", "date"]),
-        Format::Text => return None,
-        Format::Json => ("--format=json", &["oneline", "show-patch", "color", "abbrev", "date"]),
+        Format::Text if shape.oneline => ("--oneline", &["min-confidence", "show-patch", "explain", "top", "date"]),
+        Format::Text => ("text", &["min-confidence"]),
+        Format::Json if shape.mode == Mode::Dataset => ("--dataset", &["oneline", "show-patch", "color", "abbrev", "date"]),
+        Format::Json => ("--format=json", &["min-confidence", "oneline", "show-patch", "color", "abbrev", "date"]),
         Format::Csv => ("--format=csv", &["oneline", "show-patch", "explain", "color", "abbrev", "date"]),
         Format::Html => ("--format=html", &["oneline", "show-patch", "explain", "color", "abbrev", "date"]),
-        Format::Osv => ("--format=osv", &["oneline", "show-patch", "explain", "top", "color", "abbrev", "date"]),
+        Format::Osv => ("--format=osv", &["min-confidence", "oneline", "show-patch", "explain", "top", "color", "abbrev", "date"]),
         Format::Pyszz => ("--format=pyszz", &[
             "releases", "tags", "branches", "oneline", "show-patch", "explain", "top", "color", "abbrev", "date",
         ]),

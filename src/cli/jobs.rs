@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::args::Args;
 use super::console::Console;
-use super::{advised, range};
+use super::{advised, oracle, range};
 use crate::data::{Draft, Fix, Id};
 use crate::error::{Error, Result};
 use crate::input::{Advisory, Listed, Source, read_bytes, read_fixes};
@@ -60,6 +60,9 @@ pub fn gather(
     let choice = &args.choice;
     if let Some(path) = choice.input.as_deref().or(choice.stdin.then_some(Path::new("-"))) {
         let listed = read_fixes(&Source::read(path)?)?;
+        if !args.method.no_date_filter && args.method.reported.is_none() && !args.output.list {
+            oracle::warn_of_dates(&listed, console);
+        }
         return Ok((Origin::List, listed.into_iter().map(|listed| Job::Named(Box::new(listed))).collect()));
     }
     let Some(repo) = repo else { return Err(Error::usage("--repos needs --input or --stdin")) };

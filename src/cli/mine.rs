@@ -64,6 +64,7 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     if origin == Origin::List && jobs.is_empty() {
         console.say("warning", "the input lists no fixes");
     }
+    super::oracle::warn_of_messages(invocation, method, &jobs, console);
     if let Some(most) = args.choice.max_count {
         jobs.truncate(worker.jobs_for(most, &jobs, console)?);
     }
@@ -75,7 +76,8 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
         jobs = jobs.into_iter().skip(share - 1).step_by(shares).collect();
     }
     let terminal = args.batch.output.is_none() && console.is_terminal(config)?;
-    let mut report = shape.report(invocation, &settings, terminal, worker.advisory.as_ref())?;
+    let repo = here.as_deref().map(Workspace::repo);
+    let mut report = shape.report(invocation, &settings, repo, terminal, worker.advisory.as_ref())?;
 
     let (mut totals, mut fresh) = (Totals::default(), true);
     if let Some(path) = &args.batch.output {
@@ -169,7 +171,7 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     only_failure.map_or(Ok(totals.failed == 0), Err)
 }
 
-fn worker<'a>(invocation: &'a Invocation, clones: Clones, console: &mut Console) -> Result<Worker<'a>> {
+pub fn worker<'a>(invocation: &'a Invocation, clones: Clones, console: &mut Console) -> Result<Worker<'a>> {
     let method = &invocation.args.method;
     let reported = method
         .reported
@@ -197,7 +199,7 @@ fn worker<'a>(invocation: &'a Invocation, clones: Clones, console: &mut Console)
 }
 
 /// Every file that the run reads, with what it is to the run.
-fn inputs(
+pub fn inputs(
     invocation: &Invocation,
     here: Option<&Workspace>,
     settings: &Settings,

@@ -3,6 +3,7 @@
 mod advised;
 mod args;
 mod console;
+mod dataset;
 mod digest;
 mod display;
 mod eval;
@@ -14,10 +15,12 @@ mod list_settings;
 mod maintain;
 mod mine;
 mod mode;
+mod oracle;
 mod output_file;
 mod progress;
 mod proving;
 mod range;
+mod results;
 mod resume;
 mod setup;
 mod symptom;
@@ -72,6 +75,8 @@ fn dispatch(invocation: &Invocation, console: &mut Console) -> Result<u8> {
     }
     let all_ran = match &invocation.args.subcommand {
         None if invocation.args.list_settings => list_settings::run(console).map(|()| true)?,
+        None if invocation.args.output.dataset => dataset::run(invocation, console)?,
+        None if !invocation.args.choice.results.is_empty() => results::run(invocation, console)?,
         None => mine::run(invocation, console)?,
         Some(Subcommand::Eval(args)) if args.selection => {
             eval_selection::run(args, invocation, console).map(|()| true)?

@@ -12,6 +12,8 @@ pub enum Mode {
     Trailer,
     Summary,
     SuggestIgnoreRevs,
+    /// A row for every commit.
+    Dataset,
     /// A plan for a stable branch.
     Backport,
     /// A record for each later fix of one commit.
@@ -26,6 +28,7 @@ impl Mode {
             (output.list, Self::List),
             (output.trailer, Self::Trailer),
             (output.summary, Self::Summary),
+            (output.dataset, Self::Dataset),
             (output.suggest_ignore_revs, Self::SuggestIgnoreRevs),
             (args.reach.backport.is_some(), Self::Backport),
             (args.reach.fixes_of.is_some(), Self::FixesOf),

@@ -62,6 +62,16 @@ pub fn commits(repo: &Repo, revisions: &[String], since: Option<&str>, until: Op
     Ok(commits)
 }
 
+/// The commits after which a range begins.
+pub fn starts(repo: &Repo, revisions: &[String], since: Option<&str>) -> Result<Vec<Id>> {
+    let ranges = revisions.iter().filter(|revision| is_range(revision));
+    let names = ranges.filter_map(|range| range.split_once("..").map(|(from, _)| from).or(range.strip_prefix('^')));
+    let mut starts =
+        names.map(|name| repo.resolve(if name.is_empty() { "HEAD" } else { name })).collect::<Result<Vec<_>>>()?;
+    starts.extend(since.and_then(|since| repo.resolve(since).ok()));
+    Ok(starts)
+}
+
 /// The commits whose `Name <email>`, after the mailmap, matches any of the patterns. No pattern keeps all.
 pub fn by_authors(repo: &Repo, commits: Vec<Id>, patterns: &[String]) -> Result<Vec<Id>> {
     if patterns.is_empty() {

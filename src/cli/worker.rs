@@ -7,7 +7,7 @@ use super::args::Invocation;
 use super::console::Console;
 use super::jobs::Job;
 use super::workspace::{self, Workspace};
-use crate::data::{Analysis, Fix, Id, Status};
+use crate::data::{Analysis, Fix, Id, Status, UNTRACED};
 use crate::error::{Error, Result};
 use crate::input::{Advisory, Listed};
 use crate::select::{Issues, Selector, Tracker};
@@ -131,6 +131,7 @@ struct Bench<'a> {
     arrivals: bool,
     /// Hints that differ from fix to fix would flood a batch.
     is_alone: bool,
+    filters_by_date: bool,
     trace: bool,
     /// Whether the batch has so few fixes that each may use two threads.
     spare_thread: bool,
@@ -158,6 +159,7 @@ impl<'a> Bench<'a> {
             releases: worker.releases,
             arrivals: worker.arrivals,
             is_alone: matches!(jobs, [Job::Named(_) | Job::Uncommitted(..)]),
+            filters_by_date: !worker.invocation.args.method.no_date_filter,
             trace,
             spare_thread: false,
         })
@@ -174,10 +176,10 @@ impl<'a> Bench<'a> {
         };
         if !self.trace {
             let algorithm = pipeline.options.method.algorithm();
-            return Some(Analysis::new(fix, algorithm, Status::Nothing("listed without tracing".into())));
+            return Some(Analysis::new(fix, algorithm, Status::Nothing(UNTRACED.into())));
         }
         let mut analysis = pipeline.analyze(&fix, self.spare_thread);
-        if let (Some(tracker), None) = (&self.tracker, fix.reported) {
+        if let (Some(tracker), None) = (self.tracker.as_ref().filter(|_| self.filters_by_date), fix.reported) {
             analysis.warnings.extend(tracker.doubt(&fix.message));
         }
         let analysis = if self.arrivals { pipeline.with_arrivals(analysis, self.is_alone) } else { analysis };
@@ -215,6 +217,7 @@ impl<'a> Bench<'a> {
         let tracked = self.tracker.as_ref().and_then(|tracker| tracker.reported(&fix.message));
         fix.reported =
             self.reported.or(fix.reported).or(tracked).or(self.advisory.and_then(|advisory| advisory.reported));
+        fix.reported = fix.reported.filter(|_| self.filters_by_date);
         fix.description = self.advisory.map(Advisory::words).unwrap_or_default();
         Ok(Some(fix))
     }

@@ -188,11 +188,6 @@ impl Analysis {
         }
     }
 
-    /// Seconds from the writing of the best answer to the writing of the fix.
-    pub fn lifetime(&self) -> Option<i64> {
-        Some((self.fix.author.seconds()? - self.answers().next()?.commit.author.seconds()?).max(0))
-    }
-
     /// The candidates of the verdict, best first.
     pub fn answers(&self) -> impl Iterator<Item = &Candidate> {
         self.candidates.iter().filter(|candidate| self.verdict.contains(&candidate.commit.id))

@@ -187,9 +187,11 @@ impl SelectedBy {
         }
     }
 
-    /// Whether nobody said that the commit is a fix.
+    /// Those where nobody said that the commit is a fix.
+    pub const WEAK: [Self; 3] = [Self::Keyword, Self::Classifier, Self::All];
+
     pub fn is_weak(self) -> bool {
-        matches!(self, Self::Keyword | Self::Classifier | Self::All)
+        Self::WEAK.contains(&self)
     }
 }
 

@@ -20,6 +20,10 @@ impl Confidence {
             Self::High => "high",
         }
     }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        [Self::Low, Self::Medium, Self::High].into_iter().find(|level| level.name().eq_ignore_ascii_case(name))
+    }
 }
 
 /// What a method's own ranking says for a candidate.

@@ -39,16 +39,35 @@ impl Roles {
 
 /// A git pathspec. The default matches every path.
 #[derive(Clone, Default)]
-pub struct Pathspec(pub Option<gix::pathspec::Search>);
+pub struct Pathspec {
+    search: Option<gix::pathspec::Search>,
+    /// With their dots, in lower case. If there are any, a path must end in one as well.
+    endings: Vec<String>,
+}
 
 impl Pathspec {
+    pub fn new(search: gix::pathspec::Search) -> Self {
+        Self { search: Some(search), endings: Vec::new() }
+    }
+
+    /// Each may be written `c`, `.c` or `*.c`.
+    pub fn with_extensions(self, extensions: &[String]) -> Self {
+        let bare = extensions.iter().map(|extension| extension.trim().trim_start_matches(['*', '.']));
+        let endings = bare.filter(|bare| !bare.is_empty()).map(|bare| format!(".{}", bare.to_ascii_lowercase()));
+        Self { endings: endings.collect(), ..self }
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.search.is_none() && self.endings.is_empty()
     }
 
     pub fn matches(&self, path: &Path) -> bool {
+        let ends_in = |ending: &String| path.file_name().to_ascii_lowercase().ends_with(ending.as_bytes());
+        if !self.endings.is_empty() && !self.endings.iter().any(ends_in) {
+            return false;
+        }
         // Matching needs `&mut` only for attribute magic, which is refused when the pathspec is read.
-        self.0.clone().is_none_or(|mut search| {
+        self.search.clone().is_none_or(|mut search| {
             let found =
                 search.pattern_matching_relative_path(path.bytes().into(), Some(false), &mut |_, _, _, _| false);
             found.is_some_and(|found| !found.is_excluded())

@@ -1,11 +1,14 @@
 //! The published variants of SZZ, as presets of the anchors and the tracer.
 
+use rustc_hash::FxHashSet;
+
 use super::case::Case;
 use super::inquiry::Gathered;
 use super::trace::{Follow, Moves, Rules};
 use super::{History, Leads, anchor, blamed};
 use crate::data::{Anchor, Candidate, Published, Trail};
 use crate::error::Result;
+use crate::text::lines::is_blank;
 
 /// AG-SZZ's bound on a commit that can be a culprit.
 const LARGE_COMMIT_FILES: usize = 20;
@@ -16,9 +19,9 @@ pub(super) fn gather(history: &History, case: &Case<'_>, variant: Published) -> 
     let (anchors, rules) = match variant {
         Published::B => (anchor::removed_lines(case), Rules::default()),
         Published::V => (anchor::removed_code(case), Rules { follow: Follow::SimilarLines, ..Rules::default() }),
-        Published::Ag => (anchor::removed_code(case), ag),
+        Published::Ag => (removed_but_comments(case), ag),
         Published::Ra => (unrefactored_code(history, case)?, Rules { refactorings: true, ..ma }),
-        Published::Ma | Published::R | Published::L => (anchor::removed_code(case), ma),
+        Published::Ma | Published::R | Published::L => (removed_but_comments(case), ma),
     };
     let trails = history.tracer.trace(case.repo, anchors, &rules)?;
     let answers = blamed::group(
@@ -31,6 +34,17 @@ pub(super) fn gather(history: &History, case: &Case<'_>, variant: Published) -> 
         candidates.collect::<Result<Vec<_>>>()?.into_iter().partition(|candidate| case.is_too_late(&candidate.commit));
     let too_late = too_late.iter().map(Candidate::local_id).collect();
     Ok(Gathered { trails, leads: Leads::Blamed(in_time), too_late, warnings: Vec::new() })
+}
+
+/// Blank lines are traced too, as they are in pyszz's published answers.
+fn removed_but_comments(case: &Case<'_>) -> Vec<Anchor> {
+    let code: FxHashSet<(usize, u32)> =
+        anchor::removed_code(case).iter().map(|anchor| (anchor.site.0, anchor.spot.line)).collect();
+    let mut anchors = anchor::removed_lines(case);
+    anchors.retain(|Anchor { site: (file, _), spot, .. }| {
+        code.contains(&(*file, spot.line)) || is_blank(case.files[*file].before.line(spot.line))
+    });
+    anchors
 }
 
 fn unrefactored_code(history: &History, case: &Case<'_>) -> Result<Vec<Anchor>> {

@@ -4,6 +4,7 @@ mod advisory;
 mod fixes;
 mod issues;
 mod ranges;
+mod results;
 mod table;
 mod trace;
 
@@ -16,6 +17,7 @@ pub use advisory::Advisory;
 pub use fixes::{Listed, read_fixes};
 pub use issues::{Issue, read_issues};
 pub use ranges::{RangeReading, read_range};
+pub use results::Results;
 pub use trace::{Frame, read_failure};
 
 use crate::error::{Context, Error, Result};

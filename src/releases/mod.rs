@@ -6,6 +6,7 @@ mod imprint;
 mod lineage;
 mod patches;
 mod remedy;
+mod shipping;
 mod sites;
 mod spans;
 mod spread;
@@ -14,6 +15,7 @@ pub use catalog::Catalog;
 pub use graph::Commits;
 pub use imprint::Reading;
 pub use remedy::Mend;
+pub use shipping::{Shipped, Shipping};
 pub use spread::{Presence, Spread};
 
 use crate::data::{Analysis, Coverage, Echo, Id, Origin, Releases, Roles, UNSHALLOW_HINT, Uncertainty, Unsure};

@@ -127,20 +127,6 @@ impl Repo {
         Ok(reached)
     }
 
-    /// For each commit that the tips reach, the position of the earliest tip that does: by ancestry, then by date.
-    pub fn first_to_reach(&self, tips: &[Id]) -> Result<FxHashMap<Id, usize>> {
-        let positions: FxHashMap<Id, usize> =
-            tips.iter().copied().enumerate().rev().map(|(position, tip)| (tip, position)).collect();
-        let (mut firsts, mut walk) = (FxHashMap::default(), self.ancestors(&[]));
-        for (tip, &position) in self.range(tips, &[])?.iter().rev().filter_map(|id| positions.get_key_value(id)) {
-            walk.start_at(&[*tip]);
-            for step in walk.by_ref() {
-                firsts.insert(step?.0, position);
-            }
-        }
-        Ok(firsts)
-    }
-
     fn parents_first(&self, tips: &[NodeIndex]) -> Result<Vec<NodeIndex>> {
         let (mut order, mut entered) = (Vec::new(), Marks::default());
         let mut stack: Vec<(NodeIndex, bool)> = tips.iter().map(|&tip| (tip, false)).collect();

@@ -157,7 +157,7 @@ impl Repo {
         let top = self.path_from_top("").canonicalize()?;
         let search =
             gix::pathspec::Search::from_specs(parsed, Some(&self.prefix), &top).context(|| "invalid pathspec")?;
-        Ok(Pathspec(Some(search)))
+        Ok(Pathspec::new(search))
     }
 }
 

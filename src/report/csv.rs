@@ -1,25 +1,41 @@
 //! CSV: one line for each fix, in which a spreadsheet finds no formula.
 
-use super::{DateFormat, Line, Record, Report, Written, printable};
-use crate::data::{Candidate, DAY, Releases, Signature};
+use std::collections::BTreeMap;
+
+use super::{Line, Record, Report, Written, printable};
+use crate::data::{Confidence, DAY, Hash, Saved, SavedCandidate, SavedReleases, Stamp};
 use crate::error::Result;
+use crate::repo::Repo;
 
 #[rustfmt::skip]
-const COLUMNS: [&str; 25] = [
+const COLUMNS: [&str; 27] = [
     "repo", "fix", "subject", "author", "date", "selected_by", "issues", "reported", "status", "reason", "culprits",
     "culprit_subject", "culprit_author", "culprit_date", "confidence", "probability", "source", "lifetime_days",
     "other_candidates", "affected", "fixed", "unfixed_branches", "warnings", "algorithm", "options",
+    "fix_probability", "fix_reason",
 ];
+/// How many of them a file of the first release has.
+const FIRST_COLUMNS: usize = 25;
 
 pub struct Csv {
-    pub top: usize,
+    top: usize,
+    least_confidence: Confidence,
+    /// A resumed file keeps the columns that it began with.
+    columns: usize,
+}
+
+impl Csv {
+    pub fn new(top: usize, least_confidence: Confidence) -> Self {
+        Self { top, least_confidence, columns: COLUMNS.len() }
+    }
 }
 
 impl Report for Csv {
     fn resume_after(&mut self, line: &str) -> Option<Line> {
         let cells =
             ::csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes()).into_records().next()?.ok()?;
-        if cells.iter().eq(COLUMNS) {
+        if cells.len() >= FIRST_COLUMNS && cells.iter().eq(COLUMNS.into_iter().take(cells.len())) {
+            self.columns = cells.len();
             return Some(Line::Opening);
         }
         let cell = |name: &str| cells.get(COLUMNS.iter().position(|column| *column == name)?);
@@ -36,62 +52,67 @@ impl Report for Csv {
     }
 
     fn begin(&mut self, out: &mut String) {
-        row(COLUMNS.map(String::from), out);
+        row(&COLUMNS.map(String::from), out);
     }
 
     fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
-        let (analysis, fix) = (record.analysis, &record.analysis.fix);
-        let name =
-            |person: &Signature| record.repo.map_or_else(|| person.name.clone(), |repo| repo.mailmapped(person).name);
-        let date = |person: &Signature| person.time.map(|time| DateFormat::STRICT.show(time)).unwrap_or_default();
-        let best = |cell: &dyn Fn(&Candidate) -> String| analysis.answers().next().map(cell).unwrap_or_default();
-        let others = analysis
-            .candidates
-            .iter()
-            .take(self.top)
-            .map(|candidate| candidate.commit.id)
-            .filter(|id| !analysis.verdict.contains(id));
-        let listed = |names: fn(&Releases) -> Vec<String>| {
-            best(&|candidate| candidate.releases.as_ref().map(names).unwrap_or_default().join(" "))
+        self.saved(&record.saved(self.top)?, record.repo, out)
+    }
+
+    fn saved(&mut self, saved: &Saved, _repo: Option<&Repo>, out: &mut String) -> Result<()> {
+        let saved = saved.clone().at_least(self.least_confidence);
+        let (fix, answer) = (&saved.fix, saved.answers().next());
+        let date = |date: &Option<Stamp>| date.as_ref().map(|date| date.text.clone()).unwrap_or_default();
+        let decimal = |number: Option<f64>| number.map(|number| format!("{number:.4}")).unwrap_or_default();
+        let ids = |ids: &mut dyn Iterator<Item = &Hash>| ids.map(|id| id.0.to_string()).collect::<Vec<_>>().join(" ");
+        let best = |cell: &dyn Fn(&SavedCandidate) -> String| answer.map(cell).unwrap_or_default();
+        let shown = saved.candidates.iter().take(self.top).map(|candidate| &candidate.id);
+        let releases = answer.and_then(|best| best.releases.as_ref());
+        let listed = |names: fn(&SavedReleases) -> Option<&Vec<String>>| {
+            releases.and_then(names).map(|names| names.join(" ")).unwrap_or_default()
         };
-        let unsure = analysis.answers().take(1).filter_map(|best| best.releases.as_ref());
-        let unsure = unsure.flat_map(|found| super::releases::unsure(found, true, |id| id.to_string()));
-        let unsure = unsure.map(|line| format!("unsure of {line}"));
-        let cells = [
-            record.repo_name.unwrap_or_default().to_owned(),
-            record.fix_name(),
-            fix.subject(),
-            name(&fix.author),
-            date(&fix.author),
-            fix.selected_by.name().to_owned(),
+        let cells: [String; COLUMNS.len()] = [
+            saved.repo.clone().unwrap_or_default(),
+            fix.name(),
+            fix.subject.clone(),
+            fix.author.clone(),
+            date(&fix.date),
+            fix.selected_by.clone(),
             fix.issues.join(" "),
-            fix.reported.map(DateFormat::utc).unwrap_or_default(),
-            analysis.status.name().to_owned(),
-            analysis.status.reason().unwrap_or_default().to_owned(),
-            analysis.verdict.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
-            best(&|candidate| candidate.commit.subject()),
-            best(&|candidate| name(&candidate.commit.author)),
-            best(&|candidate| date(&candidate.commit.author)),
-            best(&|candidate| candidate.confidence().name().to_owned()),
-            best(&|candidate| {
-                candidate.probability().map(|probability| format!("{probability:.4}")).unwrap_or_default()
-            }),
-            best(&|candidate| candidate.source.name().to_owned()),
-            analysis.lifetime().map(|seconds| (seconds / DAY).to_string()).unwrap_or_default(),
-            others.map(|id| id.to_string()).collect::<Vec<_>>().join(" "),
-            listed(|releases| releases.affected.concat()),
-            listed(|releases| releases.fixed.clone()),
-            listed(|releases| releases.unfixed_branches.clone()),
-            analysis.warnings.iter().cloned().chain(unsure).collect::<Vec<_>>().join(" | "),
-            analysis.algorithm.name(),
-            record.options_digest.to_owned(),
+            fix.reported.clone().unwrap_or_default(),
+            saved.status.name().to_owned(),
+            saved.reason.clone().unwrap_or_default(),
+            ids(&mut saved.verdict.iter()),
+            best(&|candidate| candidate.subject.clone()),
+            best(&|candidate| candidate.author.clone()),
+            best(&|candidate| date(&candidate.date)),
+            best(&|candidate| candidate.confidence.name().to_owned()),
+            best(&|candidate| decimal(candidate.probability)),
+            best(&|candidate| candidate.source.clone()),
+            saved.lifetime().map(|seconds| (seconds / DAY).to_string()).unwrap_or_default(),
+            ids(&mut shown.filter(|id| !saved.verdict.contains(id))),
+            listed(|releases| releases.affected.as_ref()),
+            listed(|releases| Some(&releases.fixed)),
+            listed(|releases| releases.unfixed_branches.as_ref()),
+            [saved.warnings.clone(), releases.map(doubts).unwrap_or_default()].concat().join(" | "),
+            saved.algorithm.clone(),
+            saved.options.clone(),
+            decimal(fix.probability),
+            fix.reason.clone().unwrap_or_default(),
         ];
-        row(cells, out);
+        row(&cells[..self.columns], out);
         Ok(())
     }
 }
 
-fn row(cells: [String; COLUMNS.len()], out: &mut String) {
+/// For each reason, the refs that it leaves open.
+fn doubts(releases: &SavedReleases) -> Vec<String> {
+    let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    releases.unsure.iter().for_each(|unsure| by_reason.entry(&unsure.reason).or_default().push(&unsure.name));
+    by_reason.into_iter().map(|(reason, names)| format!("unsure of {}: {reason}", names.join(", "))).collect()
+}
+
+pub(super) fn row(cells: &[String], out: &mut String) {
     let mut writer = ::csv::Writer::from_writer(Vec::new());
     writer.write_record(cells.iter().map(|cell| inert(cell))).expect("memory takes any write");
     out.push_str(&String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")));

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::arrival::WireArrival;
+use super::footprint::{Footprint, later_edits};
 use super::{DateFormat, Line, Record, Report, Written, put, safe};
-use crate::data::{Candidate, Id, Origin, Releases, Signature, Spot, Trail, Unsure};
+use crate::data::{Analysis, Candidate, Id, Origin, Path, Releases, Signature, Spot, Trail, Unsure};
 use crate::error::Result;
 use crate::repo::Repo;
 
@@ -81,6 +82,12 @@ struct WireCandidate<'a> {
     classic_szz_hit: bool,
     boundary: bool,
     lines: Vec<WireLine>,
+    /// Like the next, as the candidate itself left them.
+    culprit_paths: Vec<String>,
+    culprit_lines: Vec<WireLine>,
+    /// For an answer, the commits that touched its line before the fix did, oldest first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    later_edits: Option<Vec<WireEdit>>,
     filters: WireFilters,
     evidence: Vec<WireEvidence<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -148,6 +155,12 @@ struct WireSpeech<'a> {
 struct WireLine {
     path: String,
     line: u32,
+}
+
+#[derive(Serialize)]
+struct WireEdit {
+    id: String,
+    skipped: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -253,7 +266,7 @@ impl Json {
                 .iter()
                 .enumerate()
                 .filter(kept)
-                .map(|(_, candidate)| self.candidate(record.repo, candidate))
+                .map(|(_, candidate)| self.candidate(record.repo, analysis, candidate))
                 .collect(),
             skipped: analysis
                 .skipped
@@ -278,7 +291,11 @@ impl Json {
         }
     }
 
-    fn candidate<'a>(&self, repo: Option<&Repo>, candidate: &'a Candidate) -> WireCandidate<'a> {
+    fn candidate<'a>(&self, repo: Option<&Repo>, analysis: &Analysis, candidate: &'a Candidate) -> WireCandidate<'a> {
+        let footprint = Footprint::of(repo, analysis, candidate);
+        let line = |(path, line): &(Path, u32)| WireLine { path: path.to_string(), line: line + 1 };
+        let edits = later_edits(analysis, candidate)
+            .map(|step| WireEdit { id: step.commit().to_string(), skipped: step.skipped.map(|reason| reason.name()) });
         let ran = |filter: bool| filter.then_some(true);
         let signals = candidate.contributions.iter().map(|one| WireSignal {
             name: one.signal,
@@ -295,11 +312,10 @@ impl Json {
             source: candidate.source.name(),
             classic_szz_hit: candidate.classic_szz_hit,
             boundary: candidate.boundary,
-            lines: candidate
-                .lines
-                .iter()
-                .map(|(path, line)| WireLine { path: path.to_string(), line: line + 1 })
-                .collect(),
+            lines: candidate.lines.iter().map(line).collect(),
+            culprit_paths: footprint.paths.iter().map(Path::to_string).collect(),
+            culprit_lines: footprint.lines.iter().map(line).collect(),
+            later_edits: analysis.verdict.contains(&candidate.commit.id).then(|| edits.collect()),
             filters: WireFilters {
                 whitespace: ran(candidate.filters.whitespace),
                 comment: ran(candidate.filters.comment),

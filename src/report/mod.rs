@@ -2,8 +2,10 @@
 
 mod arrival;
 mod csv;
+pub mod dataset;
 mod date;
 mod explain;
+mod footprint;
 mod html;
 pub mod hunks;
 mod json;
@@ -23,10 +25,11 @@ mod symptom;
 mod tally;
 mod text;
 mod trailer;
+mod trend;
 
 pub use csv::Csv;
 pub use date::DateFormat;
-pub use html::Html;
+pub use html::{Html, Provenance};
 pub use json::Json;
 pub use look::{Look, Palette};
 pub use neighbourhood::WireGraph;
@@ -42,8 +45,8 @@ pub use tally::Tally;
 pub use text::{Detail, Text};
 pub use trailer::Trailer;
 
-use crate::data::{Analysis, Candidate, Id};
-use crate::error::Result;
+use crate::data::{Analysis, Candidate, Id, Saved};
+use crate::error::{Context, Error, Result};
 use crate::repo::Repo;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -81,6 +84,12 @@ impl<'a> Record<'a> {
     /// A record that belongs to no batch.
     pub fn alone(repo: &'a Repo, analysis: &'a Analysis) -> Self {
         Self { analysis, repo: Some(repo), repo_name: None, given: "", fields: None, options_digest: "" }
+    }
+
+    /// As it would be read back from JSON that holds `top` candidates.
+    pub fn saved(&self, top: usize) -> Result<Saved> {
+        let written = serde_json::to_value(Json { top, explain: false }.wire(self));
+        written.and_then(serde_json::from_value).context(|| "internal error")
     }
 
     /// The fix's id, or what the user wrote when it has none.
@@ -137,6 +146,11 @@ pub trait Report {
     fn begin(&mut self, _out: &mut String) {}
 
     fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()>;
+
+    /// The same for a result that was saved, with its repository if that is at hand.
+    fn saved(&mut self, _saved: &Saved, _repo: Option<&Repo>, _out: &mut String) -> Result<()> {
+        Err(Error::usage("this output cannot be made from saved results"))
+    }
 
     /// What standard error should say about a result that this format leaves out.
     fn remark(&self, _analysis: &Analysis) -> Option<String> {

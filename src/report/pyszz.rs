@@ -5,7 +5,7 @@
 use serde_json::{Map, Value};
 
 use super::{Line, Record, Report, Written, put, safe};
-use crate::data::Status;
+use crate::data::{Confidence, Status};
 use crate::error::Result;
 
 const FIX: &str = "fix_commit_hash";
@@ -13,9 +13,15 @@ const ANSWER: &str = "inducing_commit_hash";
 /// pyszz has no way to tell a failure from an empty answer.
 const ERROR: &str = "szz_error";
 
-#[derive(Default)]
 pub struct Pyszz {
     started: bool,
+    least_confidence: Confidence,
+}
+
+impl Pyszz {
+    pub fn new(least_confidence: Confidence) -> Self {
+        Self { started: false, least_confidence }
+    }
 }
 
 impl Report for Pyszz {
@@ -56,7 +62,8 @@ impl Report for Pyszz {
     fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
         let mut object: Map<String, Value> = record.fields.cloned().unwrap_or_default();
         object.entry(FIX).or_insert_with(|| record.fix_name().into());
-        object.insert(ANSWER.into(), record.analysis.verdict.iter().map(ToString::to_string).collect());
+        let answers = record.analysis.answers().filter(|answer| answer.confidence() >= self.least_confidence);
+        object.insert(ANSWER.into(), answers.map(|answer| answer.commit.id.to_string()).collect());
         match &record.analysis.status {
             Status::Failed(reason) => object.insert(ERROR.into(), reason.as_str().into()),
             _ => object.shift_remove(ERROR),

@@ -2,7 +2,9 @@
 
 use super::tally::{Bar, Tally};
 use super::{Look, Record, Report, printable, put};
+use crate::data::Saved;
 use crate::error::Result;
+use crate::repo::Repo;
 
 const LABEL_WIDTH: usize = 52;
 const BAR_WIDTH: usize = 20;
@@ -13,8 +15,12 @@ pub struct Summary {
 }
 
 impl Report for Summary {
-    fn record(&mut self, record: &Record<'_>, _out: &mut String) -> Result<()> {
-        self.tally.add(record).map(drop)
+    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
+        self.saved(&record.saved(0)?, record.repo, out)
+    }
+
+    fn saved(&mut self, saved: &Saved, repo: Option<&Repo>, _out: &mut String) -> Result<()> {
+        self.tally.add(saved, repo).map(drop)
     }
 
     fn end(&mut self, out: &mut String) -> Result<()> {
@@ -44,9 +50,11 @@ impl Report for Summary {
                     digits = most.to_string().len()
                 );
             }
+            chart.notes.iter().for_each(|note| put!(out, " {}", palette.note.style(note)));
             put!(out);
         }
         put!(out, " {}", self.tally.sentence());
+        self.tally.omissions().iter().for_each(|omission| put!(out, " {omission}"));
         Ok(())
     }
 }

@@ -37,6 +37,7 @@ pub struct Choices {
     pub tags: Vec<String>,
     pub branches: Vec<String>,
     pub paths: Vec<OsString>,
+    pub extensions: Vec<String>,
 }
 
 pub(super) struct Defaults {
@@ -93,7 +94,7 @@ impl Settings {
             refs: scope::refs(&self.config, choices)?,
             ignore_revs: ignore_revs::load(repo, &choices.ignores, defaults.ignore_revs, explains, &mut warnings)?,
             roles: scope::roles(&self.config)?,
-            pathspec: repo.pathspec(&choices.paths)?,
+            pathspec: repo.pathspec(&choices.paths)?.with_extensions(&choices.extensions),
             graph_depth: defaults.graph_depth,
             weights: weights(repo, &self.config, choices.weights.as_deref(), method.goal())?,
         };

@@ -54,7 +54,7 @@ impl Settings {
         ];
         let mut files: Vec<_> = conventional.map(|(role, name)| (role.to_owned(), from_top(name))).into();
         let keys = ["blame.ignoreRevsFile", "mailmap.file"].into_iter();
-        for key in keys.chain([Goal::Regression, Goal::Vulnerability].map(weights_key)) {
+        for key in keys.chain([Goal::Regression, Goal::Vulnerability].map(weights_key)).chain(["szz.select.weights"]) {
             let names = self.config.all(key).filter_map(|value| value.text.as_deref());
             files.extend(names.map(|name| (key.to_owned(), from_top(name.trim_start_matches(":(optional)")))));
         }

@@ -44,6 +44,7 @@ pub(super) const KEYS: &[Key] = &[
         "**/{.gitlab-ci,.travis,.cirrus,.drone,.woodpecker,.appveyor,appveyor,azure-pipelines*,.azure-pipelines,.codecov,codecov,.pre-commit-config,.readthedocs}.{yml,yaml}",
         "Jenkinsfile", "**/{e2e,reg-tests,selftests,unittests,integration-tests,__snapshots__}/**",
     ], "Globs of CI and test rigs. A commit of only these, tests and documentation is not selected as a fix."),
+    key("dataset.wait", Single, &["90"], "For how many days before the end of the range --dataset calls a commit too recent to judge."),
     key("issues.bug", List, &[r"(?i)(^|[^a-z])(bug|defect|regression|crash|incident|security|vulnerability)"], "Regular expressions for the issue types and labels that mean a bug."),
     key("issues.other", List, &[r"(?i)enhancement|feature|question|documentation|improvement|proposal|task|refactor|not.a.bug"], "Regular expressions for the labels of an issue that is not a bug."),
     key("issues.url", List, &[], "Where this project's issues are, besides its remotes. A link to any other place takes nothing from --issues, unless the export has that URL."),
@@ -86,6 +87,10 @@ impl Settings {
             .flatten()
             .map(|source| source.text)
             .unwrap_or_default()
+    }
+
+    pub fn waiting_days(&self) -> Result<usize> {
+        Ok(values::number(&self.config, "szz.dataset.wait", 0)?.unwrap_or_default())
     }
 
     pub fn tracker<'a>(&self, repo: &Repo, repo_name: Option<&str>, issues: &'a Issues) -> Result<Tracker<'a>> {

@@ -156,7 +156,7 @@ fn the_summary_and_the_page_count_commits_files_and_releases_but_not_people() {
     repo.git(&["tag", "v1.0", &culprit]);
     repo.git(&["commit", "-q", "--amend", "-m", "fix: </script><img src=x onerror=alert(1)>"]);
     let summary = repo.szz(&["--summary", "--strict", "--since=2020-01-01"]).ok();
-    for part in [" under a week ", &culprit[..7], " src/meter.c ", " v1.0 ", "1 fix, 1 traced to 1 commit"] {
+    for part in [" a day to a week ", &culprit[..7], " src/meter.c ", " v1.0 ", "1 fix, 1 traced to 1 commit"] {
         assert!(summary.contains(part), "no {part:?} in {summary}");
     }
     assert!(!summary.contains("Test"));

@@ -23,6 +23,10 @@ pub struct Choice {
     #[arg(long, value_name = "file", conflicts_with_all = ["revisions", "since", "until"])]
     pub input: Option<PathBuf>,
 
+    /// Trace nothing, and report on the JSON Lines of earlier runs or shards
+    #[arg(long, value_name = "file", num_args = 1.., conflicts_with_all = ["stdin", "input", "uncommitted", "shard", "resume"])]
+    pub results: Vec<PathBuf>,
+
     /// Look for each listed fix in the clone <dir>/<repo_name>
     #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath)]
     pub repos: Option<PathBuf>,
@@ -46,6 +50,10 @@ pub struct Choice {
     /// Leave out fixes that are known only by a keyword or the classifier
     #[arg(long)]
     pub strict: bool,
+
+    /// Trace only files with these extensions, separated by commas
+    #[arg(long, value_name = "list", value_delimiter = ',')]
+    pub extensions: Vec<String>,
 
     /// Take every commit of the range as a fix
     #[arg(long, conflicts_with_all = ["stdin", "input", "uncommitted"])]

@@ -35,6 +35,10 @@ pub struct Method {
     #[arg(long, value_name = "date")]
     pub reported: Option<String>,
 
+    /// Apply no report date from --input, --issues or --advisory
+    #[arg(long, conflicts_with = "reported")]
+    pub no_date_filter: bool,
+
     /// Take report dates and issue types from a GitHub, GitLab or Jira export
     #[arg(long, value_name = "file")]
     pub issues: Vec<PathBuf>,

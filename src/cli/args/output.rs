@@ -1,7 +1,9 @@
 //! Options that shape the output.
 
 use clap::ValueEnum;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::data::Confidence;
 use crate::report::Format;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -45,12 +47,24 @@ pub struct Output {
     #[arg(long, group = "instead")]
     pub summary: bool,
 
+    /// Write a row for every commit of the range: whether it is buggy, and its change metrics
+    #[arg(long, group = "instead", conflicts_with_all = ["uncommitted", "repos", "shard", "resume", "advisory"])]
+    pub dataset: bool,
+
+    /// Keep less sure answers out of labels and totals; medium for --summary and HTML, else low
+    #[arg(long, value_name = "level", ignore_case = true, value_parser = level())]
+    pub min_confidence: Option<Confidence>,
+
     /// Print only the formatting commits that were stepped past, for .git-blame-ignore-revs
     #[arg(long, group = "instead")]
     pub suggest_ignore_revs: bool,
 
     #[command(flatten)]
     pub display: Display,
+}
+
+fn level() -> impl TypedValueParser<Value = Confidence> {
+    PossibleValuesParser::new(["low", "medium", "high"]).try_map(|name| Confidence::named(&name).ok_or("no such level"))
 }
 
 #[derive(Debug, Default, clap::Args)]

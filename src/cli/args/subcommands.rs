@@ -39,6 +39,10 @@ pub struct Eval {
     #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath, requires = "input")]
     pub repos: Option<PathBuf>,
 
+    /// Apply no report date from --input
+    #[arg(long)]
+    pub no_date_filter: bool,
+
     /// Take only the first <n> fixes of each repository
     #[arg(short = 'n', long, value_name = "n")]
     pub max_count: Option<usize>,

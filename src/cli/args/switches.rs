@@ -87,6 +87,7 @@ impl Invocation {
             tags: reach.tags.clone(),
             branches: reach.branches.clone(),
             paths: self.args.paths.clone(),
+            extensions: self.args.choice.extensions.clone(),
         }
     }
 }

@@ -1,20 +1,41 @@
 //! One self-contained page. Repository text travels only as JSON, and the script puts it only into text nodes.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
-use super::json::rounded;
 use super::tally::Tally;
-use super::{DateFormat, Record, Report, put, safe};
-use crate::data::{Analysis, Candidate, DAY, Id, Signature, Trail};
+use super::{DateFormat, Record, Report, counted, put, safe};
+use crate::data::{DAY, LaterEdit, Saved, SavedCandidate, SavedReleases, Stamp};
 use crate::error::Result;
+use crate::releases::Shipped;
 use crate::repo::Repo;
 
 /// Steps drawn between a culprit and its fix.
 const MOST_STEPS: usize = 12;
 
+/// What the page is about. The records add to it.
+#[derive(Default)]
+pub struct Provenance {
+    pub repository: Option<String>,
+    pub range: String,
+    pub method: Option<String>,
+}
+
 pub struct Html {
-    pub tally: Tally,
-    pub top: usize,
+    tally: Tally,
+    top: usize,
+    provenance: Provenance,
+    repositories: BTreeSet<String>,
+    methods: BTreeSet<String>,
+    versions: BTreeSet<String>,
+}
+
+impl Html {
+    pub fn new(tally: Tally, top: usize, provenance: Provenance) -> Self {
+        let none = BTreeSet::new;
+        Self { tally, top, provenance, repositories: none(), methods: none(), versions: none() }
+    }
 }
 
 impl Report for Html {
@@ -23,44 +44,70 @@ impl Report for Html {
     }
 
     fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
-        let (analysis, release) = (record.analysis, self.tally.add(record)?);
-        let candidates = super::shown(analysis, self.top).map(|candidate| {
+        self.saved(&record.saved(self.top)?, record.repo, out)
+    }
+
+    fn saved(&mut self, saved: &Saved, repo: Option<&Repo>, out: &mut String) -> Result<()> {
+        self.repositories.extend(saved.repo.clone());
+        self.methods.insert(saved.algorithm.clone());
+        self.versions.insert(saved.version.clone());
+        let (entry, fix) = (self.tally.add(saved, repo)?, &saved.fix);
+        let is_shown =
+            |(rank, candidate): &(usize, &SavedCandidate)| *rank < self.top || saved.verdict.contains(&candidate.id);
+        let candidates = saved.candidates.iter().enumerate().filter(is_shown).map(|(_, candidate)| {
             json!({
-                "id": candidate.commit.id.to_string(),
-                "subject": candidate.commit.subject(),
-                "date": day(&candidate.commit.author),
-                "confidence": candidate.confidence().name(),
-                "probability": candidate.probability().map(rounded),
-                "source": candidate.source.name(),
+                "id": candidate.id.0.to_string(),
+                "subject": candidate.subject,
+                "date": day(&candidate.date),
+                "confidence": candidate.confidence.name(),
+                "probability": candidate.probability,
+                "source": candidate.source,
                 "evidence": candidate.evidence.iter().take(3).map(|evidence| &evidence.text).collect::<Vec<_>>(),
-                "affected": candidate.releases.as_ref().map(|releases| super::releases::affected(releases, false)),
+                "affected": candidate.releases.as_ref().and_then(affected),
             })
         });
-        let trail = record
-            .repo
-            .zip(analysis.answers().next())
-            .map(|(repo, best)| steps_between(repo, analysis, best))
-            .transpose()?;
-        let fix = json!({
-            "id": record.fix_name(),
-            "repo": record.repo_name,
-            "subject": analysis.fix.subject(),
-            "date": day(&analysis.fix.author),
-            "selectedBy": analysis.fix.selected_by.name(),
-            "reason": analysis.status.reason(),
-            "warnings": analysis.warnings,
-            "days": analysis.lifetime().map(|seconds| seconds / DAY),
-            "release": release,
-            "files": analysis.trails.iter().map(|trail| trail.anchor.spot.version.path.to_string()).collect::<std::collections::BTreeSet<_>>(),
+        let edits = saved.answers().next().map(|best| &best.later_edits[..]);
+        let row = json!({
+            "id": fix.name(),
+            "repo": saved.repo,
+            "subject": fix.subject,
+            "date": day(&fix.date),
+            "selectedBy": fix.selected_by,
+            "grounds": fix.reason,
+            "reason": saved.reason,
+            "warnings": saved.warnings,
+            "days": saved.lifetime().map(|seconds| seconds / DAY),
+            "release": if let Some(Shipped::In(release)) = &entry.shipped { Some(release) } else { None },
+            "unreleased": matches!(entry.shipped, Some(Shipped::Never)),
+            "leftOut": entry.left_out,
+            "files": entry.files,
             "candidates": candidates.collect::<Vec<_>>(),
-            "trail": trail,
+            "trail": edits.map(|edits| edits.iter().take(MOST_STEPS).map(|edit| step(repo, edit)).collect::<Vec<_>>()),
+            "moreSteps": edits.map_or(0, |edits| edits.len().saturating_sub(MOST_STEPS)),
         });
-        embed("fix", &fix, out);
+        embed("fix", &row, out);
         Ok(())
     }
 
     fn end(&mut self, out: &mut String) -> Result<()> {
-        embed("summary", &json!({"sentence": self.tally.sentence(), "charts": self.tally.charts()}), out);
+        let listed =
+            |names: &BTreeSet<String>| (!names.is_empty()).then(|| Vec::from_iter(names.iter().cloned()).join(", "));
+        let repository = match self.repositories.len() {
+            0 => self.provenance.repository.clone(),
+            1..=3 => listed(&self.repositories),
+            many => Some(counted(many, "repository", "repositories")),
+        };
+        let summary = json!({
+            "repository": repository,
+            "range": self.provenance.range,
+            "method": listed(&self.methods).or(self.provenance.method.clone()),
+            "version": listed(&self.versions).unwrap_or(env!("CARGO_PKG_VERSION").into()),
+            "sentence": self.tally.sentence(),
+            "omissions": self.tally.omissions(),
+            "trend": self.tally.trend.periods(),
+            "charts": self.tally.charts(),
+        });
+        embed("summary", &summary, out);
         put!(out, "<script>\n{}</script>\n</body>\n</html>", include_str!("page.js"));
         Ok(())
     }
@@ -74,22 +121,26 @@ fn embed(class: &str, data: &Value, out: &mut String) {
     );
 }
 
-fn day(person: &Signature) -> Option<String> {
-    person.time.map(|time| DateFormat::short().show(time))
+fn day(date: &Option<Stamp>) -> Option<String> {
+    date.as_ref().map(|date| date.day.to_string())
 }
 
-/// The commits that touched the culprit's line on its way to the fix, oldest first, along its longest trail.
-fn steps_between(repo: &Repo, analysis: &Analysis, culprit: &Candidate) -> Result<Vec<Value>> {
-    let id: Id = culprit.local_id();
-    let reach = |trail: &Trail| trail.steps.iter().position(|step| step.commit() == id);
-    let trails = analysis.trails.iter().filter_map(|trail| Some((trail, reach(trail)?)));
-    let best = trails.max_by_key(|(trail, length)| (trail.anchor.kind == crate::data::AnchorKind::Removed, *length));
-    let steps = best.map_or(&[][..], |(trail, length)| &trail.steps[..length]);
-    let describe = |step: &crate::data::Step| {
-        let commit = repo.commit(step.commit())?;
-        Ok(
-            json!({"id": commit.id.to_string(), "subject": commit.subject(), "date": day(&commit.author), "skipped": step.skipped.map(|reason| reason.name())}),
-        )
-    };
-    steps.iter().rev().take(MOST_STEPS).map(describe).collect()
+/// `v1.0 to v1.4, v2.0`
+fn affected(releases: &SavedReleases) -> Option<String> {
+    let span = |[first, last]: &[String; 2]| if first == last { first.clone() } else { format!("{first} to {last}") };
+    let spans: Vec<String> = releases.ranges.as_ref()?.iter().map(span).collect();
+    let sure = if spans.is_empty() { "no release".to_owned() } else { spans.join(", ") };
+    let unsure: Vec<&str> = releases.unsure.iter().map(|unsure| unsure.name.as_str()).collect();
+    Some(if unsure.is_empty() { sure } else { format!("{sure}; unsure of {}", unsure.join(", ")) })
+}
+
+/// Without its repository, a step has only an id.
+fn step(repo: Option<&Repo>, edit: &LaterEdit) -> Value {
+    let commit = repo.and_then(|repo| repo.commit(edit.id.0).ok());
+    json!({
+        "id": edit.id.0.to_string(),
+        "subject": commit.as_ref().map(|commit| commit.subject()).unwrap_or_default(),
+        "date": commit.and_then(|commit| commit.author.time).map(|time| DateFormat::short().show(time)),
+        "skipped": edit.skipped,
+    })
 }

@@ -26,17 +26,50 @@ function sureness(candidate) {
   return html("span", { class: candidate.confidence }, candidate.confidence + percent);
 }
 
-function drawChart(chart, index) {
-  const most = Math.max(1, ...chart.bars.map((bar) => bar.count));
-  const rows = chart.bars.map((bar) => {
-    const row = html("div", { class: "bar" },
-      html("span", { title: bar.label }, bar.id && html("code", {}, bar.id), bar.label),
-      html("span", { class: "number" }, String(bar.count)),
-      html("i", { style: `width: ${(100 * bar.count) / most}%` }));
-    if (index > 0) onActivate(row, () => { byId("search").value = bar.id ?? bar.label; applyFilter(); });
-    return row;
+// A bar or a column shows exactly the fixes that it counts.
+let facet = null;
+
+function narrowsTo(node, name, turns) {
+  onActivate(node, () => {
+    facet = { name, turns: new Set(turns) };
+    applyFilter();
+    byId("controls").scrollIntoView({ block: "nearest" });
   });
-  return html("section", {}, html("h2", {}, chart.title), ...rows);
+  return node;
+}
+
+function drawChart(chart) {
+  const most = Math.max(1, ...chart.bars.map((bar) => bar.count));
+  const rows = chart.bars.map((bar) => narrowsTo(html("div", { class: "bar" },
+    html("span", { title: bar.label }, bar.id && html("code", {}, bar.id), bar.label),
+    html("span", { class: "number" }, String(bar.count)),
+    html("i", { style: `width: ${(100 * bar.count) / most}%` })), bar.id ?? bar.label, bar.fixes));
+  return html("section", {}, html("h2", {}, chart.title), ...rows, ...chart.notes.map((note) => html("p", { class: "faint" }, note)));
+}
+
+function drawTrend(periods) {
+  const KINDS = ["introduced", "fixed"];
+  const dated = periods.filter((period) => period.label !== "earlier");
+  const most = Math.max(1, ...dated.flatMap((period) => KINDS.map((kind) => period[kind].length)));
+  const labelEvery = Math.ceil(dated.length / 12);
+  const drawPeriod = (period) => {
+    const place = dated.indexOf(period);
+    const columns = KINDS.map((kind) => {
+      const count = period[kind].length;
+      const name = `${kind} ${place < 0 ? "" : "in "}${period.label}`;
+      // All the time before can dwarf any one period, so its column is cut and its number says so.
+      const figure = count > most ? `${count} ↑` : count > 0 && String(count);
+      const bar = html("i", { style: `height: ${(85 * Math.min(count, most)) / most}%` });
+      return narrowsTo(html("div", { class: `column ${kind}`, title: `${count} ${name}` }, figure, bar), name, period[kind]);
+    });
+    return html("div", { class: place < 0 ? "period earlier" : "period" }, ...columns,
+      (place < 0 || place % labelEvery === 0) && html("small", {}, period.label));
+  };
+  return [
+    html("div", { class: "periods" }, ...periods.map(drawPeriod)),
+    html("p", { class: "faint" }, ...KINDS.flatMap((kind) => [html("i", { class: kind }), `${kind}  `]),
+      "· Only bugs that have been fixed are known, so the last periods seem to introduce fewer."),
+  ];
 }
 
 function drawTrail(fix) {
@@ -44,6 +77,7 @@ function drawTrail(fix) {
   const stops = [
     { ...fix.candidates[0], look: "culprit", role: "culprit" },
     ...fix.trail.map((step) => ({ ...step, look: step.skipped ? "skipped" : "", role: step.skipped ? `skipped: ${step.skipped}` : "edited the line" })),
+    ...(fix.moreSteps ? [{ id: "", subject: `${fix.moreSteps} more`, look: "skipped", role: "not drawn" }] : []),
     { ...fix, look: "mended", role: "fix" },
   ];
   const x = (index) => GAP / 2 + index * GAP;
@@ -64,7 +98,8 @@ function drawDetail(fix) {
     html("p", {}, ...titled(candidate), " ", sureness(candidate), html("span", { class: "faint" }, ` found by ${candidate.source}`)),
     html("ul", {}, ...[...candidate.evidence, ...(candidate.affected ? [`affects ${candidate.affected}`] : [])].map((text) => html("li", {}, text))),
   ]);
-  const facts = [`selected by ${fix.selectedBy}`, fix.release && `first released in ${fix.release}`, fix.files.join(", "), fix.reason, ...fix.warnings];
+  const facts = [`selected by ${fix.selectedBy}${fix.grounds ? ` (${fix.grounds})` : ""}`, fix.leftOut && `not in the charts: ${fix.leftOut}`,
+    fix.release && `first shipped in ${fix.release}`, fix.unreleased && "in no release", fix.files.join(", "), fix.reason, ...fix.warnings];
   return html("tr", { class: "detail" }, html("td", { colspan: 4 },
     fix.trail && drawTrail(fix), ...candidates, html("p", { class: "faint" }, facts.filter((fact) => fact).join(" · "))));
 }
@@ -95,7 +130,10 @@ function showMore() {
 function applyFilter() {
   const words = byId("search").value.toLowerCase().split(/\s+/);
   const level = byId("confidence").value;
-  waiting = fixes.filter((fix) => (!level || level === (fix.candidates[0]?.confidence ?? "none")) && words.every((word) => fix.text.includes(word)));
+  byId("facet").hidden = !facet;
+  byId("facet").textContent = facet ? `${facet.name} ✕` : "";
+  waiting = fixes.filter((fix, turn) => (!facet || facet.turns.has(turn))
+    && (!level || level === (fix.candidates[0]?.confidence ?? "none")) && words.every((word) => fix.text.includes(word)));
   byId("count").textContent = `${waiting.length} of ${fixes.length}; click one for its trail`;
   byId("fixes").replaceChildren();
   showMore();
@@ -103,9 +141,15 @@ function applyFilter() {
 
 for (const fix of fixes) {
   const [best] = fix.candidates;
-  fix.text = [`${fix.repo ?? ""}:`, fix.id, fix.subject, best?.id, best?.subject, best && (fix.release ?? "(in no release)"), ...fix.files].join(" ").toLowerCase();
+  fix.text = [`${fix.repo ?? ""}:`, fix.id, fix.subject, best?.id, best?.subject, fix.release, ...fix.files].join(" ").toLowerCase();
 }
-byId("sentence").textContent = summary.sentence;
+const provenance = { Repository: summary.repository, Range: summary.range, Method: summary.method, Version: `git szz ${summary.version}` };
+byId("provenance").append(...Object.entries(provenance).filter(([, value]) => value).flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
+if (summary.repository) document.title = `${summary.repository}: where the bugs came from`;
+byId("sentence").replaceChildren(...[summary.sentence, ...summary.omissions].map((line) => html("span", {}, line)));
+byId("trend").hidden = summary.trend.length === 0;
+byId("trend").append(...drawTrend(summary.trend));
+byId("facet").addEventListener("click", () => { facet = null; applyFilter(); });
 byId("charts").append(...summary.charts.map(drawChart));
 byId("search").addEventListener("input", applyFilter);
 byId("confidence").addEventListener("change", applyFilter);
