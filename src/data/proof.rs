@@ -82,6 +82,8 @@ pub struct Run {
     pub purpose: Purpose,
     pub ending: Ending,
     pub result: TestResult,
+    /// The line of its output that says what went wrong, if one does.
+    pub complaint: String,
     pub seconds: f64,
     pub log: PathBuf,
     /// It was made before an interruption.

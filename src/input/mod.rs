@@ -18,7 +18,7 @@ pub use fixes::{Listed, read_fixes};
 pub use issues::{Issue, read_issues};
 pub use ranges::{RangeReading, read_range};
 pub use results::Results;
-pub use trace::{Frame, read_failure};
+pub use trace::{Frame, read_failure, read_headline};
 
 use crate::error::{Context, Error, Result};
 use crate::limits;

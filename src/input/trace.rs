@@ -185,6 +185,11 @@ fn function<'a>(line: &'a str, previous: &'a str) -> &'a str {
     found.and_then(|found| found.iter().skip(1).flatten().next()).map_or("", |name| name.as_str())
 }
 
+/// The first line that says what went wrong; empty when none does.
+pub fn read_headline(text: &str) -> String {
+    headline(&text.lines().collect::<Vec<_>>())
+}
+
 fn headline(lines: &[&str]) -> String {
     const LONGEST: usize = 200;
     let complaint = pattern!(

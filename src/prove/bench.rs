@@ -12,6 +12,7 @@ use super::process::Supervisor;
 use super::{Event, Test};
 use crate::data::{Ending, Id, Purpose, Run, TestResult};
 use crate::error::{Context, Error, Result};
+use crate::input::read_headline;
 use crate::limits;
 use crate::repo::{Overlay, Repo, Scratch};
 use crate::text::message::pattern;
@@ -50,7 +51,8 @@ impl Bench<'_> {
             };
             let log = self.journal.folder.join(log);
             let result = self.judge(ending, purpose, &log)?;
-            let run = Run { commit: named, purpose, ending, result, seconds, log, resumed };
+            let complaint = if result == TestResult::Pass { String::new() } else { read_headline(&output(&log)?) };
+            let run = Run { commit: named, purpose, ending, result, complaint, seconds, log, resumed };
             (self.watcher)(Event::Tested(&run));
             self.runs.push(run.clone());
             passes += 1;

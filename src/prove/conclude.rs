@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::data::{
-    Analysis, Basis, Candidate, Commit, Doubt, Evidence, EvidenceKind, Finding, Id, Proof, Purpose, Source, Status,
+    Analysis, Basis, Candidate, Commit, Confidence, Doubt, Evidence, EvidenceKind, Finding, Id, Proof, Purpose, Run, Source, Status,
     Step, Support, TestResult, UNSHALLOW_HINT, fixed_lines,
 };
 use crate::error::Result;
@@ -28,7 +28,7 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
         // Where the test stops running, the feature usually begins, unless the ranking has good reason to look further.
         Finding::FailsThroughout => {
             let is_likely =
-                |id: &&Id| ranked_as(**id).is_some_and(|one| one.confidence() > crate::data::Confidence::Low);
+                |id: &&Id| ranked_as(**id).is_some_and(|one| one.confidence() > Confidence::Low);
             let best = *likeliest.iter().find(is_likely).unwrap_or(&first);
             let others = likeliest.iter().copied().filter(|&id| id != best && (id == first || ranked_as(id).is_some()));
             [best].into_iter().chain(others).collect()
@@ -47,19 +47,7 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
         analysis.warn("history is cut off in this shallow clone; the culprit may lie beyond the boundary");
         analysis.hints.push(UNSHALLOW_HINT.into());
     }
-    let failure_at = |wanted: &dyn Fn(Purpose, Option<Id>) -> bool| {
-        proof
-            .runs
-            .iter()
-            .find(|run| run.result == TestResult::Fail && wanted(run.purpose, run.commit))
-            .map(|run| run.ending)
-    };
-    if let (Some(bug), Some(there), false) = (
-        failure_at(&|purpose, _| purpose == Purpose::Bug),
-        failure_at(&|_, commit| commit == Some(first)),
-        proof.is_matched,
-    ) && bug != there
-    {
+    if let Some((bug, there)) = other_failure(&proof) {
         let first = repo.abbreviate(first, None);
         analysis.warn(format!("the test fails in another way at {first} ({there}) than where the bug shows ({bug})"));
         analysis.hints.push("--fails-with <regex> makes any other failure count as untestable".into());
@@ -67,6 +55,19 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
     analysis.skipped.retain(|skipped| !suspects.contains(&skipped.commit.id));
     let verdict = vec![candidates[0].commit.id];
     Ok(Analysis { status: Status::Found, verdict, candidates, bisect: None, proof: Some(proof), ..analysis })
+}
+
+/// How the bug failed and how the first failure did, when they differ in status or in the kind of error.
+fn other_failure(proof: &Proof) -> Option<(String, String)> {
+    let failures = || proof.runs.iter().filter(|run| run.result == TestResult::Fail && !proof.is_matched);
+    let bug = failures().find(|run| run.purpose == Purpose::Bug)?;
+    let first = failures().find(|run| run.commit == Some(proof.first_failure))?;
+    let kind = |run: &Run| {
+        let label = run.complaint.split_once(": ").map_or("", |(label, _)| label);
+        let is_a_name = !label.is_empty() && !label.contains(['/', '`', '(']);
+        if is_a_name { format!("{}, {label}", run.ending) } else { run.ending.to_string() }
+    };
+    Some((kind(bug), kind(first))).filter(|(bug, first)| bug != first)
 }
 
 fn unranked(repo: &Repo, id: Id) -> Result<Candidate> {

@@ -13,6 +13,7 @@ use crate::repo::Repo;
 
 /// Without `--explain`, long lists are cut to this many.
 const LISTED: usize = 12;
+const COMPLAINT_CHARACTERS: usize = 70;
 
 #[derive(Serialize)]
 pub struct WireProof<'a> {
@@ -150,7 +151,8 @@ fn name(repo: &Repo, look: &Look, commit: Option<Id>) -> String {
 fn ending(run: &Run) -> String {
     let how = if run.result == TestResult::Pass { String::new() } else { format!("{}, ", run.ending) };
     let when = if run.resumed { "from the interrupted search".to_owned() } else { format!("{:.1} s", run.seconds) };
-    format!("{} ({how}{when})", verb(run.result))
+    let complaint: String = run.complaint.chars().take(COMPLAINT_CHARACTERS).collect();
+    format!("{} ({how}{when}) {}", verb(run.result), printable(&complaint)).trim_end().to_owned()
 }
 
 /// A line for standard error.

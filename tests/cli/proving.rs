@@ -143,6 +143,8 @@ fn commits_that_cannot_be_tested_give_outcomes_short_of_a_proof() {
     );
     assert_eq!(record["candidates"][0]["confidence"], "medium");
     assert!(repo.szz(&["--run", &test]).ok().contains("No such file"));
+    let test = format!("test -e src || echo 'ImportError: no meter'; {test}");
+    assert!(repo.szz(&["--run", &test]).stderr.contains("(exit 1, ImportError) than where the bug shows (exit 1)"));
 
     let test = format!("test -e src || exit 0; test -e Makefile || exit 125; {IN_BOUNDS}");
     assert_eq!(outcome(&repo.json(&["--run", &test])), ("one-of", vec![next, born]));
