@@ -38,7 +38,7 @@ impl Pipeline {
     pub fn analyze(&self, fix: &Fix, spare_thread: bool) -> Analysis {
         let stages = || {
             let request = Request { subject: fix, options: &self.options, spare_thread };
-            let analysis = decide(&gather(&self.history, &request)?, &self.options.weights);
+            let analysis = decide(&gather(&self.history, &request)?, &self.options.weights_for(fix.symptom.is_some()));
             let analysis = prove::suggest_bisection(self.repo(), analysis)?;
             Ok(match &self.endpoint {
                 Some(_) if fix.symptom.is_some() => {

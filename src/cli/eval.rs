@@ -138,7 +138,7 @@ impl Evaluation<'_> {
         warnings.retain(|warning| self.warned.insert(warning.clone()));
         console.warnings(&warnings.into_iter().collect::<Vec<_>>());
         self.threads = workspace::threads(self.args.jobs, &settings, &pipelines);
-        self.start = self.start.take().or_else(|| Some(to_fit.as_ref()?.options.weights.clone()));
+        self.start = self.start.take().or_else(|| Some(to_fit.as_ref()?.options.weights_for(self.args.lines)));
         let mut scored = match listed {
             Some(listed) => self.resolve(repo, listed, console)?,
             None => self.declared(repo, &self.args.range)?,
@@ -255,9 +255,9 @@ impl Evaluation<'_> {
                 path.display()
             ));
             let key = weights_key(goal);
-            console.hints(&[format!(
-                "to use them, set {key} to that file; --cross-validate shows whether they do better"
-            )]);
+            let how =
+                if self.args.lines { "give that file to --weights".into() } else { format!("set {key} to that file") };
+            console.hints(&[format!("to use them, {how}; --cross-validate shows whether they do better")]);
         }
         let groups = SignalGroup::ALL.iter().filter(|group| !matches!(group, SignalGroup::Fix | SignalGroup::Rules));
         let mut trials = vec![("refitted".to_owned(), None, usize::MAX)];

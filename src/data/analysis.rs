@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 
 /// The one warning that the text report shows in place.
 pub const MERGE_NOTE: &str = "the fix is a merge; it was compared with its first parent";
+pub const SHALLOW_WARNING: &str = "history is cut off in this shallow clone; the culprit may lie beyond the boundary";
 pub const UNSHALLOW_HINT: &str = "run 'git fetch --unshallow' to bring the rest of the history";
 
 /// The filters that ran and let a candidate through.

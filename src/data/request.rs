@@ -10,6 +10,8 @@ use super::{Fix, Id, Method, Pathspec, RefFilter, Roles, Weights};
 pub struct Options {
     pub method: Method,
     pub weights: Arc<Weights>,
+    /// Whether they also rank a bug with no fix, which otherwise has weights of its own.
+    pub weighs_lines: bool,
     /// Whether reverts and commits that the message names count.
     pub declared: bool,
     /// Whether a language model is kept from learning what the fix's message says of its culprit.
@@ -22,6 +24,12 @@ pub struct Options {
     /// Culprits that the user already knows.
     pub assumed: Vec<Id>,
     pub refs: RefFilter,
+}
+
+impl Options {
+    pub fn weights_for(&self, lacks_fix: bool) -> Arc<Weights> {
+        if lacks_fix && !self.weighs_lines { Weights::for_lines() } else { self.weights.clone() }
+    }
 }
 
 #[derive(Clone, Copy)]

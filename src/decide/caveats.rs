@@ -1,6 +1,8 @@
 //! What makes an inferred answer less certain than its rank: missing history, ignore lists and imports.
 
-use crate::data::{Candidate, Doubt, Evidence, EvidenceKind, Stop, Trail, UNSHALLOW_HINT, fixed_lines};
+use crate::data::{
+    Candidate, Doubt, Evidence, EvidenceKind, SHALLOW_WARNING, Stop, Trail, UNSHALLOW_HINT, fixed_lines,
+};
 use crate::gather::Inquiry;
 
 pub struct Caveats {
@@ -43,7 +45,7 @@ pub fn apply(inquiry: &Inquiry, mut candidates: Vec<Candidate>, answers: usize) 
     }
     let (mut warnings, mut hints) = (Vec::new(), Vec::new());
     if is_shallow {
-        warnings.push("history is cut off in this shallow clone; the culprit may lie beyond the boundary".into());
+        warnings.push(SHALLOW_WARNING.into());
         hints.push(UNSHALLOW_HINT.into());
     }
     if is_limited {

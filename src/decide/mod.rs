@@ -3,11 +3,11 @@
 mod candidates;
 mod caveats;
 mod declared;
-mod depth;
 mod fit;
 mod fitted;
 mod network;
 mod semantic;
+mod unfixed;
 
 use std::cmp::Reverse;
 
@@ -76,7 +76,7 @@ fn by_blame(inquiry: &Inquiry, blamed: &[Candidate]) -> (Vec<Candidate>, usize) 
 fn by_signals(inquiry: &Inquiry, ranking: &Ranking, weights: &Weights) -> Vec<Candidate> {
     let mut inferred = match inquiry.method {
         Method::Semantic => semantic::rank(inquiry, &ranking.pool),
-        _ => depth::favour_inner_frames(inquiry.fix.symptom.as_deref(), fitted::rank(inquiry, ranking, weights)),
+        _ => unfixed::reweigh(inquiry, ranking, fitted::rank(inquiry, ranking, weights)),
     };
     inferred.extend(ranking.overflow.iter().map(|owner| Candidate { filters: filters(inquiry), ..owner.clone() }));
     inferred

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::data::{
-    Analysis, Basis, Candidate, Commit, Confidence, Doubt, Evidence, EvidenceKind, Finding, Id, Proof, Purpose, Run, Source, Status,
-    Step, Support, TestResult, UNSHALLOW_HINT, fixed_lines,
+    Analysis, Basis, Candidate, Commit, Confidence, Doubt, Evidence, EvidenceKind, Finding, Id, Proof, Purpose, Run,
+    SHALLOW_WARNING, Source, Status, Step, Support, TestResult, UNSHALLOW_HINT, fixed_lines,
 };
 use crate::error::Result;
 use crate::repo::Repo;
@@ -27,8 +27,7 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
         Finding::Proved | Finding::OneOf => likeliest.iter().copied().take(MOST_CANDIDATES).collect(),
         // Where the test stops running, the feature usually begins, unless the ranking has good reason to look further.
         Finding::FailsThroughout => {
-            let is_likely =
-                |id: &&Id| ranked_as(**id).is_some_and(|one| one.confidence() > Confidence::Low);
+            let is_likely = |id: &&Id| ranked_as(**id).is_some_and(|one| one.confidence() > Confidence::Low);
             let best = *likeliest.iter().find(is_likely).unwrap_or(&first);
             let others = likeliest.iter().copied().filter(|&id| id != best && (id == first || ranked_as(id).is_some()));
             [best].into_iter().chain(others).collect()
@@ -44,8 +43,11 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
     }
     if proof.suspects.iter().any(|&id| repo.is_shallow_boundary(id)) {
         candidates.iter_mut().for_each(|candidate| candidate.doubts.push(Doubt::OwnerHidden));
-        analysis.warn("history is cut off in this shallow clone; the culprit may lie beyond the boundary");
+        analysis.warn(SHALLOW_WARNING);
         analysis.hints.push(UNSHALLOW_HINT.into());
+    } else {
+        analysis.warnings.retain(|warning| warning != SHALLOW_WARNING);
+        analysis.hints.retain(|hint| hint != UNSHALLOW_HINT);
     }
     if let Some((bug, there)) = other_failure(&proof) {
         let first = repo.abbreviate(first, None);

@@ -96,6 +96,7 @@ impl Settings {
             roles: scope::roles(&self.config)?,
             pathspec: repo.pathspec(&choices.paths)?.with_extensions(&choices.extensions),
             graph_depth: defaults.graph_depth,
+            weighs_lines: choices.weights.is_some() || method.goal() == Goal::Vulnerability,
             weights: weights(repo, &self.config, choices.weights.as_deref(), method.goal())?,
         };
         Ok((options, warnings))

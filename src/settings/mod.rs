@@ -79,6 +79,7 @@ impl Settings {
             ignore_revs,
             graph_depth,
             assumed,
+            weighs_lines: _,
             roles: _,
             pathspec: _,
             refs: _,

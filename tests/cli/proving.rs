@@ -151,6 +151,8 @@ fn commits_that_cannot_be_tested_give_outcomes_short_of_a_proof() {
     assert!(repo.szz(&["--run", &test]).ok().contains("one of 2 commits"));
     assert_eq!(repo.szz(&["--run", &test, "--trailer"]).ok(), "");
 
+    let record = repo.cloned(&["--depth=5"]).json(&["--run", IN_BOUNDS]);
+    assert_eq!((outcome(&record).0, &record["warnings"]), ("proved", &json!([])));
     let record = repo.cloned(&["--depth=3"]).json(&["--run", IN_BOUNDS]);
     assert_eq!((outcome(&record).0, &record["candidates"][0]["confidence"]), ("fails-throughout", &json!("low")));
 }

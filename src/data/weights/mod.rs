@@ -49,17 +49,24 @@ struct Stored {
     signals: BTreeMap<String, Input>,
 }
 
+fn load(text: &str) -> Arc<Weights> {
+    Arc::new(Weights::parse("the built-in weights", text).expect("a test reads them"))
+}
+
 impl Weights {
     pub fn built_in(goal: Goal) -> Arc<Self> {
-        fn load(text: &str) -> Arc<Weights> {
-            Arc::new(Weights::parse("the built-in weights", text).expect("a test reads them"))
-        }
         static FIXES: LazyLock<Arc<Weights>> = LazyLock::new(|| load(include_str!("fixes.json")));
         static VULNERABILITIES: LazyLock<Arc<Weights>> = LazyLock::new(|| load(include_str!("vulnerabilities.json")));
         match goal {
             Goal::Regression => FIXES.clone(),
             Goal::Vulnerability => VULNERABILITIES.clone(),
         }
+    }
+
+    /// For a bug with no fix yet.
+    pub fn for_lines() -> Arc<Self> {
+        static LINES: LazyLock<Arc<Weights>> = LazyLock::new(|| load(include_str!("lines.json")));
+        LINES.clone()
     }
 
     /// A signal that the file lacks counts for nothing, so a file outlives the release that wrote it.
