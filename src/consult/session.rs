@@ -1,5 +1,7 @@
 //! The conversations about one fix: their limits, their transcript, and asking again after a bad reply.
 
+use std::ops::ControlFlow;
+
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -53,12 +55,8 @@ pub struct Session<'a> {
     diff_reads: usize,
 }
 
-/// What came of one reply.
-enum Step<T> {
-    Accepted(T),
-    /// The turns that follow, and what was wrong with the answer if there was one.
-    Continued([Turn; 2], Option<Error>),
-}
+/// An accepted answer, or else the turns that follow and what was wrong with the answer if there was one.
+type Step<T> = ControlFlow<T, ([Turn; 2], Option<Error>)>;
 
 impl<'a> Session<'a> {
     pub fn new(endpoint: &'a Endpoint, tools: &'a Toolbox) -> Self {
@@ -137,8 +135,8 @@ impl<'a> Session<'a> {
                 },
             };
             let (more, fault) = match outcome {
-                Step::Accepted(answer) => return Ok(answer),
-                Step::Continued(more, fault) => (more, fault),
+                Step::Break(answer) => return Ok(answer),
+                Step::Continue(sequel) => sequel,
             };
             if let [_, Turn::Results(results)] = &more {
                 shown.extend(results.iter().filter(|result| !result.failed).map(|result| result.text.as_str()));
@@ -159,14 +157,14 @@ impl<'a> Session<'a> {
         self.note("objection", &error.message);
         let start = if said.text.trim().is_empty() { "(no text)".into() } else { clipped(said.text.trim(), 400) };
         let objection = Turn::User(format!("Not accepted: {error}. {how}"));
-        Step::Continued([Turn::Model(said.replaced_by(start, !role.tools.is_empty())), objection], Some(error))
+        Step::Continue(([Turn::Model(said.replaced_by(start, !role.tools.is_empty())), objection], Some(error)))
     }
 
     fn on_calls<T>(&mut self, role: &Role<'_>, said: Said, judge: impl Fn(&Value) -> Result<T>) -> Step<T> {
         let (mut results, mut fault) = (Vec::new(), None);
         for (index, call) in said.calls.iter().enumerate() {
             let result = match call.arguments.as_ref().filter(|_| call.name == SUBMIT).map(&judge) {
-                Some(Ok(answer)) => return Step::Accepted(answer),
+                Some(Ok(answer)) => return Step::Break(answer),
                 Some(Err(error)) => Err(fault.insert(error).clone()),
                 None if index >= CALLS_AT_ONCE => {
                     Err(Error::new(format!("at most {CALLS_AT_ONCE} calls are run in one turn")))
@@ -177,7 +175,7 @@ impl<'a> Session<'a> {
             self.note(&call.name, &text);
             results.push(Outcome { id: call.id.clone(), text, failed: result.is_err() });
         }
-        Step::Continued([Turn::Model(said), Turn::Results(results)], fault)
+        Step::Continue(([Turn::Model(said), Turn::Results(results)], fault))
     }
 
     /// For a server that reports no usage, and for knowing the cost before paying it.
