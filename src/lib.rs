@@ -37,6 +37,8 @@ mod error;
 mod limits;
 
 mod data;
+
+mod meter;
 mod threads;
 
 mod text;

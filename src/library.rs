@@ -1,7 +1,7 @@
 //! The types that other programs see. They wrap the inner ones, which are free to change.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::ValueEnum;
 
@@ -14,12 +14,12 @@ use crate::settings::{Choices, Settings};
 use crate::{gather, threads};
 
 /// A repository, with caches that make each further request cheaper. Threads may share one.
-pub struct History(Arc<gather::History>);
+pub struct History(Mutex<Arc<gather::History>>);
 
 impl History {
     /// Opens the repository whose work tree or git directory is `folder`.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self(Arc::new(gather::History::new(Repo::open(folder.as_ref()).map_err(Error)?))))
+        Ok(Self(Mutex::new(Arc::new(gather::History::new(Repo::open(folder.as_ref()).map_err(Error)?)))))
     }
 
     /// Answers as `git szz` would in this repository: with its git config, `.git-szz.toml` and ignored commits.
@@ -28,14 +28,24 @@ impl History {
         threads::with_large_stack(|| self.answer(request)).flatten().map_err(Error)
     }
 
+    /// A program can outlive a fetch or a change of settings.
+    fn current(&self) -> error::Result<Arc<gather::History>> {
+        let mut history = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(repo) = history.repo.reopened_if_changed()? {
+            *history = Arc::new(gather::History::new(repo));
+        }
+        Ok(history.clone())
+    }
+
     fn answer(&self, request: &Request) -> error::Result<Analysis> {
-        let repo = &self.0.repo;
+        let history = self.current()?;
+        let repo = &history.repo;
         let unknown = |name: &str| error::Error::usage(format!("there is no algorithm '{name}'"));
         let algorithm =
             request.algorithm.as_deref().map(|name| Algorithm::from_str(name, true).map_err(|_| unknown(name)));
         let choices = Choices { algorithm: algorithm.transpose()?, ..request.choices.clone() };
         let settings = Settings::of(repo)?;
-        let (pipeline, warnings) = Pipeline::resolve(self.0.clone(), &settings, &choices)?;
+        let (pipeline, warnings) = Pipeline::resolve(history.clone(), &settings, &choices)?;
         let analysis = pipeline.analyze(&repo.fix(repo.resolve(&request.fix)?)?, false).succeeded()?;
         let json = json_line(&Json { top: Json::USUAL_TOP, explain: false }.wire(&Record::alone(repo, &analysis)));
         let candidates = analysis.candidates.iter().map(|candidate| Candidate::new(&analysis, candidate)).collect();

@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use crate::consult::{Endpoint, consult};
-use crate::data::{Analysis, Fix, Id, Options, Request};
-use crate::decide::decide;
+use crate::data::{Analysis, Fix, Goal, Id, Method, Options, Request};
+use crate::decide::{decide, note_dissent};
 use crate::error::{Error, Result};
 use crate::gather::{History, Inquiry, gather};
 use crate::prove;
@@ -19,6 +19,8 @@ pub struct Pipeline {
     pub options: Arc<Options>,
     /// Present when the method asks a language model.
     pub endpoint: Option<Endpoint>,
+    /// Under `--vulnerability`, the options without it.
+    usual: Option<Options>,
     catalog: OnceLock<Result<Catalog>>,
 }
 
@@ -27,7 +29,10 @@ impl Pipeline {
     pub fn resolve(history: Arc<History>, settings: &Settings, choices: &Choices) -> Result<(Self, Vec<String>)> {
         let (options, warnings) = settings.options(&history.repo, choices)?;
         let endpoint = settings.endpoint(&history.repo, options.method)?;
-        Ok((Self { history, options: Arc::new(options), endpoint, catalog: OnceLock::new() }, warnings))
+        let usual =
+            (options.method == Method::Fitted(Goal::Vulnerability)).then(|| settings.as_usual(&history.repo, &options));
+        let usual = usual.transpose()?;
+        Ok((Self { history, options: Arc::new(options), endpoint, usual, catalog: OnceLock::new() }, warnings))
     }
 
     pub fn repo(&self) -> &Repo {
@@ -37,8 +42,16 @@ impl Pipeline {
     /// A failure, even a bug of ours, becomes this fix's status and leaves the batch running.
     pub fn analyze(&self, fix: &Fix, spare_thread: bool) -> Analysis {
         let stages = || {
-            let request = Request { subject: fix, options: &self.options, spare_thread };
-            let analysis = decide(&gather(&self.history, &request)?, &self.options.weights_for(fix.symptom.is_some()));
+            let under = |options: &Options| {
+                let inquiry = gather(&self.history, &Request { subject: fix, options, spare_thread })?;
+                Ok::<Analysis, Error>(decide(&inquiry, &options.weights_for(fix.symptom.is_some())))
+            };
+            let analysis = under(&self.options)?;
+            let is_inferred = analysis.answers().any(|answer| !answer.basis.is_given());
+            let analysis = match self.usual.as_ref().filter(|_| is_inferred) {
+                Some(usual) => note_dissent(analysis, &under(usual)?),
+                None => analysis,
+            };
             let analysis = prove::suggest_bisection(self.repo(), analysis)?;
             Ok(match &self.endpoint {
                 Some(_) if fix.symptom.is_some() => {

@@ -7,7 +7,7 @@ use crate::data::{
     Analysis, Candidate, Change, Commit, EvidenceKind, Forge, Id, Options, Spot, Step, Trail, Version, fixed_lines,
 };
 use crate::error::Result;
-use crate::gather::{History, trace_spots};
+use crate::gather::{History, trace_edits_within};
 use crate::repo::Repo;
 use crate::text::lines::{Mapped, Whitespace, is_blank, line_key, map_back};
 use crate::text::message::{Landing, LandingKind};
@@ -99,7 +99,7 @@ fn writer(history: &History, options: &Options, steps: &[&Step], head: Id, commi
         }
     }
     let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
-    for (trail, tokens) in trace_spots(history, options, spots, true)?.iter().zip(faulty) {
+    for (trail, tokens) in trace_edits_within(history, options, spots, 2 * commits.len() as u32)?.iter().zip(faulty) {
         if let Some(position) = first_with(repo, trail, tokens, commits)? {
             *votes.entry(position).or_default() += 1 + tokens.len();
         }

@@ -127,6 +127,24 @@ pub struct Consultation {
     pub transcript: Vec<(String, String)>,
 }
 
+/// What an answer cost.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Work {
+    /// Steps from a commit to its parent, for each file that was followed and for the messages that were read.
+    pub commits: u64,
+    pub diffs: u64,
+    pub parses: u64,
+}
+
+/// Where the search stopped, short of the history's beginning.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Horizon {
+    /// Commits before the fix.
+    pub distance: u32,
+    /// Changed lines that no commit touched since then.
+    pub older_lines: usize,
+}
+
 #[derive(Debug, Clone)]
 pub struct Analysis {
     pub fix: Fix,
@@ -138,6 +156,8 @@ pub struct Analysis {
     pub candidates: Vec<Candidate>,
     pub skipped: Vec<Skipped>,
     pub trails: Arc<[Trail]>,
+    pub horizon: Option<Horizon>,
+    pub work: Work,
     pub warnings: Vec<String>,
     /// What the user can do about the status or a warning.
     pub hints: Vec<String>,
@@ -160,6 +180,8 @@ impl Analysis {
             candidates: Vec::new(),
             skipped: Vec::new(),
             trails: Arc::default(),
+            horizon: None,
+            work: Work::default(),
             warnings: Vec::new(),
             hints: Vec::new(),
             bisect: None,

@@ -21,6 +21,8 @@ pub struct Options {
     pub pathspec: Pathspec,
     /// How many ancestors of a blamed commit the graph holds.
     pub graph_depth: usize,
+    /// How many commits `auto` looks beyond the fixed lines' newest author; `None` is all of them.
+    pub horizon: Option<u32>,
     /// Culprits that the user already knows.
     pub assumed: Vec<Id>,
     pub refs: RefFilter,

@@ -41,6 +41,8 @@ signals! {
     Fix "fix" {
         Outside "outside" "the culprit is none of the candidates",
         AddOnly "fix_add_only" "the fix changes no existing line",
+        FixNoCode "fix_no_code" "the fix changes only comments, layout or paths",
+        FixOlderLines "fix_older_lines" "share of the fixed lines that are older than the search reached",
         FixRemoved "fix_removed" "lines that the fix removes",
         FixAdded "fix_added" "lines that the fix adds",
         FixFiles "fix_files" "files that the fix changes",
@@ -63,6 +65,9 @@ signals! {
         Novelty "novelty" "how much of a changed line it wrote",
         WroteTokens "wrote_tokens" "share of the tokens that the fix changes which it wrote",
         WroteAnyToken "wrote_any_token" "it wrote a token that the fix changes",
+        EditedTokens "edited_tokens" "share of the tokens that the fix changes which it wrote into an older line",
+        TokensPutBack "tokens_put_back" "the fix puts back what it took out of a changed line",
+        PredatesTokens "predates_tokens" "share of the tokens that the fix changes which came after its form of the line",
         EarlierForm "earlier_form" "share of the changed lines of which it wrote an earlier form",
         Origin "origin" "share of the changed lines that it first added",
         Forerunner "forerunner" "share of the changed lines that replaced code which it wrote",
@@ -157,10 +162,15 @@ signals! {
         CitedRecently "cited_recently" "how recently a commit named it",
         Repairs "repairs" "it names a culprit of its own",
     }
-    Rules "rules" {
+    Facts "facts" {
+        Unwrapped "unwrapped" "it took away a condition or loop around the fixed code",
+        Wrapped "wrapped" "it put a condition or loop around the fixed code",
+        EditedWhileMoving "edited_while_moving" "it changed the fixed function as it moved it",
         OnlyRefactored "only_refactored" "it only refactored the fixed lines",
         DroppedGuard "dropped_guard" "it dropped a guard that protected the fixed lines until then",
         Unconnected "unconnected" "nothing but its place in history connects it to the fix",
+    }
+    Rules "rules" {
         FewOthers "few_others" "the history holds few commits besides the candidates",
     }
     Commit "commit" {
@@ -179,6 +189,18 @@ signals! {
         SaysTidy "says_tidy" "it calls itself a tidy-up",
         MessageLength "message_length" "the length of its message",
         SameAuthor "same_author" "it has the fix's author",
+    }
+}
+
+impl Signal {
+    /// Its weight before any label is seen. A weights file that does not weigh it was fitted beside these amounts.
+    pub fn prior(self) -> f32 {
+        match self {
+            Self::OnlyRefactored => -2.5,
+            Self::DroppedGuard => 3.0,
+            Self::Unconnected => -2.0,
+            _ => 0.0,
+        }
     }
 }
 

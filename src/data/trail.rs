@@ -108,6 +108,12 @@ pub struct Step {
     pub novelty: f32,
     /// The anchor's focus tokens that this commit wrote.
     pub introduced: Vec<u64>,
+    /// The tokens that it took out of the line.
+    pub withdrawn: Vec<u64>,
+    /// Conditions and loops that it put around the line or, below zero, took away.
+    pub nesting: i32,
+    /// It moved the line, and changed the function around it on the way.
+    pub edited_around: bool,
 }
 
 impl Step {
@@ -129,6 +135,8 @@ pub enum Stop {
     Shallow,
     /// An earlier version of the file is binary or too large to compare.
     Limit,
+    /// The line is older than the search reached.
+    Horizon,
 }
 
 impl Stop {
@@ -139,7 +147,13 @@ impl Stop {
             Self::FirstCommit => "first-commit",
             Self::Shallow => "shallow-boundary",
             Self::Limit => "limit",
+            Self::Horizon => "horizon",
         }
+    }
+
+    /// Whether the last step is as far back as the line can be followed.
+    pub fn is_exhausted(self) -> bool {
+        !matches!(self, Self::Answered | Self::Horizon)
     }
 }
 

@@ -57,7 +57,8 @@ pub fn fit(examples: &[&Example], training: &Training<'_>) -> Weights {
     let mut weights =
         training.start.cloned().unwrap_or_else(|| initial(examples, training.goal == Goal::Regression, &mut random));
     let Schedule { epochs, batch, rate, dropout, decay, ridge } = training.schedule(examples.len().max(1));
-    let rest: Vec<f32> = parameters(&mut training.start.cloned().unwrap_or_else(zeros)).map(|value| *value).collect();
+    let rest: Vec<f32> =
+        parameters(&mut training.start.cloned().unwrap_or_else(|| priors(&weights))).map(|value| *value).collect();
     let mut moments = vec![(0.0f32, 0.0f32); rest.len()];
     let (mut order, steps) = (examples.to_vec(), epochs * examples.len().div_ceil(batch));
     let mut step = 0;
@@ -101,6 +102,12 @@ fn zeros() -> Weights {
     Weights { inputs: vec![Input::UNUSED; Signal::ALL.len()], bias: [0.0; HIDDEN], output: [0.0; HIDDEN], trust: 1.0 }
 }
 
+/// What fresh weights are pulled towards.
+fn priors(initial: &Weights) -> Weights {
+    let inputs = initial.inputs.iter().map(|input| Input { direct: input.direct, ..Input::UNUSED });
+    Weights { inputs: inputs.collect(), ..zeros() }
+}
+
 /// A hidden layer that starts at zero gets no gradient, and stays there.
 fn initial(examples: &[&Example], with_hidden_layer: bool, random: &mut fastrand::Rng) -> Weights {
     let rows = || examples.iter().flat_map(|example| example.iter().map(|(signals, _)| signals));
@@ -114,12 +121,8 @@ fn initial(examples: &[&Example], with_hidden_layer: bool, random: &mut fastrand
         let mean = mean_of(1);
         // The odds of "none of these" must be free to find their level, so a small scale weakens the pull on them.
         let freedom = if signal == Signal::Outside && !with_hidden_layer { 10.0 } else { 1.0 };
-        Input {
-            mean,
-            scale: (mean_of(2) - mean * mean + LEAST_VARIANCE).sqrt() / freedom,
-            direct: 0.0,
-            hidden: layer(0.08),
-        }
+        let scale = (mean_of(2) - mean * mean + LEAST_VARIANCE).sqrt() / freedom;
+        Input { mean, scale, direct: signal.prior() * scale, hidden: layer(0.08) }
     };
     Weights { inputs: Signal::ALL.iter().map(input).collect(), bias: [0.0; HIDDEN], output: layer(0.17), trust: 1.0 }
 }

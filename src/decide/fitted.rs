@@ -1,16 +1,10 @@
-//! `auto`: the network's scores, a few fixed rules, and a softmax over the pool and "none of these".
+//! `auto`: the network's scores, and a softmax over the pool and "none of these".
 
 use crate::data::{Basis, Candidate, Contribution, Evidence, EvidenceKind, Signal, Signals, Support, Weights};
 use crate::gather::{Inquiry, Ranking};
 
-/// Fixed amounts beside the fitted score. Declared culprits are mostly recent regressions that someone found with
-/// blame, so labels flatter whichever commit is recent or blamed, and cannot teach these.
-const RULES: [(Signal, f32); 4] = [
-    (Signal::OnlyRefactored, -2.5),
-    (Signal::DroppedGuard, 3.0),
-    (Signal::Unconnected, -2.0),
-    (Signal::FewOthers, -1.0),
-];
+/// Beside the fitted score. Labels come from long histories, and cannot teach what a short one means.
+const RULES: [(Signal, f32); 1] = [(Signal::FewOthers, -1.0)];
 
 /// For a commit that the message mentions, or that cites the same issue. Neither can be fitted, because blind
 /// evaluation hides both; each multiplies the odds by about four.

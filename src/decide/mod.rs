@@ -3,6 +3,7 @@
 mod candidates;
 mod caveats;
 mod declared;
+mod dissent;
 mod fit;
 mod fitted;
 mod network;
@@ -13,6 +14,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
+pub use dissent::note_dissent;
 pub use fit::{Example, Training, fit};
 
 use crate::data::{
@@ -46,6 +48,8 @@ pub fn decide(inquiry: &Inquiry, weights: &Weights) -> Analysis {
         candidates: distinct(candidates, |candidate| candidate.commit.id),
         skipped,
         trails: inquiry.trails.clone(),
+        horizon: if let Leads::ToRank(ranking) = &inquiry.leads { ranking.horizon } else { None },
+        work: inquiry.work,
         warnings: distinct(inquiry.warnings.iter().cloned().chain(doubted).chain(caveats.warnings), String::clone),
         hints: [&inquiry.hints[..], &caveats.hints].concat(),
         ..Analysis::new(inquiry.fix.clone(), inquiry.method.algorithm(), status)

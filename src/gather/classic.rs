@@ -13,22 +13,21 @@ pub(super) fn rules(options: &Options, reported: Option<i64>) -> Rules<'_> {
     Rules { whitespace: true, comments: true, ignore_revs, reported, moves: Moves::Removed, ..Rules::default() }
 }
 
-/// Trails without leads. Past the limit, an even spread of the anchors stands for them all.
-pub(super) fn trace(history: &History, mut anchors: Vec<Anchor>, rules: &Rules<'_>) -> Result<Gathered> {
+/// Past the limit, an even spread of the anchors stands for them all, with a warning.
+pub(super) fn within_limit(anchors: Vec<Anchor>) -> (Vec<Anchor>, Option<String>) {
     let (all, most) = (anchors.len(), limits::ANCHORS);
-    let mut warnings = Vec::new();
-    if all > most {
-        warnings.push(format!("only {most} of the fix's {all} lines were traced, evenly spread"));
-        anchors = (0..most).map(|index| anchors[index * all / most].clone()).collect();
+    if all <= most {
+        return (anchors, None);
     }
-    let trails = history.tracer.trace(&history.repo, anchors, rules)?;
-    Ok(Gathered { trails, warnings, ..Gathered::untraced(Leads::Blamed(Vec::new())) })
+    let warning = format!("only {most} of the fix's {all} lines were traced, evenly spread");
+    ((0..most).map(|index| anchors[index * all / most].clone()).collect(), Some(warning))
 }
 
 fn trace_fixed_lines(history: &History, case: &Case<'_>) -> Result<Gathered> {
     let changed = anchor::changed_code(case);
-    let anchors = if changed.is_empty() { anchor::context(case, 1) } else { changed };
-    trace(history, anchors, &rules(case.options, case.fix.reported))
+    let (anchors, warning) = within_limit(if changed.is_empty() { anchor::context(case, 1) } else { changed });
+    let trails = history.tracer.trace(&history.repo, anchors, &rules(case.options, case.fix.reported))?;
+    Ok(Gathered { trails, warnings: Vec::from_iter(warning), ..Gathered::untraced(Leads::Blamed(Vec::new())) })
 }
 
 pub(super) fn gather(history: &History, case: &Case<'_>) -> Result<Gathered> {

@@ -39,7 +39,7 @@ pub(super) fn compile(
     leads: &Leads,
 ) -> Result<FxHashMap<Id, Dossier>> {
     let (repo, options, ids) = (case.repo, case.options, leads.ids());
-    let plain_hits = plain_hits(history, case, trails, &ids)?;
+    let plain_hits = plain_hits(history, case, trails, &ids, leads.reach())?;
     let as_published = options.method.is_published();
     let ranks_by_size = options.method == Method::Published(Published::L) && ids.len() > 1;
     let dossier = |&id: &Id| {
@@ -65,13 +65,13 @@ pub(super) fn passed_over(repo: &Repo, trails: &[Trail], too_late: &[Id]) -> Res
 }
 
 /// Plain blame also sees the comments, blank lines and tests that were not anchors.
-fn plain_hits(history: &History, case: &Case<'_>, trails: &[Trail], ids: &[Id]) -> Result<FxHashSet<Id>> {
+fn plain_hits(history: &History, case: &Case<'_>, trails: &[Trail], ids: &[Id], horizon: u32) -> Result<FxHashSet<Id>> {
     let removed = trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed);
     let mut hits: FxHashSet<Id> = removed.map(|trail| trail.steps[0].commit()).collect();
     if case.options.method == Method::Published(Published::B) && case.options.assumed.is_empty() {
         return Ok(hits);
     }
-    let mut touched = FxHashSet::default();
+    let (mut touched, plain) = (FxHashSet::default(), Rules::default());
     for &id in ids.iter().filter(|id| !hits.contains(*id)) {
         touched.extend(case.repo.changes(id)?.iter().map(|change| change.path().file_name().to_vec()));
     }
@@ -80,8 +80,9 @@ fn plain_hits(history: &History, case: &Case<'_>, trails: &[Trail], ids: &[Id]) 
             let file = case.repo.file_diff(change)?;
             let Some(version) = case.before(&file) else { continue };
             let anchors = file.removed_lines().map(|line| Anchor::at(Spot { version: version.clone(), line }));
-            let blamed = history.tracer.trace(case.repo, anchors.collect(), &Rules::default())?;
-            hits.extend(blamed.iter().map(|trail| trail.steps[0].commit()));
+            let mut blame = history.tracer.start(case.repo, anchors.collect(), &plain);
+            blame.advance_to(horizon)?;
+            hits.extend(blame.trails.iter().filter_map(|trail| Some(trail.steps.first()?.commit())));
         }
     }
     Ok(hits)

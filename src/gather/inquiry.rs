@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Dossier, Pool};
-use crate::data::{Candidate, Commit, Fix, Id, Method, Trail};
+use crate::data::{Candidate, Commit, Fix, Horizon, Id, Method, Trail, Work};
 
 pub struct Inquiry {
     pub fix: Fix,
@@ -20,6 +20,7 @@ pub struct Inquiry {
     pub passed_over: FxHashMap<Id, Arc<Commit>>,
     pub warnings: Vec<String>,
     pub hints: Vec<String>,
+    pub work: Work,
 }
 
 impl Inquiry {
@@ -35,6 +36,7 @@ impl Inquiry {
             passed_over: FxHashMap::default(),
             warnings: Vec::new(),
             hints: Vec::new(),
+            work: Work::default(),
         }
     }
 }
@@ -57,6 +59,7 @@ pub struct Ranking {
     pub mentioned: Vec<Id>,
     /// Owners of changed lines for whom the shortlist had no room.
     pub overflow: Vec<Candidate>,
+    pub horizon: Option<Horizon>,
 }
 
 impl Leads {
@@ -69,6 +72,18 @@ impl Leads {
                 let overflow = ranking.overflow.iter().map(Candidate::local_id);
                 shortlisted.chain(overflow).chain(ranking.declared.ids()).collect()
             }
+        }
+    }
+
+    /// A distance within which all of them lie.
+    pub(super) fn reach(&self) -> u32 {
+        match self {
+            Self::ToRank(ranking) if ranking.overflow.is_empty() => {
+                let furthest = ranking.pool.suspects.iter().map(|suspect| suspect.distance).max().unwrap_or(0);
+                // A file's history can take a longer way through merges than the one by which a commit was found.
+                ranking.horizon.map_or(u32::MAX, |horizon| horizon.distance.max(furthest))
+            }
+            _ => u32::MAX,
         }
     }
 

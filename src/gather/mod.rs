@@ -7,6 +7,7 @@ mod claims;
 mod classic;
 mod dossier;
 mod evidence;
+mod horizon;
 mod inquiry;
 mod pool;
 mod published;
@@ -19,12 +20,13 @@ pub use classic::neighbourhood;
 pub use dossier::Dossier;
 pub use evidence::{Pool, Suspect};
 pub use inquiry::{Inquiry, Leads, Ranking};
-pub use pool::trace_spots;
+pub use pool::{trace_edits_within, trace_spots};
 pub use search::{Neighbourhood, Tier, history_of_lines};
 pub use symptom::{Complaint, before_the_fix, good_commits};
 
 use crate::data::{Id, MERGE_NOTE, Method, Published, Request, SkipReason, Trail, UNSHALLOW_HINT, fixed_lines};
 use crate::error::Result;
+use crate::meter;
 use crate::repo::Repo;
 use crate::text::message::{Claims, is_reapply};
 use case::Case;
@@ -46,10 +48,11 @@ impl History {
 }
 
 pub fn gather(history: &History, request: &Request<'_>) -> Result<Inquiry> {
-    match &request.subject.symptom {
+    let (inquiry, reading) = meter::measure(|| match &request.subject.symptom {
         Some(symptom) => symptom::gather(history, request, symptom),
         None => gather_case(history, request),
-    }
+    });
+    Ok(Inquiry { work: reading.work(), ..inquiry? })
 }
 
 fn gather_case(history: &History, request: &Request<'_>) -> Result<Inquiry> {

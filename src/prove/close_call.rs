@@ -14,12 +14,10 @@ pub fn suggest_bisection(repo: &Repo, analysis: Analysis) -> Result<Analysis> {
     }
     let (one, other) = (best.local_id(), runner_up.local_id());
     let mut command = format!("git bisect start {}", parent.to_hex_with_len(12));
-    for (id, rival) in [(one, other), (other, one)] {
-        if !repo.reaches(&[id], rival)? {
-            // A first commit has no parent; if the bug is not in it, bisection finds the other.
-            let good = repo.parents(id)?.first().copied().unwrap_or(id);
-            command += &format!(" {}", good.to_hex_with_len(12));
-        }
+    for id in repo.older_of([one, other])?.map_or(vec![one, other], |older| vec![older]) {
+        // A first commit has no parent; if the bug is not in it, bisection finds the other.
+        let good = repo.parents(id)?.first().copied().unwrap_or(id);
+        command += &format!(" {}", good.to_hex_with_len(12));
     }
     Ok(Analysis { bisect: Some(command), ..analysis })
 }

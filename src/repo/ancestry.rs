@@ -74,6 +74,19 @@ impl Repo {
         Ok(self.distance(tips, ancestor)?.is_some())
     }
 
+    /// Of two commits, the one that is an ancestor of the other. Both are walked in turn, so the cost is the way between.
+    pub fn older_of(&self, pair: [Id; 2]) -> Result<Option<Id>> {
+        let mut walks = pair.map(|tip| self.ancestors(&[tip]));
+        loop {
+            let steps = [walks[0].next().transpose()?, walks[1].next().transpose()?].map(|step| Some(step?.0));
+            if let Some(other) = [1, 0].into_iter().find(|&other| steps[1 - other] == Some(pair[other])) {
+                return Ok(Some(pair[other]));
+            } else if steps == [None, None] {
+                return Ok(None);
+            }
+        }
+    }
+
     /// What `tips` reach and `excluded` do not: children before parents, and otherwise newest first.
     pub fn range(&self, tips: &[Id], excluded: &[Id]) -> Result<Vec<Id>> {
         let mut walk = self.ancestors(excluded);

@@ -1,6 +1,7 @@
 //! Bounded memos. A cache only ever saves work; it never changes an answer.
 
 use std::hash::Hash;
+use std::ops::Range;
 use std::sync::Arc;
 
 use quick_cache::Weighter;
@@ -10,6 +11,7 @@ use rustc_hash::FxBuildHasher;
 use super::{List, Revision};
 use crate::data::{Change, Commit, File, Id, Path, Version};
 use crate::error::Result;
+use crate::meter;
 use crate::text::lines::{Fingerprint, Hunk, Text, Whitespace};
 use crate::text::syntax::Outline;
 
@@ -50,7 +52,7 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         if let Some(value) = self.0.get(&key) {
             return Ok(value);
         }
-        let value = compute()?;
+        let value = meter::unmeasured(compute)?;
         self.0.insert(key, value.clone());
         Ok(value)
     }
@@ -59,11 +61,14 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
 pub(super) struct Caches {
     pub commits: Memo<Id, Arc<Commit>>,
     pub texts: Memo<Id, Arc<Text>>,
-    pub outlines: Memo<(Id, &'static str), Option<Arc<Outline>>>,
+    /// By blob, language, and the lines that were parsed.
+    pub outlines: Memo<(Id, &'static str, Vec<Range<u32>>), Option<Arc<Outline>>>,
     pub hunks: Memo<(Id, Id, Whitespace), Option<List<Hunk>>>,
     pub revisions: Memo<Version, Arc<Revision>>,
     pub changes: Memo<(Option<Id>, Id), List<Change>>,
     pub renames: Memo<(Id, Id, Path), Option<File>>,
+    /// Revisions whose histories a partial clone has asked for.
+    pub prefetched: Memo<Version, ()>,
     pub fingerprints: Memo<Id, Arc<Fingerprint>>,
     pub requests: super::requests::RequestRefs,
     pub tips: std::sync::OnceLock<Result<super::refs::Tips>>,
@@ -73,12 +78,13 @@ impl Caches {
     pub fn new() -> Self {
         Self {
             commits: Memo::new(32, |commit| 300 + commit.message.len()),
-            texts: Memo::new(32, |text| 100 + text.bytes().len() * 9 / 8),
-            outlines: Memo::new(32, |outline| outline.as_ref().map_or(0, |outline| outline.statements.len() * 180)),
+            texts: Memo::new(24, |text| 100 + text.bytes().len() * 9 / 8),
+            outlines: Memo::new(16, |outline| outline.as_ref().map_or(0, |outline| outline.statements.len() * 180)),
             hunks: Memo::new(48, |hunks| hunks.as_deref().map_or(0, size_of_val)),
             revisions: Memo::new(48, |revision| 120 + revision.parents.len() * size_of::<Version>()),
             changes: Memo::new(48, |changes| changes.len() * (size_of::<Change>() + 64)),
             renames: Memo::new(4, |_| 64),
+            prefetched: Memo::new(8, |()| 64),
             fingerprints: Memo::new(32, |fingerprint| fingerprint.heap_bytes()),
             requests: Default::default(),
             tips: Default::default(),

@@ -7,6 +7,7 @@ use gix::objs::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Repo;
+use super::bloom::{Filter, Filters, Probe};
 use crate::data::Id;
 use crate::error::{Context, Error, Result};
 
@@ -16,7 +17,7 @@ pub(super) type NodeIndex = u32;
 pub(super) struct Graph {
     nodes: boxcar::Vec<Node>,
     indices: Mutex<FxHashMap<Id, NodeIndex>>,
-    commit_graph: Option<gix::commitgraph::Graph>,
+    commit_graph: Option<(gix::commitgraph::Graph, Filters)>,
     shallow: FxHashSet<Id>,
     grafts: FxHashMap<Id, Vec<Id>>,
 }
@@ -29,6 +30,8 @@ struct Node {
 pub(super) struct Links {
     pub tree: Id,
     pub parents: Box<[Edge]>,
+    /// Of the paths that differ from the first parent.
+    filter: Option<Filter>,
 }
 
 pub(super) struct Edge {
@@ -53,7 +56,8 @@ pub(super) struct Subfolder {
 
 impl Graph {
     pub fn open(commit_graph: Option<PathBuf>, shallow: &Path, grafts: &Path, hash: gix::hash::Kind) -> Result<Self> {
-        let commit_graph = commit_graph.and_then(|folder| gix::commitgraph::at(folder, hash, None).ok());
+        let commit_graph = commit_graph
+            .and_then(|folder| Some((gix::commitgraph::at(&folder, hash, None).ok()?, Filters::open(&folder))));
         Ok(Self {
             nodes: boxcar::Vec::new(),
             indices: Mutex::default(),
@@ -85,17 +89,30 @@ impl Graph {
         self.nodes.iter().map(|(index, _)| index as NodeIndex)
     }
 
+    /// Whether the commit-graph shows, with no tree read, that the path is the same as in the first parent.
+    pub fn shows_unchanged(&self, links: &Links, probe: &Probe) -> bool {
+        self.commit_graph.as_ref().zip(links.filter.as_ref()).is_some_and(|((_, all), own)| all.rules_out(own, probe))
+    }
+
     /// A damaged commit-graph is passed over, as git passes it over.
-    fn recorded(&self, id: Id) -> Option<(Id, Vec<Id>)> {
-        let graph = self.commit_graph.as_ref()?;
-        let commit = graph.commit_by_id(id)?;
+    fn recorded(&self, id: Id) -> Option<(Id, Vec<Id>, Option<Filter>)> {
+        let (graph, filters) = self.commit_graph.as_ref()?;
+        let position = graph.lookup(id)?;
+        let commit = graph.commit_at(position);
         let parent = |position: gix::commitgraph::Position| {
             (position.0 < graph.num_commits()).then(|| graph.id_at(position).to_owned())
         };
         Some((
             commit.root_tree_id().to_owned(),
             commit.iter_parents().map(|position| parent(position.ok()?)).collect::<Option<_>>()?,
+            filters.of(id, position.0),
         ))
+    }
+}
+
+impl Links {
+    pub fn has_filter(&self) -> bool {
+        self.filter.is_some()
     }
 }
 
@@ -120,18 +137,21 @@ impl Repo {
         if let Some(links) = node.links.get() {
             return Ok(links);
         }
-        let (tree, mut parents) = match self.graph.recorded(node.id) {
+        let (tree, mut parents, mut filter) = match self.graph.recorded(node.id) {
             Some(recorded) => recorded,
-            None => super::commits::parse_links(node.id, &self.read(node.id, Kind::Commit)?)?,
+            None => {
+                let (tree, parents) = super::commits::parse_links(node.id, &self.read_start_of_commit(node.id)?)?;
+                (tree, parents, None)
+            }
         };
         if self.is_shallow_boundary(node.id) {
-            parents.clear();
+            (parents, filter) = (Vec::new(), None);
         } else if let Some(grafted) = self.graph.grafts.get(&node.id) {
-            parents.clone_from(grafted);
+            (parents, filter) = (grafted.clone(), None);
         }
         let parents =
             parents.into_iter().map(|id| Edge { parent: self.graph.index(id), delta: OnceLock::new() }).collect();
-        Ok(node.links.get_or_init(|| Links { tree, parents }))
+        Ok(node.links.get_or_init(|| Links { tree, parents, filter }))
     }
 
     pub fn parents(&self, id: Id) -> Result<Vec<Id>> {

@@ -65,6 +65,15 @@ impl Repo {
         commits.next().filter(|_| commits.next().is_none())
     }
 
+    /// The same, less exactly, for the many hashes in old messages.
+    pub fn commit_cited(&self, digits: &str) -> Option<Id> {
+        match self.objects.quickly_starting_with(digits)[..] {
+            [] => None,
+            [only] => self.read_start_of_commit(only).is_ok().then_some(only),
+            _ => self.commit_named(digits),
+        }
+    }
+
     /// The commits that a message blames, reverts or mentions, with their subjects.
     pub fn commits_named_in(&self, message: &str) -> Result<Vec<(Id, String)>> {
         let claims = Claims::parse(message);

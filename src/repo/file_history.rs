@@ -9,10 +9,12 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::Repo;
+use super::bloom::Probe;
 use super::commit_graph::{Edge, FolderDelta, Links, Subfolder};
 use super::trees::Entry;
 use crate::data::{Change, Id, Version};
 use crate::error::Result;
+use crate::meter::{self, Task};
 use crate::text::lines::hash;
 
 /// A commit that changed a file's content.
@@ -44,41 +46,94 @@ impl Repo {
     /// Follows the file back to the commit that gave it this content: through renames, and at a merge through the
     /// first parent that has the same content, as git does.
     pub fn last_change(&self, start: &Version) -> Result<Arc<Revision>> {
-        self.caches.revisions.get_or(start.clone(), || {
-            let (mut node, mut path) = (self.graph.index(start.commit), start.path.clone());
-            let mut names = name_hashes(path.bytes());
-            let mut states = Vec::new();
-            let mut distance = 0;
-            'walk: loop {
-                self.check_walk(distance)?;
-                distance += 1;
-                let links = self.links(node)?;
-                states.clear();
-                for edge in &links.parents {
-                    let state = self.in_parent(links, edge, &names)?;
-                    if state == InParent::Same || state == InParent::Differs(start.blob) {
-                        node = edge.parent;
+        Ok(self.last_change_within(start, u32::MAX)?.expect("no history is that long"))
+    }
+
+    /// `None` when that commit lies more than `most` commits back.
+    pub fn last_change_within(&self, start: &Version, most: u32) -> Result<Option<Arc<Revision>>> {
+        let mut found = self.caches.revisions.get(start);
+        if found.is_none() {
+            found = meter::unmeasured(|| self.walk_to_change(start, most))?.map(Arc::new);
+            found.iter().for_each(|revision| self.caches.revisions.insert(start.clone(), revision.clone()));
+        }
+        let found = found.filter(|revision| revision.distance <= most);
+        meter::note(Task::Commits, start, 1 + found.as_ref().map_or(most, |revision| revision.distance));
+        Ok(found)
+    }
+
+    fn walk_to_change(&self, start: &Version, most: u32) -> Result<Option<Revision>> {
+        let (mut node, mut path) = (self.graph.index(start.commit), start.path.clone());
+        let (mut names, mut probe) = (name_hashes(path.bytes()), Probe::new(path.bytes()));
+        let mut states = Vec::new();
+        'walk: for distance in 0..=most {
+            self.check_walk(distance)?;
+            let links = self.links(node)?;
+            if let Some(edge) = links.parents.first()
+                && self.graph.shows_unchanged(links, &probe)
+            {
+                node = edge.parent;
+                continue;
+            }
+            states.clear();
+            for edge in &links.parents {
+                let state = self.in_parent(links, edge, &names)?;
+                if state == InParent::Same || state == InParent::Differs(start.blob) {
+                    node = edge.parent;
+                    continue 'walk;
+                }
+                states.push(state);
+            }
+            let version = Version { commit: self.graph.id(node), path, blob: start.blob };
+            let mut parents = Vec::new();
+            for (edge, state) in links.parents.iter().zip(&states) {
+                let commit = self.graph.id(edge.parent);
+                if let InParent::Differs(blob) = *state {
+                    parents.push(Version { commit, path: version.path.clone(), blob });
+                } else if let Some(source) = self.renamed_from(commit, &version)? {
+                    if source.blob == start.blob {
+                        (node, path) = (edge.parent, source.path);
+                        (names, probe) = (name_hashes(path.bytes()), Probe::new(path.bytes()));
                         continue 'walk;
                     }
-                    states.push(state);
+                    parents.push(Version::of(commit, &source));
                 }
-                let version = Version { commit: self.graph.id(node), path, blob: start.blob };
-                let mut parents = Vec::new();
-                for (edge, state) in links.parents.iter().zip(&states) {
-                    let commit = self.graph.id(edge.parent);
-                    if let InParent::Differs(blob) = *state {
-                        parents.push(Version { commit, path: version.path.clone(), blob });
-                    } else if let Some(source) = self.renamed_from(commit, &version)? {
-                        if source.blob == start.blob {
-                            (node, names, path) = (edge.parent, name_hashes(source.path.bytes()), source.path);
-                            continue 'walk;
-                        }
-                        parents.push(Version::of(commit, &source));
-                    }
-                }
-                return Ok(Arc::new(Revision { version, parents, distance: distance - 1 }));
             }
-        })
+            return Ok(Some(Revision { version, parents, distance }));
+        }
+        Ok(None)
+    }
+
+    /// The commit that put the file at its path or, with `or_mode`, that last changed its mode; and its distance.
+    pub fn last_placing(&self, start: &Version, or_mode: bool) -> Result<(Id, u32)> {
+        let (mut node, mut blob, names) = (self.graph.index(start.commit), start.blob, name_hashes(start.path.bytes()));
+        let mut distance = 0;
+        loop {
+            self.check_walk(distance)?;
+            let links = self.links(node)?;
+            let mut earlier = None;
+            for edge in &links.parents {
+                match self.in_parent(links, edge, &names)? {
+                    InParent::Same => earlier = earlier.or(Some((edge.parent, blob))),
+                    InParent::Differs(old) if old != blob || !or_mode => earlier = earlier.or(Some((edge.parent, old))),
+                    InParent::Differs(_) | InParent::Absent => {}
+                }
+            }
+            let Some(earlier) = earlier else { break };
+            ((node, blob), distance) = (earlier, distance + 1);
+        }
+        meter::note(Task::Commits, (start, or_mode), distance + 1);
+        Ok((self.graph.id(node), distance))
+    }
+
+    /// Reads a commit and the top of its tree for a walk that another thread is making.
+    pub fn read_ahead(&self, commit: Id) -> Result<()> {
+        let links = self.links(self.graph.index(commit))?;
+        match links.parents.first() {
+            Some(edge) if !links.has_filter() => {
+                self.expand(&edge.delta, self.links(edge.parent)?.tree, links.tree).map(drop)
+            }
+            _ => Ok(()),
+        }
     }
 
     fn in_parent(&self, links: &Links, edge: &Edge, names: &[u64]) -> Result<InParent> {
@@ -125,15 +180,24 @@ impl Repo {
 
     /// The revisions of a file through both sides of every merge, nearest first, each with its distance from `start`.
     pub fn file_history(&self, start: &Version) -> FileHistory<'_> {
-        FileHistory { repo: self, queue: BTreeSet::from([(0, start.clone(), false)]), seen: FxHashSet::default() }
+        let queue = BTreeSet::from([(0, start.clone(), false)]);
+        FileHistory { repo: self, horizon: u32::MAX, queue, seen: FxHashSet::default() }
     }
 }
 
 pub struct FileHistory<'r> {
     repo: &'r Repo,
+    horizon: u32,
     /// Distance, version, and whether that version is already known to be a revision.
     queue: BTreeSet<(u32, Version, bool)>,
     seen: FxHashSet<Version>,
+}
+
+impl FileHistory<'_> {
+    /// Ends at this distance.
+    pub fn within(self, horizon: u32) -> Self {
+        Self { horizon, ..self }
+    }
 }
 
 impl Iterator for FileHistory<'_> {
@@ -142,8 +206,9 @@ impl Iterator for FileHistory<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let (distance, version, settled) = self.queue.pop_first()?;
-            let revision = match self.repo.last_change(&version) {
-                Ok(revision) => revision,
+            let revision = match self.repo.last_change_within(&version, self.horizon.checked_sub(distance)?) {
+                Ok(Some(revision)) => revision,
+                Ok(None) => continue,
                 Err(error) => return Some(Err(error)),
             };
             let distance = distance + revision.distance;

@@ -1,6 +1,7 @@
 //! The only code that opens objects or runs git. One `Repo` serves every thread of a batch.
 
 mod ancestry;
+mod bloom;
 mod cache;
 mod commit_graph;
 mod commits;
@@ -10,6 +11,7 @@ mod file_history;
 mod git;
 mod line_ranges;
 mod objects;
+mod outlines;
 mod packs;
 mod partial;
 mod patch;
@@ -34,7 +36,7 @@ pub use patch::FileDiff;
 pub use refs::Reference;
 pub use scratch::{Overlay, Scratch, remove_folder};
 
-use crate::data::{Path, Pathspec};
+use crate::data::{Id, Path, Pathspec};
 use crate::error::{Context, Error, Result};
 use cache::Caches;
 use commit_graph::Graph;
@@ -52,6 +54,8 @@ pub struct Repo {
     graph: Graph,
     caches: Caches,
     mailmap: std::sync::OnceLock<gix::mailmap::Snapshot>,
+    /// HEAD, when a project file was first read from it.
+    project_commit: std::sync::OnceLock<Result<Option<Id>>>,
     projects: std::sync::OnceLock<Vec<crate::text::message::Project>>,
 }
 
@@ -98,18 +102,21 @@ impl Repo {
             graph,
             caches: Caches::new(),
             mailmap: Default::default(),
+            project_commit: Default::default(),
             projects: Default::default(),
         })
     }
 
-    /// For a process that outlives a `git fetch --unshallow` or a change of configuration. Objects and refs are always
-    /// read as they are now, so nothing else makes an open repository stale.
+    /// For a process that outlives a `git fetch --unshallow`, a change of configuration or a move of HEAD. Objects and
+    /// refs are always read as they are now, so nothing else makes an open repository stale.
     pub fn reopened_if_changed(&self) -> Result<Option<Self>> {
         let now = Self::open_with(self.git.clone())?;
         let same = now.config == self.config
             && now.graph.has_same_cuts(&self.graph)
             && now.objects.replaces_same(&self.objects);
-        Ok((!same).then_some(now))
+        let head = self.head()?;
+        let same_files = self.project_commit.get().is_none_or(|then| then.as_ref().is_ok_and(|then| *then == head));
+        Ok((!same || !same_files).then_some(now))
     }
 
     /// A file at the top of the project: from the work tree, else from HEAD's tree.
@@ -122,7 +129,7 @@ impl Repo {
                 return std::fs::read(&file).context(|| format!("could not read '{path}'")).map(Some);
             }
         }
-        let Some(head) = self.head()? else { return Ok(None) };
+        let Some(head) = self.project_commit.get_or_init(|| self.head()).clone()? else { return Ok(None) };
         let Some(file) = self.file_at(head, &Path::new(path))? else { return Ok(None) };
         Ok(Some(self.text(file.blob)?.bytes().to_vec()))
     }

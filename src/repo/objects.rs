@@ -13,11 +13,11 @@ use thread_local::ThreadLocal;
 
 use super::packs::{Object, Packs};
 use super::{Config, List, Repo};
-use crate::data::{Id, Path};
+use crate::data::Id;
 use crate::error::{Context, Error, Result};
 use crate::limits;
+use crate::meter::{self, Task};
 use crate::text::lines::{self, Hunk, Opaque, Text, Whitespace};
-use crate::text::syntax::{self, Language, Outline};
 
 pub(super) struct Objects {
     store: Arc<Store>,
@@ -67,12 +67,12 @@ impl Objects {
         self.handle().try_header(&id).map_err(|cause| corrupt(id, &cause))
     }
 
-    fn read_packed(&self, id: Id) -> Option<Object> {
-        if self.replaced.contains(&id) { None } else { self.packs.read(id) }
+    fn read_packed(&self, id: Id, expected: Kind) -> Option<Object> {
+        if self.replaced.contains(&id) { None } else { self.packs.read(id, expected) }
     }
 
-    fn try_read(&self, id: Id) -> Result<Option<Object>> {
-        if let Some(object) = self.read_packed(id) {
+    fn try_read(&self, id: Id, expected: Kind) -> Result<Option<Object>> {
+        if let Some(object) = self.read_packed(id, expected) {
             return Ok(Some(object));
         }
         let mut buffer = Vec::new();
@@ -80,18 +80,34 @@ impl Objects {
         Ok(found.map(|object| (object.kind, Arc::new(object.data.to_vec()))))
     }
 
+    fn prefix(&self, digits: &str) -> Option<gix::hash::Prefix> {
+        let length = Some(self.hash.len_in_hex()).filter(|&length| digits.len() <= length)?;
+        gix::hash::Prefix::new(&Id::from_hex(format!("{digits:0<length$}").as_bytes()).ok()?, digits.len()).ok()
+    }
+
     /// The objects whose ids start with these digits.
     pub fn starting_with(&self, digits: &str) -> Vec<Id> {
-        let mut found = std::collections::HashSet::new();
-        if digits.len() <= self.hash.len_in_hex()
-            && let Ok(padded) = Id::from_hex(format!("{digits:0<0$}", self.hash.len_in_hex()).as_bytes())
-            && let Ok(prefix) = gix::hash::Prefix::new(&padded, digits.len())
-        {
-            // An unreadable index leaves the set empty, and fails loudly wherever an object is needed.
-            let _ = self.handle().lookup_prefix(prefix, Some(&mut found));
-        }
-        found.into_iter().collect()
+        self.prefix(digits).map(|prefix| look_up(self.handle(), prefix)).unwrap_or_default()
     }
+
+    /// The same at a tenth of the cost. It overlooks a loose rival of a packed object, and a pack that has just come.
+    pub fn quickly_starting_with(&self, digits: &str) -> Vec<Id> {
+        let Some(prefix) = self.prefix(digits) else { return Vec::new() };
+        let packed: Vec<Id> = self.packs.starting_with(prefix).collect();
+        if !packed.is_empty() {
+            return packed;
+        }
+        let mut handle = self.handle().clone();
+        handle.refresh_never();
+        look_up(&handle, prefix)
+    }
+}
+
+fn look_up(handle: &HandleArc, prefix: gix::hash::Prefix) -> Vec<Id> {
+    let mut found = std::collections::HashSet::new();
+    // An unreadable index leaves the set empty, and fails loudly wherever an object is needed.
+    let _ = handle.lookup_prefix(prefix, Some(&mut found));
+    found.into_iter().collect()
 }
 
 fn corrupt(id: Id, cause: &dyn std::fmt::Display) -> Error {
@@ -104,16 +120,23 @@ pub(super) fn missing(kind: Kind, id: Id) -> Error {
 
 impl Repo {
     pub(super) fn read(&self, id: Id, expected: Kind) -> Result<Arc<Vec<u8>>> {
-        let mut found = self.objects.try_read(id)?;
+        let mut found = self.objects.try_read(id, expected)?;
         if found.is_none() {
             self.fetch_missing(id, expected)?;
-            found = self.objects.try_read(id)?;
+            found = self.objects.try_read(id, expected)?;
         }
         match found {
             Some((kind, bytes)) if kind == expected => Ok(bytes),
             Some((kind, _)) => Err(Error::new(format!("object {id} is a {kind}, not a {expected}"))),
             None => Err(missing(expected, id)),
         }
+    }
+
+    /// At least as far as its last parent.
+    pub(super) fn read_start_of_commit(&self, id: Id) -> Result<Arc<Vec<u8>>> {
+        let start =
+            if self.objects.replaced.contains(&id) { None } else { self.objects.packs.read_start_of_commit(id) };
+        start.map_or_else(|| self.read(id, Kind::Commit), |start| Ok(Arc::new(start)))
     }
 
     pub(super) fn read_tree(&self, id: Id) -> Result<Arc<Vec<u8>>> {
@@ -140,7 +163,7 @@ impl Repo {
             return Ok(text);
         }
         self.caches.texts.get_or(blob, || {
-            Ok(Arc::new(match self.objects.read_packed(blob) {
+            Ok(Arc::new(match self.objects.read_packed(blob, Kind::Blob) {
                 Some((Kind::Blob, bytes)) => Text::shared(bytes),
                 _ if self.blob_size(blob)? > limits::FILE_BYTES as u64 => Text::opaque(Opaque::TooLarge),
                 _ => Text::shared(self.read(blob, Kind::Blob)?),
@@ -162,22 +185,13 @@ impl Repo {
 
     /// `None` when either side has no lines to compare.
     pub fn hunks(&self, old: Id, new: Id, whitespace: Whitespace) -> Result<Option<List<Hunk>>> {
+        meter::note(Task::Diffs, (old, new, whitespace), 1);
         self.caches.hunks.get_or((old, new, whitespace), || {
             // Newer first: packs store old versions as deltas against new ones.
             let (new, old) = (self.text(new)?, self.text(old)?);
             Ok((old.opaque.is_none() && new.opaque.is_none())
                 .then(|| lines::diff(old.bytes(), new.bytes(), whitespace).into()))
         })
-    }
-
-    pub fn outline(&self, path: &Path, blob: Id) -> Result<Option<Arc<Outline>>> {
-        let language = Language::of(path);
-        if !language.has_grammar() {
-            return Ok(None);
-        }
-        self.caches
-            .outlines
-            .get_or((blob, language.name), || Ok(syntax::outline(language, &*self.text(blob)?).map(Arc::new)))
     }
 
     /// The shortest unambiguous form of at least `length` digits; by default as many as git would choose.

@@ -5,6 +5,7 @@
 //! for all threads, halves the cost of a batch. Anything unusual is left to the object database, errors included.
 
 use std::cell::RefCell;
+use std::cmp::Ordering;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use gix::objs::Kind;
 use gix::odb::pack::Bundle;
 use gix::odb::pack::data::Entry;
 use gix::odb::pack::data::entry::Header;
+use sirocco::inflate::Decoder;
 
 use super::Memo;
 use crate::data::Id;
@@ -19,6 +21,7 @@ use crate::limits;
 
 /// Only the largest packs are searched here, since each search is a binary search in each index.
 const MOST_PACKS: usize = 16;
+const MOST_GUESSES: usize = 12;
 /// Git writes chains of at most 4095 deltas.
 const LONGEST_CHAIN: usize = 4096;
 
@@ -26,11 +29,14 @@ pub type Object = (Kind, Arc<Vec<u8>>);
 
 pub struct Packs {
     bundles: Vec<Bundle>,
-    decoded: Memo<(usize, u64), Object>,
+    /// By pack and offset. A walk is done with a tree almost at once, so trees must not push the rest out.
+    trees: Memo<(usize, u64), Object>,
+    others: Memo<(usize, u64), Object>,
 }
 
 thread_local! {
-    static INFLATE: RefCell<gix::zlib::Inflate> = RefCell::default();
+    /// On the small streams of a pack, twice as fast as the decoder behind gix.
+    static DECODER: RefCell<Box<Decoder>> = RefCell::new(Box::new(Decoder::new(sirocco::Format::Zlib)));
 }
 
 impl Packs {
@@ -42,16 +48,41 @@ impl Packs {
             indices.filter_map(|file| Some((file.metadata().ok()?.len(), file.path()))).collect();
         indices.sort_unstable_by(|a, b| b.cmp(a));
         let bundles = indices.iter().take(MOST_PACKS).filter_map(|(_, path)| Bundle::at(path, hash).ok()).collect();
-        Self { bundles, decoded: Memo::new(112, |(_, bytes)| bytes.capacity()) }
+        let decoded = |mebibytes: u64| Memo::new(mebibytes, |(_, bytes): &Object| bytes.capacity());
+        Self { bundles, trees: decoded(12), others: decoded(48) }
     }
 
-    pub fn read(&self, id: Id) -> Option<Object> {
-        let (pack, mut offset) =
-            self.bundles.iter().enumerate().find_map(|(pack, bundle)| Some((pack, offset_in(bundle, id)?)))?;
+    fn locate(&self, id: Id) -> Option<(usize, u64)> {
+        self.bundles.iter().enumerate().find_map(|(pack, bundle)| Some((pack, offset_in(bundle, id)?)))
+    }
+
+    /// The objects whose ids start so.
+    pub fn starting_with(&self, prefix: gix::hash::Prefix) -> impl Iterator<Item = Id> {
+        self.bundles.iter().flat_map(move |bundle| {
+            let mut found = 0..0;
+            bundle.index.lookup_prefix(prefix, Some(&mut found));
+            found.map(|index| bundle.index.oid_at_index(index).to_owned())
+        })
+    }
+
+    /// The first bytes of a commit that is stored whole, which hold its tree and parents.
+    pub fn read_start_of_commit(&self, id: Id) -> Option<Vec<u8>> {
+        let (pack, offset) = self.locate(id)?;
+        let entry = self.bundles[pack].pack.entry(offset).ok().filter(|entry| entry.header == Header::Commit)?;
+        // A tree, two parents and the next word.
+        let mut bytes = vec![0; 3 * (8 + id.kind().len_in_hex()) + 8];
+        let (length, _) = decode(&self.bundles[pack], &entry, &mut bytes)?;
+        bytes.truncate(length);
+        memchr::memmem::find(&bytes, b"\nauthor ").map(|_| bytes)
+    }
+
+    pub fn read(&self, id: Id, expected: Kind) -> Option<Object> {
+        let decoded = if expected == Kind::Tree { &self.trees } else { &self.others };
+        let (pack, mut offset) = self.locate(id)?;
         let bundle = &self.bundles[pack];
         let mut deltas: Vec<(u64, Entry)> = Vec::new();
         let (kind, mut bytes) = loop {
-            if let Some(known) = self.decoded.get(&(pack, offset)) {
+            if let Some(known) = decoded.get(&(pack, offset)) {
                 break known;
             }
             let entry = bundle.pack.entry(offset).ok().filter(|_| deltas.len() < LONGEST_CHAIN)?;
@@ -60,9 +91,7 @@ impl Packs {
                 Header::RefDelta { base_id } => offset_in(bundle, base_id)?,
                 whole => {
                     let object = (whole.as_kind()?, Arc::new(inflate(bundle, &entry)?));
-                    if object.0 != Kind::Commit || !deltas.is_empty() {
-                        self.decoded.insert((pack, offset), object.clone());
-                    }
+                    decoded.insert((pack, offset), object.clone());
                     break object;
                 }
             };
@@ -70,20 +99,46 @@ impl Packs {
         };
         for (offset, entry) in deltas.iter().rev() {
             bytes = Arc::new(apply_delta(&bytes, &inflate(bundle, entry)?)?);
-            self.decoded.insert((pack, *offset), (kind, bytes.clone()));
+            decoded.insert((pack, *offset), (kind, bytes.clone()));
         }
         Some((kind, bytes))
     }
 }
 
+/// Ids are spread evenly, so a few guesses reach one with fewer reads of cold memory than halving does.
 fn offset_in(bundle: &Bundle, id: Id) -> Option<u64> {
-    bundle.index.lookup(id).map(|index| bundle.index.pack_offset_at_index(index))
+    let (index, count) = (&bundle.index, i64::from(bundle.index.num_objects()));
+    let rank = |id: &gix::oid| id.as_bytes().first_chunk().map_or(0, |start| u32::from_be_bytes(*start));
+    let steps = |difference: i64| (i128::from(difference) * i128::from(count) >> 32) as i64;
+    let (mut range, mut at) = (0..count, steps(rank(&id).into()));
+    for _ in 0..MOST_GUESSES {
+        if range.is_empty() {
+            return None;
+        }
+        at = at.clamp(range.start, range.end - 1);
+        let there = index.oid_at_index(at as u32);
+        match there.cmp(&id) {
+            Ordering::Equal => return Some(index.pack_offset_at_index(at as u32)),
+            Ordering::Less => range.start = at + 1,
+            Ordering::Greater => range.end = at,
+        }
+        at += steps(i64::from(rank(&id)) - i64::from(rank(there)));
+    }
+    index.lookup(id).map(|at| index.pack_offset_at_index(at))
 }
 
 fn inflate(bundle: &Bundle, entry: &Entry) -> Option<Vec<u8>> {
     let mut bytes = vec![0; usize::try_from(entry.decompressed_size).ok().filter(|&size| size <= limits::FILE_BYTES)?];
-    INFLATE.with_borrow_mut(|inflate| bundle.pack.decompress_entry(entry, inflate, &mut bytes)).ok()?;
-    Some(bytes)
+    (decode(bundle, entry, &mut bytes)? == (bytes.len(), true)).then_some(bytes)
+}
+
+/// How many bytes it wrote, and whether they were all and matched their checksum.
+fn decode(bundle: &Bundle, entry: &Entry, bytes: &mut [u8]) -> Option<(usize, bool)> {
+    let stream = bundle.pack.entry_slice(entry.data_offset..bundle.pack.pack_end() as u64)?;
+    DECODER.with_borrow_mut(|decoder| {
+        decoder.reset();
+        decoder.decompress(stream, bytes, true).ok().map(|progress| (progress.output.len(), progress.done))
+    })
 }
 
 /// A delta is two sizes, then instructions that copy from the base or insert literal bytes.

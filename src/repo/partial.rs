@@ -8,7 +8,10 @@ use super::config::environment_flag;
 use super::{Config, Repo};
 use crate::data::{Change, Id, Version};
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::{limits, meter};
+
+/// Files of one commit that are fetched in case they are read.
+const FILES_AROUND: usize = 30;
 
 pub(super) fn promisor(config: &Config) -> Result<Option<String>> {
     for value in &config.0 {
@@ -38,29 +41,53 @@ impl Repo {
 
     /// Fetches every version of the files, and of the files that code may have moved from. Free in a full clone.
     pub fn prefetch_histories<'a>(&self, starts: impl IntoIterator<Item = &'a Version>) -> Result<()> {
-        if !self.is_partial() || lazy_fetch_is_off() {
+        if !self.fetches_ahead() {
             return Ok(());
         }
-        let mut changes = Vec::new();
-        for step in starts.into_iter().flat_map(|start| self.file_history(start)) {
-            let (_, revision) = step?;
-            let extension = revision.version.path.extension();
-            let siblings = self.changes(revision.version.commit)?;
-            changes.extend(
-                siblings
-                    .iter()
-                    .filter(|change| change.path().extension() == extension)
-                    .take(limits::MOVE_FILES)
-                    .cloned(),
-            );
-            changes.extend(
-                revision
-                    .parents
-                    .iter()
-                    .map(|parent| Change { old: Some(parent.file()), new: Some(revision.version.file()) }),
-            );
+        self.prefetch_changes(&meter::unmeasured(|| self.changes_in_histories(starts))?)
+    }
+
+    /// The same, with the files beside them and those of their kinds that these commits change.
+    pub fn prefetch_around(&self, starts: &[Version], commits: impl Iterator<Item = Id>) -> Result<()> {
+        if !self.fetches_ahead() {
+            return Ok(());
+        }
+        let mut changes = meter::unmeasured(|| self.changes_in_histories(starts))?;
+        for commit in commits {
+            changes.extend(self.changes(commit)?.iter().take(FILES_AROUND).cloned());
+        }
+        for start in starts.iter().take(2) {
+            let beside = self.files_beside(start.commit, &start.path)?.into_iter().take(limits::MOVE_FILES);
+            changes.extend(beside.map(|file| Change { old: None, new: Some(file) }));
         }
         self.prefetch_changes(&changes)
+    }
+
+    fn fetches_ahead(&self) -> bool {
+        self.is_partial() && !lazy_fetch_is_off()
+    }
+
+    fn changes_in_histories<'a>(&self, starts: impl IntoIterator<Item = &'a Version>) -> Result<Vec<Change>> {
+        let mut changes = Vec::new();
+        for start in starts {
+            for step in self.file_history(start) {
+                let (_, revision) = step?;
+                // Its history was listed with it.
+                if self.caches.prefetched.get(&revision.version).is_some() && revision.version.blob == start.blob {
+                    break;
+                }
+                self.caches.prefetched.insert(revision.version.clone(), ());
+                let extension = revision.version.path.extension();
+                let siblings = self.changes(revision.version.commit)?;
+                let kin = siblings.iter().filter(|change| change.path().extension() == extension);
+                changes.extend(kin.take(limits::MOVE_FILES).cloned());
+                let new = Some(revision.version.file());
+                changes.extend(
+                    revision.parents.iter().map(|parent| Change { old: Some(parent.file()), new: new.clone() }),
+                );
+            }
+        }
+        Ok(changes)
     }
 
     pub fn prefetch_changes<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Result<()> {

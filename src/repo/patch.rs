@@ -8,7 +8,7 @@ use crate::data::{Change, File, Fix, Id, Path};
 use crate::error::Result;
 use crate::limits;
 use crate::text::lines::{Hunk, Opaque, Text, Whitespace};
-use crate::text::syntax::{Function, Language, Token, function_at, lex};
+use crate::text::syntax::{Language, Token, lex};
 
 #[derive(Clone)]
 pub struct FileDiff {
@@ -23,6 +23,11 @@ pub struct FileDiff {
 impl FileDiff {
     pub fn path(&self) -> &Path {
         self.change.path()
+    }
+
+    /// With comments read as code is.
+    pub fn as_text(&self) -> Self {
+        Self { language: Language::text(), ..self.clone() }
     }
 
     pub fn opaque(&self) -> Option<Opaque> {
@@ -83,15 +88,6 @@ impl Repo {
             _ => Arc::from([Hunk { before: 0..before.len(), after: 0..after.len() }]),
         };
         Ok(FileDiff { change: change.clone(), language: Language::of(change.path()), before, after, hunks })
-    }
-
-    /// From the syntax tree where there is one, else from the look of the lines.
-    pub fn function_at(&self, file: &File, line: u32) -> Result<Option<Function>> {
-        let parsed = self.outline(&file.path, file.blob)?.and_then(|outline| outline.function_at(line).cloned());
-        Ok(match parsed {
-            None => function_at(Language::of(&file.path), &*self.text(file.blob)?, line),
-            found => found,
-        })
     }
 
     /// Lines added plus lines removed, over all of a commit's files.

@@ -1,8 +1,8 @@
 //! `--explain`: every signal, trail and dropped candidate.
 
 use super::safe::source_line;
-use super::{Look, field, printable, put};
-use crate::data::{Analysis, Candidate, Contribution, Stop, Trail};
+use super::{Look, counted, field, printable, put};
+use crate::data::{Analysis, Candidate, Contribution, Horizon, Stop, Trail, Work};
 use crate::error::Result;
 use crate::repo::Repo;
 
@@ -67,6 +67,7 @@ pub fn trails(repo: &Repo, look: &Look, analysis: &Analysis, top: usize, out: &m
             Stop::Origin => "the line starts here",
             Stop::FirstCommit => "this is a first commit",
             Stop::Shallow => "the shallow clone ends here",
+            Stop::Horizon => "nothing older was looked at",
             Stop::Limit => "the version before is binary or too large",
         };
         put!(out, "    {}", look.palette.note.style(ending));
@@ -78,6 +79,24 @@ pub fn transcript(look: &Look, analysis: &Analysis, out: &mut String) {
     for (speaker, text) in analysis.consultation.iter().flat_map(|asked| &asked.transcript) {
         put!(out, "\n  {}", look.palette.meta.style(format!("{}:", printable(speaker))));
         text.lines().for_each(|line| put!(out, "{}", format!("    {}", printable(line)).trim_end()));
+    }
+}
+
+pub fn work(look: &Look, analysis: &Analysis, out: &mut String) {
+    let count = |amount: u64, one: &str, many: &str| counted(amount as usize, one, many);
+    let Work { commits, diffs, parses } = analysis.work;
+    let (commits, diffs, parses) =
+        (count(commits, "commit", "commits"), count(diffs, "diff", "diffs"), count(parses, "parse", "parses"));
+    put!(out, "\n  {}", look.palette.note.style(format!("work: {commits} visited, {diffs}, {parses}")));
+    if let Some(Horizon { distance, older_lines }) = analysis.horizon {
+        let older = match older_lines {
+            0 => String::new(),
+            1 => "; 1 changed line is older".into(),
+            lines => format!("; {lines} changed lines are older"),
+        };
+        let distance = count(distance.into(), "commit", "commits");
+        let sentence = format!("looked {distance} back{older} (szz.horizon=0 goes all the way)");
+        put!(out, "  {}", look.palette.note.style(sentence));
     }
 }
 

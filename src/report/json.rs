@@ -43,6 +43,18 @@ pub struct WireRecord<'a> {
     releases: Option<WireReleases<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     trails: Option<Vec<WireTrail>>,
+    /// How many commits back the search stopped, if it left anything unseen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    horizon: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    work: Option<WireWork>,
+}
+
+#[derive(Serialize)]
+struct WireWork {
+    commits: u64,
+    diffs: u64,
+    parses: u64,
 }
 
 #[derive(Serialize)]
@@ -288,6 +300,12 @@ impl Json {
             }),
             releases: analysis.releases.as_ref().map(releases),
             trails: self.explain.then(|| analysis.trails.iter().map(trail).collect()),
+            horizon: analysis.horizon.map(|horizon| horizon.distance),
+            work: self.explain.then_some(WireWork {
+                commits: analysis.work.commits,
+                diffs: analysis.work.diffs,
+                parses: analysis.work.parses,
+            }),
         }
     }
 

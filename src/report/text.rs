@@ -78,6 +78,7 @@ impl Report for Text {
         if self.detail.explain {
             explain::trails(repo, &self.look, analysis, self.detail.top, out)?;
             explain::transcript(&self.look, analysis, out);
+            explain::work(&self.look, analysis, out);
         }
         Ok(())
     }

@@ -20,6 +20,7 @@ pub(super) const KEYS: &[Key] = &[
     key("ignoreRevs", Single, &["true"], "Whether .git-blame-ignore-revs and blame.ignoreRevsFile are read."),
     key("weights", Single, &[], "A file that git szz eval --fit wrote, from the top of the work tree. In .git-szz.toml it must be a file of the project."),
     key("vulnerabilityWeights", Single, &[], "The same, for --vulnerability."),
+    key("horizon", Single, &["2500"], "How far back auto looks: this many commits, and twice the distance to the newest author of the fixed lines. 0 is no limit."),
     key("graphDepth", Single, &["24"], "How many ancestors of a blamed commit the graph holds."),
 ];
 
@@ -45,6 +46,7 @@ pub(super) struct Defaults {
     escalate: bool,
     declared: bool,
     ignore_revs: bool,
+    horizon: usize,
     graph_depth: usize,
 }
 
@@ -63,6 +65,7 @@ impl Defaults {
             escalate: values::switch(config, "szz.escalate")?,
             declared: values::switch(config, "szz.declared")?,
             ignore_revs: values::switch(config, "szz.ignoreRevs")?,
+            horizon: values::number(config, "szz.horizon", 0)?.unwrap_or_default(),
             graph_depth: values::number(config, "szz.graphDepth", 0)?.unwrap_or_default(),
         })
     }
@@ -95,11 +98,18 @@ impl Settings {
             ignore_revs: ignore_revs::load(repo, &choices.ignores, defaults.ignore_revs, explains, &mut warnings)?,
             roles: scope::roles(&self.config)?,
             pathspec: repo.pathspec(&choices.paths)?.with_extensions(&choices.extensions),
+            horizon: u32::try_from(defaults.horizon).ok().filter(|&commits| commits > 0),
             graph_depth: defaults.graph_depth,
             weighs_lines: choices.weights.is_some() || method.goal() == Goal::Vulnerability,
             weights: weights(repo, &self.config, choices.weights.as_deref(), method.goal())?,
         };
         Ok((options, warnings))
+    }
+
+    /// The same options under `auto` without `--vulnerability`.
+    pub fn as_usual(&self, repo: &Repo, options: &Options) -> Result<Options> {
+        let weights = weights(repo, &self.config, None, Goal::Regression)?;
+        Ok(Options { method: Method::Fitted(Goal::Regression), weights, weighs_lines: false, ..options.clone() })
     }
 }
 

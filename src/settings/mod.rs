@@ -77,6 +77,7 @@ impl Settings {
             declared,
             blind,
             ignore_revs,
+            horizon,
             graph_depth,
             assumed,
             weighs_lines: _,
@@ -93,6 +94,8 @@ impl Settings {
             (key.name, texts)
         });
         let (values, weights) = (values.collect::<Vec<_>>(), weights.fingerprint());
-        format!("{method:?} {weights} {declared} {blind} {ignore_revs:?} {graph_depth} {assumed:?} {values:?}")
+        format!(
+            "{method:?} {weights} {declared} {blind} {ignore_revs:?} {horizon:?} {graph_depth} {assumed:?} {values:?}"
+        )
     }
 }

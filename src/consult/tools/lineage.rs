@@ -104,7 +104,7 @@ impl Toolbox {
             Stop::FirstCommit => "there since the first commit",
             Stop::Shallow => "this shallow clone's history ends here, and the line may be older",
             Stop::Limit => "earlier versions of the file cannot be compared",
-            Stop::Origin | Stop::Answered => match self.forerunner(spot)? {
+            Stop::Origin | Stop::Answered | Stop::Horizon => match self.forerunner(spot)? {
                 Some(own) if own.is_same => {
                     return Ok(("added here, to an older function".into(), Some(Start::Function(own))));
                 }

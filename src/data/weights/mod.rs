@@ -69,7 +69,7 @@ impl Weights {
         LINES.clone()
     }
 
-    /// A signal that the file lacks counts for nothing, so a file outlives the release that wrote it.
+    /// A signal that the file lacks counts as it did before it was fitted, so a file outlives the release that wrote it.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let unreadable = || format!("'{name}' is not a weights file");
         let document: serde_json::Value = serde_json::from_str(text).context(unreadable)?;
@@ -80,8 +80,11 @@ impl Weights {
             )));
         }
         let mut stored: Stored = serde_json::from_value(document).context(unreadable)?;
-        let inputs: Vec<Input> =
-            Signal::ALL.iter().map(|signal| stored.signals.remove(signal.name()).unwrap_or(Input::UNUSED)).collect();
+        let input = |signal: &Signal| {
+            let weighed = stored.signals.remove(signal.name()).filter(|input| *input != Input::UNUSED);
+            weighed.unwrap_or(Input { direct: signal.prior(), ..Input::UNUSED })
+        };
+        let inputs: Vec<Input> = Signal::ALL.iter().map(input).collect();
         if let Some(unknown) = stored.signals.keys().next() {
             return Err(Error::new(format!("'{name}' weighs the unknown signal '{unknown}'"))
                 .hint("upgrade git szz, or fit the weights again"));

@@ -81,6 +81,16 @@ pub fn changed_code(case: &Case<'_>) -> Vec<Anchor> {
     anchors
 }
 
+/// For a fix of layout alone: the lines that it replaces, or the one above what it inserts.
+pub fn layout(case: &Case<'_>) -> Vec<Anchor> {
+    let removed = removed_lines(case);
+    let above = |site: Site<'_>| {
+        let line = site.hunk.before.start.saturating_sub(1);
+        (line < site.file.before.len()).then(|| site.anchor(AnchorKind::Context, line, Vec::new()))
+    };
+    if removed.is_empty() { sites(case).filter_map(above).collect() } else { removed }
+}
+
 /// The nearest code above and below each hunk that adds code; `each_side` lines of it.
 pub fn context(case: &Case<'_>, each_side: usize) -> Vec<Anchor> {
     let mut anchors = Vec::new();

@@ -7,11 +7,13 @@ use crate::data::{Anchor, AnchorKind};
 use crate::error::Result;
 use crate::gather::case::{Case, Name, Profile};
 use crate::text::lines::hash;
-use crate::text::syntax::{Outline, StatementKind, TokenKind, Usage, declares, lines_with_word};
+use crate::text::syntax::{Outline, StatementKind, TokenKind, Usage, declares, function_at, lines_with_word};
 
 /// Of each kind, for one hunk.
 const MOST: usize = 3;
 const MOST_SITES: usize = 12;
+/// Uses of a name among which its declaration is looked for.
+const MOST_USES: usize = 20;
 /// The scope of a hunk that lies in no function.
 const SCOPE_LINES: u32 = 40;
 
@@ -19,8 +21,8 @@ pub fn related(case: &Case<'_>, profile: &Profile) -> Result<Vec<Anchor>> {
     let mut anchors = Vec::new();
     let place_of = |site: &Site<'_>| profile.places.iter().find(|place| (place.file, place.hunk) == site.index);
     for (place, site) in sites(case).filter_map(|site| Some((place_of(&site)?, site))).take(MOST_SITES) {
-        let outline = case.repo.outline(&site.version.path, site.version.blob)?;
         let lines = &place.lines;
+        let outline = case.repo.outline_around(&site.version.file(), lines.start)?;
         let scope = place
             .function
             .as_ref()
@@ -86,14 +88,29 @@ fn definition(site: &Site<'_>, outline: Option<&Outline>, above: &Range<u32>, na
     let defines = |statement: &&crate::text::syntax::Statement| {
         statement.names_that(Usage::Defines).any(|defined| defined == key)
     };
-    let local = outline.starting_in(above).iter().rev().find(defines);
-    let global = || {
-        outline.statements.iter().filter(defines).find(|statement| outline.function_at(statement.lines.start).is_none())
+    match outline.starting_in(above).iter().rev().find(defines) {
+        Some(local) => code_lines_with(site, &local.lines, name).next(),
+        None => outer_definition(site, name),
+    }
+}
+
+/// A line outside every function that declares the name, or the head of a function of that name.
+fn outer_definition(site: &Site<'_>, name: &Name) -> Option<u32> {
+    let (file, whole) = (site.file, 0..u32::MAX);
+    let is_outer_declaration = |&line: &u32| {
+        let tokens = file.old_tokens(&(line..line + 1));
+        let imports = tokens.first().is_some_and(|first| matches!(first.text, b"import" | b"use" | b"from" | b"using"));
+        // `struct name` only uses a type.
+        let is_type = tokens
+            .windows(2)
+            .any(|pair| matches!(pair[0].text, b"struct" | b"enum") && pair[1].text == name.text.as_bytes());
+        let is_prototype = tokens.windows(2).any(|pair| pair[0].text == name.text.as_bytes() && pair[1].text == b"(")
+            && tokens.last().is_some_and(|last| last.text == b";");
+        !(imports || is_type || is_prototype)
+            && declares(&tokens, name.text.as_bytes())
+            && function_at(file.language, &file.before, line).is_none_or(|function| function.name == name.text)
     };
-    let function =
-        || outline.functions.iter().find(|function| function.name == name.text).map(|function| function.lines.clone());
-    let lines = local.or_else(global).map(|statement| statement.lines.clone()).or_else(function)?;
-    code_lines_with(site, &lines, name).next()
+    lines_with_word(&file.before, whole, name.text.as_bytes()).take(MOST_USES).find(is_outer_declaration)
 }
 
 fn code_lines_with<'a>(site: &'a Site<'_>, lines: &Range<u32>, name: &'a Name) -> impl Iterator<Item = u32> + 'a {

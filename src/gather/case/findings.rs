@@ -30,6 +30,8 @@ pub struct Local {
     pub line: u32,
     /// Indices of the profile's places whose function it changes.
     pub functions: Vec<usize>,
+    /// The line at which each of the file's places starts, as the commit left the file.
+    pub places: Vec<u32>,
     /// Only the hunks in those functions or near a place.
     pub digest: Option<Digest>,
     /// Lines of the fix's parent that it wrote: near a place, and in the fixed functions.
@@ -44,6 +46,7 @@ pub struct Wording {
     /// The commits that it names, each with whether it blames that one.
     pub cites: Vec<(Id, bool)>,
     pub issues: Vec<String>,
+    pub is_merge: bool,
 }
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ mod importance;
 mod profile;
 
 pub use findings::{Findings, Local, Touch, Wording};
-pub use profile::{NEARBY, Name, Phrase, Profile, looks_like_code};
+pub use profile::{NEARBY, Name, Phrase, Place, Profile, looks_like_code};
 
 use crate::data::{Change, Commit, Fix, Id, Options, Role, Version};
 use crate::error::{Result, unless_damaged};
@@ -30,6 +30,8 @@ pub struct Case<'a> {
     /// Tests, documentation and the like, when the fix also changes source.
     pub set_aside: Vec<Change>,
     pub warnings: Vec<String>,
+    /// The fix changes only comments, layout or paths, so its files are read as plain text.
+    pub is_text: bool,
 }
 
 impl<'a> Case<'a> {
@@ -46,6 +48,7 @@ impl<'a> Case<'a> {
             files: Vec::new(),
             set_aside: Vec::new(),
             warnings: Vec::new(),
+            is_text: false,
         };
         if let Some(symptom) = &fix.symptom {
             return Ok(Self { files: super::symptom::as_deletions(repo, options, symptom)?, ..case });
@@ -145,6 +148,20 @@ impl<'a> Case<'a> {
             [only] => format!("{} was taken for data and not traced, as the fix also changes code", only.path()),
             all => format!("{} files were taken for data and not traced, as the fix also changes code", all.len()),
         });
+    }
+
+    /// When the fix changes no code, the same case with comments read as code is.
+    pub fn as_text(&self) -> Option<Self> {
+        let is_edit = |file: &&FileDiff| file.change.old.is_some() && !file.hunks.is_empty();
+        let files = || self.files.iter().map(FileDiff::as_text).collect();
+        let (set_aside, warnings) = (self.set_aside.clone(), Vec::new());
+        (self.fix.symptom.is_none() && !self.files.iter().filter(is_edit).any(changes_code)).then(|| Self {
+            files: files(),
+            set_aside,
+            warnings,
+            is_text: true,
+            ..*self
+        })
     }
 
     /// The file as it was before the fix; `None` when the fix adds it.

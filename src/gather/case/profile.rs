@@ -98,7 +98,7 @@ impl Profile {
                 .extend(digest.guards.into_iter().filter(|line| line.added).map(|line| (line.guard, line.words)));
             let Some(old) = &file.change.old else { continue };
             profile.files.push(index);
-            match case.repo.outline(&old.path, old.blob)? {
+            match case.repo.outline_around(old, file.hunks[0].before.start)? {
                 None if file.language.has_grammar() => {
                     let limit = limits::PARSED_BYTES >> 20;
                     profile.warnings.push(format!("{} could not be parsed within the limits ({limit} MiB, and steps in proportion); tokens stand in", old.path));

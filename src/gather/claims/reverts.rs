@@ -16,7 +16,7 @@ use crate::text::message::Claims;
 const CONVINCING: f64 = 0.5;
 /// Recent revisions of a fixed file that are tried as its exact inverse, and how far back they may lie.
 const RECENT_REVISIONS: usize = 20;
-const RECENT_COMMITS: usize = 1000;
+const RECENT_COMMITS: u32 = 2000;
 
 /// Lines added (positive) and removed (negative), by path and content.
 #[derive(Clone, Default)]
@@ -202,12 +202,9 @@ fn undone_by(repo: &Repo, changes: &[Change], mut remaining: Tally, suspects: &[
 fn recent_commits(case: &Case<'_>) -> Result<Vec<Id>> {
     let mut found = Vec::new();
     for start in case.files.iter().filter_map(|file| case.before(file)).take(8) {
-        for step in case.repo.file_history(&start).take(RECENT_REVISIONS) {
+        for step in case.repo.file_history(&start).within(RECENT_COMMITS).take(RECENT_REVISIONS) {
             let (distance, revision) = step?;
             found.push((distance, revision.version.commit));
-            if distance as usize > RECENT_COMMITS {
-                break;
-            }
         }
     }
     found.sort_unstable();

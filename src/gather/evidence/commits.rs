@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::sentences::Fact;
 use super::{Pool, Suspect, flag, log};
-use crate::data::{AnchorKind, Commit, DAY, Signal, Signals, Trail};
+use crate::data::{AnchorKind, Commit, DAY, Signal, Signals, Trail, fixed_lines};
 use crate::error::Result;
 use crate::gather::case::{Case, Profile};
 use crate::text::message::{Words, pattern, stem};
@@ -19,6 +19,9 @@ pub(super) fn of_fix(case: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Si
         pattern!(r"regress|broke|no longer|anymore|used to|recent|since |after |previous|accidental|dropped|restore");
     let mut signals = Signals::default();
     signals[Signal::AddOnly] = flag(changed().next().is_none());
+    signals[Signal::FixNoCode] = flag(case.is_text);
+    signals[Signal::FixOlderLines] = fixed_lines(trails).filter(|trail| trail.steps.is_empty()).count() as f32
+        / fixed_lines(trails).count().max(1) as f32;
     signals[Signal::FixRemoved] = log(profile.removed);
     signals[Signal::FixAdded] = log(profile.added);
     signals[Signal::FixFiles] = log(case.files.len());

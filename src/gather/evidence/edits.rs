@@ -6,9 +6,6 @@ use crate::data::{AnchorKind, Signal, Source, Spot, Trail, Version};
 use crate::gather::case::{Findings, Local, Profile, Touch};
 use crate::text::syntax::{Digest, Guard};
 
-/// A guard that was dropped longer ago would have been missed sooner.
-const RECENT_REVISIONS: usize = 10;
-
 pub(super) fn weigh(profile: &Profile, trails: &[Trail], findings: &Findings, suspects: &mut Suspects) {
     let blamed = trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed).filter_map(Trail::owner);
     let oldest_blamed = blamed.map(|step| step.distance).max().unwrap_or(u32::MAX);
@@ -106,13 +103,6 @@ fn removed_guard(profile: &Profile, touch: &Touch, digest: &Digest, signal: Sign
         let as_good = |added: bool| matching(added).filter(|(other, _)| *other >= strength).count();
         if as_good(false) > as_good(true) && strength > suspect.signals[signal] {
             suspect.signals[signal] = strength;
-            // Elsewhere, a mere condition on the same names usually guarded something else.
-            let protected_the_fix =
-                removed.guard == Guard::Validation || (signal == Signal::RemovedGuard && as_good(true) == 0);
-            suspect.signals.raise(
-                Signal::DroppedGuard,
-                flag(protected_the_fix && strength >= 0.5 && touch.rank < RECENT_REVISIONS),
-            );
             let strength = strength * if signal == Signal::RemovedGuard { 1.2 } else { 0.5 };
             suspect.observe(strength, Fact::RemovedGuard(Edit::of(touch), removed.line, *wanted));
         }

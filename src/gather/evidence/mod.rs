@@ -3,6 +3,8 @@
 
 mod commits;
 mod edits;
+mod paths;
+mod protection;
 mod rules;
 mod sentences;
 mod terms;
@@ -11,6 +13,7 @@ mod words;
 
 use std::collections::BTreeMap;
 
+pub use paths::{Placing, placings};
 pub use words::{best_worded, first_worded, same_issue};
 
 use crate::data::{Evidence, EvidenceKind, Id, Path, Signal, Signals, Source, Spot, Trail};
@@ -57,6 +60,7 @@ impl Suspect {
             UseWritten,
             DefinitionWritten,
             ControlOwned,
+            DroppedGuard,
             RemovedGuard,
             RemovedGuardFar,
             RemovedLineLocal,
@@ -79,6 +83,7 @@ impl Suspect {
                     RemovedLine,
                     RemovedExpression,
                     RemovedGuard,
+                    DroppedGuard,
                     SubjectInSubject,
                     SubjectInMessage,
                     SubjectCovered,
@@ -170,6 +175,7 @@ pub struct Shortlist<'a> {
     pub prefers_recent: bool,
     /// Commits that stay whatever their promise, with their distances.
     pub kept: &'a [(Id, u32)],
+    pub placings: &'a [Placing],
 }
 
 pub fn weigh(
@@ -182,6 +188,8 @@ pub fn weigh(
     let mut all = Suspects::default();
     trails::weigh(case, profile, trails, &mut all)?;
     edits::weigh(profile, trails, findings, &mut all);
+    protection::weigh(case, profile, findings, &mut all)?;
+    paths::weigh(case, shortlist.placings, &mut all)?;
     terms::weigh(profile, findings, &mut all);
     for &(id, distance) in shortlist.kept {
         all.get(id, distance, Source::Search);

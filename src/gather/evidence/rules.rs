@@ -1,19 +1,28 @@
-//! Signals that sum up the others, for the ranking's fixed rules.
+//! Signals that sum up a commit's steps on all trails, and its other signals.
 
 use super::{Suspect, flag};
-use crate::data::{Signal, Trail, fixed_lines};
+use crate::data::{Signal, SkipReason, Step, Trail, fixed_lines};
 
 pub(super) fn weigh(trails: &[Trail], suspects: &mut [Suspect]) {
     use Signal::*;
     let newest_owner = fixed_lines(trails).filter_map(Trail::owner).map(|step| step.distance).min().unwrap_or(u32::MAX);
     for suspect in suspects {
-        let mut steps =
-            fixed_lines(trails).flat_map(Trail::since_rewrite).filter(|step| step.commit() == suspect.id).peekable();
+        let is_own = |step: &&Step| step.commit() == suspect.id;
+        let on_fixed_lines: Vec<&Step> = fixed_lines(trails).flat_map(Trail::since_rewrite).filter(is_own).collect();
+        let anywhere = || trails.iter().flat_map(|trail| &trail.steps).filter(is_own);
         let signals = &mut suspect.signals;
+        signals[Unwrapped] = flag(anywhere().any(|step| step.nesting < 0));
+        signals[Wrapped] = flag(anywhere().any(|step| step.nesting > 0));
+        signals[EditedWhileMoving] = flag(on_fixed_lines.iter().any(|step| step.edited_around));
+        signals[DroppedGuard] *= flag(suspect.distance < newest_owner);
         let most = |among: &[Signal]| among.iter().map(|&signal| signals[signal]).fold(0.0, f32::max);
-        let only_refactored = steps.peek().is_some()
-            && steps.all(|step| step.skipped.is_some())
-            && most(&[RemovedGuard, RemovedLineLocal]) == 0.0;
+        // A rename shows as a change of every condition that holds the name.
+        let changed_conditions = most(&[LocalConditions]) > 0.0
+            && on_fixed_lines.iter().all(|step| step.skipped == Some(SkipReason::Whitespace));
+        let only_refactored = !on_fixed_lines.is_empty()
+            && anywhere().all(|step| step.skipped.is_some())
+            && !changed_conditions
+            && most(&[EditedWhileMoving, DroppedGuard, RemovedGuard, RemovedLineLocal]) == 0.0;
         let in_code = most(&[
             Depth,
             Forerunner,
@@ -39,6 +48,5 @@ pub(super) fn weigh(trails: &[Trail], suspects: &mut [Suspect]) {
         let by_words = most(&[SubjectInMessage, SubjectInCode, MessageHasSubject, CodeInSubject]);
         signals[OnlyRefactored] = flag(only_refactored);
         signals[Unconnected] = flag(in_code == 0.0 && by_terms < 0.1 && by_words < 0.2);
-        signals[DroppedGuard] *= flag(suspect.distance < newest_owner);
     }
 }

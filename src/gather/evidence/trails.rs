@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::sentences::{Fact, Traced};
 use super::{Suspect, Suspects, flag, order};
-use crate::data::{AnchorKind, Id, Signal, SkipReason, Source, Step, Stop, Trail};
+use crate::data::{AnchorKind, Id, Signal, SkipReason, Source, Step, Trail};
 use crate::error::Result;
 use crate::gather::case::{Case, Profile};
 use crate::text::message::Words;
@@ -29,9 +29,18 @@ fn tokens<'a>(case: &'a Case<'_>, trail: &Trail) -> Vec<Token<'a>> {
     case.files[trail.anchor.site.0].old_tokens(&(line..line + 1))
 }
 
+/// What the fix writes in place of a changed line.
+fn gained_tokens(case: &Case<'_>, trail: &Trail) -> Vec<u64> {
+    const LONGEST_HUNK: usize = 12;
+    let (file, own) = (&case.files[trail.anchor.site.0], tokens(case, trail));
+    let added = &file.hunks[trail.anchor.site.1].after;
+    let added = if added.len() <= LONGEST_HUNK { file.new_tokens(added) } else { Vec::new() };
+    added.iter().map(|token| token.hash).filter(|&hash| own.iter().all(|token| token.hash != hash)).collect()
+}
+
 /// The steps that really edited the line since it was last written anew, newest first, each with whether it wrote it.
 fn edits(trail: &Trail) -> impl Iterator<Item = (usize, &Step, bool)> {
-    let is_origin = |step: &Step| step.rewrote || (std::ptr::eq(step, trail.last()) && trail.stop != Stop::Answered);
+    let is_origin = |step: &Step| step.rewrote || (std::ptr::eq(step, trail.last()) && trail.stop.is_exhausted());
     trail
         .since_rewrite()
         .iter()
@@ -49,8 +58,8 @@ fn forerunners(trails: &[&Trail], deep_origin: Signal, suspects: &mut Suspects) 
             suspect.signals[Signal::Forerunner] += share * flag(deep_origin == Signal::DeepOrigin);
             suspect.observe(0.3, Fact::Forerunner(Traced::new(trail, step)));
         }
-        if let (Some(step), false) =
-            (trail.steps.last().filter(|step| step.skipped.is_none()), trail.stop == Stop::Answered)
+        if let (Some(step), true) =
+            (trail.steps.last().filter(|step| step.skipped.is_none()), trail.stop.is_exhausted())
         {
             suspects.get(step.commit(), step.distance, Source::BlameAncestor).signals[deep_origin] += share;
         }
@@ -111,6 +120,7 @@ fn changed_lines(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects
                     .observe(0.2, Fact::SteppedPast(Traced::new(trail, step)));
             }
         }
+        let (gained, mut written_later) = (gained_tokens(case, trail), 0);
         for (depth, step, is_origin) in edits(trail) {
             let suspect = lead_to(suspects, trail, step, Source::Reroute);
             let signals = &mut suspect.signals;
@@ -131,6 +141,15 @@ fn changed_lines(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects
                 signals[Signal::WroteTokens] +=
                     step.introduced.len() as f32 / trail.anchor.focus.len() as f32 / focused;
             }
+            if !is_origin && !step.introduced.is_empty() {
+                let put_back = step.withdrawn.iter().filter(|token| gained.contains(token)).count();
+                signals[Signal::EditedTokens] +=
+                    step.introduced.len() as f32 / trail.anchor.focus.len() as f32 / focused;
+                signals.raise(Signal::TokensPutBack, put_back as f32 / step.withdrawn.len().max(1) as f32);
+            }
+            signals[Signal::PredatesTokens] +=
+                written_later as f32 / trail.anchor.focus.len().max(1) as f32 / focused.max(1.0);
+            written_later += if is_origin { 0 } else { step.introduced.len() };
             let strength = 0.6 + bearing / 20.0 + 0.1 * flag(!step.introduced.is_empty());
             suspect.observe(strength, Fact::Changed(Traced::new(trail, step)));
         }

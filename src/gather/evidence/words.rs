@@ -39,7 +39,8 @@ impl Rarity {
 
     /// The summed rarity of the words that both have. `ours` must be among the words that were counted.
     fn shared(&self, ours: &Words, theirs: &Words) -> f32 {
-        ours.iter().filter(|&word| theirs.contains(word)).filter_map(|word| self.0.get(&word)).sum()
+        let (few, many) = if ours.iter().len() < theirs.iter().len() { (ours, theirs) } else { (theirs, ours) };
+        few.iter().filter_map(|word| self.0.get(&word).filter(|_| many.contains(word))).sum()
     }
 }
 

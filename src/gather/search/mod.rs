@@ -4,8 +4,10 @@ mod neighbourhood;
 mod related;
 mod sweep;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 pub use neighbourhood::{Neighbourhood, Tier};
 pub use sweep::history_of_lines;
@@ -13,7 +15,9 @@ pub use sweep::history_of_lines;
 use crate::data::{Change, File, Id, Trail};
 use crate::error::Result;
 use crate::gather::case::{Case, Findings, Profile, Touch, Wording};
+use crate::meter::{self, Task};
 use crate::repo::{Memo, Repo};
+use crate::text::lines::Whitespace;
 use crate::text::message::{Claims, Words, issue_references};
 use crate::text::syntax::{Digest, Language, lines_with_word};
 
@@ -31,7 +35,8 @@ pub struct Reach {
     /// Revisions of the fix's largest file. Each further file gets fewer.
     pub revisions: usize,
     pub recent_commits: usize,
-    pub related_files: bool,
+    /// No commit further back is read.
+    pub horizon: u32,
 }
 
 /// The old blob, the new blob and the language.
@@ -53,24 +58,36 @@ impl Searcher {
 
     pub fn search(&self, case: &Case<'_>, profile: &Profile, reach: Reach) -> Result<Findings> {
         let mut findings = Findings::default();
-        for (order, &file) in profile.files.iter().enumerate() {
-            self.sweep(case, profile, file, reach.revisions / (1 + order / 2), &mut findings)?;
-        }
-        if reach.related_files {
-            self.search_related(case, profile, &mut findings)?;
-        }
-        let mut distances: BTreeMap<Id, u32> =
-            findings.touches.iter().map(|touch| (touch.commit, touch.distance)).collect();
         for step in case.repo.ancestors(&[case.parent]).take(reach.recent_commits) {
             let (id, distance) = step?;
-            if case.repo.parents(id)?.len() <= 1 {
-                distances.entry(id).or_insert(distance);
-            }
+            let wording = self.wording(case.repo, id)?;
+            findings.wordings.extend((!wording.is_merge).then_some((id, distance, wording)));
         }
-        for (id, distance) in distances {
-            findings.wordings.push((id, distance, self.wording(case.repo, id)?));
+        meter::note(Task::Commits, case.parent, findings.wordings.len() as u32);
+        for (order, &file) in profile.files.iter().enumerate() {
+            self.sweep(
+                case,
+                profile,
+                file,
+                Reach { revisions: reach.revisions / (1 + order / 2), ..reach },
+                &mut findings,
+            )?;
+        }
+        self.search_related(case, profile, reach.horizon, &mut findings)?;
+        let mut read: FxHashSet<Id> = findings.wordings.iter().map(|(id, ..)| *id).collect();
+        for touch in findings.touches.iter().filter(|touch| read.insert(touch.commit)) {
+            findings.wordings.push((touch.commit, touch.distance, self.wording(case.repo, touch.commit)?));
         }
         Ok(findings)
+    }
+
+    /// Reads what a search and a trace from this commit will need, nearest first, for as long as `is_wanted`.
+    pub fn read_ahead(&self, repo: &Repo, tip: Id, messages: usize, is_wanted: impl Fn() -> bool) -> Result<()> {
+        for (read, step) in repo.ancestors(&[tip]).enumerate().take_while(|_| is_wanted()) {
+            let (id, _) = step?;
+            if read < messages { self.wording(repo, id).map(drop) } else { repo.read_ahead(id) }?;
+        }
+        Ok(())
     }
 
     /// Adds the edits on trails that lie beyond the sweep, or in files that the code moved from.
@@ -101,24 +118,27 @@ impl Searcher {
         commits: &[(Id, u32)],
         findings: &mut Findings,
     ) -> Result<()> {
+        let is_kin = |change: &&Change| {
+            case.files.iter().any(|file| file.language.family() == Language::of(change.path()).family())
+        };
+        let mut unread: Vec<(Id, u32, Vec<Change>)> = Vec::new();
         for &(commit, distance) in commits {
             self.include_wording(case.repo, commit, distance, findings)?;
-            let is_kin = |change: &&Change| {
-                case.files.iter().any(|file| file.language.family() == Language::of(change.path()).family())
-            };
             let kin: Vec<Change> =
                 case.repo.changes(commit)?.iter().filter(is_kin).take(FILES_READ + 1).cloned().collect();
-            if kin.len() <= FILES_READ
-                && case.repo.parents(commit)?.len() == 1
-                && findings.touches.iter().all(|touch| touch.commit != commit)
-            {
-                // These files are only leads, so one that cannot be read is passed over.
-                let changes = case.repo.paired(&kin).map(|patch| patch.changes).unwrap_or_default();
-                let touches = changes.into_iter().filter_map(|change| {
-                    self.touch(case.repo, profile, commit, change, distance, distance as usize).ok()
-                });
-                findings.touches.extend(touches.filter(|touch| !touch.digest.is_cosmetic));
+            let mut known = findings.touches.iter().map(|touch| touch.commit).chain(unread.iter().map(|one| one.0));
+            if kin.len() <= FILES_READ && case.repo.parents(commit)?.len() == 1 && known.all(|id| id != commit) {
+                unread.push((commit, distance, kin));
             }
+        }
+        // These files are only leads, so one that cannot be fetched or read is passed over.
+        let _ = case.repo.prefetch_changes(unread.iter().flat_map(|(.., kin)| kin));
+        for (commit, distance, kin) in unread {
+            let changes = case.repo.paired(&kin).map(|patch| patch.changes).unwrap_or_default();
+            let touches = changes
+                .into_iter()
+                .filter_map(|change| self.touch(case.repo, profile, commit, change, distance, distance as usize).ok());
+            findings.touches.extend(touches.filter(|touch| !touch.digest.is_cosmetic));
         }
         Ok(())
     }
@@ -141,12 +161,13 @@ impl Searcher {
                 .chain(claims.mentions.iter().map(|digits| (digits, false)));
             let cites = named
                 .take(MOST_CITED)
-                .filter_map(|(digits, blames)| Some((repo.commit_named(digits)?, blames)))
+                .filter_map(|(digits, blames)| Some((repo.commit_cited(digits)?, blames)))
                 .collect();
             Ok(Arc::new(Wording {
                 subject: Words::of(&commit.subject()),
                 message: Words::of_message(&commit.message),
                 cites,
+                is_merge: repo.parents(id)?.len() > 1,
                 issues: issue_references(&commit.message),
             }))
         })
@@ -162,6 +183,9 @@ impl Searcher {
         rank: usize,
     ) -> Result<Touch> {
         let blob = |side: &Option<File>| side.as_ref().map(|file| file.blob);
+        if let (Some(old), Some(new)) = (blob(&change.old), blob(&change.new)) {
+            meter::note(Task::Diffs, (old, new, Whitespace::Counts), 1);
+        }
         let digest =
             self.digests.get_or((blob(&change.old), blob(&change.new), Language::of(change.path()).name), || {
                 let diff = repo.file_diff(&change)?;

@@ -101,7 +101,7 @@ impl Neighbourhood {
                 case.repo,
                 &start,
                 Bearings::new(case, profile, index),
-                to_oldest + depth,
+                (to_oldest + depth, u32::MAX),
                 |revision, distance, bearings| {
                     let hunks = case.repo.file_diff(&revision.change())?.hunks;
                     let name_of = |place: usize| {

@@ -20,7 +20,13 @@ const FILES_FOLLOWED: usize = 4;
 const REVISIONS: usize = 25;
 
 impl Searcher {
-    pub(super) fn search_related(&self, case: &Case<'_>, profile: &Profile, findings: &mut Findings) -> Result<()> {
+    pub(super) fn search_related(
+        &self,
+        case: &Case<'_>,
+        profile: &Profile,
+        horizon: u32,
+        findings: &mut Findings,
+    ) -> Result<()> {
         let telling = |name: &&Name| {
             name.text.len() > 4
                 && name.occurrences <= 12
@@ -54,7 +60,7 @@ impl Searcher {
             .collect();
         case.repo.prefetch_histories(&starts)?;
         for start in &starts {
-            for (rank, step) in case.repo.file_history(start).take(REVISIONS).enumerate() {
+            for (rank, step) in case.repo.file_history(start).within(horizon).take(REVISIONS).enumerate() {
                 let (distance, revision) = step?;
                 if revision.parents.len() <= 1 {
                     let touch =

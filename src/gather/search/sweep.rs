@@ -1,10 +1,11 @@
 //! One fixed file's history, with the fix's places carried back through every diff.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Searcher;
+use super::{Reach, Searcher};
 use crate::data::{Spot, Version};
 use crate::error::Result;
 use crate::gather::case::{Case, Findings, Local, NEARBY, Profile};
@@ -68,6 +69,12 @@ impl Bearings {
         self.lines.iter().filter(|line| line.1 == nearby).count() as u32
     }
 
+    fn count_written(&self, hunks: &[Hunk], nearby: bool) -> u32 {
+        let from = |line: u32| self.lines.partition_point(|known| known.0 < line);
+        let written = hunks.iter().flat_map(|hunk| &self.lines[from(hunk.after.start)..from(hunk.after.end)]);
+        written.filter(|line| line.1 == nearby).count() as u32
+    }
+
     fn gap(&self, hunk: &Hunk) -> Option<u32> {
         self.places
             .iter()
@@ -95,12 +102,12 @@ pub(super) fn walk(
     repo: &Repo,
     start: &Version,
     bearings: Bearings,
-    most: usize,
+    (most, horizon): (usize, u32),
     mut visit: impl FnMut(&Revision, u32, &Bearings) -> Result<Whitespace>,
 ) -> Result<()> {
     // Keyed by content, which is all that line numbers depend on.
-    let mut known = FxHashMap::from_iter([(start.blob, bearings)]);
-    for step in repo.file_history(start).take(most) {
+    let mut known = FxHashMap::from_iter([(start.blob, Rc::new(bearings))]);
+    for step in repo.file_history(start).within(horizon).take(most) {
         let (distance, revision) = step?;
         let here = known.get(&revision.version.blob).cloned().unwrap_or_default();
         let whitespace = visit(&revision, distance, &here)?;
@@ -108,7 +115,7 @@ pub(super) fn walk(
             if !known.contains_key(&parent.blob)
                 && let Some(hunks) = repo.hunks(parent.blob, revision.version.blob, whitespace)?
             {
-                known.insert(parent.blob, here.back(&hunks));
+                known.insert(parent.blob, Rc::new(here.back(&hunks)));
             }
         }
     }
@@ -123,7 +130,7 @@ pub fn history_of_lines(repo: &Repo, start: &Version, lines: Range<u32>, most: u
         repo,
         start,
         Bearings { functions: vec![(0, lines)], ..Bearings::default() },
-        usize::MAX,
+        (usize::MAX, u32::MAX),
         |revision, distance, bearings| {
             if let (Some((_, lines)), ..=1, true) =
                 (bearings.functions.first(), revision.parents.len(), found.len() < most)
@@ -148,7 +155,7 @@ impl Searcher {
         case: &Case<'_>,
         profile: &Profile,
         file: usize,
-        most: usize,
+        reach: Reach,
         findings: &mut Findings,
     ) -> Result<()> {
         let (repo, Some(start)) = (case.repo, case.before(&case.files[file])) else { return Ok(()) };
@@ -157,7 +164,7 @@ impl Searcher {
         findings.lines_nearby += bearings.count(true);
         findings.lines_in_functions += bearings.count(false);
         let mut rank = 0;
-        walk(repo, &start, bearings, most, |revision, distance, bearings| {
+        walk(repo, &start, bearings, (reach.revisions, reach.horizon), |revision, distance, bearings| {
             // A merge only joins what its parents' commits did.
             if revision.parents.len() <= 1 {
                 let mut touch =
@@ -179,15 +186,15 @@ fn locate(repo: &Repo, revision: &Revision, bearings: &Bearings) -> Result<Local
         Some(parent) => repo.hunks(parent.blob, revision.version.blob, Whitespace::Counts)?.unwrap_or_default(),
         None => repo.file_diff(&revision.change())?.hunks,
     };
-    let before = bearings.back(&hunks);
     let nearest = hunks.iter().filter_map(|hunk| Some((bearings.gap(hunk)?, hunk.after.start))).min();
     let mut local = Local {
         gap: nearest.map(|(gap, _)| gap),
         line: nearest.map_or(0, |(_, line)| line),
         functions: bearings.functions_changed_by(&hunks).collect(),
+        places: bearings.places.iter().map(|place| place.start).collect(),
         digest: None,
-        wrote_nearby: bearings.count(true) - before.count(true),
-        wrote_in_function: bearings.count(false) - before.count(false),
+        wrote_nearby: bearings.count_written(&hunks, true),
+        wrote_in_function: bearings.count_written(&hunks, false),
     };
     if !local.functions.is_empty() || local.gap.is_some_and(|gap| gap <= LOCAL_LINES) {
         let around =

@@ -1,11 +1,14 @@
 //! What one commit did to one file, examined lazily.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tracer;
+use super::nesting::count_control;
 use crate::data::{Id, Spot, Version};
 use crate::repo::{FileDiff, Repo};
-use crate::text::lines::Hunk;
+use crate::text::lines::{Hunk, line_key};
 use crate::text::syntax::Alignment;
 
 pub struct Edit<'a> {
@@ -16,6 +19,10 @@ pub struct Edit<'a> {
     pub version: &'a Version,
     pub diff: &'a FileDiff,
     alignments: Vec<OnceCell<Alignment<'a>>>,
+    control_balances: Vec<OnceCell<i32>>,
+    removed_keys: OnceCell<FxHashSet<u64>>,
+    /// Whether the commit renames the first token to the second, by the function in which that was asked.
+    pub renames: RefCell<FxHashMap<(u64, u64, Option<u32>), bool>>,
 }
 
 impl<'a> Edit<'a> {
@@ -26,7 +33,24 @@ impl<'a> Edit<'a> {
         version: &'a Version,
         diff: &'a FileDiff,
     ) -> Self {
-        Self { tracer, repo, parent, version, diff, alignments: diff.hunks.iter().map(|_| OnceCell::new()).collect() }
+        let alignments = diff.hunks.iter().map(|_| OnceCell::new()).collect();
+        Self {
+            tracer,
+            repo,
+            parent,
+            version,
+            diff,
+            alignments,
+            control_balances: vec![OnceCell::new(); diff.hunks.len()],
+            removed_keys: OnceCell::new(),
+            renames: RefCell::default(),
+        }
+    }
+
+    /// Whether some removed line equals this one but for whitespace.
+    pub fn removes_the_like_of(&self, line: u32) -> bool {
+        let keys = || self.diff.removed_lines().map(|old| line_key(self.diff.before.line(old))).collect();
+        self.removed_keys.get_or_init(keys).contains(&line_key(self.diff.after.line(line)))
     }
 
     /// The index of the hunk that writes a line.
@@ -43,6 +67,14 @@ impl<'a> Edit<'a> {
         let (diff, hunk) = (self.diff, &self.diff.hunks[index]);
         self.alignments[index]
             .get_or_init(|| Alignment::new(diff.old_tokens(&hunk.before), diff.new_tokens(&hunk.after)))
+    }
+
+    /// Conditions and loops that a hunk opens, less those that it removes.
+    pub fn control_balance(&self, index: usize) -> i32 {
+        let hunk = &self.diff.hunks[index];
+        let count =
+            || count_control(&self.diff.new_tokens(&hunk.after)) - count_control(&self.diff.old_tokens(&hunk.before));
+        *self.control_balances[index].get_or_init(count)
     }
 
     /// A line of the file as it was before.

@@ -4,9 +4,11 @@
 //! unchanged passes to that parent. Any other line gets a step on its trail, and then `step` decides whether the trail
 //! goes on. Every move is to a strict ancestor, so tracing ends, and no line's fate depends on the order of work.
 
+mod calls;
 mod counterpart;
 mod edit;
 mod moves;
+mod nesting;
 mod refactoring;
 mod step;
 
@@ -65,6 +67,8 @@ pub struct Rules<'a> {
     pub follow: Follow,
     /// Whether a line with no earlier form leads on to the code that it replaced.
     pub rewrites: bool,
+    /// Whether comments are text like any other.
+    pub as_text: bool,
 }
 
 /// Holds what the traces of one batch share.
@@ -79,34 +83,32 @@ impl Tracer {
 
     /// One trail for each anchor, in the same order.
     pub fn trace(&self, repo: &Repo, anchors: Vec<Anchor>, rules: &Rules<'_>) -> Result<Vec<Trail>> {
-        let mut starts: Vec<&Version> = anchors.iter().map(|anchor| &anchor.spot.version).collect();
-        starts.dedup();
-        repo.prefetch_histories(starts)?;
-        let mut walk = Walk {
+        let mut walk = self.start(repo, anchors, rules);
+        walk.advance_to(u32::MAX)?;
+        Ok(walk.trails)
+    }
+
+    /// A walk that has yet to take its first step.
+    pub fn start<'a>(&'a self, repo: &'a Repo, anchors: Vec<Anchor>, rules: &'a Rules<'a>) -> Walk<'a> {
+        let mut trail = 0..;
+        let mut cursors = |group: &[Anchor]| {
+            let cursor = |(anchor, trail): (&Anchor, usize)| Cursor { trail, line: anchor.spot.line, distance: 0 };
+            (group[0].spot.version.clone(), group.iter().zip(&mut trail).map(cursor).collect())
+        };
+        Walk {
             tracer: self,
             repo,
             rules,
+            horizon: 0,
             focus: anchors.iter().map(|anchor| anchor.focus.clone()).collect(),
-            trails: Vec::new(),
+            parked: anchors.chunk_by(|a, b| a.spot.version == b.spot.version).map(&mut cursors).collect(),
+            trails: anchors
+                .into_iter()
+                .map(|anchor| Trail { anchor, steps: Vec::new(), stop: Stop::Horizon })
+                .collect(),
             waiting: FxHashMap::default(),
             nearest: BinaryHeap::new(),
-        };
-        let mut trail = 0..;
-        for group in anchors.chunk_by(|a, b| a.spot.version == b.spot.version) {
-            let cursors = group.iter().zip(&mut trail).map(|(anchor, trail)| Cursor {
-                trail,
-                line: anchor.spot.line,
-                distance: 0,
-            });
-            walk.send(&group[0].spot.version, cursors.collect())?;
         }
-        walk.trails =
-            anchors.into_iter().map(|anchor| Trail { anchor, steps: Vec::new(), stop: Stop::Answered }).collect();
-        while let Some(Reverse((_, version))) = walk.nearest.pop() {
-            let (revision, cursors) = walk.waiting.remove(&version).expect("a queued revision has lines");
-            walk.visit(&revision, cursors)?;
-        }
-        Ok(walk.trails)
     }
 
     /// The anchors, all in `file`, less those whose lines the fix only refactors.
@@ -143,24 +145,46 @@ struct Cursor {
     distance: u32,
 }
 
-struct Walk<'a> {
+/// Trails in the making.
+pub struct Walk<'a> {
     tracer: &'a Tracer,
     repo: &'a Repo,
     rules: &'a Rules<'a>,
-    trails: Vec<Trail>,
+    /// Those that stop at the horizon may have no step yet.
+    pub trails: Vec<Trail>,
     /// For each trail, the focus tokens whose author is not yet known.
     focus: Vec<Vec<u64>>,
+    horizon: u32,
+    /// Lines that nothing within the horizon touches.
+    parked: Vec<(Version, Vec<Cursor>)>,
     waiting: FxHashMap<Version, (Arc<Revision>, Vec<Cursor>)>,
     /// Nearest first, so that lines which part at a merge tend to meet again.
     nearest: BinaryHeap<Reverse<(u32, Version)>>,
 }
 
 impl Walk<'_> {
-    fn send(&mut self, version: &Version, mut cursors: Vec<Cursor>) -> Result<()> {
-        if cursors.is_empty() {
-            return Ok(());
+    /// Takes every step that lies at most this many commits back.
+    pub fn advance_to(&mut self, horizon: u32) -> Result<()> {
+        self.horizon = horizon;
+        let parked = std::mem::take(&mut self.parked);
+        self.repo.prefetch_histories(parked.iter().map(|(version, _)| version))?;
+        for (version, cursors) in parked {
+            self.send(&version, cursors)?;
         }
-        let revision = self.repo.last_change(version)?;
+        while let Some(Reverse((_, version))) = self.nearest.pop() {
+            let (revision, cursors) = self.waiting.remove(&version).expect("a queued revision has lines");
+            self.visit(&revision, cursors)?;
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, version: &Version, mut cursors: Vec<Cursor>) -> Result<()> {
+        let Some(least) = cursors.iter().map(|cursor| cursor.distance).min() else { return Ok(()) };
+        let within = |most: u32| self.repo.last_change_within(version, most);
+        let Some(revision) = self.horizon.checked_sub(least).map(within).transpose()?.flatten() else {
+            self.parked.push((version.clone(), cursors));
+            return Ok(());
+        };
         cursors.iter_mut().for_each(|cursor| cursor.distance += revision.distance + 1);
         self.repo.check_walk(cursors[0].distance - 1)?;
         if let Some((_, waiting)) = self.waiting.get_mut(&revision.version) {
@@ -205,6 +229,7 @@ impl Walk<'_> {
             Some(_) => Stop::Origin,
         };
         let diff = self.rules.look_inside().then(|| self.repo.file_diff(&revision.change())).transpose()?;
+        let diff = diff.map(|diff| if self.rules.as_text { diff.as_text() } else { diff });
         let parent = revision.parents.first().map(|parent| parent.commit).or(first_parent);
         let edit = diff.as_ref().map(|diff| Edit::new(self.tracer, self.repo, parent, &revision.version, diff));
         for cursor in cursors {
@@ -217,6 +242,9 @@ impl Walk<'_> {
                 rewrote: false,
                 novelty: 1.0,
                 introduced: Vec::new(),
+                withdrawn: Vec::new(),
+                nesting: 0,
+                edited_around: false,
             };
             let edits_followed = trail.steps.iter().filter(|step| step.skipped.is_none()).count();
             let earlier = match &edit {
@@ -231,7 +259,12 @@ impl Walk<'_> {
                 };
             trail.steps.push(step);
             match earlier {
-                Some(spot) if goes_on => self.send(&spot.version, vec![Cursor { line: spot.line, ..*cursor }])?,
+                Some(spot) if goes_on => {
+                    if spot.version.path != revision.version.path {
+                        self.repo.prefetch_histories([&spot.version])?;
+                    }
+                    self.send(&spot.version, vec![Cursor { line: spot.line, ..*cursor }])?;
+                }
                 None if goes_on || dead_end != Stop::Origin => trail.stop = dead_end,
                 _ => trail.stop = Stop::Answered,
             }

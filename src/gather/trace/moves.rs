@@ -10,15 +10,17 @@ use super::{Moves, Rules};
 use crate::data::{Change, File, Id, Path, SkipReason, Spot, Version};
 use crate::error::Result;
 use crate::limits;
+use crate::meter::{self, Task};
 use crate::repo::{FileDiff, Memo};
 use crate::text::lines::{Text, block_weight, is_blank, line_key};
-use crate::text::syntax::{Function, Language, function_at};
+use crate::text::syntax::{Function, Language, function_at, lex};
 
 /// Letters and digits that make a block a move: git's thresholds for `-M` and `-C`.
 const WITHIN_FILE: usize = 20;
 const BETWEEN_FILES: usize = 40;
 /// Less will do when one function gains the call to the other.
 const WITH_ITS_CALL: usize = 6;
+const SHORT_HUNK: usize = 12;
 /// Places tried for a line that occurs in many.
 const MOST_PLACES: usize = 64;
 const MOST_NAMESAKES: usize = 8;
@@ -81,15 +83,39 @@ impl Edit<'_> {
         if let Some((weight, spot)) = within.filter(|(weight, _)| *weight >= WITH_ITS_CALL) {
             let reason = if rules.refactorings { self.kind_of_move(line, &spot)? } else { Some(SkipReason::Moved) };
             if weight >= WITHIN_FILE || reason.is_some_and(|reason| reason != SkipReason::Moved) {
-                return Ok(reason.map(|reason| Harmless::new(reason, spot)));
+                return reason.map(|reason| self.moved(line, reason, spot, rules)).transpose();
             }
+        }
+        // Searching the commit's other files costs more than all else, and a line edited where it stood did not move.
+        if rules.refactorings && self.is_edited_in_place(line) {
+            return Ok(None);
         }
         let Some((_, spot)) = self.best_source(line, rules.moves, true)?.filter(|(weight, _)| *weight >= BETWEEN_FILES)
         else {
             return Ok(None);
         };
         let reason = if rules.refactorings { self.kind_of_move(line, &spot)? } else { None };
-        Ok(Some(Harmless::new(reason.unwrap_or(SkipReason::Moved), spot)))
+        self.moved(line, reason.unwrap_or(SkipReason::Moved), spot, rules).map(Some)
+    }
+
+    fn moved(&self, line: u32, reason: SkipReason, source: Spot, rules: &Rules<'_>) -> Result<Harmless> {
+        let (language, old_text, new_text) =
+            (self.diff.language, self.repo.text(source.version.blob)?, &self.diff.after);
+        // The head is left out: a function that changes files often changes its name or its visibility.
+        let body = |text: &Text, line: u32| {
+            let lines = function_at(language, text, line)?.lines;
+            let tokens = lex(language, text, lines.start + 1..lines.end);
+            Some(tokens.iter().filter(|token| !token.is_punctuation()).map(|token| token.hash).collect::<Vec<u64>>())
+        };
+        let edited_around = rules.refactorings
+            && reason == SkipReason::Moved
+            && body(&old_text, source.line).zip(body(new_text, line)).is_some_and(|(old, new)| old != new);
+        Ok(Harmless { edited_around, ..Harmless::new(reason, source) })
+    }
+
+    fn is_edited_in_place(&self, line: u32) -> bool {
+        let is_short = |index: usize| self.diff.hunks[index].after.len() <= SHORT_HUNK;
+        self.hunk_index(line).is_some_and(is_short) && self.holder_of_kept_tokens(line, &[]).is_some()
     }
 
     /// A distinctive line that left another file, though too little came with it to call it a move.
@@ -136,7 +162,7 @@ impl Edit<'_> {
 
     fn commit_index(&self, parent: Id, moves: Moves) -> Result<Arc<MoveIndex>> {
         let (commit, family) = (self.version.commit, self.diff.language.family());
-        self.tracer.move_indexes.0.get_or((Scope::Commit(parent, commit, family), moves), || {
+        let index = self.tracer.move_indexes.0.get_or((Scope::Commit(parent, commit, family), moves), || {
             let changes = self.repo.changes_between(Some(parent), commit)?;
             let mut sources: Vec<&Change> = changes
                 .iter()
@@ -151,7 +177,9 @@ impl Edit<'_> {
                 index.add(&self.repo.file_diff(change)?, moves != Moves::Removed);
             }
             Ok(index.finish())
-        })
+        })?;
+        meter::note(Task::Diffs, (parent, commit, family), index.files.len() as u32);
+        Ok(index)
     }
 
     /// The files with this file's name, and the commit that holds them: the parent, unless one was just deleted.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::edit::Edit;
 use super::step::Harmless;
-use crate::data::{SkipReason, Spot};
-use crate::error::Result;
+use crate::data::{File, SkipReason, Spot};
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::text::lines::{Text, indent, map_range_back};
 use crate::text::syntax::{
@@ -25,7 +25,7 @@ impl Edit<'_> {
             return Ok(false);
         }
         if !self.diff.language.indented || indent(old) == indent(new) {
-            return Ok(true);
+            return Ok(self.nesting_change(line, earlier)? == 0);
         }
         self.statements_agree(line, earlier.line, |old, new| old.context == new.context)
     }
@@ -89,7 +89,7 @@ impl Edit<'_> {
     ) -> Result<bool> {
         let Some(old) = &self.diff.change.old else { return Ok(false) };
         let (Some(before), Some(after)) =
-            (self.repo.outline(&old.path, old.blob)?, self.repo.outline(&self.version.path, self.version.blob)?)
+            (self.repo.outline_around(old, old_line)?, self.repo.outline_around(&self.version.file(), line)?)
         else {
             return Ok(false);
         };
@@ -104,9 +104,19 @@ impl Edit<'_> {
         if ![old, new].iter().all(|token| token.kind == TokenKind::Word && token.is_name()) {
             return Ok(false);
         }
+        let function = function_at(self.diff.language, &self.diff.after, new.line).map(|function| function.lines);
+        let key = (old.hash, new.hash, function.as_ref().map(|lines| lines.start));
+        if let Some(&known) = self.renames.borrow().get(&key) {
+            return Ok(known);
+        }
+        let found = self.renames_throughout(old, new, function)?;
+        self.renames.borrow_mut().insert(key, found);
+        Ok(found)
+    }
+
+    fn renames_throughout(&self, old: &Token<'_>, new: &Token<'_>, function: Option<Range<u32>>) -> Result<bool> {
         let (language, before, after) = (self.diff.language, &*self.diff.before, &*self.diff.after);
-        let function = function_at(language, after, new.line)
-            .map(|function| (map_range_back(&self.diff.hunks, &function.lines), function.lines));
+        let function = function.map(|lines| (map_range_back(&self.diff.hunks, &lines), lines));
         let scopes = [Some((0..before.len(), 0..after.len())), function];
         let swapped_throughout = |(old_lines, new_lines): &(Range<u32>, Range<u32>)| {
             !uses(language, after, new_lines, old.text, false) && !uses(language, before, old_lines, new.text, false)
@@ -119,15 +129,20 @@ impl Edit<'_> {
         }
         let changes = self.repo.changes_between(self.parent, self.version.commit)?;
         let kin = changes.iter().filter(|change| Language::of(change.path()).family() == language.family());
-        for (old_file, new_file) in
-            kin.filter_map(|change| change.old.as_ref().zip(change.new.as_ref())).take(limits::MOVE_FILES)
-        {
-            let (after, before) = (self.repo.text(new_file.blob)?, self.repo.text(old_file.blob)?);
-            let (old_lines, new_lines) = (0..u32::MAX, 0..u32::MAX);
-            if uses(language, &after, &new_lines, new.text, true)
-                && uses(language, &before, &old_lines, old.text, true)
-                && !uses(language, &after, &new_lines, old.text, true)
-                && !uses(language, &before, &old_lines, new.text, true)
+        let mut edited: Vec<(&File, &File)> =
+            kin.filter_map(|change| change.old.as_ref().zip(change.new.as_ref())).collect();
+        // Where a language has headers, a name that several files use is declared in one.
+        if language.family() == "C" {
+            edited.retain(|(_, file)| file.path.extension().starts_with(b"h"));
+        }
+        for (old_file, new_file) in edited.into_iter().take(limits::MOVE_FILES) {
+            let declares = |file: &File, name: &Token<'_>| {
+                Ok::<bool, Error>(uses(language, &*self.repo.text(file.blob)?, &(0..u32::MAX), name.text, true))
+            };
+            if declares(new_file, new)?
+                && declares(old_file, old)?
+                && !declares(new_file, old)?
+                && !declares(old_file, new)?
             {
                 return Ok(true);
             }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::repo::{Repo, Revision};
 use crate::text::lines::{Mapped, Whitespace, hash, map_back};
 use crate::text::message::Claims;
-use crate::text::syntax::{Language, lex};
+use crate::text::syntax::{Token, lex};
 
 /// Where a line came from when the commit did not change its meaning.
 pub struct Harmless {
@@ -15,11 +15,13 @@ pub struct Harmless {
     pub spot: Spot,
     /// Token hashes that a rename turned from the first into the second.
     pub renamed: Vec<(u64, u64)>,
+    /// The line moved with its function, of which other lines changed.
+    pub edited_around: bool,
 }
 
 impl Harmless {
     pub fn new(reason: SkipReason, spot: Spot) -> Self {
-        Self { reason, spot, renamed: Vec::new() }
+        Self { reason, spot, renamed: Vec::new(), edited_around: false }
     }
 }
 
@@ -46,12 +48,12 @@ pub fn judge(
     if harmless.is_none() && rules.restorations {
         harmless = restored_from(edit, &step.spot)?.map(|spot| Harmless::new(SkipReason::Restored, spot));
     }
-    if let Some(Harmless { reason, spot, renamed }) = harmless {
+    if let Some(Harmless { reason, spot, renamed, edited_around }) = harmless {
         for token in focus {
             *token = renamed.iter().find(|(_, new)| new == token).map_or(*token, |(old, _)| *old);
         }
         let listed = excluded.filter(|&reason| reason == SkipReason::IgnoreRevs);
-        (step.skipped, step.novelty) = (listed.or(Some(reason)), 0.0);
+        (step.skipped, step.novelty, step.edited_around) = (listed.or(Some(reason)), 0.0, edited_around);
         return Ok(Some(spot));
     }
     if excluded.is_none() && rules.follow == Follow::No {
@@ -71,6 +73,9 @@ pub fn judge(
         }
     }
     credit_tokens(edit, earlier.as_ref(), step, focus)?;
+    if let Some(earlier) = earlier.as_ref().filter(|_| rules.refactorings && step.novelty == 0.0) {
+        step.nesting = edit.nesting_change(line, earlier)?;
+    }
     if earlier.is_none() && rules.rewrites {
         earlier = edit.replaced_code(line).and_then(|line| edit.old_spot(line));
         step.rewrote = earlier.is_some();
@@ -110,6 +115,11 @@ impl Edit<'_> {
         if rules.refactorings
             && let Some(found) = self.refactored_in_place(line, focus)?
         {
+            return Ok((self.nesting_change(line, &found.spot)? == 0).then_some(found));
+        }
+        if rules.refactorings
+            && let Some(found) = self.passed_through_call(line)
+        {
             return Ok(Some(found));
         }
         if rules.moves == Moves::Off { Ok(None) } else { self.moved_from(line, rules) }
@@ -120,6 +130,7 @@ impl Edit<'_> {
         let (Some(before), Some(index)) = (self.old_spot(0), self.hunk_index(line)) else { return Ok(None) };
         let spot = Spot { version: self.version.clone(), line };
         if rules.whitespace
+            && (!rules.refactorings || self.removes_the_like_of(line))
             && let Some(spot) = kept_from(self.repo, &before.version, &spot, Whitespace::Ignored)?
         {
             return Ok(Some(Harmless::new(SkipReason::Whitespace, spot)));
@@ -173,7 +184,7 @@ fn credit_tokens(edit: &Edit<'_>, earlier: Option<&Spot>, step: &mut Step, focus
         return Ok(());
     };
     let text = edit.repo.text(earlier.version.blob)?;
-    let old_tokens = lex(Language::of(&earlier.version.path), &text, earlier.line..earlier.line + 1);
+    let old_tokens = lex(edit.diff.language, &text, earlier.line..earlier.line + 1);
     let mut unclaimed: Vec<u64> = old_tokens.iter().map(|token| hash(token.text)).collect();
     let (mut total, mut written) = (0, Vec::new());
     for at in alignment.on_line(step.spot.line).filter(|&at| !alignment.new[at].is_punctuation()) {
@@ -189,5 +200,7 @@ fn credit_tokens(edit: &Edit<'_>, earlier: Option<&Spot>, step: &mut Step, focus
     }
     step.novelty = written.len() as f32 / total.max(1) as f32;
     step.introduced = focus.extract_if(.., |token| written.contains(token)).collect();
+    let is_withdrawn = |token: &&Token<'_>| !token.is_punctuation() && unclaimed.contains(&token.hash);
+    step.withdrawn = old_tokens.iter().filter(is_withdrawn).map(|token| token.hash).collect();
     Ok(())
 }

@@ -4,7 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 pub use gix::diff::blob::Hunk;
-use gix::diff::blob::{Algorithm, Diff, InternedInput};
+use gix::diff::blob::{Algorithm, Diff, IndentHeuristic, IndentLevel, InternedInput, Token};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::squeeze;
 
@@ -12,6 +13,7 @@ use super::squeeze;
 const MARGIN: usize = 16;
 /// From this many changed lines on, git's alignment depends on how common each line is in the whole file.
 const WHOLE_FILE_FROM: usize = 7;
+const TAB_WIDTH: u8 = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Whitespace {
@@ -52,16 +54,32 @@ fn diff_window(old: &[u8], new: &[u8]) -> Option<Vec<Hunk>> {
     Some(hunks)
 }
 
-fn diff_lines<'a, Line>(old: &'a [u8], new: &'a [u8], key: fn(&'a [u8]) -> Line) -> Vec<Hunk>
-where
-    Line: Default + Eq + Hash + AsRef<[u8]>,
-{
-    let mut input = InternedInput::default();
-    input.reserve((old.len() / 24) as u32, (new.len() / 24) as u32);
-    input.update_before(split_lines(old).map(key));
-    input.update_after(split_lines(new).map(key));
-    let mut diff = Diff::compute(Algorithm::Myers, &input);
-    diff.postprocess_lines(&input);
+fn diff_lines<'a, Line: Eq + Hash>(old: &'a [u8], new: &'a [u8], key: fn(&'a [u8]) -> Line) -> Vec<Hunk> {
+    let old_lines: Vec<&[u8]> = split_lines(old).collect();
+    let mut tokens = FxHashMap::with_capacity_and_hasher(old_lines.len(), FxBuildHasher);
+    // For each token, its line and where that first stands in the old text.
+    let mut distinct: Vec<(&[u8], usize)> = Vec::with_capacity(old_lines.len());
+    let mut intern = |line: &'a [u8], at: usize| {
+        let token = *tokens.entry(key(line)).or_insert_with(|| {
+            distinct.push((line, at));
+            Token(distinct.len() as u32 - 1)
+        });
+        (token, distinct[token.0 as usize].1)
+    };
+    let before: Vec<Token> = old_lines.iter().enumerate().map(|(at, line)| intern(line, at).0).collect();
+    // Most new lines repeat the next old one, which is cheaper to see than to look up.
+    let (mut after, mut rest, mut next) = (Vec::with_capacity(before.len()), new, 0);
+    while !rest.is_empty() {
+        let repeated = old_lines.get(next).filter(|line| line.ends_with(b"\n") && rest.starts_with(line));
+        let line = repeated.copied().or_else(|| split_lines(rest).next()).unwrap_or(rest);
+        let (token, at) = if repeated.is_some() { (before[next], next) } else { intern(line, usize::MAX) };
+        after.push(token);
+        (rest, next) = (&rest[line.len()..], at.checked_add(1).unwrap_or(next));
+    }
+    let mut diff = Diff::default();
+    diff.compute_with(Algorithm::Myers, &before, &after, distinct.len() as u32);
+    let indent = |token: Token| IndentLevel::for_ascii_line(distinct[token.0 as usize].0.iter().copied(), TAB_WIDTH);
+    diff.postprocess_with(&before, &after, IndentHeuristic::new(indent));
     diff.hunks().collect()
 }
 
@@ -100,7 +118,6 @@ fn common_suffix(a: &[u8], b: &[u8]) -> usize {
 }
 
 /// A line that equals any line with the same bytes apart from whitespace.
-#[derive(Default)]
 struct Squeezed<'a>(&'a [u8]);
 
 impl PartialEq for Squeezed<'_> {
@@ -114,12 +131,6 @@ impl Eq for Squeezed<'_> {}
 impl Hash for Squeezed<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u64(super::line_key(self.0));
-    }
-}
-
-impl AsRef<[u8]> for Squeezed<'_> {
-    fn as_ref(&self) -> &[u8] {
-        self.0
     }
 }
 

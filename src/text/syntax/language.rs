@@ -1,5 +1,9 @@
 //! The language table. A new language is one more row.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::data::Path;
 
 #[derive(Debug)]
@@ -203,8 +207,17 @@ static LANGUAGES: &[Language] = &[
 
 impl Language {
     pub fn of(path: &Path) -> &'static Self {
-        let claims = |suffix: &&str| [path.extension(), path.file_name()].contains(&suffix.as_bytes());
-        LANGUAGES.iter().find(|language| language.suffixes.iter().any(claims)).unwrap_or(&PLAIN)
+        static BY_SUFFIX: LazyLock<FxHashMap<&[u8], &Language>> = LazyLock::new(|| {
+            let rows =
+                |language: &'static Language| language.suffixes.iter().map(move |one| (one.as_bytes(), language));
+            LANGUAGES.iter().flat_map(rows).collect()
+        });
+        BY_SUFFIX.get(path.extension()).or_else(|| BY_SUFFIX.get(path.file_name())).copied().unwrap_or(&PLAIN)
+    }
+
+    /// In which comments and strings are words like any other.
+    pub fn text() -> &'static Self {
+        &PLAIN
     }
 
     /// The same for languages between whose files code moves unchanged.

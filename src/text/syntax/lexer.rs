@@ -5,6 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::Language;
+use super::directives::is_directive;
 use crate::limits;
 use crate::text::lines::{Text, hash};
 
@@ -76,7 +77,9 @@ pub fn lex<'a>(language: &Language, text: &'a Text, lines: Range<u32>) -> Vec<To
 
 /// The lines on which `word` stands as a whole word, in code or not.
 pub fn lines_with_word<'a>(text: &'a Text, lines: Range<u32>, word: &'a [u8]) -> impl Iterator<Item = u32> + 'a {
-    let (start, bytes) = (text.offset(lines.start), text.span(lines));
+    // Most searches of a whole file find nothing, and need not know where its lines start.
+    let (start, bytes) =
+        if lines == (0..u32::MAX) { (0, text.bytes()) } else { (text.offset(lines.start), text.span(lines)) };
     let is_edge = move |at: Option<usize>| !at.and_then(|at| bytes.get(at)).is_some_and(|&byte| is_word_byte(byte));
     let whole =
         memmem::find_iter(bytes, word).filter(move |&at| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len())));
@@ -160,10 +163,15 @@ impl<'a> Lexer<'_, 'a> {
                 let kind = if first.is_ascii_digit() { TokenKind::Number } else { TokenKind::Word };
                 self.push(kind, run_of(rest, is_word_byte), line)
             } else if rest.starts_with(open.as_bytes()) && self.opens_block(&bytes[..at], &rest[open.len()..]) {
-                self.in_comment = true;
+                let inside = &rest[open.len()..];
+                let end = (open == "/*").then(|| memmem::find(inside, close.as_bytes())).flatten();
+                self.in_comment = !end.is_some_and(|end| is_directive(b"/*", &inside[..end]));
                 open.len()
-            } else if self.starts_line_comment(&bytes[..at], rest) {
-                return;
+            } else if let Some(marker) = self.line_comment(&bytes[..at], rest) {
+                if !is_directive(&bytes[..at], &rest[marker..]) {
+                    return;
+                }
+                self.push(TokenKind::Symbol, &rest[..marker], line)
             } else if let Some(end) = self.language.quotes.contains(first).then(|| closing_quote(rest)).flatten() {
                 self.read_string(&rest[..=end], line)
             } else {
@@ -185,11 +193,13 @@ impl<'a> Lexer<'_, 'a> {
         }
     }
 
-    fn starts_line_comment(&self, before: &[u8], rest: &[u8]) -> bool {
+    /// The length of the marker, if one starts here.
+    fn line_comment(&self, before: &[u8], rest: &[u8]) -> Option<usize> {
         // `$#` in a shell and `#[attribute]` in PHP are code.
         let is_code = rest[0] == b'#'
             && (before.last().is_some_and(|last| !last.is_ascii_whitespace()) || rest.starts_with(b"#["));
-        !is_code && self.language.line_comments.iter().any(|marker| rest.starts_with(marker.as_bytes()))
+        let marker = self.language.line_comments.iter().find(|marker| !is_code && rest.starts_with(marker.as_bytes()));
+        marker.map(|marker| marker.len())
     }
 
     fn read_string(&mut self, string: &'a [u8], line: u32) -> usize {

@@ -2,12 +2,14 @@
 
 mod align;
 mod digest;
+mod directives;
 mod guards;
 mod headers;
 mod language;
 mod lexer;
 mod outline;
 mod parse;
+mod sections;
 
 pub use align::Alignment;
 pub use digest::{Digest, expressions, line_hash};
@@ -17,3 +19,4 @@ pub use language::Language;
 pub use lexer::{Token, TokenKind, code_lines, declares, lex, lines_with_word};
 pub use outline::{Function, Outline, Statement, StatementKind, Usage};
 pub use parse::outline;
+pub use sections::section_around;

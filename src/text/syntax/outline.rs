@@ -56,6 +56,7 @@ pub struct Outline {
     pub statements: Vec<Statement>,
     /// Whether nesting past the limit was left out.
     pub too_deep: bool,
+    pub has_errors: bool,
 }
 
 impl Outline {

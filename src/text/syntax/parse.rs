@@ -1,7 +1,7 @@
 //! From tree-sitter's trees to outlines. The grammars name their nodes alike, so one set of roles serves them all.
 
 use std::cell::RefCell;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use rustc_hash::FxHashMap;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, TreeCursor};
@@ -69,13 +69,21 @@ thread_local! {
     static PARSERS: RefCell<FxHashMap<&'static str, (Parser, Vec<Role>)>> = RefCell::default();
 }
 
-/// `None` when the language has no grammar, or the text is too large or too costly to parse.
-pub fn outline(language: &Language, text: &Text) -> Option<Outline> {
+/// Of these runs of lines, in order. `None` when the language has no grammar, or the text is too large or too costly to
+/// parse.
+pub fn outline(language: &Language, text: &Text, lines: &[Range<u32>]) -> Option<Outline> {
     let grammar = language.grammar?;
-    let source = text.bytes();
-    if source.len() > limits::PARSED_BYTES {
+    if text.bytes().len() > limits::PARSED_BYTES {
         return None;
     }
+    // The lines between are left empty, so that each keeps its number.
+    let (mut source, mut next) = (Vec::new(), 0);
+    for run in lines {
+        source.extend(std::iter::repeat_n(b'\n', (next..run.start).len()));
+        source.extend_from_slice(text.span(run.clone()));
+        next = run.end;
+    }
+    let source = &source[..];
     PARSERS.with_borrow_mut(|parsers| {
         let (parser, roles) = parsers.entry(language.name).or_insert_with(|| {
             let grammar = grammar();
@@ -95,7 +103,8 @@ pub fn outline(language: &Language, text: &Text) -> Option<Outline> {
         parser.reset();
         let options = ParseOptions::new().progress_callback(&mut progress);
         let tree = parser.parse_with_options(&mut |at, _| &source[at.min(source.len())..], None, Some(options))?;
-        let mut builder = Builder { source, roles, outline: Outline::default() };
+        let outline = Outline { has_errors: tree.root_node().has_error(), ..Outline::default() };
+        let mut builder = Builder { source, roles, outline };
         builder.visit(
             &mut tree.walk(),
             Place { statement: None, starts_statement: false, alternative: false, usage: Usage::Reads, depth: 0 },
@@ -260,7 +269,8 @@ mod tests {
     use crate::data::Path;
 
     fn parsed(path: &str, source: &str) -> Outline {
-        outline(Language::of(&Path::new(path)), &Text::new(source.into())).unwrap()
+        outline(Language::of(&Path::new(path)), &Text::new(source.into()), std::slice::from_ref(&(0..u32::MAX)))
+            .unwrap()
     }
 
     /// Each has a function on line 1, `total` defined on line 2, a condition on line 3 and an exit on line 4.

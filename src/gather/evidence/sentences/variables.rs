@@ -48,7 +48,7 @@ impl Witness<'_> {
         let file = &self.case.files[traced.site.0];
         let next = line.get(at + 1).map_or(&[][..], |token| token.text);
         let starts_line = path_to(line, at)?.len() == at + 1 || (at == 1 && line[0].text == b"$");
-        let Some(outline) = self.outline(file) else {
+        let Some(outline) = self.outline(file, traced.line) else {
             return (starts_line && is_assigned(line, at)).then_some("an assignment to");
         };
         let is_function =
@@ -101,7 +101,7 @@ impl Witness<'_> {
         let around = hunk.before.start.saturating_sub(SCOPE_LINES)..hunk.before.end + SCOPE_LINES;
         let scope: Range<u32> = self.function_of(site).map_or(around, |function| function.lines.clone());
         let assigns = |line: &[Token<'_>]| line[0].text == root.text && is_assigned(line, 0);
-        let declared = match self.outline(file) {
+        let declared = match self.outline(file, hunk.before.start) {
             Some(outline) => declares(&outline, &scope, root),
             None => lines_with_word(&file.before, scope, root.text)
                 .take(MOST_LINES_READ)
@@ -110,9 +110,8 @@ impl Witness<'_> {
         is_identifier(root) && !is_capitalised(root.text) && (declared || self.fix.added_at(site).any(assigns))
     }
 
-    fn outline(&self, file: &FileDiff) -> Option<std::sync::Arc<Outline>> {
-        let old = file.change.old.as_ref()?;
-        self.case.repo.outline(&old.path, old.blob).ok()?
+    fn outline(&self, file: &FileDiff, line: u32) -> Option<std::sync::Arc<Outline>> {
+        self.case.repo.outline_around(file.change.old.as_ref()?, line).ok()?
     }
 }
 
