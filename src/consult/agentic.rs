@@ -7,9 +7,11 @@ use super::{Finding, briefing};
 use crate::data::Goal;
 use crate::error::Result;
 
-const REGRESSION: &str = "Find the commit that introduced the bug which the fix repairs: the first after which the code misbehaved in this way. \
-Work out the root cause, then test the likeliest candidate. A commit that only moved, renamed or reformatted code is not the culprit, nor is one whose removed lines already had the bug. \
-The culprit may have removed a check elsewhere or changed what other code assumes; if a check was never written, name the commit that added the code that needed it.";
+const REGRESSION: &str = "Find the commit that introduced the bug which the fix repairs: the one that its maintainers would name in a Fixes: trailer. \
+Work out the root cause, then test the likeliest candidates. A commit that only moved, renamed or reformatted code is not the culprit. \
+If the code that the fix corrects was wrong in itself, the culprit wrote it so, even if a later change brought that to light. \
+If it was sound until another commit removed a check elsewhere or changed what it assumes, that commit is the culprit. \
+If the fix finishes an earlier change that missed some places, that change is. If a check was never written, name the commit that added the code that needed it.";
 const CATEGORIES: &[&str] =
     &["wrong-logic", "missing-check", "removed-check", "broken-assumption", "resource-leak", "concurrency", "other"];
 
