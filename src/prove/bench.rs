@@ -10,11 +10,11 @@ use gix::bstr::ByteSlice;
 use super::journal::{Entry, Journal};
 use super::process::Supervisor;
 use super::{Event, Test};
-use crate::data::{Ending, Id, Purpose, Run, TestResult};
+use crate::data::{Ending, Id, Purpose, Roles, Run, TestResult};
 use crate::error::{Context, Error, Result};
 use crate::input::read_headline;
 use crate::limits;
-use crate::repo::{Overlay, Repo, Scratch};
+use crate::repo::{Absence, Overlay, Repo, Scratch};
 use crate::text::message::pattern;
 
 const CANNOT_TEST: i32 = 125;
@@ -22,6 +22,7 @@ const LAST_LINES: usize = 10;
 
 pub struct Bench<'a> {
     pub repo: &'a Repo,
+    pub roles: &'a Roles,
     pub test: &'a Test,
     pub supervisor: &'a Supervisor,
     pub journal: Journal,
@@ -88,14 +89,23 @@ impl Bench<'_> {
         let absences = self.scratch.check_out(commit, &self.overlay).context(attempt)?;
         // An interrupted fetch says nothing of the commit.
         self.supervisor.check()?;
-        for absence in &absences {
-            let extent = if absence.is_total { "was left empty" } else { "lacks a commit that is needed" };
-            let start = format!("the submodule {} {extent}", absence.path.display());
+        let mut is_whole = true;
+        for absence in absences {
+            let (start, cause) = match absence {
+                Absence::File(path) => {
+                    ("a failure may be due to files that this clone lacks".to_owned(), format!("{path}, for one"))
+                }
+                Absence::Submodule { path, is_total, cause } => {
+                    is_whole &= is_total;
+                    let extent = if is_total { "was left empty" } else { "lacks a commit that is needed" };
+                    (format!("the submodule {} {extent}", path.display()), cause.message)
+                }
+            };
             if !self.warnings.iter().any(|known| known.starts_with(&start)) {
-                self.warnings.push(format!("{start}: {}", absence.cause));
+                self.warnings.push(format!("{start}: {cause}"));
             }
         }
-        Ok(absences.iter().all(|absence| absence.is_total))
+        Ok(is_whole)
     }
 
     fn judge(&self, ending: Ending, purpose: Purpose, log: &Path) -> Result<TestResult> {

@@ -16,7 +16,17 @@ const MOST_CANDIDATES: usize = 32;
 
 /// `likeliest` are the proof's suspects by their odds.
 pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest: &[Id]) -> Result<Analysis> {
-    let (first, ranked) = (proof.first_failure, std::mem::take(&mut analysis.candidates));
+    let first = proof.first_failure;
+    if let Some((bug, there)) = other_failure(&proof) {
+        let first = repo.abbreviate(first, None);
+        analysis.warn(format!("the test fails in another way at {first} ({there}) than where the bug shows ({bug})"));
+        analysis.hints.push("--fails-with <regex> makes any other failure count as untestable".into());
+        // Failures of another kind, all the way back, say nothing against the ranking.
+        if proof.finding == Finding::FailsThroughout && analysis.status == Status::Found {
+            return Ok(Analysis { bisect: None, proof: Some(proof), ..analysis });
+        }
+    }
+    let ranked = std::mem::take(&mut analysis.candidates);
     let suspects: FxHashSet<Id> = likeliest.iter().copied().collect();
     for cleared in ranked.iter().filter(|one| one.basis.is_given() && !suspects.contains(&one.local_id())) {
         let named = repo.abbreviate(cleared.commit.id, None);
@@ -25,10 +35,11 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
     let ranked_as = |id: Id| ranked.iter().find(|one| one.local_id() == id);
     let ids: Vec<Id> = match proof.finding {
         Finding::Proved | Finding::OneOf => likeliest.iter().copied().take(MOST_CANDIDATES).collect(),
-        // Where the test stops running, the feature usually begins, unless the ranking has good reason to look further.
+        // The test may begin to run where the feature was born, or merely where something that it needs was.
         Finding::FailsThroughout => {
-            let is_likely = |id: &&Id| ranked_as(**id).is_some_and(|one| one.confidence() > Confidence::Low);
-            let best = *likeliest.iter().find(is_likely).unwrap_or(&first);
+            let is_birth = ranked_as(first).is_some_and(|one| one.source.is_on_changed_line());
+            let leads = |id: &&Id| ranked_as(**id).is_some_and(|one| !is_birth || one.confidence() > Confidence::Low);
+            let best = *likeliest.iter().find(leads).unwrap_or(&first);
             let others = likeliest.iter().copied().filter(|&id| id != best && (id == first || ranked_as(id).is_some()));
             [best].into_iter().chain(others).collect()
         }
@@ -48,11 +59,6 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
     } else {
         analysis.warnings.retain(|warning| warning != SHALLOW_WARNING);
         analysis.hints.retain(|hint| hint != UNSHALLOW_HINT);
-    }
-    if let Some((bug, there)) = other_failure(&proof) {
-        let first = repo.abbreviate(first, None);
-        analysis.warn(format!("the test fails in another way at {first} ({there}) than where the bug shows ({bug})"));
-        analysis.hints.push("--fails-with <regex> makes any other failure count as untestable".into());
     }
     analysis.skipped.retain(|skipped| !suspects.contains(&skipped.commit.id));
     let verdict = vec![candidates[0].commit.id];
@@ -87,6 +93,7 @@ fn in_light_of(repo: &Repo, proof: &Proof, mut candidate: Candidate) -> Result<C
         (_, 1) if id == proof.first_failure => "the test fails here and cannot run at its parent",
         _ if id == proof.first_failure => "the test fails here and cannot run at one of its parents",
         _ if proof.runs.iter().any(|run| run.commit == Some(id)) => "the test cannot run here",
+        (Finding::FailsThroughout, _) => "it is older than the test was found to reach",
         _ => "it lies among commits at which the test cannot run",
     };
     candidate.evidence.insert(0, Evidence::new(EvidenceKind::Test, sentence));

@@ -26,7 +26,10 @@ impl Bench<'_> {
         };
         let complaint = match run.result {
             TestResult::Pass => Some(format!("the command passes {place}, so it does not show the bug")),
-            TestResult::Untestable if self.test.fails_with.is_some() && run.ending != Ending::Exit(125) => {
+            TestResult::Untestable
+                if self.test.fails_with.is_some()
+                    && ![Ending::Exit(125), Ending::NoSubmodule].contains(&run.ending) =>
+            {
                 Some(format!("the command's output {place} does not match --fails-with"))
             }
             TestResult::Untestable => Some(format!("the command cannot test the code {place}")),

@@ -71,8 +71,8 @@ pub fn prove(
         let overlay = carry::overlay(repo, &scratch, roles, test, bad, analysis.fix.id.or(draft))?;
         let setup = [overlay.listing(), scripts(&test.command), format!("{:?}", test.timeout).into_bytes()].concat();
         let (setup, runs, warnings) = (repo.hash_of(&setup)?, Vec::new(), Vec::new());
-        Bench { repo, test, supervisor, journal, watcher, scratch, overlay, setup, draft, runs, warnings }
-            .search(roles, analysis, bad)
+        Bench { repo, roles, test, supervisor, journal, watcher, scratch, overlay, setup, draft, runs, warnings }
+            .search(analysis, bad)
     };
     // Ctrl-C also reaches the git that is checking a commit out, whose complaint would mislead.
     search().or_else(|error| supervisor.check().and(Err(error)))
@@ -95,10 +95,10 @@ fn scripts(command: &str) -> Vec<u8> {
 }
 
 impl Bench<'_> {
-    fn search(mut self, roles: &Roles, mut analysis: Analysis, bad: Id) -> Result<Analysis> {
+    fn search(mut self, mut analysis: Analysis, bad: Id) -> Result<Analysis> {
         let (repo, test) = (self.repo, self.test);
         self.check_ends(analysis.fix.id.or(self.draft), bad, &test.good)?.inspect_err(|_| self.journal.close())?;
-        let (mut field, mut search) = Field::new(repo, roles, &analysis, bad, &test.good)?;
+        let (mut field, mut search) = Field::new(repo, self.roles, &analysis, bad, &test.good)?;
         test.good
             .iter()
             .filter_map(|good| field.numbers.get(good))

@@ -12,7 +12,7 @@ use crate::repo::Repo;
 use crate::text::message::Words;
 
 /// However sure the ranking is, this share stays with the other commits.
-const LEAST_OUTSIDE: f64 = 0.05;
+const LEAST_OUTSIDE: f64 = 0.03;
 /// Without a fix, the user's lines may be the wrong ones.
 const TRUST_WITHOUT_FIX: f64 = 0.7;
 /// Outside the candidates, a commit this far back is half as likely as the latest.
@@ -20,8 +20,8 @@ const HALVING_DISTANCE: f64 = 50.0;
 /// A merge seldom brings a bug of its own.
 const OF_A_MERGE: f64 = 0.1;
 /// Once the unnamed commits hold this share of the odds, some more of them are read before each run.
-const WORTH_READING: f64 = 0.2;
-const READ_AT_ONCE: usize = 400;
+const WORTH_READING: f64 = 0.3;
+const READ_AT_ONCE: usize = 1500;
 
 /// The ancestors of the commit that has the bug, numbered as the search needs them.
 pub struct Field<'a> {
@@ -92,20 +92,22 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// How much likelier than another commit its files and subject make it.
+    /// How much likelier than another commit its files and subject make it. The factors are those of declared culprits that
+    /// the ranking missed, against their neighbours.
     fn bearing(&self, id: Id) -> Result<f64> {
         let nearness = |path: &Path| match self.roles.of(path) {
-            _ if self.paths.contains(path) => 6.0,
-            Role::Documentation => 0.1,
-            Role::Source if self.paths.iter().any(|ours| ours.folder() == path.folder()) => 2.0,
+            _ if self.paths.contains(path) => 20.0,
+            Role::Documentation => 0.15,
+            Role::Source if self.paths.iter().any(|ours| ours.folder() == path.folder()) => 2.5,
             Role::Source => 1.0,
             Role::Test | Role::Generated | Role::Vendored => 0.4,
         };
         let changes = self.repo.changes(id)?;
         // A commit that changes no file can still move a submodule.
         let nearest = changes.iter().take(200).map(|change| nearness(change.path())).reduce(f64::max).unwrap_or(1.0);
-        let words = if Words::of(&self.repo.commit(id)?.subject()).shares_any(&self.words) { 2.0 } else { 1.0 };
-        Ok(nearest * words * (changes.len().clamp(1, 50) as f64).sqrt())
+        let shared =
+            Words::of(&self.repo.commit(id)?.subject()).iter().filter(|&word| self.words.contains(word)).count();
+        Ok(nearest * 4f64.powi(shared.min(2) as i32) * (changes.len().clamp(1, 50) as f64).powf(0.8))
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::data::{Finding, TestResult};
 
 /// How much it counts that a run could be part of the proof, beside the bit that it tells at most.
-const PROOF_BONUS: f64 = 0.5;
+const PROOF_BONUS: f64 = 1.0;
 /// This many untestable suspects are no accident, and their neighbours are likely untestable too.
 const A_STRETCH: usize = 3;
 /// A stretch is never given up on fewer tries.

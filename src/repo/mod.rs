@@ -34,7 +34,7 @@ pub use config::{Config, ConfigValue};
 pub use file_history::Revision;
 pub use patch::FileDiff;
 pub use refs::Reference;
-pub use scratch::{Overlay, Scratch, remove_folder};
+pub use scratch::{Absence, Overlay, Scratch, remove_folder};
 
 use crate::data::{Id, Path, Pathspec};
 use crate::error::{Context, Error, Result};

@@ -146,6 +146,12 @@ fn commits_that_cannot_be_tested_give_outcomes_short_of_a_proof() {
     let test = format!("test -e src || echo 'ImportError: no meter'; {test}");
     assert!(repo.szz(&["--run", &test]).stderr.contains("(exit 1, ImportError) than where the bug shows (exit 1)"));
 
+    let late = repo.json(&["--run", &format!("test -e Makefile || exit 125; {IN_BOUNDS}")]);
+    assert_eq!(
+        (outcome(&late), strings(&late["verdict"])),
+        (("fails-throughout", vec![next.clone()]), vec![born.clone()])
+    );
+
     let test = format!("test -e src || exit 0; test -e Makefile || exit 125; {IN_BOUNDS}");
     assert_eq!(outcome(&repo.json(&["--run", &test])), ("one-of", vec![next, born]));
     assert!(repo.szz(&["--run", &test]).ok().contains("one of 2 commits"));
@@ -255,6 +261,18 @@ fn one_work_tree_serves_every_run_and_a_changed_file_never_looks_unchanged() {
             .len()
     };
     assert_eq!((distinct("built"), distinct("ages")), (3, 1));
+}
+
+#[test]
+fn a_file_that_the_clone_lacks_is_left_out_with_a_warning() {
+    let repo = Sandbox::new();
+    repo.commit("Add a font", &[("font.otf", "large")]);
+    let [_, culprit, _] = repo.simple_bug();
+    let blob = repo.git(&["rev-parse", "HEAD:font.otf"]);
+    std::fs::remove_file(repo.dir.join(".git/objects").join(&blob[..2]).join(&blob[2..])).unwrap();
+    let record = repo.json(&["--run", IN_BOUNDS]);
+    assert_eq!(outcome(&record), proved(&culprit));
+    assert!(strings(&record["warnings"]).iter().any(|warning| warning.contains("lacks: font.otf")), "{record}");
 }
 
 #[test]

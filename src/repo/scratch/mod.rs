@@ -15,11 +15,10 @@ use gix::bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
 pub use overlay::Overlay;
-use submodules::Absence;
 
 use super::Repo;
 use super::git::{Git, finish};
-use crate::data::Id;
+use crate::data::{Id, Path};
 use crate::error::{Context, Error, Result};
 use crate::text::message::pattern;
 
@@ -57,11 +56,20 @@ struct Lender {
     settings: Vec<(String, String)>,
 }
 
+/// What a checkout had to do without.
+pub enum Absence {
+    /// The repository lacks its content.
+    File(Path),
+    /// With `is_total`, nothing of it can be had, so it is as empty at every other commit.
+    Submodule { path: PathBuf, is_total: bool, cause: Error },
+}
+
 pub struct Scratch {
     git: Git,
     lender: Lender,
     /// What is checked out.
     tree: Option<Id>,
+    lacks_files: bool,
     /// Each path, second and size that a file has had.
     stamps: FxHashSet<(PathBuf, i64, u64)>,
     submodules: BTreeMap<PathBuf, Scratch>,
@@ -105,7 +113,14 @@ impl Scratch {
         remove_folder(top)?;
         fs::create_dir_all(top).context(|| format!("could not create '{}'", top.display()))?;
         let git = Git::confined_to(top)?;
-        let scratch = Self { git, lender, tree: None, stamps: FxHashSet::default(), submodules: BTreeMap::new() };
+        let scratch = Self {
+            git,
+            lender,
+            tree: None,
+            lacks_files: false,
+            stamps: FxHashSet::default(),
+            submodules: BTreeMap::new(),
+        };
         let format =
             format!("--object-format={}", if scratch.lender.hash.len_in_hex() == 40 { "sha1" } else { "sha256" });
         let mut init = scratch.git(["init", "--quiet", "--template=", &format]);
@@ -164,10 +179,26 @@ impl Scratch {
         let changed: Vec<PathBuf> = fields(&changed).map(|path| self.top().join(path.to_path_lossy())).collect();
         self.stamps.extend(changed.iter().filter_map(stamp));
         self.drop_departed_submodules(tree)?;
-        self.run(["read-tree", "--reset", "-u", &tree.to_string()])?;
+        let lacking = self.write_files(tree)?;
         self.run(["update-ref", "--no-deref", "HEAD", &commit.to_string()])?;
         self.tell_apart(&changed)?;
-        self.check_out_submodules(tree)
+        Ok(lacking.into_iter().chain(self.check_out_submodules(tree)?).collect())
+    }
+
+    /// Some mirrors leave out the largest files, which a test seldom needs.
+    fn write_files(&mut self, tree: Id) -> Result<Vec<Absence>> {
+        let write = |tree: Id| self.run(["read-tree", "--reset", "-u", &tree.to_string()]).map(drop);
+        let is_partial = self.lender.settings.iter().any(|(key, _)| key.ends_with(".promisor"));
+        if !self.lacks_files {
+            match write(tree) {
+                Err(_) if !is_partial => {}
+                done => return done.map(|()| Vec::new()),
+            }
+        }
+        let removals = self.without_missing_files(tree)?;
+        write(self.overlaid(tree, &removals)?)?;
+        self.lacks_files = true;
+        Ok(removals.paths().cloned().map(Absence::File).collect())
     }
 
     /// Python, for one, takes a file of the same size and second for the one that it has compiled already.

@@ -1,6 +1,6 @@
 //! Files laid over a commit: the tests that old commits lack, and a fix that is no commit yet.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::process::Command;
 
@@ -87,6 +87,20 @@ impl Scratch {
         self.composed()
     }
 
+    /// The removal of each file whose content the repository lacks.
+    pub(super) fn without_missing_files(&self, tree: Id) -> Result<Overlay> {
+        let unread = self.run(["rev-list", "--objects", "--quiet", "--missing=print", &format!("{tree}^{{tree}}")])?;
+        let missing: BTreeSet<&[u8]> = unread.lines().filter_map(|line| line.strip_prefix(b"?")).collect();
+        let mut files = Overlay::listed(&self.run(["ls-tree", "-r", "-z", &tree.to_string()])?);
+        files.0.retain(|_, entry| entry.rsplit(' ').next().is_some_and(|id| missing.contains(id.as_bytes())));
+        files.0.values_mut().for_each(|entry| *entry = self.removal());
+        Ok(files)
+    }
+
+    fn removal(&self) -> String {
+        format!("000000 {}", Id::null(self.lender.hash))
+    }
+
     pub fn changed_between(&self, old: Id, new: Id) -> Result<Overlay> {
         Ok(Overlay::changed(&self.run([
             "diff-tree",
@@ -166,7 +180,7 @@ impl Scratch {
         let mut overlay = Overlay::default();
         for change in changes {
             let entry = match &change.new {
-                None => format!("000000 {}", Id::null(self.lender.hash)),
+                None => self.removal(),
                 Some(file) => {
                     let (text, before) = (repo.text(file.blob)?, self.committed(base, &file.path)?);
                     let guess = if text.bytes().starts_with(b"#!") { "100755" } else { "100644" };

@@ -4,18 +4,10 @@ use std::path::PathBuf;
 
 use gix::bstr::ByteSlice;
 
-use super::{Lender, Overlay, Scratch, fields, id_in, remove_folder};
+use super::{Absence, Lender, Overlay, Scratch, fields, id_in, remove_folder};
 use crate::data::Id;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::repo::git::finish;
-
-/// A submodule that could not be checked out.
-pub struct Absence {
-    pub path: PathBuf,
-    /// Nothing of it can be had, so it is as empty at every other commit.
-    pub is_total: bool,
-    pub cause: Error,
-}
 
 impl Scratch {
     /// The commit of each of these paths that is a submodule in the tree.
@@ -68,11 +60,10 @@ impl Scratch {
             if let Err(cause) = fetched {
                 remove_folder(submodule.top())?;
                 std::fs::create_dir(self.top().join(&path))?;
-                absences.push(Absence { path, is_total: !is_reachable, cause });
+                absences.push(Absence::Submodule { path, is_total: !is_reachable, cause });
                 continue;
             }
-            let inner = submodule.check_out(commit, &Overlay::default())?;
-            absences.extend(inner.into_iter().map(|absence| Absence { path: path.join(&absence.path), ..absence }));
+            absences.extend(submodule.check_out(commit, &Overlay::default())?);
             self.submodules.insert(path, submodule);
         }
         Ok(absences)
