@@ -70,7 +70,7 @@ pub enum Basis {
 pub enum Doubt {
     /// The authors of the fixed lines may lie in history that is missing or unreadable.
     OwnerHidden,
-    /// Only the search beyond the fixed lines was cut short.
+    /// Only the search beyond the fixed lines was cut short, or only some of those lines were traced.
     SearchCut,
     /// It is listed as a commit to ignore.
     Listed,

@@ -114,6 +114,8 @@ pub struct Step {
     pub nesting: i32,
     /// It moved the line, and changed the function around it on the way.
     pub edited_around: bool,
+    /// It may have moved the line from a file that is missing or corrupt.
+    pub source_is_lost: bool,
 }
 
 impl Step {

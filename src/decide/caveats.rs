@@ -18,6 +18,7 @@ pub fn apply(inquiry: &Inquiry, mut candidates: Vec<Candidate>, answers: usize) 
     let stops_at = |stop: Stop| inquiry.trails.iter().any(|trail| trail.stop == stop);
     let is_shallow = stops_at(Stop::Shallow) || candidates.iter().any(|candidate| candidate.boundary);
     let is_limited = stops_at(Stop::Limit);
+    let has_lost_source = fixed_lines(&inquiry.trails).flat_map(|trail| &trail.steps).any(|step| step.source_is_lost);
     let owner_is_hidden =
         fixed_lines(&inquiry.trails).any(hides_owner) || candidates.iter().take(answers).any(|answer| answer.boundary);
     for (rank, candidate) in candidates.iter_mut().enumerate().filter(|(_, candidate)| !candidate.basis.is_given()) {
@@ -26,7 +27,7 @@ pub fn apply(inquiry: &Inquiry, mut candidates: Vec<Candidate>, answers: usize) 
             let sentence = "this shallow clone's history ends here; the code may be older";
             candidate.evidence = vec![Evidence::new(EvidenceKind::Boundary, sentence)];
         }
-        if is_shallow || is_limited {
+        if is_shallow || is_limited || has_lost_source || inquiry.omits_code {
             let hidden = owner_is_hidden || dossier.is_boundary;
             candidate.doubts.push(if hidden { Doubt::OwnerHidden } else { Doubt::SearchCut });
         }
@@ -50,6 +51,10 @@ pub fn apply(inquiry: &Inquiry, mut candidates: Vec<Candidate>, answers: usize) 
     }
     if is_limited {
         warnings.push("a trail stops at a version of its file that is binary or too large to compare".into());
+    }
+    if has_lost_source {
+        warnings.push("a commit on a trail changed another file that is missing or corrupt; code moved from there is not followed".into());
+        hints.push("run 'git fsck' to see what is damaged".into());
     }
     Caveats { candidates, warnings, hints }
 }

@@ -13,14 +13,35 @@ pub(super) fn rules(options: &Options, reported: Option<i64>) -> Rules<'_> {
     Rules { whitespace: true, comments: true, ignore_revs, reported, moves: Moves::Removed, ..Rules::default() }
 }
 
-/// Past the limit, an even spread of the anchors stands for them all, with a warning.
+/// Past the limit, with a warning, the largest files are thinned out, and in each file the largest hunks.
 pub(super) fn within_limit(anchors: Vec<Anchor>) -> (Vec<Anchor>, Option<String>) {
     let (all, most) = (anchors.len(), limits::ANCHORS);
     if all <= most {
         return (anchors, None);
     }
-    let warning = format!("only {most} of the fix's {all} lines were traced, evenly spread");
-    ((0..most).map(|index| anchors[index * all / most].clone()).collect(), Some(warning))
+    let mut order: Vec<usize> = (0..all).collect();
+    order.sort_by_key(|&at| anchors[at].site);
+    let mut kept = Vec::new();
+    for (file, share) in fair_shares(order.chunk_by(|&a, &b| anchors[a].site.0 == anchors[b].site.0), most) {
+        for (hunk, share) in fair_shares(file.chunk_by(|&a, &b| anchors[a].site == anchors[b].site), share) {
+            kept.extend((0..share).map(|index| hunk[index * hunk.len() / share]));
+        }
+    }
+    kept.sort_unstable();
+    let warning = format!("only {most} of the fix's {all} lines were traced, evenly spread over its largest changes");
+    (kept.into_iter().map(|at| anchors[at].clone()).collect(), Some(warning))
+}
+
+/// Each group with its part of the budget: an equal one, and what the small groups leave over.
+fn fair_shares<'a>(groups: impl Iterator<Item = &'a [usize]>, mut budget: usize) -> Vec<(&'a [usize], usize)> {
+    let mut groups: Vec<&[usize]> = groups.collect();
+    groups.sort_by_key(|group| group.len());
+    let share = |(waiting, group): (usize, &'a [usize])| {
+        let share = group.len().min(budget.div_ceil(waiting));
+        budget -= share;
+        (group, share)
+    };
+    (1..=groups.len()).rev().zip(groups).map(share).collect()
 }
 
 fn trace_fixed_lines(history: &History, case: &Case<'_>) -> Result<Gathered> {

@@ -8,7 +8,7 @@ use super::case::Case;
 use super::trace::Rules;
 use super::{History, Leads};
 use crate::data::{Anchor, AnchorKind, Commit, Id, Method, Published, Spot, Trail, fixed_lines};
-use crate::error::Result;
+use crate::error::{Result, unless_damaged};
 use crate::limits;
 use crate::repo::Repo;
 use crate::text::message::pattern;
@@ -77,11 +77,11 @@ fn plain_hits(history: &History, case: &Case<'_>, trails: &[Trail], ids: &[Id], 
     }
     for change in case.files.iter().map(|file| &file.change).chain(case.set_aside.iter().take(limits::FIX_FILES)) {
         if change.old.as_ref().is_some_and(|old| touched.contains(old.path.file_name())) {
-            let file = case.repo.file_diff(change)?;
+            let Some(file) = unless_damaged(case.repo.file_diff(change))? else { continue };
             let Some(version) = case.before(&file) else { continue };
             let anchors = file.removed_lines().map(|line| Anchor::at(Spot { version: version.clone(), line }));
             let mut blame = history.tracer.start(case.repo, anchors.collect(), &plain);
-            blame.advance_to(horizon)?;
+            unless_damaged(blame.advance_to(horizon))?;
             hits.extend(blame.trails.iter().filter_map(|trail| Some(trail.steps.first()?.commit())));
         }
     }

@@ -18,6 +18,8 @@ pub struct Inquiry {
     pub dossiers: FxHashMap<Id, Dossier>,
     /// The commits that came too late, or that a trail stepped past.
     pub passed_over: FxHashMap<Id, Arc<Commit>>,
+    /// Whether some of the fix's code was past a limit.
+    pub omits_code: bool,
     pub warnings: Vec<String>,
     pub hints: Vec<String>,
     pub work: Work,
@@ -34,6 +36,7 @@ impl Inquiry {
             too_late: Vec::new(),
             dossiers: FxHashMap::default(),
             passed_over: FxHashMap::default(),
+            omits_code: false,
             warnings: Vec::new(),
             hints: Vec::new(),
             work: Work::default(),

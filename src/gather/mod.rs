@@ -76,6 +76,7 @@ fn gather_case(history: &History, request: &Request<'_>) -> Result<Inquiry> {
     Ok(Inquiry {
         dossiers: dossier::compile(history, &case, &trails, &leads)?,
         passed_over: dossier::passed_over(repo, &trails, &too_late)?,
+        omits_code: case.omits_code,
         warnings: merge_note.into_iter().chain(case.warnings).chain(warnings).collect(),
         trails: trails.into(),
         leads,

@@ -21,11 +21,15 @@ const OVERHEAD: usize = 96;
 type Weigh<V> = fn(&V) -> usize;
 
 #[derive(Clone)]
-struct Scale<V>(Weigh<V>);
+struct Scale<V> {
+    weigh: Weigh<V>,
+    /// No entry counts for more. One too heavy to be kept would be made anew at each use, though it costs the most.
+    heaviest: u64,
+}
 
 impl<K, V> Weighter<K, V> for Scale<V> {
     fn weight(&self, _: &K, value: &V) -> u64 {
-        (OVERHEAD + size_of::<K>() + size_of::<V>() + self.0(value)) as u64
+        self.heaviest.min((OVERHEAD + size_of::<K>() + size_of::<V>() + (self.weigh)(value)) as u64)
     }
 }
 
@@ -37,7 +41,12 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
         let mut options = quick_cache::OptionsBuilder::new();
         options.shards(2).hot_allocation(0.5).estimated_items_capacity(4096).weight_capacity(mebibytes << 20);
         let options = options.build().expect("the options are complete");
-        Self(Cache::with_options(options, Scale(weigh), FxBuildHasher, DefaultLifecycle::default()))
+        Self(Cache::with_options(
+            options,
+            Scale { weigh, heaviest: (mebibytes << 20) / 8 },
+            FxBuildHasher,
+            DefaultLifecycle::default(),
+        ))
     }
 
     pub fn get(&self, key: &K) -> Option<V> {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Repo;
 use crate::data::{Change, File, Id, Version};
-use crate::error::Result;
+use crate::error::{Result, unless_damaged};
 use crate::limits;
 use crate::text::lines::Fingerprint;
 
@@ -28,11 +28,20 @@ impl Repo {
 
     /// Joins deletions and additions that are renames. Also says whether the limit left inexact ones unlooked for.
     pub(super) fn pair_renames(&self, changes: &[Change]) -> Result<(Vec<Change>, bool)> {
-        let sources: Vec<&File> =
+        let mut sources: Vec<&File> =
             changes.iter().filter(|change| change.new.is_none()).filter_map(|change| change.old.as_ref()).collect();
-        let targets: Vec<&File> =
+        let mut targets: Vec<&File> =
             changes.iter().filter(|change| change.old.is_none()).filter_map(|change| change.new.as_ref()).collect();
-        let (pairs, limited) = self.match_files(&sources, &targets)?;
+        let (pairs, limited) = match unless_damaged(self.match_files(&sources, &targets))? {
+            Some(matched) => matched,
+            // A damaged file pairs with none. It fails only those who go on to read it.
+            None => {
+                [&mut sources, &mut targets]
+                    .into_iter()
+                    .for_each(|files| files.retain(|file| self.text(file.blob).is_ok()));
+                self.match_files(&sources, &targets)?
+            }
+        };
         let source_of: FxHashMap<_, _> =
             pairs.iter().map(|&(source, target)| (&targets[target].path, sources[source])).collect();
         let renamed: rustc_hash::FxHashSet<_> = source_of.values().map(|source| &source.path).collect();

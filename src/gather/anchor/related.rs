@@ -2,16 +2,21 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::{Site, sites};
 use crate::data::{Anchor, AnchorKind};
 use crate::error::Result;
 use crate::gather::case::{Case, Name, Profile};
 use crate::text::lines::hash;
-use crate::text::syntax::{Outline, StatementKind, TokenKind, Usage, declares, function_at, lines_with_word};
+use crate::text::syntax::{
+    Outline, StatementKind, TokenKind, Usage, declares, distinct_lines_with_word, function_at, lines_with_word,
+};
 
 /// Of each kind, for one hunk.
 const MOST: usize = 3;
 const MOST_SITES: usize = 12;
+const MOST_NAMES: usize = 30;
 /// Uses of a name among which its declaration is looked for.
 const MOST_USES: usize = 20;
 /// The scope of a hunk that lies in no function.
@@ -30,16 +35,17 @@ pub fn related(case: &Case<'_>, profile: &Profile) -> Result<Vec<Anchor>> {
                 function.lines.clone()
             });
         let tokens = [site.file.old_tokens(lines), site.file.new_tokens(&site.hunk.after)].concat();
-        let mut names: Vec<&Name> = profile
-            .names
-            .iter()
-            .filter(|name| tokens.iter().any(|token| token.kind == TokenKind::Word && token.hash as u32 == name.key))
-            .collect();
+        let words: FxHashSet<u32> =
+            tokens.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.hash as u32).collect();
+        let mut names: Vec<&Name> = profile.names.iter().filter(|name| words.contains(&name.key)).collect();
         names.sort_by_key(|name| (!(name.gained || name.lost), name.occurrences));
+        names.truncate(MOST_NAMES);
         let mut add = |kind: AnchorKind, found: &mut dyn Iterator<Item = (u32, Option<&Name>)>| {
             let mut seen = Vec::new();
             for (line, name) in found.filter(|(line, _)| !lines.contains(line)) {
-                if seen.len() < MOST && !seen.contains(&line) {
+                if seen.len() == MOST {
+                    break;
+                } else if !seen.contains(&line) {
                     seen.push(line);
                     anchors.push(site.anchor(
                         kind,
@@ -110,7 +116,7 @@ fn outer_definition(site: &Site<'_>, name: &Name) -> Option<u32> {
             && declares(&tokens, name.text.as_bytes())
             && function_at(file.language, &file.before, line).is_none_or(|function| function.name == name.text)
     };
-    lines_with_word(&file.before, whole, name.text.as_bytes()).take(MOST_USES).find(is_outer_declaration)
+    distinct_lines_with_word(&file.before, whole, name.text.as_bytes()).take(MOST_USES).find(is_outer_declaration)
 }
 
 fn code_lines_with<'a>(site: &'a Site<'_>, lines: &Range<u32>, name: &'a Name) -> impl Iterator<Item = u32> + 'a {
@@ -120,5 +126,5 @@ fn code_lines_with<'a>(site: &'a Site<'_>, lines: &Range<u32>, name: &'a Name) -
             .iter()
             .any(|token| token.kind == TokenKind::Word && token.text == name.text.as_bytes())
     };
-    lines_with_word(&site.file.before, lines.clone(), name.text.as_bytes()).filter(is_code)
+    distinct_lines_with_word(&site.file.before, lines.clone(), name.text.as_bytes()).filter(is_code)
 }

@@ -29,6 +29,8 @@ pub struct Case<'a> {
     pub files: Vec<FileDiff>,
     /// Tests, documentation and the like, when the fix also changes source.
     pub set_aside: Vec<Change>,
+    /// Whether code that the fix changes is past a limit, and goes untraced.
+    pub omits_code: bool,
     pub warnings: Vec<String>,
     /// The fix changes only comments, layout or paths, so its files are read as plain text.
     pub is_text: bool,
@@ -47,6 +49,7 @@ impl<'a> Case<'a> {
             parent,
             files: Vec::new(),
             set_aside: Vec::new(),
+            omits_code: false,
             warnings: Vec::new(),
             is_text: false,
         };
@@ -81,6 +84,12 @@ impl<'a> Case<'a> {
         } else {
             left_out.extend(case.load([waiting, others].concat(), |_| false)?.1);
         }
+        let too_large =
+            case.files.iter().filter(|file| file.opaque() == Some(Opaque::TooLarge)).map(|file| &file.change);
+        case.omits_code = left_out
+            .iter()
+            .chain(too_large)
+            .any(|change| change.old.is_some() && Importance::of(change.path()) == Importance::Code);
         if !left_out.is_empty() {
             let (count, files, mebibytes) = (left_out.len(), limits::FIX_FILES, limits::FIX_BYTES >> 20);
             case.warnings.push(format!(

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{find_ancestor, in_own_history};
 use crate::data::{Basis, Candidate, Change, Evidence, EvidenceKind, Goal, Id, Path, Source, Trail};
-use crate::error::Result;
+use crate::error::{Result, unless_damaged};
 use crate::gather::Leads;
 use crate::gather::case::Case;
 use crate::limits;
@@ -27,12 +27,12 @@ impl Tally {
         let mut tally = Self::default();
         repo.prefetch_changes(changes)?;
         for change in changes {
-            let diff = repo.file_diff(change)?;
-            let mut count = |key: u64, by: i32| *tally.0.entry((diff.path().clone(), key)).or_default() += by;
-            if diff.opaque().is_some() {
+            let mut count = |key: u64, by: i32| *tally.0.entry((change.path().clone(), key)).or_default() += by;
+            let Some(diff) = unless_damaged(repo.file_diff(change))?.filter(|diff| diff.opaque().is_none()) else {
                 change.old.iter().for_each(|file| count(hash(file.blob.as_bytes()), -1));
                 change.new.iter().for_each(|file| count(hash(file.blob.as_bytes()), 1));
-            }
+                continue;
+            };
             for (text, lines, by) in [
                 (&diff.before, diff.removed_lines().collect::<Vec<_>>(), -1),
                 (&diff.after, diff.added_lines().collect(), 1),

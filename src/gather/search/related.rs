@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use super::Searcher;
 use crate::data::{File, Path, Version};
-use crate::error::Result;
-use crate::gather::case::{Case, Findings, Name, Profile};
+use crate::error::{Result, unless_damaged};
+use crate::gather::case::{Case, Findings, Name, Profile, Touch};
 use crate::text::syntax::{Language, lines_with_word};
 
 const NAMES: usize = 8;
@@ -61,13 +61,13 @@ impl Searcher {
         case.repo.prefetch_histories(&starts)?;
         for start in &starts {
             for (rank, step) in case.repo.file_history(start).within(horizon).take(REVISIONS).enumerate() {
-                let (distance, revision) = step?;
+                let Some((distance, revision)) = unless_damaged(step)? else { break };
                 if revision.parents.len() <= 1 {
                     let touch =
-                        self.touch(case.repo, profile, revision.version.commit, revision.change(), distance, rank)?;
-                    if names.iter().any(|name| touch.digest.names.get(name.key) != (0, 0)) {
-                        findings.touches.push(touch);
-                    }
+                        self.touch(case.repo, profile, revision.version.commit, revision.change(), distance, rank);
+                    let touches_a_name =
+                        |touch: &Touch| names.iter().any(|name| touch.digest.names.get(name.key) != (0, 0));
+                    findings.touches.extend(unless_damaged(touch)?.filter(touches_a_name));
                 }
             }
         }
@@ -78,9 +78,8 @@ impl Searcher {
 /// Likely holders of definitions and callers, likeliest first.
 fn companions(case: &Case<'_>, profile: &Profile, findings: &Findings) -> Result<Vec<File>> {
     let mut votes: BTreeMap<Path, f32> = BTreeMap::new();
-    let near_the_fix = |touch: &&crate::gather::case::Touch| {
-        touch.rank < 10 || touch.local.as_ref().is_some_and(|local| !local.functions.is_empty())
-    };
+    let near_the_fix =
+        |touch: &&Touch| touch.rank < 10 || touch.local.as_ref().is_some_and(|local| !local.functions.is_empty());
     for touch in findings.touches.iter().filter(near_the_fix).take(COMPANION_COMMITS) {
         let changes = case.repo.changes(touch.commit)?;
         for change in changes.iter().filter(|_| changes.len() <= COMPANION_FILES) {

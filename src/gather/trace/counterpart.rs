@@ -1,16 +1,17 @@
 //! Which removed line an edited line replaces.
 
 use super::edit::Edit;
+use super::removed::COMPARED_TOKENS;
 use crate::text::lines::{edit_similarity, is_blank};
 use crate::text::syntax::Token;
 
-/// Removed lines compared with one edited line, nearest first.
-const MOST_COMPARED: usize = 2000;
+/// Tokens on each side of a place among which the nearest name is looked for.
+const FARTHEST_NAME: usize = 1000;
 const ALIKE_IN_HUNK: f32 = 0.45;
 const ALIKE_IN_FILE: f32 = 0.65;
 const V_SZZ_SIMILARITY: f64 = 0.75;
 
-/// How much a token says about which line this is.
+/// How much a token says about which line this is. `focus` is sorted.
 fn weight(token: &Token<'_>, focus: &[u64]) -> f32 {
     let plain = if token.is_name() {
         1.0
@@ -19,21 +20,21 @@ fn weight(token: &Token<'_>, focus: &[u64]) -> f32 {
     } else {
         0.35
     };
-    if focus.contains(&token.hash) { 2.0 * plain } else { plain }
+    if focus.binary_search(&token.hash).is_ok() { 2.0 * plain } else { plain }
 }
 
 /// Dice's coefficient over weighted tokens.
 pub fn likeness(new: &[Token<'_>], old: &[Token<'_>], focus: &[u64]) -> f32 {
     let total = |tokens: &[Token<'_>]| tokens.iter().map(|token| weight(token, focus)).sum::<f32>();
-    let old = &old[..old.len().min(128)];
+    let old = &old[..old.len().min(COMPARED_TOKENS)];
     let (mut claimed, mut shared) = (0u128, 0.0);
-    for token in new.iter().take(128) {
+    for token in new.iter().take(COMPARED_TOKENS) {
         if let Some(at) = (0..old.len()).find(|&at| old[at].hash == token.hash && claimed >> at & 1 == 0) {
             claimed |= 1 << at;
             shared += weight(token, focus);
         }
     }
-    if shared == 0.0 { 0.0 } else { 2.0 * shared / (total(&new[..new.len().min(128)]) + total(old)) }
+    if shared == 0.0 { 0.0 } else { 2.0 * shared / (total(&new[..new.len().min(COMPARED_TOKENS)]) + total(old)) }
 }
 
 impl Edit<'_> {
@@ -43,10 +44,8 @@ impl Edit<'_> {
         let alignment = self.alignment(own);
         let tokens = &alignment.new[alignment.on_line(line)];
         let place = self.line_in_same_place(line, true).unwrap_or(self.diff.hunks[own].before.start);
-        let best_in = |hunks: &mut dyn Iterator<Item = usize>, least: f32| {
-            let with_removals = hunks.filter(|&index| !self.diff.hunks[index].before.is_empty());
-            let lines = with_removals.flat_map(|index| self.alignment(index).old.chunk_by(|a, b| a.line == b.line));
-            let near = lines.filter(|old| old[0].line.abs_diff(place) as usize <= MOST_COMPARED / 2);
+        let best_in = |hunks: std::ops::Range<usize>, least: f32| {
+            let near = self.comparable(hunks, tokens, place).into_iter();
             let scored =
                 near.map(|old| (likeness(tokens, old, focus), old[0].line)).filter(|(score, _)| *score >= least);
             scored
@@ -54,9 +53,9 @@ impl Edit<'_> {
                 .map(|(_, line)| line)
         };
         let names_something = tokens.iter().any(Token::is_name);
-        best_in(&mut (own..=own), ALIKE_IN_HUNK)
+        best_in(own..own + 1, ALIKE_IN_HUNK)
             .or_else(|| self.holder_of_kept_tokens(line, focus))
-            .or_else(|| names_something.then(|| best_in(&mut (0..self.diff.hunks.len()), ALIKE_IN_FILE)).flatten())
+            .or_else(|| names_something.then(|| best_in(0..self.diff.hunks.len(), ALIKE_IN_FILE)).flatten())
     }
 
     /// The removed line that has most in common with a rewritten one: in its hunk, else in a hunk nearby. A hunk that
@@ -66,27 +65,26 @@ impl Edit<'_> {
         let own = self.hunk_index(line)?;
         let (hunk, alignment) = (&self.diff.hunks[own], self.alignment(own));
         let tokens = &alignment.new[alignment.on_line(line)];
-        let nearby = (own.saturating_sub(NEARBY_HUNKS)..self.diff.hunks.len().min(own + NEARBY_HUNKS + 1))
-            .filter(|&index| !self.diff.hunks[index].before.is_empty());
-        let lines = nearby.flat_map(|index| {
-            self.alignment(index).old.chunk_by(|a, b| a.line == b.line).take(MOST_COMPARED).map(move |old| (index, old))
-        });
+        let nearby = own.saturating_sub(NEARBY_HUNKS)..self.diff.hunks.len().min(own + NEARBY_HUNKS + 1);
+        let place = self.line_in_same_place(line, true);
+        let lines = self.comparable(nearby, tokens, place.unwrap_or(hunk.before.start)).into_iter();
+        let tokens = &tokens[..tokens.len().min(COMPARED_TOKENS)];
         let shares_a_name = |old: &[Token<'_>]| {
-            old.iter().any(|theirs| theirs.is_name() && tokens.iter().any(|ours| ours.hash == theirs.hash))
+            old.iter()
+                .take(COMPARED_TOKENS)
+                .any(|theirs| theirs.is_name() && tokens.iter().any(|ours| ours.hash == theirs.hash))
         };
-        let scored = lines
-            .filter(|(_, old)| shares_a_name(old))
-            .map(|(index, old)| (likeness(tokens, old, &[]) * if index == own { 1.0 } else { 0.6 }, old[0].line));
+        let scored = lines.filter(|old| shares_a_name(old)).map(|old| {
+            (likeness(tokens, old, &[]) * if hunk.before.contains(&old[0].line) { 1.0 } else { 0.6 }, old[0].line)
+        });
         let alike = scored.filter(|(score, _)| *score >= 0.2).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| line);
-        let place = self.line_in_same_place(line, true).filter(|_| hunk.after.len() <= 3 * hunk.before.len());
         alike.or_else(|| {
-            alignment
-                .old
-                .iter()
-                .filter(|token| token.is_name())
-                .map(|token| token.line)
-                .min_by_key(|old| Some(old.abs_diff(place?)))
-                .filter(|_| place.is_some())
+            let place = place.filter(|_| hunk.after.len() <= 3 * hunk.before.len())?;
+            let (above, below) = alignment.old.split_at(alignment.old.partition_point(|token| token.line < place));
+            let is_name = |token: &&Token<'_>| token.is_name();
+            let nearest = above.iter().rev().take(FARTHEST_NAME).find(is_name).into_iter();
+            let nearest = nearest.chain(below.iter().take(FARTHEST_NAME).find(is_name));
+            nearest.map(|token| token.line).min_by_key(|old| old.abs_diff(place))
         })
     }
 

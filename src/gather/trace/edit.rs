@@ -1,11 +1,12 @@
 //! What one commit did to one file, examined lazily.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tracer;
 use super::nesting::count_control;
+use super::removed::Removed;
 use crate::data::{Id, Spot, Version};
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Hunk, line_key};
@@ -21,6 +22,9 @@ pub struct Edit<'a> {
     alignments: Vec<OnceCell<Alignment<'a>>>,
     control_balances: Vec<OnceCell<i32>>,
     removed_keys: OnceCell<FxHashSet<u64>>,
+    pub removed: OnceCell<Removed>,
+    /// Set when a line's source was looked for in vain, and one of the commit's other files could not be read.
+    pub missed_a_source: Cell<bool>,
     /// Whether the commit renames the first token to the second, by the function in which that was asked.
     pub renames: RefCell<FxHashMap<(u64, u64, Option<u32>), bool>>,
 }
@@ -43,6 +47,8 @@ impl<'a> Edit<'a> {
             alignments,
             control_balances: vec![OnceCell::new(); diff.hunks.len()],
             removed_keys: OnceCell::new(),
+            removed: OnceCell::new(),
+            missed_a_source: Cell::new(false),
             renames: RefCell::default(),
         }
     }

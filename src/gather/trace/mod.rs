@@ -10,6 +10,7 @@ mod edit;
 mod moves;
 mod nesting;
 mod refactoring;
+mod removed;
 mod step;
 
 use std::cmp::Reverse;
@@ -100,7 +101,10 @@ impl Tracer {
             repo,
             rules,
             horizon: 0,
-            focus: anchors.iter().map(|anchor| anchor.focus.clone()).collect(),
+            focus: anchors
+                .iter()
+                .map(|anchor| BTreeSet::from_iter(&anchor.focus).into_iter().copied().collect())
+                .collect(),
             parked: anchors.chunk_by(|a, b| a.spot.version == b.spot.version).map(&mut cursors).collect(),
             trails: anchors
                 .into_iter()
@@ -152,7 +156,7 @@ pub struct Walk<'a> {
     rules: &'a Rules<'a>,
     /// Those that stop at the horizon may have no step yet.
     pub trails: Vec<Trail>,
-    /// For each trail, the focus tokens whose author is not yet known.
+    /// For each trail, the focus tokens whose author is not yet known, sorted.
     focus: Vec<Vec<u64>>,
     horizon: u32,
     /// Lines that nothing within the horizon touches.
@@ -245,12 +249,14 @@ impl Walk<'_> {
                 withdrawn: Vec::new(),
                 nesting: 0,
                 edited_around: false,
+                source_is_lost: false,
             };
             let edits_followed = trail.steps.iter().filter(|step| step.skipped.is_none()).count();
             let earlier = match &edit {
                 Some(edit) => step::judge(edit, revision, self.rules, &mut step, &mut self.focus[cursor.trail])?,
                 None => None,
             };
+            step.source_is_lost = edit.as_ref().is_some_and(|edit| edit.missed_a_source.take());
             let goes_on = step.skipped.is_some()
                 || match self.rules.follow {
                     Follow::No => false,

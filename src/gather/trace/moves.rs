@@ -8,7 +8,7 @@ use super::edit::Edit;
 use super::step::Harmless;
 use super::{Moves, Rules};
 use crate::data::{Change, File, Id, Path, SkipReason, Spot, Version};
-use crate::error::Result;
+use crate::error::{Result, unless_damaged};
 use crate::limits;
 use crate::meter::{self, Task};
 use crate::repo::{FileDiff, Memo};
@@ -33,9 +33,19 @@ struct MoveIndex {
     files: Vec<File>,
     /// Key, index into `files`, line. Sorted.
     lines: Vec<(u64, u32, u32)>,
+    lacks_a_file: bool,
 }
 
 impl MoveIndex {
+    /// Another file than the traced one, which is passed over if it is damaged.
+    fn add_other(&mut self, diff: Result<FileDiff>, whole_file: bool) -> Result<()> {
+        match unless_damaged(diff)? {
+            Some(diff) => self.add(&diff, whole_file),
+            None => self.lacks_a_file = true,
+        }
+        Ok(())
+    }
+
     fn add(&mut self, diff: &FileDiff, whole_file: bool) {
         let Some(old) = &diff.change.old else { return };
         let lines: Vec<u32> =
@@ -148,6 +158,9 @@ impl Edit<'_> {
                 best = Some((weight, Spot { version: Version::of(holder, file), line: old_line }));
             }
         }
+        if best.is_none() && sources.iter().any(|(_, index)| index.lacks_a_file) {
+            self.missed_a_source.set(true);
+        }
         Ok(best)
     }
 
@@ -174,7 +187,7 @@ impl Edit<'_> {
             self.repo.prefetch_changes(sources.iter().copied())?;
             let mut index = MoveIndex::default();
             for change in sources {
-                index.add(&self.repo.file_diff(change)?, moves != Moves::Removed);
+                index.add_other(self.repo.file_diff(change), moves != Moves::Removed)?;
             }
             Ok(index.finish())
         })?;
@@ -200,7 +213,7 @@ impl Edit<'_> {
             let mut index = MoveIndex::default();
             for file in self.repo.files(holder)?.into_iter().filter(|file| is_namesake(&file.path)).take(MOST_NAMESAKES)
             {
-                index.add(&self.repo.file_diff(&Change { old: Some(file), new: None })?, true);
+                index.add_other(self.repo.file_diff(&Change { old: Some(file), new: None }), true)?;
             }
             Ok(index.finish())
         })?;

@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::edit::Edit;
 use super::step::Harmless;
 use crate::data::{File, SkipReason, Spot};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, unless_damaged};
 use crate::limits;
 use crate::text::lines::{Text, indent, map_range_back};
 use crate::text::syntax::{
-    Alignment, Language, Statement, Token, TokenKind, declares, function_at, lex, lines_with_word,
+    Alignment, Language, Statement, Token, TokenKind, declares, distinct_lines_with_word, function_at, lex,
 };
 
 impl Edit<'_> {
@@ -65,9 +65,11 @@ impl Edit<'_> {
                 None
             });
         }
-        let swaps: Vec<(usize, usize)> =
-            alignment.swaps.iter().copied().filter(|(_, new)| written.contains(new)).collect();
-        if swaps.len() != written.len() || cut.iter().any(|at| !alignment.swaps.iter().any(|swap| swap.0 == *at)) {
+        // Swaps are in order on both sides.
+        let swap_to = |at: &usize| Some(alignment.swaps[alignment.swaps.binary_search_by_key(at, |swap| swap.1).ok()?]);
+        let swaps: Vec<(usize, usize)> = written.iter().filter_map(swap_to).collect();
+        let is_swapped = |at: &usize| alignment.swaps.binary_search_by_key(at, |swap| swap.0).is_ok();
+        if swaps.len() != written.len() || !cut.iter().all(is_swapped) {
             return Ok(None);
         }
         let mut renamed = Vec::new();
@@ -137,7 +139,9 @@ impl Edit<'_> {
         }
         for (old_file, new_file) in edited.into_iter().take(limits::MOVE_FILES) {
             let declares = |file: &File, name: &Token<'_>| {
-                Ok::<bool, Error>(uses(language, &*self.repo.text(file.blob)?, &(0..u32::MAX), name.text, true))
+                let text = unless_damaged(self.repo.text(file.blob))?;
+                self.missed_a_source.update(|missed| missed || text.is_none());
+                Ok::<bool, Error>(text.is_some_and(|text| uses(language, &text, &(0..u32::MAX), name.text, true)))
             };
             if declares(new_file, new)?
                 && declares(old_file, old)?
@@ -183,7 +187,7 @@ fn is_qualifier(token: &Token<'_>) -> bool {
 
 /// Whether the code of the lines uses `name` or, with `as_declaration`, declares it.
 fn uses(language: &Language, text: &Text, lines: &Range<u32>, name: &[u8], as_declaration: bool) -> bool {
-    lines_with_word(text, lines.clone(), name).take(200).any(|line| {
+    distinct_lines_with_word(text, lines.clone(), name).take(200).any(|line| {
         let tokens = lex(language, text, line..line + 1);
         if as_declaration {
             declares(&tokens, name)

@@ -1,11 +1,13 @@
 //! Judging one commit's touch on one line, cheapest explanation first.
 
+use rustc_hash::FxHashMap;
+
 use super::edit::Edit;
 use super::{Follow, Moves, Rules};
 use crate::data::{SkipReason, Spot, Step, Version};
 use crate::error::Result;
 use crate::repo::{Repo, Revision};
-use crate::text::lines::{Mapped, Whitespace, hash, map_back};
+use crate::text::lines::{Mapped, Whitespace, map_back};
 use crate::text::message::Claims;
 use crate::text::syntax::{Token, lex};
 
@@ -49,9 +51,10 @@ pub fn judge(
         harmless = restored_from(edit, &step.spot)?.map(|spot| Harmless::new(SkipReason::Restored, spot));
     }
     if let Some(Harmless { reason, spot, renamed, edited_around }) = harmless {
-        for token in focus {
+        for token in focus.iter_mut() {
             *token = renamed.iter().find(|(_, new)| new == token).map_or(*token, |(old, _)| *old);
         }
+        focus.sort_unstable();
         let listed = excluded.filter(|&reason| reason == SkipReason::IgnoreRevs);
         (step.skipped, step.novelty, step.edited_around) = (listed.or(Some(reason)), 0.0, edited_around);
         return Ok(Some(spot));
@@ -185,12 +188,12 @@ fn credit_tokens(edit: &Edit<'_>, earlier: Option<&Spot>, step: &mut Step, focus
     };
     let text = edit.repo.text(earlier.version.blob)?;
     let old_tokens = lex(edit.diff.language, &text, earlier.line..earlier.line + 1);
-    let mut unclaimed: Vec<u64> = old_tokens.iter().map(|token| hash(token.text)).collect();
+    let mut unclaimed: FxHashMap<u64, usize> = FxHashMap::default();
+    old_tokens.iter().for_each(|token| *unclaimed.entry(token.hash).or_default() += 1);
     let (mut total, mut written) = (0, Vec::new());
     for at in alignment.on_line(step.spot.line).filter(|&at| !alignment.new[at].is_punctuation()) {
         let token = alignment.new[at].hash;
-        let on_earlier_line =
-            unclaimed.iter().position(|&old| old == token).map(|found| unclaimed.swap_remove(found)).is_some();
+        let on_earlier_line = unclaimed.get_mut(&token).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
         let reflowed =
             alignment.source[at].is_some_and(|from| alignment.old[from as usize].line.abs_diff(earlier.line) <= 2);
         total += 1;
@@ -199,8 +202,9 @@ fn credit_tokens(edit: &Edit<'_>, earlier: Option<&Spot>, step: &mut Step, focus
         }
     }
     step.novelty = written.len() as f32 / total.max(1) as f32;
-    step.introduced = focus.extract_if(.., |token| written.contains(token)).collect();
-    let is_withdrawn = |token: &&Token<'_>| !token.is_punctuation() && unclaimed.contains(&token.hash);
+    written.sort_unstable();
+    step.introduced = focus.extract_if(.., |token| written.binary_search(token).is_ok()).collect();
+    let is_withdrawn = |token: &&Token<'_>| !token.is_punctuation() && unclaimed[&token.hash] > 0;
     step.withdrawn = old_tokens.iter().filter(is_withdrawn).map(|token| token.hash).collect();
     Ok(())
 }

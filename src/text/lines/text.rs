@@ -18,6 +18,7 @@ pub enum Opaque {
 pub struct Text {
     bytes: Arc<Vec<u8>>,
     starts: OnceLock<Vec<u32>>,
+    triple_quotes: OnceLock<Vec<u32>>,
     pub opaque: Option<Opaque>,
 }
 
@@ -70,6 +71,12 @@ impl Text {
     /// One line with its ending; empty past the end.
     pub fn line(&self, line: u32) -> &[u8] {
         self.span(line..line.saturating_add(1))
+    }
+
+    /// How many `"""` start before an offset. An odd number means that a docstring is open there.
+    pub fn triple_quotes_before(&self, offset: usize) -> usize {
+        let find = || memchr::memmem::find_iter(&self.bytes, "\"\"\"").map(|at| at as u32).collect();
+        self.triple_quotes.get_or_init(find).partition_point(|&at| (at as usize) < offset)
     }
 
     pub fn line_at(&self, offset: usize) -> u32 {

@@ -86,6 +86,16 @@ pub fn lines_with_word<'a>(text: &'a Text, lines: Range<u32>, word: &'a [u8]) ->
     whole.map(move |at| text.line_at(start + at))
 }
 
+/// The same with each line once, however often it holds the word.
+pub fn distinct_lines_with_word<'a>(
+    text: &'a Text,
+    lines: Range<u32>,
+    word: &'a [u8],
+) -> impl Iterator<Item = u32> + 'a {
+    let mut last = None;
+    lines_with_word(text, lines, word).filter(move |&line| last.replace(line) != Some(line))
+}
+
 /// Whether the tokens of a line declare `name`: a type or keyword stands before it, or it is assigned or keyed.
 pub fn declares(tokens: &[Token<'_>], name: &[u8]) -> bool {
     (0..tokens.len()).filter(|&at| tokens[at].text == name).any(|at| {
@@ -127,7 +137,7 @@ fn starts_in_comment(language: &Language, text: &Text, line: u32) -> bool {
     let Some((open, close)) = language.block_comment else { return false };
     let end = text.offset(line);
     let above = &text.bytes()[..end];
-    if open == close && memmem::find_iter(above, open).count().is_multiple_of(2) {
+    if open == close && text.triple_quotes_before(end).is_multiple_of(2) {
         return false;
     }
     let start = end.saturating_sub(LONGEST_COMMENT);

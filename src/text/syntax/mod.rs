@@ -16,7 +16,7 @@ pub use digest::{Digest, expressions, line_hash};
 pub use guards::{Guard, acquires, is_condition, is_exit, subject_of};
 pub use headers::function_at;
 pub use language::Language;
-pub use lexer::{Token, TokenKind, code_lines, declares, lex, lines_with_word};
+pub use lexer::{Token, TokenKind, code_lines, declares, distinct_lines_with_word, lex, lines_with_word};
 pub use outline::{Function, Outline, Statement, StatementKind, Usage};
 pub use parse::outline;
 pub use sections::section_around;
