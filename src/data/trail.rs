@@ -61,6 +61,7 @@ impl Anchor {
 pub enum SkipReason {
     Whitespace,
     Comment,
+    Encoding,
     IgnoreRevs,
     AfterReport,
     Moved,
@@ -79,6 +80,7 @@ impl SkipReason {
         match self {
             Self::Whitespace => "whitespace",
             Self::Comment => "comment",
+            Self::Encoding => "encoding",
             Self::IgnoreRevs => "ignore-revs",
             Self::AfterReport => "after-report",
             Self::Moved => "move",

@@ -7,6 +7,7 @@ mod backports;
 mod baselines;
 mod budgets;
 mod check;
+mod bystanders;
 mod classic;
 mod dataset;
 mod declarations;

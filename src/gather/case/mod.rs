@@ -11,7 +11,7 @@ use crate::data::{Change, Commit, Fix, Id, Options, Role, Version};
 use crate::error::{Result, unless_damaged};
 use crate::limits;
 use crate::repo::{FileDiff, Repo};
-use crate::text::lines::Opaque;
+use crate::text::lines::{Opaque, Whitespace, beyond_encoding};
 use importance::Importance;
 
 /// Data beyond this many files, or changed lines, would drown the code that the fix changes beside it.
@@ -132,6 +132,7 @@ impl<'a> Case<'a> {
                 self.warnings.push(format!("{} was not traced: the limit for a file is {limit} MiB", file.path()));
             }
             bytes += weight(&file);
+            let file = if self.options.method.is_published() { file } else { without_reencoding(file) };
             if can_wait(&file) { waiting.push(file.change) } else { loaded.push((*index, file)) }
         }
         loaded.sort_by_key(|(index, _)| *index);
@@ -203,6 +204,14 @@ impl<'a> Case<'a> {
         } else {
             "the fix removes or changes no line of code"
         }
+    }
+}
+
+/// An editor may save the fixed file in another encoding. If that is all, it is the fix.
+fn without_reencoding(file: FileDiff) -> FileDiff {
+    match beyond_encoding(&file.before, &file.after, Whitespace::Counts) {
+        Some(hunks) if !hunks.is_empty() && file.change.old.is_some() && file.opaque().is_none() => FileDiff { hunks: hunks.into(), ..file },
+        _ => file,
     }
 }
 

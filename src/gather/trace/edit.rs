@@ -27,6 +27,10 @@ pub struct Edit<'a> {
     pub missed_a_source: Cell<bool>,
     /// Whether the commit renames the first token to the second, by the function in which that was asked.
     pub renames: RefCell<FxHashMap<(u64, u64, Option<u32>), bool>>,
+    /// The hunks that remain when a change of encoding is left out.
+    pub reencoded: OnceCell<Option<Vec<Hunk>>>,
+    /// For a new file, the deleted one that it brings back.
+    pub former_life: OnceCell<crate::error::Result<Option<Version>>>,
 }
 
 impl<'a> Edit<'a> {
@@ -50,6 +54,8 @@ impl<'a> Edit<'a> {
             removed: OnceCell::new(),
             missed_a_source: Cell::new(false),
             renames: RefCell::default(),
+            reencoded: OnceCell::new(),
+            former_life: OnceCell::new(),
         }
     }
 

@@ -11,6 +11,7 @@ mod moves;
 mod nesting;
 mod refactoring;
 mod removed;
+mod restored;
 mod step;
 
 use std::cmp::Reverse;
@@ -53,6 +54,7 @@ pub enum Follow {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Rules<'a> {
     pub whitespace: bool,
+    /// Also a change of encoding.
     pub comments: bool,
     pub ignore_revs: Option<&'a BTreeSet<Id>>,
     /// Commits authored after this time.
@@ -60,7 +62,7 @@ pub struct Rules<'a> {
     pub moves: Moves,
     /// Reformatting, renames, extracted and inlined functions, and edits that keep control and data flow.
     pub refactorings: bool,
-    /// Lines that a revert brought back.
+    /// Lines that a revert brought back, and files that were deleted and put back.
     pub restorations: bool,
     /// Commits of more files than this.
     pub most_files: Option<usize>,

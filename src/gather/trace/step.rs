@@ -7,8 +7,7 @@ use super::{Follow, Moves, Rules};
 use crate::data::{SkipReason, Spot, Step, Version};
 use crate::error::Result;
 use crate::repo::{Repo, Revision};
-use crate::text::lines::{Mapped, Whitespace, map_back};
-use crate::text::message::Claims;
+use crate::text::lines::{Mapped, Whitespace, beyond_encoding, line_key, map_back};
 use crate::text::syntax::{Token, lex};
 
 /// Where a line came from when the commit did not change its meaning.
@@ -48,7 +47,7 @@ pub fn judge(
         }
     }
     if harmless.is_none() && rules.restorations {
-        harmless = restored_from(edit, &step.spot)?.map(|spot| Harmless::new(SkipReason::Restored, spot));
+        harmless = edit.restored_from(&step.spot)?.map(|spot| Harmless::new(SkipReason::Restored, spot));
     }
     if let Some(Harmless { reason, spot, renamed, edited_around }) = harmless {
         for token in focus.iter_mut() {
@@ -67,10 +66,13 @@ pub fn judge(
         earlier = edit.rewritten_from(line, rules.moves)?;
     }
     if let Some(reason) = excluded {
-        // A line that a listed commit really added stays with it. The other exclusions are absolute.
+        // What a listed commit really changed stays with it. The other exclusions are absolute.
         let absolute = reason != SkipReason::IgnoreRevs;
         earlier = earlier.or_else(|| edit.old_spot(edit.line_in_same_place(line, absolute)?));
-        if absolute || earlier.is_some() {
+        if !absolute && edit.inserts(line)? {
+            earlier = None;
+        }
+        if absolute || (earlier.is_some() && !wrote_the_fault(edit, earlier.as_ref(), step, focus)?) {
             step.skipped = Some(reason);
             return Ok(earlier);
         }
@@ -84,6 +86,13 @@ pub fn judge(
         step.rewrote = earlier.is_some();
     }
     Ok(earlier)
+}
+
+/// Whether every token that the fix changes is this commit's work, and not by a refactoring.
+fn wrote_the_fault(edit: &Edit<'_>, earlier: Option<&Spot>, step: &Step, focus: &[u64]) -> Result<bool> {
+    let mut unexplained = focus.to_vec();
+    credit_tokens(edit, earlier, &mut step.clone(), &mut unexplained)?;
+    Ok(!focus.is_empty() && unexplained.is_empty() && edit.refactored_in_place(step.spot.line, focus)?.is_none())
 }
 
 /// The rule that keeps this commit from being the answer, whatever it did.
@@ -112,7 +121,7 @@ fn exclusion(edit: &Edit<'_>, rules: &Rules<'_>) -> Result<Option<SkipReason>> {
 impl Edit<'_> {
     pub fn harmless_origin(&self, rules: &Rules<'_>, line: u32, focus: &[u64]) -> Result<Option<Harmless>> {
         if let Some(found) = self.same_text(rules, line)? {
-            let judged = !rules.refactorings || self.keeps_meaning_of_whitespace(line, &found.spot)?;
+            let judged = !rules.refactorings || found.reason == SkipReason::Encoding || self.keeps_meaning_of_whitespace(line, &found.spot)?;
             return Ok(judged.then_some(found));
         }
         if rules.refactorings
@@ -128,6 +137,16 @@ impl Edit<'_> {
         if rules.moves == Moves::Off { Ok(None) } else { self.moved_from(line, rules) }
     }
 
+    /// Whether the line replaces nothing, once whitespace is left out.
+    fn inserts(&self, line: u32) -> Result<bool> {
+        let Some(old) = &self.diff.change.old else { return Ok(false) };
+        let hunks = self.repo.hunks(old.blob, self.version.blob, Whitespace::Ignored)?.unwrap_or_default();
+        // A line that was only reordered goes from some other hunk.
+        let is_inserted = hunks.iter().any(|hunk| hunk.after.contains(&line) && hunk.before.is_empty());
+        let mut removed = hunks.iter().flat_map(|hunk| hunk.before.clone());
+        Ok(is_inserted && !removed.any(|old| line_key(self.diff.before.line(old)) == line_key(self.diff.after.line(line))))
+    }
+
     /// The same line but for whitespace, or but for its comment.
     fn same_text(&self, rules: &Rules<'_>, line: u32) -> Result<Option<Harmless>> {
         let (Some(before), Some(index)) = (self.old_spot(0), self.hunk_index(line)) else { return Ok(None) };
@@ -141,6 +160,13 @@ impl Edit<'_> {
         if !rules.comments || self.diff.hunks[index].before.is_empty() {
             return Ok(None);
         }
+        let reencoded = || beyond_encoding(&self.diff.before, &self.diff.after, Whitespace::Ignored);
+        if (line == 0 || !self.diff.after.line(line).is_ascii())
+            && let Some(hunks) = self.reencoded.get_or_init(reencoded)
+            && let Mapped::Kept(line) = map_back(hunks, line)
+        {
+            return Ok(Some(Harmless::new(SkipReason::Encoding, Spot { line, ..before })));
+        }
         let alignment = self.alignment(index);
         let whole_line = alignment.repeated_by(line).filter(|tokens| {
             let old_line = tokens[0].line;
@@ -153,31 +179,12 @@ impl Edit<'_> {
 }
 
 /// The line of `earlier` that a diff pairs with `spot`.
-fn kept_from(repo: &Repo, earlier: &Version, spot: &Spot, whitespace: Whitespace) -> Result<Option<Spot>> {
+pub fn kept_from(repo: &Repo, earlier: &Version, spot: &Spot, whitespace: Whitespace) -> Result<Option<Spot>> {
     let hunks = repo.hunks(earlier.blob, spot.version.blob, whitespace)?;
     Ok(match hunks.as_deref().map(|hunks| map_back(hunks, spot.line)) {
         Some(Mapped::Kept(line)) => Some(Spot { version: earlier.clone(), line }),
         _ => None,
     })
-}
-
-/// The line as it stood before the commit that this one reverts.
-fn restored_from(edit: &Edit<'_>, spot: &Spot) -> Result<Option<Spot>> {
-    let repo = edit.repo;
-    let commit = repo.commit(spot.version.commit)?;
-    if !commit.message.contains("evert") {
-        return Ok(None);
-    }
-    for reverted in Claims::parse(&commit.message).reverts.iter().filter_map(|digits| repo.commit_named(digits)) {
-        if let Some(&before) = repo.parents(reverted)?.first()
-            && let Some(file) = repo.file_at(before, &spot.version.path)?
-            && let Some(found) = kept_from(repo, &Version::of(before, &file), spot, Whitespace::Counts)?
-            && repo.reaches(edit.parent.as_slice(), reverted)?
-        {
-            return Ok(Some(found));
-        }
-    }
-    Ok(None)
 }
 
 /// Works out which of the line's tokens this commit wrote.

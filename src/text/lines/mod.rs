@@ -2,6 +2,7 @@
 
 mod diff;
 mod merge;
+mod encoding;
 mod moves;
 mod similarity;
 mod text;
@@ -9,6 +10,7 @@ pub mod unified;
 
 pub use diff::{Hunk, Mapped, Whitespace, common_prefix, diff, diff_sequences, map_back, map_range_back, merged};
 pub use merge::merge;
+pub use encoding::{BYTE_ORDER_MARK, beyond_encoding};
 pub use moves::{block_weight, line_key};
 pub use similarity::{Fingerprint, edit_similarity};
 pub use text::{Opaque, Text, hash, indent, is_blank, squeeze};

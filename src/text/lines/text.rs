@@ -28,6 +28,7 @@ impl Text {
     }
 
     pub fn shared(bytes: Arc<Vec<u8>>) -> Self {
+        let bytes = super::encoding::from_utf16(&bytes).map_or(bytes, Arc::new);
         if memchr::memchr(0, &bytes[..bytes.len().min(BINARY_PROBE)]).is_some() {
             return Self::opaque(Opaque::Binary);
         }

@@ -19,6 +19,8 @@ pub struct Language {
     pub(super) quotes: &'static [u8],
     /// Whether indentation is meaning.
     pub indented: bool,
+    /// Whether the code stands in the cells of a Jupyter notebook.
+    pub(super) in_cells: bool,
 }
 
 const PLAIN: Language = Language {
@@ -30,6 +32,7 @@ const PLAIN: Language = Language {
     block_comment: None,
     quotes: b"",
     indented: false,
+    in_cells: false,
 };
 const SLASHES: Language =
     Language { line_comments: &["//"], block_comment: Some(("/*", "*/")), quotes: b"\"'", ..PLAIN };
@@ -155,6 +158,8 @@ static LANGUAGES: &[Language] = &[
         ],
         ..SLASHES
     },
+    // Double quotes stand escaped in a cell.
+    Language { name: "notebook", suffixes: &["ipynb"], in_cells: true, quotes: b"'", ..HASHES },
     Language { name: "CSS", suffixes: &["css"], line_comments: &[], ..SLASHES },
     Language { name: "YAML", suffixes: &["yml", "yaml"], indented: true, ..HASHES },
     Language {

@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::Language;
 use super::directives::is_directive;
 use crate::limits;
-use crate::text::lines::{Text, hash};
+use crate::text::lines::{BYTE_ORDER_MARK, Text, hash, indent};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TokenKind {
@@ -69,8 +69,20 @@ pub fn lex<'a>(language: &Language, text: &'a Text, lines: Range<u32>) -> Vec<To
         return Vec::new();
     }
     let mut lexer = Lexer { language, tokens: Vec::new(), in_comment: starts_in_comment(language, text, lines.start) };
+    if language.in_cells {
+        for (line, code) in super::notebook::source_lines(text, lines) {
+            // Inside a string, indentation would escape every other comparison.
+            let (margin, known) = (&code[..indent(code)], lexer.tokens.len());
+            lexer.read_line(code, line);
+            if !margin.is_empty() && lexer.tokens.len() > known {
+                lexer.tokens.insert(known, Token { kind: TokenKind::Symbol, text: margin, hash: hash(margin), line });
+            }
+        }
+        return lexer.tokens;
+    }
     for line in lines.start..lines.end.min(text.len()) {
-        lexer.read_line(text.line(line), line);
+        let bytes = text.line(line);
+        lexer.read_line(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes), line);
     }
     lexer.tokens
 }

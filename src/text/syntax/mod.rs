@@ -7,6 +7,7 @@ mod guards;
 mod headers;
 mod language;
 mod lexer;
+mod notebook;
 mod outline;
 mod parse;
 mod sections;

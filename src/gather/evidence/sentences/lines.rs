@@ -177,6 +177,7 @@ impl Witness<'_> {
         let did = match traced.step.skipped? {
             SkipReason::Whitespace => "changed the whitespace of",
             SkipReason::Comment => "changed the comment or layout of",
+            SkipReason::Encoding => "changed the encoding of",
             SkipReason::Moved | SkipReason::Extract | SkipReason::Inline => "moved",
             SkipReason::Reformat => "reformatted",
             SkipReason::Rename => "renamed something in",
