@@ -8,7 +8,7 @@ use crate::repo::Repo;
 
 pub fn in_text(repo: &Repo, look: &Look, arrival: &Arrival, out: &mut String) {
     let came_in = match (arrival.request, &arrival.merge) {
-        (Some(request), Some(merge)) => Some(format!("{request}, merged by {}", look.id(repo, merge.id))),
+        (Some(request), Some(merge)) => Some(format!("{request}, merged in {}", look.id(repo, merge.id))),
         (Some(request), None) => Some(request.to_string()),
         (None, merge) => merge.as_ref().map(|merge| look.title(repo, merge)),
     };

@@ -42,7 +42,7 @@ fn a_merged_pull_request_with_its_reviewers() {
         "reviewers": [{"name": "Ann", "email": "ann@example.invalid"}, {"name": "Bo", "email": "bo@example.invalid"}],
     });
     assert_eq!((&record["verdict"], &record["candidates"][0]["arrival"]), (&json!([culprit]), &expected));
-    let lines = format!("    Came in:     pull request #12, merged by {merge:.7}\n    Reviewers:   Ann, Bo\n");
+    let lines = format!("    Came in:     pull request #12, merged in {merge:.7}\n    Reviewers:   Ann, Bo\n");
     assert!(repo.szz(&[]).ok().contains(&lines));
 }
 

@@ -130,7 +130,11 @@ impl Witness<'_> {
         let head = self.case.files[site.0]
             .old_tokens(&(function.lines.start..function.lines.end.min(function.lines.start + HEAD_LINES)));
         let end = head.iter().position(|token| matches!(token.text, b"{" | b":" | b";"));
-        end.is_none_or(|at| at == 0 || (head[at - 1].text, head[at].text) != (b")", b";")).then_some(function)
+        let is_prototype = end.is_some_and(|at| at > 0 && (head[at - 1].text, head[at].text) == (b")", b";"));
+        // Without a grammar, `global:prompt` or `get-item` is read only up to its sign.
+        let is_cut = |pair: &[Token<'_>]| pair[0].text == function.name.as_bytes() && matches!(pair[1].text, b":" | b"::" | b"-" | b".");
+        let is_whole = self.case.files[site.0].language.has_grammar() || !head.windows(2).any(is_cut);
+        (is_whole && !is_prototype).then_some(function)
     }
 
     pub(super) fn changed(&self, traced: &Traced) -> Option<String> {
@@ -193,7 +197,7 @@ impl Witness<'_> {
 
     /// Standing in the same place does not make one line a rewrite of another: they must have a name in common.
     pub(super) fn forerunner(&self, traced: &Traced) -> Option<String> {
-        let (deed, now) = (self.deed(traced)?, self.anchor_tokens(traced));
+        let (deed, now) = (self.deed(traced).filter(|_| self.is_next_to_fix(traced))?, self.anchor_tokens(traced));
         let then = deed.tokens();
         let shared = then.iter().filter(|token| token.is_name() && now.iter().any(|ours| ours.hash == token.hash));
         let shared =
@@ -203,15 +207,19 @@ impl Witness<'_> {
         Some(format!("{} {}, a forerunner of {now}", deed.verb(), deed.quoted_at(shared)))
     }
 
+    fn is_next_to_fix(&self, traced: &Traced) -> bool {
+        let lines = &self.fix.at(traced.site).1.before;
+        lines.start.saturating_sub(traced.line + 1).max(traced.line.saturating_sub(lines.end)) <= NEXT_TO
+    }
+
     pub(super) fn context(&self, traced: &Traced) -> Option<String> {
-        let (deed, (_, hunk)) = (self.deed(traced)?, self.fix.at(traced.site));
-        let gap = hunk.before.start.saturating_sub(traced.line + 1).max(traced.line.saturating_sub(hunk.before.end));
+        let deed = self.deed(traced)?;
         let form = if deed.lasted { "" } else { "an earlier form of a line " };
         Some(format!(
             "{} {}, {form}{} the fix",
             deed.verb(),
             deed.quoted(),
-            if gap <= NEXT_TO { "next to" } else { "near" }
+            if self.is_next_to_fix(traced) { "next to" } else { "near" }
         ))
     }
 

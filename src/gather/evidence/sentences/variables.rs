@@ -9,7 +9,7 @@ use super::names::{ends_of, is_assigned, is_capitalised, is_identifier, is_value
 use super::quote::quoted;
 use crate::repo::FileDiff;
 use crate::text::lines::indent;
-use crate::text::syntax::{Outline, Token, Usage, is_condition, lines_with_word};
+use crate::text::syntax::{Outline, Token, TokenKind, Usage, is_condition, lines_with_word, subject_of};
 
 /// Lines around a hunk outside any function in which a variable is looked for.
 const SCOPE_LINES: u32 = 40;
@@ -22,6 +22,9 @@ impl Witness<'_> {
         let places = (0..now.len()).filter(|&at| now[at].text == name.as_bytes() && is_identifier(&now[at]));
         let (what, at) = { places }.find_map(|at| Some((self.kind_of_definition(traced, &now, at)?, at)))?;
         let path = spelt(path_to(&now, at)?);
+        if self.is_another_variable(traced, &now, at) {
+            return None;
+        }
         let own_members = ["", "self.", "this.", "this->", "Self::"].map(|owner| [owner.as_bytes(), &path].concat());
         let spellings = if self.is_local(traced) { &own_members[..1] } else { &own_members[..] };
         let has_it = |line: &[Token<'_>]| spellings.iter().any(|path| ends_of(line, path).next().is_some());
@@ -38,6 +41,18 @@ impl Witness<'_> {
         // An earlier form of the line may have defined nothing.
         let defined_then = deed.lasted || then.iter().zip(&now).take(at + 2).all(|(a, b)| a.hash == b.hash);
         defined_then.then(|| format!("{} {what} {}, which {user}: {line}", deed.verb(), quoted(&path)))
+    }
+
+    /// The hunk declares its own variable of that name, or this declaration's block ends above it.
+    fn is_another_variable(&self, traced: &Traced, line: &[Token<'_>], at: usize) -> bool {
+        let (file, hunk) = self.fix.at(traced.site);
+        let mut changed = self.fix.added_at(traced.site).chain(self.fix.removed_at(traced.site));
+        if changed.any(|own| (0..own.len()).any(|place| own[place].hash == line[at].hash && is_declared(own, place))) {
+            return true;
+        }
+        let (depth, between) = (indent(file.before.line(traced.line)), traced.line + 1..hunk.before.start);
+        let closes_block = |line: &[u8]| indent(line) < depth && line.trim_ascii_start().starts_with(b"}");
+        self.is_local(traced) && is_declared(line, at) && between.map(|line| file.before.line(line)).any(closes_block)
     }
 
     fn is_local(&self, traced: &Traced) -> bool {
@@ -63,7 +78,7 @@ impl Witness<'_> {
             Some("an assignment to")
         } else if is_capitalised(line[at].text) && !is_assigned(line, at) {
             None
-        } else if at > 0 && line[at - 1].kind == crate::text::syntax::TokenKind::Word && !follows_a_keyword(line, at) {
+        } else if at > 0 && line[at - 1].kind == TokenKind::Word && !follows_a_keyword(line, at) {
             Some("the declaration of")
         } else {
             Some("a definition of")
@@ -83,7 +98,7 @@ impl Witness<'_> {
             return None;
         }
         let tests_it = |line: &[Token<'_>]| {
-            let condition = crate::text::syntax::subject_of(line);
+            let condition = subject_of(line);
             is_condition(line) && ends_of(condition, &path).any(|at| reads(condition, at))
         };
         let is_checked =
@@ -117,6 +132,17 @@ impl Witness<'_> {
 
 fn declares(outline: &Outline, scope: &Range<u32>, name: &Token<'_>) -> bool {
     outline.starting_in(scope).iter().any(|statement| statement.names_that(Usage::Defines).any(|key| key == name.hash))
+}
+
+/// `let x`, `int *x` or `x, y :=`.
+fn is_declared(line: &[Token<'_>], at: usize) -> bool {
+    let is_followed = line.get(at + 1).is_some_and(|next| matches!(next.text, b"=" | b";" | b":"));
+    let before = line[..at].iter().rposition(|token| !matches!(token.text, b"*" | b"&" | b">"));
+    let has_type = before.is_some_and(|word| {
+        line[word].kind == TokenKind::Word && !follows_a_keyword(line, word + 1) && !line[..at].iter().any(|token| token.text == b"=")
+    });
+    let in_list = line[at..].iter().find(|token| token.kind != TokenKind::Word && token.text != b",");
+    (has_type && is_followed) || in_list.is_some_and(|token| token.text == b":=")
 }
 
 /// The type in `name: Type`.
