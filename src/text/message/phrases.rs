@@ -5,7 +5,7 @@ const REACH: usize = 300;
 
 #[rustfmt::skip]
 const FAULTS: &[&str] = &[
-    "breakage", "bug", "corruption", "crash", "deadlock", "defect", "dereference", "error", "exception", "failure", "fault",
+    "breakage", "bug", "corruption", "crash", "deadlock", "defect", "deref", "dereference", "error", "exception", "failure", "fault",
     "flakiness", "flaw", "free", "hang", "inconsistency", "issue", "leak", "mismatch", "mistake", "npe", "omission", "one",
     "overflow", "oversight", "panic", "problem", "race", "regression", "segfault", "slowdown", "typo", "underflow",
     "vulnerability", "warning",
@@ -39,8 +39,8 @@ pub(super) struct Lead {
     sentence: Vec<String>,
     /// The sentence before, or else the subject.
     previous: Vec<String>,
-    /// How many words of the sentence stand on the name's own line.
-    on_line: usize,
+    /// The name's own line, as it is written.
+    line: String,
 }
 
 impl Lead {
@@ -57,15 +57,14 @@ impl Lead {
         let start = ends.next().unwrap_or(0);
         let previous = ends.map(|from| words(&text[from..start])).find(|words| !words.is_empty());
         let mut sentence = words(&text[start..]);
-        let on_line = words(text[start..].rsplit('\n').next().unwrap_or_default()).len();
+        let line = text.rsplit('\n').next().unwrap_or_default().to_owned();
         let is_filler = |word: &&String| FILLERS.contains(&word.as_str()) || word.contains("://");
         let fillers = sentence.iter().rev().take_while(is_filler).count();
         sentence.truncate(sentence.len() - fillers);
         Self {
             sentence,
             previous: previous.unwrap_or_else(|| words(&text[..start])),
-            on_line: on_line.saturating_sub(fillers),
-        }
+            line }
     }
 
     fn tail(&self) -> Vec<&str> {
@@ -117,25 +116,19 @@ impl Lead {
             ["it" | "they" | "that" | "these"] => {
                 has_a_fault(&self.previous.iter().map(String::as_str).collect::<Vec<_>>())
             }
-            _ => has_a_fault(clause),
+            _ => has_a_fault(clause) || (!is_main_clause && clause.iter().any(|word| matches!(*word, "fix" | "fixes"))),
         }
     }
 
     /// `Fix <hash>`, as a subject, a line of its own, or after "this".
     pub fn says_fix(&self) -> bool {
-        let words = self.tail();
-        let line = &words[words.len() - self.on_line.min(words.len())..];
-        match line {
-            [
-                ..,
-                "the" | "a" | "an" | "earlier" | "previous" | "original" | "first" | "my" | "our" | "that" | "with"
-                | "of",
-                "fix" | "fixes",
-            ] => false,
-            [.., "fix" | "fixes" | "fixing" | "fixup" | "fix-up"] | [.., "fix" | "fixes", "up"] | ["fixed"] => true,
-            [start @ .., "fix" | "fixup" | "bugfix" | "hotfix", "for"] => !matches!(start.last(), Some(&"the")),
-            _ => false,
-        }
+        let Some((before, verb)) = self.line.rsplit_once("fix") else { return false };
+        let verb: Vec<&str> = verb.split(' ').filter(|word| !word.contains("://")).flat_map(|word| word.split(['-', '`', ':', '!'])).filter(|word| !FILLERS.contains(word)).collect();
+        let before = before.strip_suffix("bug").or(before.strip_suffix("hot")).unwrap_or(before);
+        // After any other word, as in "the recent fix", it is a noun.
+        let opens = !before.trim_end().ends_with(char::is_alphanumeric)
+            || matches!(before.rsplit(' ').nth(1).filter(|_| before.ends_with(' ')), Some("this" | "it" | "also" | "and" | "which"));
+        opens && matches!(verb[..], [] | ["es" | "ed" | "ing" | "up" | "for"] | ["es" | "up", "up" | "for"])
     }
 
     /// "This reverts", but not "instead of reverting".
