@@ -139,7 +139,9 @@ impl Edit<'_> {
 
     /// Whether the line replaces nothing, once whitespace is left out.
     fn inserts(&self, line: u32) -> Result<bool> {
-        let Some(old) = &self.diff.change.old else { return Ok(false) };
+        // Formatters add braces.
+        let has_words = self.diff.after.line(line).iter().any(u8::is_ascii_alphanumeric);
+        let Some(old) = self.diff.change.old.as_ref().filter(|_| has_words) else { return Ok(false) };
         let hunks = self.repo.hunks(old.blob, self.version.blob, Whitespace::Ignored)?.unwrap_or_default();
         // A line that was only reordered goes from some other hunk.
         let is_inserted = hunks.iter().any(|hunk| hunk.after.contains(&line) && hunk.before.is_empty());
