@@ -19,7 +19,10 @@ impl Report for Suggestions {
         let Some(repo) = record.repo else { return Ok(()) };
         let steps = record.analysis.trails.iter().flat_map(|trail| &trail.steps);
         let formatting = steps.filter(|step| {
-            matches!(step.skipped, Some(SkipReason::Whitespace | SkipReason::Comment | SkipReason::Encoding | SkipReason::Reformat))
+            matches!(
+                step.skipped,
+                Some(SkipReason::Whitespace | SkipReason::Comment | SkipReason::Encoding | SkipReason::Reformat)
+            )
         });
         for id in formatting.map(|step| step.commit()).collect::<std::collections::BTreeSet<_>>() {
             let met = match self.0.entry(id) {

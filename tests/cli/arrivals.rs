@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{METER, Sandbox, column};
 
-/// A branch `topic` whose second commit has the bug, which its third only touches; `main` has moved on.
+/// A branch `topic` whose second commit of three has the bug; `main` has moved on.
 fn topic() -> (Sandbox, [String; 3]) {
     let repo = Sandbox::new();
     repo.commit("Add the meter", &[("a.c", METER)]);
@@ -12,7 +12,7 @@ fn topic() -> (Sandbox, [String; 3]) {
     let commits = [
         repo.commit("Add notes", &[("NOTES", "A meter\n")]),
         repo.edit("Count from one\n\nReviewed-by: Ann <ann@example.invalid>", "a.c", "index < count", "index <= count"),
-        repo.edit("Rename the index", "a.c", "index", "position"),
+        repo.edit("Say more", "NOTES", "meter", "good meter"),
     ];
     repo.git(&["checkout", "-q", "main"]);
     repo.commit("Add a gauge", &[("gauge.c", "int gauge;\n")]);
@@ -84,7 +84,7 @@ fn the_commit_inside_a_squash_or_the_fetch_that_would_name_it() {
     ] {
         let (repo, [_, inner, _]) = topic();
         repo.git(&["checkout", "-q", "topic"]);
-        let last = repo.edit("Narrow the position", "a.c", "int position", "short position");
+        let last = repo.edit("Narrow the index", "a.c", "int index", "short index");
         repo.git(&["checkout", "-q", "main"]);
         let squashed = squash(&repo, message);
         assert_eq!(mend(&repo, "Mend")["candidates"][0]["arrival"]["inner_commit"], Value::Null);

@@ -9,7 +9,8 @@ fn a_notebook_that_was_only_run_again() {
     for indent in [" ", "  "] {
         let notebook = |sign: &str, run: u32| {
             let cell = |number: u32, source: &[&str]| {
-                let outputs = json!([{"name": "stdout", "output_type": "stream", "text": [format!("took 0.{run}{number} s\n")]}]);
+                let outputs =
+                    json!([{"name": "stdout", "output_type": "stream", "text": [format!("took 0.{run}{number} s\n")]}]);
                 json!({"cell_type": "code", "execution_count": 10 * run + number, "id": format!("c{run}{number}"), "outputs": outputs, "source": source})
             };
             let total = format!("total = orders[\"cost\"] {sign}\n");
@@ -18,7 +19,8 @@ fn a_notebook_that_was_only_run_again() {
         };
         let repo = Sandbox::new();
         let versions = [("* 1", 1), ("+ orders.discount", 2), ("+ orders.discount", 3), ("- orders.discount", 4)];
-        let [_, culprit, rerun, _] = versions.map(|(sign, run)| repo.commit("Change", &[("a.ipynb", &notebook(sign, run))]));
+        let [_, culprit, rerun, _] =
+            versions.map(|(sign, run)| repo.commit("Change", &[("a.ipynb", &notebook(sign, run))]));
         for algorithm in ["auto", "classic"] {
             let record = repo.json(&["--algorithm", algorithm]);
             assert_eq!(record["verdict"], json!([culprit]), "{algorithm}");
@@ -38,7 +40,8 @@ fn a_file_that_was_deleted_and_put_back_by_hand() {
         for _ in 0..=commits_between {
             repo.step(&["commit", "-qm", "Tidy up", "--allow-empty"]);
         }
-        let restored = repo.commit("Put it back", &[("src/a.c", &lost.replace("whole / count", "whole / (count + 1)"))]);
+        let restored =
+            repo.commit("Put it back", &[("src/a.c", &lost.replace("whole / count", "whole / (count + 1)"))]);
         repo.edit("Mend", "src/a.c", "<=", "!=");
         let record = repo.json(&[]);
         assert_eq!((&record["verdict"], skip_reason(&record, &restored)), (&json!([culprit]), Some("restored")));
@@ -86,7 +89,10 @@ fn a_change_of_encoding_or_byte_order_mark() {
     ] {
         let repo = Sandbox::new();
         let commit = |save: Save, sum: &str, other: &str| {
-            repo.write("a.c", save(&format!("int x = show(\"{word}\", {sum});\nint y;\nint z = show(\"{word}\", {other});\n")));
+            repo.write(
+                "a.c",
+                save(&format!("int x = show(\"{word}\", {sum});\nint y;\nint z = show(\"{word}\", {other});\n")),
+            );
             repo.commit("Change", &[])
         };
         commit(first, "count", "0");

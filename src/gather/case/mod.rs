@@ -210,7 +210,9 @@ impl<'a> Case<'a> {
 /// An editor may save the fixed file in another encoding. If that is all, it is the fix.
 fn without_reencoding(file: FileDiff) -> FileDiff {
     match beyond_encoding(&file.before, &file.after, Whitespace::Counts) {
-        Some(hunks) if !hunks.is_empty() && file.change.old.is_some() && file.opaque().is_none() => FileDiff { hunks: hunks.into(), ..file },
+        Some(hunks) if !hunks.is_empty() && file.change.old.is_some() && file.opaque().is_none() => {
+            FileDiff { hunks: hunks.into(), ..file }
+        }
         _ => file,
     }
 }

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 pub use paths::{Placing, placings};
 pub use words::{best_worded, first_worded, same_issue};
 
-use crate::data::{Evidence, EvidenceKind, Id, Path, Signal, Signals, Source, Spot, Trail};
+use crate::data::{Evidence, EvidenceKind, Id, Path, Signal, Signals, SkipReason, Source, Spot, Trail};
 use crate::error::Result;
 use crate::gather::case::{Case, Findings, Profile};
 use sentences::Fact;
@@ -220,8 +220,17 @@ pub fn weigh(
                 .flat_map(|trail| &trail.steps)
                 .any(|step| step.commit() == suspect.id && step.skipped.is_none())
         };
+        let only_saved_the_file = || {
+            let mut steps = trails.iter().flat_map(|trail| &trail.steps).filter(|step| step.commit() == suspect.id);
+            let put_it_back = suspect.signals[Signal::CreatedFile] > 0.0;
+            steps.any(|step| {
+                step.skipped == Some(SkipReason::Encoding)
+                    || (put_it_back && step.skipped == Some(SkipReason::Restored))
+            })
+        };
         // A commit met only as a reformatting, or listed as one, is a candidate only for a line that it wrote.
         let only_tidied = case.options.ignore_revs.contains(&suspect.id)
+            || only_saved_the_file()
             || (suspect.source.is_on_changed_line() && findings.touches.iter().all(|touch| touch.commit != suspect.id));
         if (pool.suspects.len() >= shortlist.size && !kept) || (only_tidied && !wrote_a_line()) {
             continue;

@@ -61,7 +61,8 @@ impl Edit<'_> {
         }
         let Some(present) = present else { return Ok(None) };
         let since = &line[absent + 1..=present];
-        let holder = since[since.partition_point(|&id| !matches!(repo.file_at(id, path), Ok(Some(_)))).min(since.len() - 1)];
+        let holder =
+            since[since.partition_point(|&id| !matches!(repo.file_at(id, path), Ok(Some(_)))).min(since.len() - 1)];
         let Some(file) = repo.file_at(holder, path)? else { return Ok(None) };
         let Some(hunks) = repo.hunks(file.blob, self.version.blob, Whitespace::Ignored)? else { return Ok(None) };
         let written: usize = hunks.iter().map(|hunk| hunk.after.len()).sum();

@@ -121,7 +121,9 @@ fn exclusion(edit: &Edit<'_>, rules: &Rules<'_>) -> Result<Option<SkipReason>> {
 impl Edit<'_> {
     pub fn harmless_origin(&self, rules: &Rules<'_>, line: u32, focus: &[u64]) -> Result<Option<Harmless>> {
         if let Some(found) = self.same_text(rules, line)? {
-            let judged = !rules.refactorings || found.reason == SkipReason::Encoding || self.keeps_meaning_of_whitespace(line, &found.spot)?;
+            let judged = !rules.refactorings
+                || found.reason == SkipReason::Encoding
+                || self.keeps_meaning_of_whitespace(line, &found.spot)?;
             return Ok(judged.then_some(found));
         }
         if rules.refactorings
@@ -146,7 +148,8 @@ impl Edit<'_> {
         // A line that was only reordered goes from some other hunk.
         let is_inserted = hunks.iter().any(|hunk| hunk.after.contains(&line) && hunk.before.is_empty());
         let mut removed = hunks.iter().flat_map(|hunk| hunk.before.clone());
-        Ok(is_inserted && !removed.any(|old| line_key(self.diff.before.line(old)) == line_key(self.diff.after.line(line))))
+        Ok(is_inserted
+            && !removed.any(|old| line_key(self.diff.before.line(old)) == line_key(self.diff.after.line(line))))
     }
 
     /// The same line but for whitespace, or but for its comment.

@@ -33,12 +33,16 @@ pub fn beyond_encoding(before: &Text, after: &Text, whitespace: Whitespace) -> O
 
 /// A few letters are too little to guess an encoding from, but the file's other version shows which is right.
 fn converted(legacy: &[u8], utf8: &[u8]) -> Option<Vec<u8>> {
-    let words: Vec<&[u8]> = legacy.split(u8::is_ascii_whitespace).filter(|word| !word.is_ascii()).take(WORDS_TRIED).collect();
+    let words: Vec<&[u8]> =
+        legacy.split(u8::is_ascii_whitespace).filter(|word| !word.is_ascii()).take(WORDS_TRIED).collect();
     let found = |encoding: &'static Encoding| {
         let decoded = words.iter().map(|word| encoding.decode_without_bom_handling(word).0);
         decoded.filter(|word| memchr::memmem::find(utf8, word.as_bytes()).is_some()).count()
     };
     let encodings = LEGACY.iter().rev().filter_map(|label| Encoding::for_label(label.as_bytes()));
-    let (_, encoding) = encodings.map(|encoding| (found(encoding), encoding)).max_by_key(|(found, _)| *found).filter(|best| best.0 > 0)?;
+    let (_, encoding) = encodings
+        .map(|encoding| (found(encoding), encoding))
+        .max_by_key(|(found, _)| *found)
+        .filter(|best| best.0 > 0)?;
     Some(encoding.decode_without_bom_handling(legacy).0.into_owned().into_bytes())
 }

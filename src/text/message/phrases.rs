@@ -61,10 +61,7 @@ impl Lead {
         let is_filler = |word: &&String| FILLERS.contains(&word.as_str()) || word.contains("://");
         let fillers = sentence.iter().rev().take_while(is_filler).count();
         sentence.truncate(sentence.len() - fillers);
-        Self {
-            sentence,
-            previous: previous.unwrap_or_else(|| words(&text[..start])),
-            line }
+        Self { sentence, previous: previous.unwrap_or_else(|| words(&text[..start])), line }
     }
 
     fn tail(&self) -> Vec<&str> {
@@ -123,11 +120,19 @@ impl Lead {
     /// `Fix <hash>`, as a subject, a line of its own, or after "this".
     pub fn says_fix(&self) -> bool {
         let Some((before, verb)) = self.line.rsplit_once("fix") else { return false };
-        let verb: Vec<&str> = verb.split(' ').filter(|word| !word.contains("://")).flat_map(|word| word.split(['-', '`', ':', '!'])).filter(|word| !FILLERS.contains(word)).collect();
+        let verb: Vec<&str> = verb
+            .split(' ')
+            .filter(|word| !word.contains("://"))
+            .flat_map(|word| word.split(['-', '`', ':', '!']))
+            .filter(|word| !FILLERS.contains(word))
+            .collect();
         let before = before.strip_suffix("bug").or(before.strip_suffix("hot")).unwrap_or(before);
         // After any other word, as in "the recent fix", it is a noun.
         let opens = !before.trim_end().ends_with(char::is_alphanumeric)
-            || matches!(before.rsplit(' ').nth(1).filter(|_| before.ends_with(' ')), Some("this" | "it" | "also" | "and" | "which"));
+            || matches!(
+                before.rsplit(' ').nth(1).filter(|_| before.ends_with(' ')),
+                Some("this" | "it" | "also" | "and" | "which")
+            );
         opens && matches!(verb[..], [] | ["es" | "ed" | "ing" | "up" | "for"] | ["es" | "up", "up" | "for"])
     }
 

@@ -288,7 +288,9 @@ fn the_text_report_shows_three_sentences_at_most() {
 fn a_variable_of_another_block_is_not_the_one_that_the_fix_uses() {
     let repo = Sandbox::new();
     let block = |value: &str| format!("\trun(func() {{\n\t\tprogram := start({value})\n\t\twait()\n\t}})\n");
-    let source = |blocks: &str| format!("package a\n\nfunc all(program int) {{\n{blocks}\tone()\n\ttwo()\n\tthree()\n\tstop(1)\n}}\n");
+    let source = |blocks: &str| {
+        format!("package a\n\nfunc all(program int) {{\n{blocks}\tone()\n\ttwo()\n\tthree()\n\tstop(1)\n}}\n")
+    };
     repo.commit("Add", &[("a.go", &source(""))]);
     repo.commit("Run one", &[("a.go", &source(&block("1")))]);
     repo.edit("Mend", "a.go", "stop(1)", "stop(program)");

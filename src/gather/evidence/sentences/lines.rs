@@ -132,7 +132,9 @@ impl Witness<'_> {
         let end = head.iter().position(|token| matches!(token.text, b"{" | b":" | b";"));
         let is_prototype = end.is_some_and(|at| at > 0 && (head[at - 1].text, head[at].text) == (b")", b";"));
         // Without a grammar, `global:prompt` or `get-item` is read only up to its sign.
-        let is_cut = |pair: &[Token<'_>]| pair[0].text == function.name.as_bytes() && matches!(pair[1].text, b":" | b"::" | b"-" | b".");
+        let is_cut = |pair: &[Token<'_>]| {
+            pair[0].text == function.name.as_bytes() && matches!(pair[1].text, b":" | b"::" | b"-" | b".")
+        };
         let is_whole = self.case.files[site.0].language.has_grammar() || !head.windows(2).any(is_cut);
         (is_whole && !is_prototype).then_some(function)
     }

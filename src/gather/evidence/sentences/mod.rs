@@ -90,7 +90,7 @@ pub fn word(case: &Case<'_>, profile: &Profile, suspects: &mut [Suspect]) {
             let kind = fact.kind();
             // That it changed the file or the function goes without saying beside a line there, or two better reasons.
             let is_placed = suspect.evidence.iter().any(|(_, evidence)| evidence.kind == EvidenceKind::Context);
- let is_needless = kind == EvidenceKind::History && (is_placed || suspect.evidence.len() >= 2);
+            let is_needless = kind == EvidenceKind::History && (is_placed || suspect.evidence.len() >= 2);
             let is_said = suspect.evidence.iter().any(|(_, evidence)| evidence.kind == kind);
             if is_needless || is_said || failed.iter().filter(|&&other| other == kind).count() >= MOST_TRIED {
                 continue;

@@ -139,7 +139,9 @@ fn is_declared(line: &[Token<'_>], at: usize) -> bool {
     let is_followed = line.get(at + 1).is_some_and(|next| matches!(next.text, b"=" | b";" | b":"));
     let before = line[..at].iter().rposition(|token| !matches!(token.text, b"*" | b"&" | b">"));
     let has_type = before.is_some_and(|word| {
-        line[word].kind == TokenKind::Word && !follows_a_keyword(line, word + 1) && !line[..at].iter().any(|token| token.text == b"=")
+        line[word].kind == TokenKind::Word
+            && !follows_a_keyword(line, word + 1)
+            && !line[..at].iter().any(|token| token.text == b"=")
     });
     let in_list = line[at..].iter().find(|token| token.kind != TokenKind::Word && token.text != b",");
     (has_type && is_followed) || in_list.is_some_and(|token| token.text == b":=")
