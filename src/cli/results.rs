@@ -13,9 +13,9 @@ use super::writers::Shape;
 use super::{idle, mine, range};
 use crate::data::{Id, Outcome, Saved, SelectedBy, UNTRACED};
 use crate::error::{Error, Result};
-use crate::input::{Results, Source};
+use crate::input::Source;
 use crate::repo::Repo;
-use crate::report::{Format, counted};
+use crate::report::{Format, Results, counted};
 use crate::settings::Settings;
 
 /// Whether every fix had run.

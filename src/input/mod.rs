@@ -3,10 +3,7 @@
 mod advisory;
 mod fixes;
 mod issues;
-mod ranges;
-mod results;
 mod table;
-mod trace;
 
 use std::io::Read;
 use std::path::Path;
@@ -16,9 +13,6 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use advisory::Advisory;
 pub use fixes::{Listed, read_fixes};
 pub use issues::{Issue, read_issues};
-pub use ranges::{RangeReading, read_range};
-pub use results::Results;
-pub use trace::{Frame, read_failure, read_headline};
 
 use crate::error::{Context, Error, Result};
 use crate::limits;

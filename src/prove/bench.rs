@@ -12,9 +12,9 @@ use super::process::Supervisor;
 use super::{Event, Test};
 use crate::data::{Ending, Id, Purpose, Roles, Run, TestResult};
 use crate::error::{Context, Error, Result};
-use crate::input::read_headline;
 use crate::limits;
 use crate::repo::{Absence, Overlay, Repo, Scratch};
+use crate::text::failure::read_headline;
 use crate::text::message::pattern;
 
 const CANNOT_TEST: i32 = 125;

@@ -2,8 +2,8 @@
 
 use crate::data::{File, Id, Path, Stretch};
 use crate::error::{Error, Result};
-use crate::input::{RangeReading, read_range};
 use crate::repo::Repo;
+use crate::text::line_ranges::{RangeReading, read_range};
 
 pub(super) fn named(repo: &Repo, commit: Id, arguments: &[String]) -> Result<Vec<Stretch>> {
     // As in git, a search for text starts where the file's range before it ended, so a file's ranges go together.

@@ -1,13 +1,13 @@
-//! The JSON Lines that an earlier run wrote.
+//! The JSON Lines that an earlier run wrote, read back.
 
 use std::collections::BTreeSet;
 use std::collections::hash_map::{Entry, HashMap};
 
 use serde::Deserialize;
 
-use super::Source;
 use crate::data::{Outcome, Saved};
 use crate::error::Result;
+use crate::input::Source;
 use crate::text::message::pattern;
 
 /// The newest schema that `Saved` reads.
