@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::args::{Eval, Invocation, PlainFormat};
 use super::console::Console;
-use super::output_file::refuse_overwriting;
 use super::{range, workspace};
 use crate::data::{Algorithm, Fix, Goal, Id, Method, SignalGroup, Weights};
 use crate::decide::Training;
@@ -61,10 +60,6 @@ pub fn run(args: &Eval, invocation: &Invocation, console: &mut Console) -> Resul
         warned: BTreeSet::new(),
         all_ran: true,
     };
-    if let Some(path) = &args.fit {
-        // Weights that fitting starts from are meant to be replaced by it.
-        refuse_overwriting(path, invocation.files_besides(&["fit", "weights"]))?;
-    }
     let mut listed = args.input.as_deref().map(|path| read_fixes(&Source::read(path)?)).transpose()?;
     if args.no_date_filter {
         listed.iter_mut().flatten().for_each(|one| one.reported = None);
@@ -102,6 +97,14 @@ pub fn run(args: &Eval, invocation: &Invocation, console: &mut Console) -> Resul
         console.write(&(lines.join("\n") + "\n"))?;
     }
     Ok(run.all_ran)
+}
+
+/// Writes fitted weights to a file, or to standard output for `-`.
+pub fn save(path: &Path, weights: &str, console: &mut Console) -> Result<()> {
+    if path == "-" {
+        return console.write(weights);
+    }
+    std::fs::write(path, weights).context(|| format!("could not write '{}'", path.display()))
 }
 
 impl Evaluation<'_> {
@@ -239,16 +242,9 @@ impl Evaluation<'_> {
         }
         let goal = self.goal();
         let start = self.start.as_deref().filter(|_| !self.args.fresh);
-        let save = |path: &Path, weights: &Weights| {
-            std::fs::write(path, weights.to_json()).context(|| format!("could not write '{}'", path.display()))
-        };
         if let Some(path) = &self.args.fit {
             let weights = eval::fit(self.samples.iter(), &Training { start, goal, without: None });
-            if path == "-" {
-                console.write(&weights.to_json())?
-            } else {
-                save(path, &weights)?
-            }
+            save(path, &weights.to_json(), console)?;
             console.remark(&format!(
                 "wrote weights fitted to {} to {}",
                 counted(self.samples.len(), "fix", "fixes"),
@@ -276,7 +272,11 @@ impl Evaluation<'_> {
             for fold in eval::cross_validate(&self.samples, &Training { start, goal, without }, folds, self.threads)? {
                 if let (true, Some(folder)) = (fitted.is_empty(), &self.args.save_folds) {
                     std::fs::create_dir_all(folder).context(|| format!("could not create '{}'", folder.display()))?;
-                    save(&folder.join(format!("{}.json", fold.name.replace('/', "+"))), &fold.weights)?;
+                    save(
+                        &folder.join(format!("{}.json", fold.name.replace('/', "+"))),
+                        &fold.weights.to_json(),
+                        console,
+                    )?;
                 }
                 row.outcomes.extend(fold.outcomes.into_iter().map(|(sample, outcome)| (entry_of[sample], outcome)));
             }

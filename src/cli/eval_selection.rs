@@ -4,7 +4,7 @@ use super::args::{Eval, Invocation, PlainFormat};
 use super::console::Console;
 use super::range;
 use super::workspace::{self, Workspace};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::eval::selection::{self, Score, Typed};
 use crate::input::{Source, read_fixes};
 use crate::report::{counted, json_line, printable, put};
@@ -52,8 +52,7 @@ pub fn run(args: &Eval, invocation: &Invocation, console: &mut Console) -> Resul
         return Err(Error::new(format!("only {count}; fitting needs {LEAST_TO_FIT}")));
     }
     if let Some(path) = &args.fit {
-        std::fs::write(path, selection::fit(commits.iter()).to_json())
-            .context(|| format!("could not write '{}'", path.display()))?;
+        super::eval::save(path, &selection::fit(commits.iter()).to_json(), console)?;
         console.remark(&format!("wrote weights fitted to {count} to {}", path.display()));
         console.hints(&["to use them, set szz.select.weights to that file".to_owned()]);
     }

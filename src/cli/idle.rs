@@ -19,9 +19,19 @@ pub struct Run<'a> {
 type Choice = (String, &'static [&'static str]);
 
 pub fn warnings(invocation: &Invocation, run: &Run<'_>) -> Vec<String> {
-    let assumed = (!invocation.args.reach.assume.is_empty()).then(|| ("with --assume".to_owned(), TRACING));
-    let choices =
-        [of_mode(run.shape.mode), of_format(run.shape), assumed, run.method.map(of_method), of_origin(run.origin)];
+    let (args, shape) = (&invocation.args, run.shape);
+    let chosen = |is_chosen: bool, option: &str, idle| is_chosen.then(|| (format!("with {option}"), idle));
+    let walking = &["all-commits", "max-count", "author"][..];
+    let choices = [
+        of_mode(shape.mode),
+        chosen(args.reach.todo.is_some(), "--todo", &["color", "abbrev"][..]),
+        of_format(shape),
+        chosen(!args.reach.assume.is_empty(), "--assume", TRACING),
+        chosen(!args.symptom.lines.is_empty(), "-L", walking),
+        chosen(args.symptom.trace.is_some(), "--trace", walking),
+        run.method.map(of_method),
+        of_origin(run.origin),
+    ];
     named(invocation, choices.into_iter().flatten())
 }
 
@@ -30,9 +40,10 @@ pub fn warnings(invocation: &Invocation, run: &Run<'_>) -> Vec<String> {
 pub fn warnings_of_saved(invocation: &Invocation, shape: &Shape) -> Vec<String> {
     let saved: Choice = ("with --results".into(), &[
         "algorithm", "escalate", "weights", "ignore-rev", "ignore-revs-file", "vulnerability", "advisory", "reported",
-        "issues", "assume", "releases", "branches", "all-commits",
+        "issues", "assume", "releases", "branches", "all-commits", "extensions",
     ]);
-    named(invocation, [Some(saved), of_mode(shape.mode), of_format(shape)].into_iter().flatten())
+    let table = (shape.format == Format::Csv).then(|| (saved.0.clone(), &["tags"][..]));
+    named(invocation, [Some(saved), table, of_mode(shape.mode), of_format(shape)].into_iter().flatten())
 }
 
 /// The same for a subcommand.
@@ -63,7 +74,7 @@ fn named(invocation: &Invocation, choices: impl IntoIterator<Item = Choice>) -> 
     warnings
 }
 
-const TRACING: &[&str] = &["algorithm", "escalate", "weights", "ignore-rev", "ignore-revs-file"];
+const TRACING: &[&str] = &["algorithm", "escalate", "weights", "ignore-rev", "ignore-revs-file", "top"];
 
 #[rustfmt::skip]
 fn of_mode(mode: Mode) -> Option<Choice> {
@@ -75,7 +86,7 @@ fn of_mode(mode: Mode) -> Option<Choice> {
         ]),
         Mode::List => ("--list", &[
             "algorithm", "escalate", "weights", "vulnerability", "ignore-rev", "ignore-revs-file", "assume", "releases",
-            "tags", "branches", "show-patch", "top", "date", "min-confidence",
+            "tags", "branches", "show-patch", "top", "date", "min-confidence", "oneline",
         ]),
         Mode::Dataset => ("--dataset", &["releases", "tags", "branches", "explain", "top"]),
         Mode::Trailer => ("--trailer", &[
@@ -93,9 +104,10 @@ fn of_mode(mode: Mode) -> Option<Choice> {
 fn of_format(shape: &Shape) -> Option<Choice> {
     let (option, idle): (_, &[_]) = match shape.format {
         Format::Text if shape.mode == Mode::Summary => ("--summary", &["top"]),
-        Format::Text if shape.mode == Mode::Backport => ("--backport in text", &["explain", "top"]),
+        Format::Text if shape.mode == Mode::Backport => ("--backport in text", &["min-confidence", "explain", "top"]),
+        Format::Text if shape.mode == Mode::List => ("--list in text", &["reported"]),
         Format::Text if shape.oneline => ("--oneline", &["min-confidence", "show-patch", "explain", "top", "date"]),
-        Format::Text => ("text", &["min-confidence"]),
+        Format::Text => ("--format=text", &["min-confidence"]),
         Format::Json if shape.mode == Mode::Dataset => ("--dataset", &["oneline", "show-patch", "color", "abbrev", "date"]),
         Format::Json => ("--format=json", &["min-confidence", "oneline", "show-patch", "color", "abbrev", "date"]),
         Format::Csv => ("--format=csv", &["oneline", "show-patch", "explain", "color", "abbrev", "date"]),

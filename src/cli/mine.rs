@@ -82,9 +82,6 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     let (mut totals, mut fresh) = (Totals::default(), true);
     if let Some(path) = &args.batch.output {
         let inputs = inputs(invocation, here.as_deref(), &settings, &jobs);
-        if !report.has_room_for_options() {
-            refuse_overwriting(&OutputFile::note_path(path), inputs.clone())?;
-        }
         refuse_overwriting(path, inputs)?;
         let (mut file, mut digests) = (OutputFile::open(path)?, Vec::new());
         if args.batch.resume {
@@ -95,7 +92,9 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
             digests.extend(resumed.digests.into_iter().filter(|found| *found != digest && totals.selected > 0));
         }
         digests.push(digest.clone());
-        file.note = (!report.has_room_for_options()).then(|| digests.join("\n") + "\n");
+        if !report.has_room_for_options() {
+            file.note_digests(&digests)?;
+        }
         console.write_to(file);
     } else if shape.format == Format::Text && shape.mode != Mode::Trailer && args.reach.todo.is_none() && !runs_a_test {
         console.page(config)?;

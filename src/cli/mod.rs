@@ -73,6 +73,10 @@ fn dispatch(invocation: &Invocation, console: &mut Console) -> Result<u8> {
     if let Some(subcommand) = &invocation.args.subcommand {
         console.warnings(&idle::warnings_of(subcommand, invocation));
     }
+    if let Some(Subcommand::Eval(args::Eval { fit: Some(path), .. })) = &invocation.args.subcommand {
+        // The weights that fitting starts from are meant to be replaced by it.
+        output_file::refuse_overwriting(path, invocation.files_besides(&["fit", "weights"]))?;
+    }
     let all_ran = match &invocation.args.subcommand {
         None if invocation.args.list_settings => list_settings::run(console).map(|()| true)?,
         None if invocation.args.output.dataset => dataset::run(invocation, console)?,

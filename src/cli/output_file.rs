@@ -9,12 +9,12 @@ use same_file::Handle;
 use crate::error::{Context, Error, Result};
 
 pub struct OutputFile {
-    pub path: PathBuf,
+    path: PathBuf,
     file: File,
     /// The bytes that stay, and after which writing goes on.
     pub kept: u64,
     /// The text for `note_path`, to be written along with the first output.
-    pub note: Option<String>,
+    note: Option<String>,
     is_new: bool,
     is_started: bool,
 }
@@ -33,6 +33,17 @@ impl OutputFile {
     /// Where the options are kept for a format whose records have no room for them.
     pub fn note_path(path: &Path) -> PathBuf {
         path.with_added_extension("options")
+    }
+
+    /// Has these digests written to `note_path`, unless a file of the user's has that name.
+    pub fn note_digests(&mut self, digests: &[String]) -> Result<()> {
+        let path = Self::note_path(&self.path);
+        if path.is_file() && std::fs::read(&path).is_ok_and(|old| !old.is_empty() && !old.starts_with(b"v1-")) {
+            return Err(Error::new(format!("will not overwrite '{}' with this run's options", path.display()))
+                .hint("write to another file"));
+        }
+        self.note = Some(digests.join("\n") + "\n");
+        Ok(())
     }
 
     /// Whether the first write would take the place of what an earlier run left.

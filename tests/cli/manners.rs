@@ -136,11 +136,16 @@ fn an_option_without_effect_says_so() {
         ("--explain --oneline", "--explain has no effect with --oneline"),
         ("--ignore-rev=HEAD^ --algorithm=ma", "--ignore-rev has no effect with --algorithm=ma"),
         ("--assume=HEAD^ --algorithm=b", "--algorithm has no effect with --assume"),
+        ("--list --oneline", "--oneline has no effect with --list"),
+        ("-Lsrc/meter.c:6 --all-commits", "--all-commits has no effect with -L"),
+        ("--min-confidence=high", "--min-confidence has no effect with --format=text"),
         ("--strict", "--strict has no effect outside a range"),
     ] {
         let run = repo.szz(&options.split(' ').collect::<Vec<_>>());
         assert_eq!((run.status, run.stderr), (0, format!("warning: {warning}\n")));
     }
+    repo.szz(&["--backport=HEAD^", "--todo", "--color"]).fails(0, "--color has no effect with --todo");
+    repo.szz(&["--check", "--releases"]).fails(0, "--releases has no effect with --check");
     assert!(repo.szz(&["eval", "--fresh"]).stderr.starts_with("warning: --fresh has no effect without --fit"));
     repo.git(&["config", "szz.showPatch", "true"]);
     assert_eq!(repo.szz(&["--format=csv", "--explain", "--no-explain", "--color=never", "--no-abbrev"]).stderr, "");

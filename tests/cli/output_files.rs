@@ -19,13 +19,23 @@ fn no_input_is_overwritten_under_any_name() {
         ("--issues", "[]"),
         ("--advisory", "A flaw"),
         ("--patch", &patch),
+        ("--trace", "src/meter.c:6:2: error: bad"),
         ("--ignore-revs-file", &fix),
         ("--weights", include_str!("../../src/data/weights/fixes.json")),
     ] {
         repo.write("file", text);
         refuses(&[option, "file", "-o", "src/../file"], "file");
     }
+    repo.write("file", repo.szz(&["--format=json"]).ok());
+    for mode in ["--summary", "--dataset"] {
+        refuses(&["--results=file", mode, "-o", "file"], "file");
+    }
+    refuses(&["--run=true", "--carry=file", "-o", "file"], "file");
     repo.write("file", &fix);
+    for mode in ["--check", "--backport=HEAD^", "--dataset"] {
+        refuses(&["--input=file", mode, "-o", "file"], "file");
+    }
+    refuses(&["eval", "--selection", "--input=file", "--fit=file"], "file");
     std::os::unix::fs::symlink("file", repo.dir.join("soft")).unwrap();
     std::fs::hard_link(repo.dir.join("file"), repo.dir.join("hard.options")).unwrap();
     refuses(&["--input=file", "-o", "soft"], "file");

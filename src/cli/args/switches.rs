@@ -129,3 +129,19 @@ fn with_opposites(command: Command) -> Command {
 fn opposite(id: &str) -> String {
     id.strip_prefix("no_").map_or_else(|| format!("no_{id}"), str::to_owned)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The guard of `-o` and the completions go by these names.
+    #[test]
+    fn every_path_is_called_a_file_a_path_or_a_dir() {
+        let command = command();
+        let arguments = command.get_subcommands().chain([&command]).flat_map(Command::get_arguments);
+        let paths = arguments.filter(|arg| arg.get_value_parser().type_id() == std::any::TypeId::of::<PathBuf>());
+        for arg in paths {
+            assert!(["file", "path", "dir"].contains(&arg.get_value_names().unwrap()[0].as_str()), "{}", arg.get_id());
+        }
+    }
+}

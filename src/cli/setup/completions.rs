@@ -19,6 +19,8 @@ fn values(arg: &Arg) -> Values {
     match arg.get_value_names().and_then(|names| names.first()).map(|name| name.as_str()) {
         _ if !listed.is_empty() => Values::Words(listed),
         _ if arg.get_long() == Some("date") => Values::Words(DateFormat::NAMES.map(String::from).into()),
+        // The lines of `-L` can start with their file.
+        Some("range") if !arg.is_positional() => Values::Files,
         Some("rev" | "rev|date" | "fix" | "commit" | "range" | "branch") => Values::Revisions,
         _ if matches!(arg.get_value_hint(), ValueHint::AnyPath | ValueHint::FilePath | ValueHint::DirPath) => {
             Values::Files
@@ -176,8 +178,9 @@ pub fn fish(command: &Command) -> String {
         if takes_revisions(command) {
             put!(out, "{complete} -n 'not contains -- -- (commandline -opc)' -a '(__fish_git_szz_revisions)'");
         }
-        for (long, arg) in options(command) {
+        for arg in command.get_arguments().filter(|arg| !arg.is_hide_set() && !arg.is_positional()) {
             let short = arg.get_short().map(|short| format!(" -s {short}")).unwrap_or_default();
+            let long = arg.get_long().map(|long| format!(" -l {long}")).unwrap_or_default();
             let exclusive = if arg.is_require_equals_set() { "-f" } else { "-x" };
             let value = match values(arg) {
                 _ if !takes_value(arg) => String::new(),
@@ -187,7 +190,7 @@ pub fn fish(command: &Command) -> String {
                 Values::Anything => format!(" {exclusive}"),
             };
             let help = quoted(arg.get_help().map(ToString::to_string).unwrap_or_default());
-            put!(out, "{complete}{short} -l {long}{value} -d {help}");
+            put!(out, "{complete}{short}{long}{value} -d {help}");
         }
     }
     out
