@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::past::{Past, Pasts};
 use crate::data::{Change, DAY, Id, Path};
-use crate::error::Result;
+use crate::error::{Result, unless_damaged};
 use crate::repo::Repo;
 use crate::threads::in_order;
 
@@ -20,10 +20,8 @@ pub struct Metrics {
     pub subsystems: usize,
     pub directories: usize,
     pub files: usize,
-    pub entropy: f64,
-    pub lines_added: usize,
-    pub lines_deleted: usize,
-    pub lines_before: usize,
+    /// `None` when a version of one of the files is missing or corrupt.
+    pub lines: Option<Lines>,
     pub developers: usize,
     /// In days.
     pub age: f64,
@@ -31,6 +29,14 @@ pub struct Metrics {
     pub experience: usize,
     pub recent_experience: f64,
     pub subsystem_experience: usize,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Lines {
+    pub entropy: f64,
+    pub added: usize,
+    pub deleted: usize,
+    pub before: usize,
 }
 
 /// What can be read of a commit without knowing any other.
@@ -77,31 +83,37 @@ pub fn measure(
 fn read(repo: &Repo, id: Id, wanted: bool) -> Result<Reading> {
     let (parents, author) = (repo.parents(id)?, repo.mailmapped(&repo.commit(id)?.author));
     let is_cut = repo.is_shallow_boundary(id);
-    let changes = if parents.len() > 1 || is_cut { Vec::new() } else { repo.patch(id)?.changes };
-    let size = (wanted && !is_cut).then(|| size(repo, &changes)).transpose()?;
+    let unpaired = if parents.len() > 1 || is_cut { Default::default() } else { repo.changes(id)? };
+    let (changes, is_whole) = match unless_damaged(repo.paired(&unpaired))? {
+        Some(patch) => (patch.changes, true),
+        None => (unpaired.to_vec(), false),
+    };
+    let size = || -> Result<Metrics> {
+        Ok(Metrics {
+            subsystems: subsystems(&changes).len(),
+            directories: changes.iter().map(|change| change.path().folder()).collect::<BTreeSet<_>>().len(),
+            files: changes.len(),
+            lines: if is_whole { unless_damaged(lines(repo, &changes))? } else { None },
+            ..Metrics::default()
+        })
+    };
+    let size = (wanted && !is_cut).then(size).transpose()?;
     let identity = if author.email.is_empty() { &author.name } else { &author.email };
     Ok(Reading { parents, author: identity.to_lowercase(), seconds: author.seconds(), changes, size })
 }
 
-fn size(repo: &Repo, changes: &[Change]) -> Result<Metrics> {
-    let mut metrics = Metrics {
-        subsystems: subsystems(changes).len(),
-        directories: changes.iter().map(|change| change.path().folder()).collect::<BTreeSet<_>>().len(),
-        files: changes.len(),
-        ..Metrics::default()
-    };
-    let mut shares = Vec::new();
+fn lines(repo: &Repo, changes: &[Change]) -> Result<Lines> {
+    let (mut lines, mut shares) = (Lines::default(), Vec::new());
     for change in changes {
         let diff = repo.file_diff(change)?;
         let (added, deleted) = (diff.added_lines().count(), diff.removed_lines().count());
-        metrics.lines_added += added;
-        metrics.lines_deleted += deleted;
-        metrics.lines_before += diff.before.len() as usize;
-        shares.extend(Some((added + deleted) as f64).filter(|lines| *lines > 0.0));
+        lines.added += added;
+        lines.deleted += deleted;
+        lines.before += diff.before.len() as usize;
+        shares.extend(Some((added + deleted) as f64).filter(|share| *share > 0.0));
     }
     let whole: f64 = shares.iter().sum();
-    metrics.entropy = shares.iter().fold(0.0, |sum, lines| sum + lines / whole * (whole / lines).log2());
-    Ok(metrics)
+    Ok(Lines { entropy: shares.iter().fold(0.0, |sum, share| sum + share / whole * (whole / share).log2()), ..lines })
 }
 
 /// The top-level folders; files at the top make one more.

@@ -59,6 +59,7 @@ impl Row<'_> {
     fn values(&self) -> [Value; COLUMNS.len()] {
         let (label, fixes) = (self.label, self.label.fixes());
         let date = |person: &Signature| json!(person.time.map(|time| DateFormat::STRICT.show(time)));
+        let lines = self.metrics.and_then(|metrics| metrics.lines);
         let count = |metric: fn(&Metrics) -> usize| json!(self.metrics.map(metric));
         let real = |metric: fn(&Metrics) -> f64| json!(self.metrics.map(metric).map(rounded));
         [
@@ -76,10 +77,10 @@ impl Row<'_> {
             count(|metrics| metrics.subsystems),
             count(|metrics| metrics.directories),
             count(|metrics| metrics.files),
-            real(|metrics| metrics.entropy),
-            count(|metrics| metrics.lines_added),
-            count(|metrics| metrics.lines_deleted),
-            count(|metrics| metrics.lines_before),
+            json!(lines.map(|lines| rounded(lines.entropy))),
+            json!(lines.map(|lines| lines.added)),
+            json!(lines.map(|lines| lines.deleted)),
+            json!(lines.map(|lines| lines.before)),
             json!(self.is_fix),
             count(|metrics| metrics.developers),
             real(|metrics| metrics.age),

@@ -216,7 +216,7 @@ fn files(saved: &Saved, best: &SavedCandidate, repo: Option<&Repo>) -> Result<BT
     Ok(match (repo, saved.fix.id) {
         _ if !best.lines.is_empty() => best.lines.iter().map(|line| line.path.clone()).collect(),
         (Some(repo), Some(fix)) if best.culprit_paths.is_empty() => {
-            repo.patch(fix.0)?.changes.iter().map(|change| change.path().to_string()).collect()
+            repo.changes(fix.0)?.iter().map(|change| change.path().to_string()).collect()
         }
         _ => best.culprit_paths.iter().cloned().collect(),
     })

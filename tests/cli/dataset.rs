@@ -142,3 +142,15 @@ fn a_shallow_clone_says_what_its_metrics_miss() {
     assert!(run.stderr.contains("this clone is shallow"), "{run:?}");
     assert_eq!(pick(&run.records()[2], "la nf exp"), json!([null, null, null]));
 }
+
+#[test]
+fn a_missing_file_empties_only_the_metrics_that_need_it() {
+    let repo = Sandbox::new();
+    repo.commit("feat: start", &[("a.c", METER)]);
+    repo.commit("docs: a picture", &[("docs/large.svg", "<svg/>\n")]);
+    let blob = repo.git(&["rev-parse", "HEAD:docs/large.svg"]);
+    std::fs::remove_file(repo.dir.join(".git/objects").join(&blob[..2]).join(&blob[2..])).unwrap();
+    let run = repo.szz(&["--dataset", "--format=json"]);
+    assert!(run.status == 0 && run.stderr.contains("are empty for 1 commit"), "{run:?}");
+    assert_eq!(json!([pick(&run.records()[0], "nf la exp"), run.records()[1]["la"]]), json!([[1, null, 1], 15]));
+}

@@ -143,7 +143,9 @@ for (const fix of fixes) {
   const [best] = fix.candidates;
   fix.text = [`${fix.repo ?? ""}:`, fix.id, fix.subject, best?.id, best?.subject, fix.release, ...fix.files].join(" ").toLowerCase();
 }
-const provenance = { Repository: summary.repository, Range: summary.range, Method: summary.method, Version: `git szz ${summary.version}` };
+const days = fixes.map((fix) => fix.date).filter((day) => day).sort();
+const provenance = { Repository: summary.repository, Range: summary.range, Fixes: days.length > 0 && `${days[0]} to ${days.at(-1)}`,
+  Method: summary.method, Version: `git szz ${summary.version}` };
 byId("provenance").append(...Object.entries(provenance).filter(([, value]) => value).flatMap(([name, value]) => [html("dt", {}, name), html("dd", {}, value)]));
 if (summary.repository) document.title = `${summary.repository}: where the bugs came from`;
 byId("sentence").replaceChildren(...[summary.sentence, ...summary.omissions].map((line) => html("span", {}, line)));
