@@ -2,6 +2,7 @@
 
 use super::args::{Eval, Invocation, PlainFormat};
 use super::console::Console;
+use super::output_file::refuse_overwriting;
 use super::range;
 use super::workspace::{self, Workspace};
 use crate::error::{Error, Result};
@@ -18,6 +19,9 @@ const LEAST_TO_FIT: usize = 100;
 const BATCH: usize = 200;
 
 pub fn run(args: &Eval, invocation: &Invocation, console: &mut Console) -> Result<()> {
+    if let Some(path) = &args.fit {
+        refuse_overwriting(path, invocation.files_besides(&["fit", "weights"]))?;
+    }
     let histories = match &args.input {
         None => vec![(None, args.range.clone())],
         Some(path) => read_fixes(&Source::read(path)?)?

@@ -21,8 +21,8 @@ use crate::settings::Settings;
 /// Whether every fix had run.
 pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     let (args, choices) = (&invocation.args, invocation.choices());
-    // A table or totals can do without the repository, unless a range is to be found in it.
-    let is_ranged = args.choice.walks() || !args.revisions.is_empty();
+    // A table or totals can do without the repository, unless a range or paths are to be found in it.
+    let is_ranged = args.choice.walks() || !args.revisions.is_empty() || !choices.paths.is_empty() || !choices.extensions.is_empty();
     let here = match &args.choice.repos {
         Some(_) if is_ranged => return Err(Error::usage("--repos takes no range")),
         Some(_) => None,
@@ -46,8 +46,11 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     }
     let repo = here.as_ref().map(Workspace::repo).filter(|repo| is_ranged || has_all(repo, &records));
     if let Some(repo) = repo {
-        if is_ranged {
+        if let Some(here) = here.as_ref().filter(|_| is_ranged) {
             refuse_strangers(repo, &records)?;
+            let pathspec = &here.options().pathspec;
+            let touches = |id: Id| repo.changes(id).is_ok_and(|changes| changes.iter().any(|change| pathspec.matches(change.path())));
+            records.retain(|saved| pathspec.is_empty() || saved.fix.id.is_some_and(|id| touches(id.0)));
         }
         records = in_order_of_history(invocation, repo, records, is_ranged)?;
     } else if args.choice.repos.is_none() && shape.format != Format::Csv {

@@ -6,7 +6,7 @@ use super::case::Case;
 use super::inquiry::Gathered;
 use super::trace::{Follow, Moves, Rules};
 use super::{History, Leads, anchor, blamed};
-use crate::data::{Anchor, Candidate, Published, Trail};
+use crate::data::{Anchor, Candidate, Commit, Published, Trail};
 use crate::error::Result;
 use crate::text::lines::is_blank;
 
@@ -29,9 +29,10 @@ pub(super) fn gather(history: &History, case: &Case<'_>, variant: Published) -> 
         |trail: &Trail| if variant == Published::V { trail.steps.last() } else { trail.owner() },
     );
     let candidates = answers.iter().map(|answer| answer.candidate(case.repo, trails.len()));
-    // As published, the report date drops a commit and does not trace on through it.
+    // As in pyszz's published answers, the report date drops what was committed later, and does not trace on through it.
+    let is_too_late = |commit: &Commit| case.fix.reported.is_some() && commit.committer.seconds() > case.fix.reported;
     let (too_late, in_time): (Vec<Candidate>, Vec<Candidate>) =
-        candidates.collect::<Result<Vec<_>>>()?.into_iter().partition(|candidate| case.is_too_late(&candidate.commit));
+        candidates.collect::<Result<Vec<_>>>()?.into_iter().partition(|candidate| is_too_late(&candidate.commit));
     let too_late = too_late.iter().map(Candidate::local_id).collect();
     Ok(Gathered { trails, leads: Leads::Blamed(in_time), too_late, warnings: Vec::new() })
 }

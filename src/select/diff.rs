@@ -29,11 +29,12 @@ impl<'a> Files<'a> {
         self.all.iter().filter(move |(_, role)| *role == wanted).map(|(change, _)| *change)
     }
 
+    pub fn are_many(&self) -> bool {
+        self.of(Role::Source).count() > SWEEP_FILES
+    }
+
     /// Whether source changes in more than layout, comments and the spelling of its strings.
     pub fn change_behaviour(&self, repo: &Repo) -> Result<bool> {
-        if self.of(Role::Source).count() > SWEEP_FILES {
-            return Ok(false);
-        }
         repo.prefetch_changes(self.of(Role::Source))?;
         for change in self.of(Role::Source) {
             let diff = repo.file_diff(change)?;

@@ -1,5 +1,7 @@
 //! The clues in a commit's message.
 
+use regex::Regex;
+
 use super::clue::{Clue, Place, as_one_voice, traits};
 use crate::data::subject_of;
 use crate::text::message::pattern;
@@ -86,7 +88,8 @@ pub fn clues(message: &str) -> Vec<Clue> {
     let scope_end = pattern!(r"^(?:\[[^\]]*\]:? *|[^ :]+(?:, ?[^ :]+)*: +)*").find(&subject).map_or(0, |at| at.end());
     let (scope, title) = subject.split_at(scope_end);
     let body = message.trim_start().split_once("\n\n").map_or("", |(_, body)| body);
-    let prose = body.lines().filter(|line| !is_trailer(line));
+    let unlinked = closing_link().replace_all(body, "");
+    let prose = unlinked.lines().filter(|line| !is_trailer(line));
     let (title_words, body_words): (Vec<Word<'_>>, Vec<Word<'_>>) =
         (words(title).take(MOST_WORDS).collect(), prose.flat_map(words).take(MOST_WORDS).collect());
 
@@ -97,7 +100,7 @@ pub fn clues(message: &str) -> Vec<Clue> {
     {
         let singles = words.iter().map(|word| word.clue(place, &word.stem));
         let pairs = words.windows(2).filter(|_| place == Place::Subject).map(|pair| Clue {
-            spelling: pair.iter().any(Word::is_telling).then(|| format!("{} {}", pair[0].spelling, pair[1].spelling)),
+            spelling: pair.iter().all(Word::is_telling).then(|| format!("{} {}", pair[0].spelling, pair[1].spelling)),
             ..Clue::new(place, format!("{} {}", pair[0].stem, pair[1].stem))
         });
         clues.extend(as_one_voice(singles.chain(pairs).collect(), loudness));
@@ -113,17 +116,24 @@ pub fn clues(message: &str) -> Vec<Clue> {
         Clue::magnitude("subject words", title_words.len()),
         Clue::magnitude("body words", body_words.len() / 8),
     ]);
-    let closes = pattern!(r"(?i-u)\bclose[sd]?:? +(?:[\w./-]*#|gh-|https?://[!-~]*/issues/)[0-9]");
     let reported = pattern!(concat!(
         r"(?i-u)\b(?:(?:reported|found|detected|spotted|noticed)[ -](?:by|in|at|on)|coverity|syzbot|syzkaller|valgrind",
         r"|oss-fuzz|[amt]san|ubsan|(?:address|memory|thread) ?sanitizer|reproduce[rd]?|backtrace|traceback|stack ?trace)\b"
     ));
     clues.extend(traits([
-        (closes.is_match(body), "closes an issue or a pull request"),
         (reported.is_match(body), "the fault was reported"),
         (body.contains("BREAKING"), "breaks compatibility"),
     ]));
     clues
+}
+
+/// Whether a body says `Closes #12`, of an issue or of its own pull request.
+pub fn has_closing_link(message: &str) -> bool {
+    message.split_once('\n').is_some_and(|(_, body)| closing_link().is_match(body))
+}
+
+fn closing_link() -> &'static Regex {
+    pattern!(r"(?i-u)\bclose[sd]?:? +(?:[\w./-]*#|gh-|https?://[!-~]*/(?:issues|pull)/)[0-9]")
 }
 
 /// Whether a subject speaks of something new, of tidying or of speed.
@@ -175,7 +185,7 @@ mod tests {
     #[test]
     fn trailers_are_traits_and_not_words() {
         let message = "Lock it\n\nCloses #4\nReported-by: A U Thor\n";
-        assert_eq!(keys(message, Place::Body), ["clos"]);
-        assert_eq!(keys(message, Place::Trait), ["closes an issue or a pull request", "the fault was reported"]);
+        assert_eq!(keys(message, Place::Body), [""; 0]);
+        assert_eq!(keys(message, Place::Trait), ["the fault was reported"]);
     }
 }

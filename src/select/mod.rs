@@ -4,6 +4,7 @@ mod classifier;
 mod clue;
 mod diff;
 mod fit;
+mod habits;
 mod message;
 mod tracker;
 
@@ -96,7 +97,7 @@ impl Selector {
         reading: Reading,
     ) -> Result<Standing> {
         let subject = fix.subject();
-        let said = self.statement(fix, &subject, is_bug);
+        let said = self.statement(repo, fix, &subject, is_bug);
         if let Some((None, reason)) = said {
             return Ok(Standing::Settled(None, reason));
         }
@@ -115,6 +116,8 @@ impl Selector {
         let mut clues = message::clues(&fix.message);
         let is_sweep = self.sweep.is_match(&subject);
         clues.extend(traits([(closes_issue, "says that it fixes an issue"), (is_sweep, "sounds like a sweep")]));
+        let closes_something = message::has_closing_link(&fix.message) && !habits::always_closes(repo, fix);
+        clues.extend(traits([(closes_something, "closes an issue")]));
         clues.extend(files.outline());
         let is_hopeless = |clues: &[Clue], factor: f64| {
             let probability = self.classifier.probability(clues);
@@ -133,8 +136,10 @@ impl Selector {
         }
         let objection = if has_keyword && is_sweep {
             Some("its subject announces a sweep")
+        } else if files.are_many() {
+            Some("sweeps over many files")
         } else if !files.change_behaviour(repo).unwrap_or(true) {
-            Some("changes no source beyond layout, comments and spelling, or sweeps over many files")
+            Some("changes no source beyond layout, comments and spelling")
         } else {
             None
         };
@@ -173,7 +178,7 @@ impl Selector {
     }
 
     /// What the developers or their tracker say outright, strongest first.
-    fn statement(&self, fix: &Fix, subject: &str, is_bug: Option<bool>) -> Option<(Option<SelectedBy>, &'static str)> {
+    fn statement(&self, repo: &Repo, fix: &Fix, subject: &str, is_bug: Option<bool>) -> Option<(Option<SelectedBy>, &'static str)> {
         // A merge repeats the messages of its commits, which are scanned themselves.
         if fix.parents.len() > 1 {
             return Some((None, "is a merge"));
@@ -187,7 +192,7 @@ impl Selector {
             (Some(SelectedBy::Declared), "names its culprit")
         } else if is_bug == Some(false) {
             (None, "cites only issues that are not bugs")
-        } else if self.other.is_match(subject) && !self.prefix.is_match(subject) && !is_for_stable(message) {
+        } else if self.other.is_match(subject) && !self.prefix.is_match(subject) && !is_for_stable(message) && !habits::names_a_subsystem(repo, fix, subject) {
             (None, "its type is not a fix")
         } else if is_bug == Some(true) || self.cites_a_bug(message) {
             (Some(SelectedBy::Issue), "cites a bug")

@@ -62,3 +62,14 @@ fn a_list_of_defects4j_is_read_under_either_header() {
         assert_eq!(json!([objects[0]["fix_commit_hash"], objects[0]["inducing_commit_hash"]]), json!([fix, [culprit]]));
     }
 }
+
+#[test]
+fn the_published_variants_compare_a_report_with_the_committers_date() {
+    let repo = Sandbox::new();
+    repo.commit("Add the meter", &[("a.c", METER)]);
+    repo.write("a.c", METER.replace("sum = 0", "sum = 1"));
+    repo.step(&["commit", "-qam", "Written long before it landed", "--date=2019-01-01T00:00:00Z"]);
+    repo.edit("Start from nothing", "a.c", "sum = 1", "sum = 0");
+    let answers = |date: &str| repo.verdict(&["--algorithm=b", "--reported", date]).len();
+    assert_eq!((answers("2020-01-02"), answers("2020-01-03")), (0, 1));
+}

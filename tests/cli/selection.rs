@@ -90,6 +90,17 @@ fn what_developers_say_outranks_the_classifier() {
 }
 
 #[test]
+fn a_projects_habits_say_nothing_of_one_commit() {
+    let ending = ["perf: fix a leak", "mux: tune the queue\n\nCloses #99"];
+    let habitual = history(&[&["mux: add a part\n\nCloses #1"; 20][..], &ending].concat());
+    assert_eq!(selected(&habitual, &["HEAD~2..HEAD~1"]), ["perf: fix a leak keyword"]);
+    let typed = history(&[&["feat: add a part"; 20][..], &ending].concat());
+    assert_eq!(selected(&typed, &["HEAD~2..HEAD~1"]), [""; 0]);
+    let probability = |repo: &Sandbox| repo.json(&["--list", "--all-commits", "-n1"])["fix"]["probability"].as_f64();
+    assert!(probability(&habitual) < probability(&typed));
+}
+
+#[test]
 fn tests_documentation_and_ci_are_not_the_product() {
     let repo = history(&[]);
     repo.commit("fix: a\n\nFixes #1", &[("tests/a.c", METER), ("README.md", "words\n")]);

@@ -53,6 +53,7 @@ fn shards_in_any_order_give_what_one_trace_gives() {
     let twice = repo.szz(&["--results", &one, &two, &one, "--summary"]);
     assert!(twice.stdout.contains(" 5 fixes, ") && twice.stderr.contains("3 of the records repeat one"), "{twice:?}");
     assert!(repo.szz(&["--results", &one, "--dataset"]).stderr.contains("the results lack 2 fixes of this range"));
+    assert!(repo.szz(&["--results", &one, &two, "--summary", "--", "m1.c"]).ok().contains(" 1 fix, "));
     assert!(repo.szz(&["HEAD~2..", "--results", &one, &two, "--summary"]).ok().contains(" 2 fixes, "));
 }
 

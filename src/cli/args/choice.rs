@@ -24,7 +24,7 @@ pub struct Choice {
     pub input: Option<PathBuf>,
 
     /// Trace nothing, and report on the JSON Lines of earlier runs or shards
-    #[arg(long, value_name = "file", num_args = 1.., conflicts_with_all = ["stdin", "input", "uncommitted", "shard", "resume"])]
+    #[arg(long, value_name = "file", num_args = 1.., conflicts_with_all = ["stdin", "input", "uncommitted", "shard", "resume", "clue", "maintenance", "run"])]
     pub results: Vec<PathBuf>,
 
     /// Look for each listed fix in the clone <dir>/<repo_name>

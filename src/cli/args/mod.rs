@@ -34,6 +34,8 @@ pub const USAGE: &str = "git szz [<options>] [<fix>...] [-- <path>...]
        git szz [<options>] --backport <branch> [--todo] [<from>..<to> | <fix>...]
        git szz [<options>] --fixes-of <commit> [<from>..<to>]
        git szz [<options>] --check [<from>..<to> | <commit>...]
+       git szz [<options>] --dataset [<from>..<to> | <tip>]
+       git szz [<options>] [<from>..<to>] --results <file>...
        git szz eval [<options>] [<range>]
        git szz graph [<options>] [<fix>]
        git szz mcp [--no-declared]

@@ -48,7 +48,7 @@ pub struct Output {
     pub summary: bool,
 
     /// Write a row for every commit of the range: whether it is buggy, and its change metrics
-    #[arg(long, group = "instead", conflicts_with_all = ["uncommitted", "repos", "shard", "resume", "advisory"])]
+    #[arg(long, group = "instead", conflicts_with_all = ["uncommitted", "repos", "shard", "resume", "advisory", "clue", "maintenance", "run"])]
     pub dataset: bool,
 
     /// Keep less sure answers out of labels and totals; medium for --summary and HTML, else low
