@@ -78,7 +78,8 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     let unread = metrics.values().filter(|metrics| metrics.lines.is_none()).count();
     if unread > 0 {
         let commits = counted(unread, "commit", "commits");
-        console.say("warning", &format!("entropy, la, ld and lt are empty for {commits} with a missing or corrupt file"));
+        console
+            .say("warning", &format!("entropy, la, ld and lt are empty for {commits} with a missing or corrupt file"));
     }
     if repo.is_shallow() {
         console.say("warning", "this clone is shallow, so ndev, age, nuc, exp, rexp and sexp miss the older history");

@@ -22,7 +22,10 @@ use crate::settings::Settings;
 pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
     let (args, choices) = (&invocation.args, invocation.choices());
     // A table or totals can do without the repository, unless a range or paths are to be found in it.
-    let is_ranged = args.choice.walks() || !args.revisions.is_empty() || !choices.paths.is_empty() || !choices.extensions.is_empty();
+    let is_ranged = args.choice.walks()
+        || !args.revisions.is_empty()
+        || !choices.paths.is_empty()
+        || !choices.extensions.is_empty();
     let here = match &args.choice.repos {
         Some(_) if is_ranged => return Err(Error::usage("--repos takes no range")),
         Some(_) => None,
@@ -49,7 +52,9 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
         if let Some(here) = here.as_ref().filter(|_| is_ranged) {
             refuse_strangers(repo, &records)?;
             let pathspec = &here.options().pathspec;
-            let touches = |id: Id| repo.changes(id).is_ok_and(|changes| changes.iter().any(|change| pathspec.matches(change.path())));
+            let touches = |id: Id| {
+                repo.changes(id).is_ok_and(|changes| changes.iter().any(|change| pathspec.matches(change.path())))
+            };
             records.retain(|saved| pathspec.is_empty() || saved.fix.id.is_some_and(|id| touches(id.0)));
         }
         records = in_order_of_history(invocation, repo, records, is_ranged)?;

@@ -178,7 +178,13 @@ impl Selector {
     }
 
     /// What the developers or their tracker say outright, strongest first.
-    fn statement(&self, repo: &Repo, fix: &Fix, subject: &str, is_bug: Option<bool>) -> Option<(Option<SelectedBy>, &'static str)> {
+    fn statement(
+        &self,
+        repo: &Repo,
+        fix: &Fix,
+        subject: &str,
+        is_bug: Option<bool>,
+    ) -> Option<(Option<SelectedBy>, &'static str)> {
         // A merge repeats the messages of its commits, which are scanned themselves.
         if fix.parents.len() > 1 {
             return Some((None, "is a merge"));
@@ -192,7 +198,11 @@ impl Selector {
             (Some(SelectedBy::Declared), "names its culprit")
         } else if is_bug == Some(false) {
             (None, "cites only issues that are not bugs")
-        } else if self.other.is_match(subject) && !self.prefix.is_match(subject) && !is_for_stable(message) && !habits::names_a_subsystem(repo, fix, subject) {
+        } else if self.other.is_match(subject)
+            && !self.prefix.is_match(subject)
+            && !is_for_stable(message)
+            && !habits::names_a_subsystem(repo, fix, subject)
+        {
             (None, "its type is not a fix")
         } else if is_bug == Some(true) || self.cites_a_bug(message) {
             (Some(SelectedBy::Issue), "cites a bug")
