@@ -90,7 +90,7 @@ fn own_landing(repo: &Repo, commit: &Commit) -> Result<Option<(Landing, Vec<Id>)
 fn only_catches_up(subject: &str) -> bool {
     let branch = subject.strip_prefix("Merge branch '").or(subject.strip_prefix("Merge remote-tracking branch '"));
     branch.and_then(|rest| rest.split_once('\'')).is_some_and(|(name, rest)| {
-        matches!(name.rsplit('/').next(), Some("main" | "master" | "trunk")) && !rest.starts_with(" of ")
+        matches!(name.rsplit(['/', '-']).next(), Some("main" | "master" | "trunk")) && !rest.starts_with(" of ")
     })
 }
 

@@ -83,6 +83,7 @@ fn in_subject(subject: &str) -> Option<PullRequest> {
         ("Auto merge of #", Forge::GitHub),
         ("Rollup merge of #", Forge::GitHub),
         ("Merge #", Forge::GitHub),
+        ("merge #", Forge::GitHub),
         ("Merged PR ", Forge::Other),
         ("Pull request #", Forge::Other),
     ];

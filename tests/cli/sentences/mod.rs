@@ -50,7 +50,7 @@ impl Said<'_> {
             "moved" | "re-indented" | "changed the whitespace of" => {
                 holds(&commit.added, line) && holds(&commit.removed, line)
             }
-            "edited" | "last edited" | "renamed something in" => {
+            "edited" | "last edited" | "changed a name in" => {
                 holds(&commit.added, line) && !commit.removed.is_empty()
             }
             _ => holds(&commit.added, line),
@@ -208,7 +208,7 @@ const KINDS: &[(&str, Check)] = &[
 
 #[test]
 fn every_sentence_agrees_with_the_diffs() {
-    let verbs = "added|edited|last edited|wrote|moved|re-indented|removed|replaced|reformatted|restored|renamed something in|changed the whitespace of|changed the comment or layout of";
+    let verbs = "added|edited|last edited|wrote|moved|re-indented|removed|replaced|reformatted|restored|changed a name in|changed the whitespace of|changed the comment or layout of";
     let pattern = |source: &str| {
         let source =
             source.replace("DID", &format!("({verbs}) Q")).replace("WHICH", "(which|an earlier form of a line that)");

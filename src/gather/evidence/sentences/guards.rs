@@ -101,7 +101,9 @@ fn arguments(line: &[Token<'_>]) -> Vec<u64> {
 fn plain_kind(line: &[Token<'_>]) -> Option<Guard> {
     let test = subject_of(line);
     let has = |wanted: fn(&[u8]) -> bool| test.iter().any(|token| token.kind == TokenKind::Word && wanted(token.text));
-    if !has(|word| matches!(word, b"if" | b"elif" | b"elsif" | b"unless")) {
+    // Further along, an "if" may be a word of some long string.
+    let opening = line.iter().find(|token| !matches!(token.text, b"}" | b"else"));
+    if !opening.is_some_and(|token| matches!(token.text, b"if" | b"elif" | b"elsif" | b"unless")) {
         let validates = |word: &[u8]| [&b"validate"[..], b"verify"].iter().any(|verb| word.starts_with(verb));
         return (Guard::of(line) == Some(Guard::Validation) && has(validates)).then_some(Guard::Validation);
     }

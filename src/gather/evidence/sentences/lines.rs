@@ -104,8 +104,8 @@ impl Witness<'_> {
         let twin = || hunk.before.clone().find(is_twin).or_else(|| diff.removed_lines().find(is_twin));
         let act = match (!traced.is_origin && traced.step.novelty == 0.0).then(twin).flatten() {
             _ if traced.is_origin => Act::Added,
-            Some(old) if !hunk.before.contains(&old) => Act::Moved,
             Some(old) if indent(diff.before.line(old)) != indent(text) => Act::Reindented,
+            Some(old) if !hunk.before.contains(&old) => Act::Moved,
             _ if hunk.before.is_empty() => Act::Wrote,
             _ => Act::Edited,
         };
@@ -143,8 +143,18 @@ impl Witness<'_> {
         let (deed, fate) = (self.deed(traced)?, self.fix.fate(traced.site, traced.line));
         let tokens = deed.tokens();
         let written = tokens.iter().filter(|token| traced.step.introduced.contains(&token.hash));
+        // A piece of a string, or one number of a version, is no thing to point at.
+        let is_dotted = |token: &Token<'_>| {
+            let (text, at) = (deed.text(), offset_of(token, deed.text()));
+            text[..at].ends_with(b".") || text[at + token.text.len()..].starts_with(b".")
+        };
+        let is_whole = |token: &Token<'_>| match token.kind {
+            TokenKind::Quoted => token.is_name(),
+            TokenKind::Number => !is_dotted(token),
+            TokenKind::Word | TokenKind::Symbol => true,
+        };
         let corrected = written
-            .filter(|token| (token.kind != TokenKind::Quoted || token.is_name()) && self.takes_away(traced.site, token))
+            .filter(|token| is_whole(token) && self.takes_away(traced.site, token))
             .max_by_key(|token| (token.is_name(), token.text.len()));
         if let (Some(token), Act::Edited, "changes") = (corrected, deed.act, fate) {
             let place = if deed.lasted { " in" } else { ", in what was then" };
@@ -186,7 +196,7 @@ impl Witness<'_> {
             SkipReason::Encoding => "changed the encoding of",
             SkipReason::Moved | SkipReason::Extract | SkipReason::Inline => "moved",
             SkipReason::Reformat => "reformatted",
-            SkipReason::Rename => "renamed something in",
+            SkipReason::Rename => "changed a name in",
             SkipReason::Restored => "restored",
             SkipReason::SameFlow
             | SkipReason::IgnoreRevs

@@ -49,7 +49,7 @@ impl Occurrence {
         let is_whole = |run: &[Token<'_>]| {
             let is_operator =
                 run[1].kind == TokenKind::Symbol && !run[1].is_punctuation() && !matches!(run[1].text, b"[" | b"]");
-            is_operand(&run[0]) && is_operator && is_operand(&run[2])
+            is_operand(&run[0]) && is_operator && is_operand(&run[2]) && run.iter().any(Token::is_name)
         };
         match self.term {
             Term::Line => line.first().filter(|_| line_hash(line) == self.key),

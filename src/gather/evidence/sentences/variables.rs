@@ -99,7 +99,8 @@ impl Witness<'_> {
         }
         let tests_it = |line: &[Token<'_>]| {
             let condition = subject_of(line);
-            is_condition(line) && ends_of(condition, &path).any(|at| reads(condition, at))
+            let goes_on = |at: usize| condition.get(at + 1).is_some_and(|next| matches!(next.text, b"." | b"->"));
+            is_condition(line) && ends_of(condition, &path).any(|at| reads(condition, at) && !goes_on(at))
         };
         let is_checked =
             self.fix.added_at(traced.site).any(tests_it) && !self.fix.removed_at(traced.site).any(tests_it);
