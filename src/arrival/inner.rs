@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::gather::{History, trace_edits_within};
 use crate::repo::Repo;
 use crate::text::lines::{Mapped, Whitespace, is_blank, line_key, map_back};
-use crate::text::message::{Landing, LandingKind};
+use crate::text::message::{Landing, LandingKind, landings};
 use crate::text::syntax::{Language, lex};
 
 const MOST_COMMITS: usize = 250;
@@ -63,7 +63,8 @@ pub fn find(
     let Some(found) = found.filter(|&id| id != culprit.commit.id) else { return Ok(None) };
     let inner = repo.commit(found)?;
     // A commit that was only rebased has nothing inside it.
-    let is_twin = landing.kind != LandingKind::Whole && inner.subject() == culprit.commit.subject();
+    let was_numbered = landing.request.forge != Forge::Gerrit && landings(&inner.message).contains(&landing);
+    let is_twin = (landing.kind != LandingKind::Whole || was_numbered) && inner.subject() == culprit.commit.subject();
     Ok((!is_twin).then_some(inner))
 }
 

@@ -50,9 +50,7 @@ impl Said<'_> {
             "moved" | "re-indented" | "changed the whitespace of" => {
                 holds(&commit.added, line) && holds(&commit.removed, line)
             }
-            "edited" | "last edited" | "changed a name in" => {
-                holds(&commit.added, line) && !commit.removed.is_empty()
-            }
+            "edited" | "last edited" | "changed a name in" => holds(&commit.added, line) && !commit.removed.is_empty(),
             _ => holds(&commit.added, line),
         }
     }
