@@ -118,7 +118,7 @@ impl TryFrom<String> for Stamp {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        match (text.parse::<jiff::Timestamp>(), text.split('T').next().unwrap_or_default().parse()) {
+        match (text.parse::<jiff::Timestamp>(), text.split(['T', ' ']).next().unwrap_or_default().parse()) {
             (Ok(moment), Ok(day)) => Ok(Self { seconds: moment.as_second(), day, text }),
             _ => Err(format!("bad date '{text}'")),
         }
