@@ -17,6 +17,9 @@ pub use issues::{Issue, read_issues};
 use crate::error::{Context, Error, Result};
 use crate::limits;
 
+/// The detector is slow, so it reads only this much beyond the ASCII that a file starts with.
+const SAMPLE_BYTES: usize = 1 << 20;
+
 /// What messages call the file `-`.
 pub const STANDARD_INPUT: &str = "<stdin>";
 
@@ -52,7 +55,8 @@ impl Source {
     /// Decodes as a browser in western Europe would. Any line ending becomes `\n`.
     pub fn decode(name: String, bytes: &[u8]) -> Result<Self> {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
+        let sample = &bytes[..bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
+        detector.feed(sample, sample.len() == bytes.len());
         let text = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes).0;
         if text.contains('\0') {
             return Err(Error::new(format!("'{name}' is not text"))
