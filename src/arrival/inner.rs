@@ -21,11 +21,16 @@ pub fn is_work_on(repo: &Repo, commit: &Commit, heads: &[Id]) -> Result<bool> {
     let Some(&head) = heads.last() else { return Ok(false) };
     let ours = repo.changes(commit.id)?;
     for (id, _) in repo.ancestors(&[head]).take(10).collect::<Result<Vec<_>>>()? {
-        if repo.changes(id)?.iter().any(|theirs| ours.iter().any(|own| own.path() == theirs.path())) {
+        if overlap(&ours, &repo.changes(id)?) {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+/// Both are sorted by path.
+fn overlap(ours: &[Change], theirs: &[Change]) -> bool {
+    theirs.iter().any(|change| ours.binary_search_by(|own| own.path().cmp(change.path())).is_ok())
 }
 
 pub fn find(
@@ -49,6 +54,8 @@ pub fn find(
         if commits.len() > MOST_COMMITS {
             return Ok(None);
         }
+        let ours = repo.changes(culprit.commit.id)?;
+        commits.retain(|&id| repo.changes(id).is_ok_and(|theirs| overlap(&ours, &theirs)));
         let reason = culprit.evidence.iter().map(|evidence| evidence.kind).find(|&kind| kind != EvidenceKind::Declared);
         let took_away = matches!(reason, Some(EvidenceKind::BugPattern | EvidenceKind::Search));
         let mut found = if let [only] = commits[..] { Some(only) } else { None };

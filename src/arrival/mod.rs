@@ -79,7 +79,8 @@ fn own_landing(repo: &Repo, commit: &Commit) -> Result<Option<(Landing, Vec<Id>)
     const MOST_CLOSED: usize = 3;
     for landing in landings(&commit.message).into_iter().take(MOST_CLOSED) {
         let heads = repo.heads_of(landing.request)?;
-        if is_sure(&landing) || inner::is_work_on(repo, commit, &heads)? {
+        // A commit from a fork carries the fork's number, which here is that of other work.
+        if (is_sure(&landing) && heads.is_empty()) || inner::is_work_on(repo, commit, &heads)? {
             return Ok(Some((landing, heads)));
         }
     }

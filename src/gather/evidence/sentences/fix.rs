@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::repo::FileDiff;
 use crate::text::lines::{Hunk, indent, line_key};
-use crate::text::syntax::Token;
+use crate::text::syntax::{Token, line_hash};
 
 /// Lines of one side of the fix, and of one hunk, that are read.
 const MOST_LINES: usize = 5000;
@@ -78,11 +78,14 @@ impl<'a> FixDiff<'a> {
                 _ => "moves",
             };
         }
-        if file.new_tokens(&head_of(&hunk.after)).is_empty() && !file.old_tokens(&(line..line + 1)).is_empty() {
-            "removes"
-        } else {
-            "changes"
+        let code = file.old_tokens(&(line..line + 1));
+        if code.is_empty() || !file.new_tokens(&head_of(&hunk.after)).is_empty() {
+            return "changes";
         }
+        // It may turn up elsewhere with another comment.
+        let count =
+            |lines: &[FixLine<'_>]| lines.iter().filter(|other| line_hash(&other.tokens) == line_hash(&code)).count();
+        if count(self.added()) >= count(self.removed()).max(1) { "moves" } else { "removes" }
     }
 
     fn balance(&self) -> &FxHashMap<u64, i32> {

@@ -31,7 +31,7 @@ impl Witness<'_> {
         let prose = self.case.fix.message.split_whitespace().filter(|word| !word.contains("://"));
         let message: Vec<&str> =
             prose.flat_map(|word| word.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
-        let changed = || self.profile.names.iter().filter(|name| name.on_changed_line || name.is_fixed_function);
+        let changed = || self.profile.names.iter().filter(|name| name.on_changed_line);
         let (mut in_message, mut in_code) = (Vec::new(), Vec::new());
         for word in words {
             let is_same = |other: &str| other.eq_ignore_ascii_case(word);
@@ -47,7 +47,7 @@ impl Witness<'_> {
             }
         }
         let (mut shared, part) =
-            if in_code.len() > in_message.len() { (in_code, "code") } else { (in_message, "message") };
+            if in_code.len() > in_message.len() { (in_code, "diff") } else { (in_message, "message") };
         shared.truncate(MOST_WORDS);
         (!shared.is_empty()).then(|| format!("its subject shares {} with the fix's {part}", shared.join(", ")))
     }
