@@ -38,6 +38,11 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
         // The test may begin to run where the feature was born, or merely where something that it needs was.
         Finding::FailsThroughout => {
             let is_birth = ranked_as(first).is_some_and(|one| one.source.is_on_changed_line());
+            if !is_birth && !proof.carried.is_empty() && likeliest.len() > 1 {
+                let hint =
+                    "the carried files may need code that older commits lack; a self-contained test reaches further";
+                analysis.hints.push(hint.into());
+            }
             let leads = |id: &&Id| ranked_as(**id).is_some_and(|one| !is_birth || one.confidence() > Confidence::Low);
             let best = *likeliest.iter().find(leads).unwrap_or(&first);
             let others = likeliest.iter().copied().filter(|&id| id != best && (id == first || ranked_as(id).is_some()));

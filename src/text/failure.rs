@@ -77,6 +77,8 @@ impl Stacks {
 
 pub fn read_failure(text: &str) -> Failure {
     let plain = pattern!(r"\x1b\[[0-9;]*[A-Za-z]|\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)").replace_all(text, "");
+    // Web pages and chat programs keep indentation with no-break spaces.
+    let plain = plain.replace('\u{a0}', " ");
     let unescaped: Vec<Cow<'_, str>> = plain.lines().map(unescape).collect();
     let all = unescaped.iter().flat_map(|line| line.lines());
     let lines: Vec<&str> = all.map(|line| &line[..line.floor_char_boundary(limits::LINE_BYTES)]).collect();
@@ -252,6 +254,7 @@ mod tests {
     fn a_trace_is_found_among_other_lines_in_colour_and_inside_json() {
         let log = "12:00:01 INFO server.py:88 listening on example.invalid:80\nweb | \x1b[31m  File \"a.py\", line 2, in f\x1b[0m\nweb | KeyError: 'x'";
         assert_eq!((frames(log).as_str(), read_failure(log).headline.as_str()), ("a.py:2 f", "KeyError: 'x'"));
+        assert_eq!(frames(&log.replace(' ', "\u{a0}")), "a.py:2 f");
         assert_eq!(read_failure(log).mentions[0].path, "server.py");
         assert_eq!(
             frames(r#"{"error":"Traceback (most recent call last):\n  File \"a.py\", line 2, in f\n"}"#),

@@ -177,7 +177,7 @@ impl Scratch {
             None => Vec::new(),
         };
         let changed: Vec<PathBuf> = fields(&changed).map(|path| self.top().join(path.to_path_lossy())).collect();
-        self.stamps.extend(changed.iter().filter_map(stamp));
+        self.stamps.extend(changed.iter().filter_map(|path| stamp(path)));
         self.drop_departed_submodules(tree)?;
         let lacking = self.write_files(tree)?;
         self.run(["update-ref", "--no-deref", "HEAD", &commit.to_string()])?;
@@ -203,7 +203,8 @@ impl Scratch {
 
     /// Python, for one, takes a file of the same size and second for the one that it has compiled already.
     fn tell_apart(&self, changed: &[PathBuf]) -> Result<()> {
-        let alike: Vec<_> = changed.iter().filter_map(stamp).filter(|stamp| self.stamps.contains(stamp)).collect();
+        let alike: Vec<_> =
+            changed.iter().filter_map(|path| stamp(path)).filter(|stamp| self.stamps.contains(stamp)).collect();
         if !alike.is_empty() {
             let past = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_millis();
             std::thread::sleep(Duration::from_millis(u64::from(1020 - past)));
@@ -212,9 +213,9 @@ impl Scratch {
     }
 }
 
-fn stamp(path: &PathBuf) -> Option<(PathBuf, i64, u64)> {
+fn stamp(path: &std::path::Path) -> Option<(PathBuf, i64, u64)> {
     let file = path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
-    Some((path.clone(), file.mtime(), file.len()))
+    Some((path.to_owned(), file.mtime(), file.len()))
 }
 
 fn fields(listing: &[u8]) -> impl Iterator<Item = &[u8]> {
