@@ -1,13 +1,15 @@
 //! Whether a branch needs one fix.
 
-use super::Branch;
-use crate::data::{Analysis, Basis, Because, Candidate, Confidence, Id, Match, Need, Status, Uncertainty};
+use super::{Branch, Examiner};
+use crate::data::{Analysis, Because, Candidate, Confidence, Fix, Id, Match, Need, SelectedBy, Status, Uncertainty};
 use crate::error::Result;
 use crate::releases::{Mend, Presence, Reading, Spread};
+use crate::text::message::pattern;
 
-/// Runners-up count from this probability: what matters is not which commit it was, but whether the branch has it.
-const LEAST_PROBABILITY: f64 = 0.05;
-/// The share of the probability on the branch from which a fix is needed, and below which it surely is not.
+/// The probability from which the copies of a runner-up are looked for.
+const SOUGHT_FROM: f64 = 0.05;
+/// What matters is not which candidate is the culprit, but whether the branch has it. With this share of the
+/// probability on the branch a fix is needed, and below the next share it is not.
 const NEEDED_FROM: f64 = 0.5;
 const UNSURE_FROM: f64 = 0.2;
 
@@ -26,6 +28,8 @@ pub struct Facts {
     suspects: Vec<Suspect>,
     /// Whether the message or the diff names the culprits, so that any one of them is enough.
     given: bool,
+    /// Whether it cites an advisory or is marked for stable, so that doubt counts for picking it.
+    urgent: bool,
     reading: Reading,
     doubt: Option<Uncertainty>,
     reverted_on_branch: Option<Id>,
@@ -40,43 +44,53 @@ impl Facts {
     fn settled(because: Because) -> Self {
         let (suspects, reading) = Default::default();
         let (doubt, reverted_on_branch, reverted_later) = (None, None, None);
-        Self { settled: Some(because), suspects, given: false, reading, doubt, reverted_on_branch, reverted_later }
+        Self {
+            settled: Some(because),
+            suspects,
+            given: false,
+            urgent: false,
+            reading,
+            doubt,
+            reverted_on_branch,
+            reverted_later,
+        }
     }
 
-    pub fn gather(branch: &Branch<'_>, id: Id, analysis: &Analysis) -> Result<Self> {
-        if branch.history.contains(id) && matches!(analysis.status, Status::Failed(_)) {
-            return Ok(Self::settled(Because::Reached));
-        }
-        let mut mend = Mend::new(branch.scene, &analysis.fix)?;
+    /// Only a fix that the branch lacks is traced.
+    pub fn gather(examiner: &Examiner<'_>, branch: &Branch<'_>, id: Id, fix: &Fix) -> Result<(Analysis, Self)> {
+        let mut mend = Mend::new(branch.scene, fix)?;
         mend.whole.imprint.follow_moves(branch.tip)?;
-        let presence = mend.presence(branch.tip)?;
-        let fix = &mend.whole;
-        match presence {
-            Presence::Has(copy) if copy == id => return Ok(Self::settled(Because::Reached)),
-            Presence::Has(copy) => {
-                let matched_by = fix.lineage.matched_by(copy).unwrap_or(Match::Content);
-                return Ok(Self::settled(Because::Copied(copy, matched_by)));
-            }
-            Presence::Unsure { why, .. } => return Ok(Self::settled(Because::Code(why))),
-            Presence::Lacks if matches!(analysis.status, Status::Failed(_)) => return Ok(Self::failed()),
-            Presence::Lacks => {}
+        if let Some(because) = already_has(branch, id, &mut mend)? {
+            let (algorithm, status) =
+                (examiner.pipeline.options.method.algorithm(), "not traced, as the branch has it");
+            return Ok((Analysis::new(fix.clone(), algorithm, Status::Nothing(status.into())), Self::settled(because)));
         }
+        let analysis = examiner.pipeline.analyze(fix, false).succeeded()?;
+        let facts = Self::of_lacked(branch, &mend.whole, &analysis)?;
+        Ok((analysis, facts))
+    }
+
+    fn of_lacked(branch: &Branch<'_>, fix: &Spread<'_>, analysis: &Analysis) -> Result<Self> {
         let given = analysis.answers().any(|answer| answer.basis.is_given());
         let mut suspects = Vec::new();
         for candidate in &analysis.candidates {
             let is_answer = analysis.verdict.contains(&candidate.commit.id);
             let weight = candidate.probability().filter(|_| !given).unwrap_or(f64::from(is_answer));
-            if is_answer || weight >= LEAST_PROBABILITY {
-                let is_firm = is_answer && candidate.confidence() > Confidence::Low;
-                let presence = culprit_on(branch, candidate, is_answer, fix)?;
-                suspects.push(Suspect { id: candidate.local_id(), weight, is_firm, presence });
-            }
+            let (local, is_firm) = (candidate.local_id(), is_answer && candidate.confidence() > Confidence::Low);
+            let presence = match branch.history.contains(local) {
+                true if !is_answer => Presence::Has(local),
+                false if !is_answer && weight < SOUGHT_FROM => Presence::Lacks,
+                _ => culprit_on(branch, candidate, fix)?,
+            };
+            suspects.extend((is_answer || weight > 0.0).then_some(Suspect { id: local, weight, is_firm, presence }));
         }
         let upstream = branch.upstream.iter().filter(|&&tip| fix.lineage.live_copy(tip).is_none());
         Ok(Self {
             settled: None,
             suspects,
             given,
+            urgent: analysis.fix.selected_by == SelectedBy::Stable
+                || pattern!(r"CVE-[0-9]|GHSA-").is_match(&analysis.fix.message),
             reading: fix.imprint.read(branch.tip)?,
             doubt: fix.doubt_about(branch.tip)?,
             reverted_on_branch: fix.lineage.revert_in(branch.tip),
@@ -130,7 +144,9 @@ impl Facts {
         };
         let (on, open, off) = (with(Need::Needed).next(), with(Need::Unsure).next(), with(Need::Unaffected).next());
         match (on, open, off) {
-            (Some(on), ..) if reaches(&[Need::Needed], NEEDED_FROM) => verdict(on),
+            (Some(on), ..) if reaches(&[Need::Needed], if self.urgent { UNSURE_FROM } else { NEEDED_FROM }) => {
+                verdict(on)
+            }
             (_, Some(open), _) if reaches(&[Need::Needed, Need::Unsure], NEEDED_FROM) => verdict(open),
             (Some(on), _, Some(off)) if reaches(&[Need::Needed], UNSURE_FROM) && self.reading.old > 0 => {
                 Because::CulpritsDisagree { on: on.id, off: off.id }
@@ -143,11 +159,31 @@ impl Facts {
     }
 }
 
-fn culprit_on(branch: &Branch<'_>, candidate: &Candidate, is_answer: bool, fix: &Spread<'_>) -> Result<Presence> {
-    let local = candidate.local_id();
-    if branch.history.contains(local) && !is_answer && candidate.basis != Basis::Revert {
-        return Ok(Presence::Has(local));
+/// The answer for a branch that took the fix, in whatever state that is now.
+fn already_has(branch: &Branch<'_>, id: Id, mend: &mut Mend<'_>) -> Result<Option<Because>> {
+    let (presence, fix) = (mend.presence(branch.tip)?, &mend.whole);
+    let undoer = match presence {
+        Presence::Has(copy) if copy == id => return Ok(Some(Because::Reached)),
+        Presence::Has(copy) => {
+            return Ok(Some(Because::Copied(copy, fix.lineage.matched_by(copy).unwrap_or(Match::Content))));
+        }
+        Presence::Unsure { why: Uncertainty::Undone(undoer), .. } => Some(undoer),
+        Presence::Unsure { .. } => None,
+        Presence::Lacks => fix.lineage.revert_in(branch.tip),
+    };
+    if let Some((copy, undoer)) = fix.lineage.copy_in(branch.tip).zip(undoer) {
+        for &upstream in &branch.upstream {
+            let is_reverted = fix.lineage.live_copy(upstream).is_none() && fix.lineage.revert_in(upstream).is_some();
+            if is_reverted || fix.imprint.read(upstream)?.new <= fix.imprint.read(branch.tip)?.new {
+                return Ok(Some(Because::UndoneAlike(copy, undoer)));
+            }
+        }
     }
+    Ok(if let Presence::Unsure { why, .. } = presence { Some(Because::Code(why)) } else { None })
+}
+
+fn culprit_on(branch: &Branch<'_>, candidate: &Candidate, fix: &Spread<'_>) -> Result<Presence> {
+    let local = candidate.local_id();
     let ids: Vec<Id> = [candidate.commit.id].into_iter().chain(candidate.picked_as).collect();
     let presence = Spread::of_culprit(branch.scene, &ids, fix)?.bug_in(branch.tip, fix)?;
     Ok(if matches!(presence, Presence::Has(_)) && branch.history.contains(local) {

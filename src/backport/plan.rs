@@ -47,12 +47,13 @@ pub fn plan(examiner: &Examiner<'_>, name: &str, scope: Scope, progress: Progres
     let branch =
         Branch { scene: examiner.pipeline.scene(&catalog), tip, history, upstream, copies: Default::default() };
 
+    let chosen = if are_named { commits.clone() } else { examiner.fixes_among(&commits)? };
     let mut examined = FxHashMap::default();
-    let (examine, mut done) = (|&id: &Id| Some(with_facts(&branch, id, examiner.examine(id, are_named)?)), 0);
-    in_order(&commits, examiner.threads, examine, |&id, found| {
-        examined.extend(found.map(|found| (id, found)));
+    let (work, mut done) = (|&id: &Id| examine(examiner, &branch, id), 0);
+    in_order(&chosen, examiner.threads, work, |&id, found| {
+        examined.insert(id, found);
         done += 1;
-        progress(done, commits.len());
+        progress(done, chosen.len());
         Ok(())
     })?;
     let mut planner =
@@ -63,11 +64,9 @@ pub fn plan(examiner: &Examiner<'_>, name: &str, scope: Scope, progress: Progres
     Ok(Plan { branch: name.to_owned(), fixes, scanned: commits.len(), warnings })
 }
 
-fn with_facts(branch: &Branch<'_>, id: Id, analysis: Analysis) -> (Analysis, Facts) {
-    match Facts::gather(branch, id, &analysis) {
-        Ok(facts) => (analysis, facts),
-        Err(error) => (Analysis::failure(analysis.fix, analysis.algorithm, error), Facts::failed()),
-    }
+fn examine(examiner: &Examiner<'_>, branch: &Branch<'_>, id: Id) -> (Analysis, Facts) {
+    let gather = || Facts::gather(examiner, branch, id, &examiner.fix(id)?);
+    gather().unwrap_or_else(|error| (examiner.failure(id, error), Facts::failed()))
 }
 
 struct Planner<'a> {
@@ -97,8 +96,8 @@ impl Planner<'_> {
             let followed: Vec<(Id, Option<Id>)> =
                 named.iter().map(|&named| Ok((named, branch.copy_of(named)?))).collect::<Result<_>>()?;
             let follows_up = followed.iter().any(|(named, copy)| copy.map_or(is_needed(named), |copy| copy != *named));
-            let late = || Some(with_facts(branch, id, self.examiner.examine(id, true)?));
-            let Some((analysis, facts)) = self.examined.remove(&id).or_else(|| follows_up.then(late)?) else {
+            let late = || examine(self.examiner, branch, id);
+            let Some((analysis, facts)) = self.examined.remove(&id).or_else(|| follows_up.then(late)) else {
                 continue;
             };
             let because = facts.judge(id, &followed, |id| verdicts.get(&id).copied());
@@ -125,7 +124,7 @@ impl Planner<'_> {
             let is_firm =
                 analysis.answers().any(|answer| answer.local_id() != id || answer.confidence() > Confidence::Low);
             if let Some(later) = analysis.fix.id.filter(|later| is_firm && !self.examined.contains_key(later)) {
-                self.examined.insert(later, with_facts(branch, later, analysis));
+                self.examined.insert(later, examine(self.examiner, branch, later));
             }
         }
         Ok(())

@@ -165,7 +165,7 @@ impl Task<'_> {
     fn progress(&self, console: &mut Console) -> impl FnMut(usize, usize) {
         move |done, total| {
             if done == 1 {
-                console.start_progress("Scanning commits", total, self.wants_progress());
+                console.start_progress("Tracing fixes", total, self.wants_progress());
             }
             console.advance();
         }

@@ -37,6 +37,8 @@ pub enum Because {
     RevertedOnBranch(Id),
     Reached,
     Copied(Id, Match),
+    /// It had the fix as the first commit, and the second undid it, as happened upstream.
+    UndoneAlike(Id, Id),
     NothingToChange,
     LacksCulprit(Id),
     LacksCode,
@@ -60,7 +62,7 @@ impl Because {
             | Self::FollowsNeeded(_)
             | Self::HasOldCode
             | Self::RevertedOnBranch(_) => Need::Needed,
-            Self::Reached | Self::Copied(..) | Self::NothingToChange => Need::Present,
+            Self::Reached | Self::Copied(..) | Self::UndoneAlike(..) | Self::NothingToChange => Need::Present,
             Self::LacksCulprit(_) | Self::LacksCode | Self::RevertsUntaken(_) => Need::Unaffected,
             Self::Code(_)
             | Self::RevertedLater(_)
@@ -83,6 +85,13 @@ impl Because {
             Self::RevertedOnBranch(id) => format!("it had the fix, but {} took that out again", show(id)),
             Self::Reached => "it has this very commit".into(),
             Self::Copied(id, matched_by) => format!("it has the fix as {} ({})", show(id), matched_by.name()),
+            Self::UndoneAlike(copy, undoer) => {
+                format!(
+                    "it took the fix as {}; {} undid some or all of that later, as upstream did",
+                    show(copy),
+                    show(undoer)
+                )
+            }
             Self::NothingToChange => "picking the fix would change nothing".into(),
             Self::LacksCulprit(id) => format!("it lacks the culprit {}", show(id)),
             Self::LacksCode => "it lacks the code that the fix changes".into(),

@@ -68,7 +68,7 @@ pub struct Echo {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Uncertainty {
     IncompleteCopy(Id),
-    PartlyUndone(Id),
+    Undone(Id),
     PartOfFix,
     PartOfMerge { has: usize, of: usize },
     AsIfFixed,
@@ -83,7 +83,7 @@ impl Uncertainty {
     pub fn reason(self, show: impl Fn(Id) -> String) -> String {
         match self {
             Self::IncompleteCopy(id) => format!("{} passes for a copy of the fix, but left code unfixed", show(id)),
-            Self::PartlyUndone(id) => format!("it had the fix, but {} brought back some of the old code", show(id)),
+            Self::Undone(id) => format!("it had the fix, but {} took some or all of its lines out again", show(id)),
             Self::PartOfFix => "its code has only part of the fix".into(),
             Self::PartOfMerge { has, of } => format!("it has {has} of the {of} commits that the fix merges"),
             Self::AsIfFixed => "it has the culprit, but its code already reads as the fix leaves it".into(),

@@ -6,6 +6,7 @@ use super::imprint::Imprint;
 use super::patches::{repeats_half_of, same_patches, shares_a_file_name, undoes_most_of};
 use crate::data::{Echo, Id, Match};
 use crate::error::Result;
+use crate::repo::Reference;
 use crate::text::message::Claims;
 
 /// A title that more commits share says nothing of any of them.
@@ -50,6 +51,14 @@ impl<'a> Lineage<'a> {
         reached().find(|member| !member.reverts && !undone(member)).map(|member| member.id)
     }
 
+    /// A copy that the commit reaches, reverted or not.
+    pub fn copy_in(&self, commit: Id) -> Option<Id> {
+        self.members
+            .iter()
+            .find(|member| !member.reverts && member.descendants.contains(commit))
+            .map(|member| member.id)
+    }
+
     /// The last revert that the commit reaches.
     pub fn revert_in(&self, commit: Id) -> Option<Id> {
         let reverts = self.members.iter().filter(|member| member.reverts && member.descendants.contains(commit));
@@ -69,7 +78,10 @@ impl<'a> Lineage<'a> {
         let catalog = self.scene.catalog;
         self.members.iter().filter_map(move |member| {
             let (tags, branches) = catalog.references.split_at(catalog.tags);
-            let found_on = branches.iter().chain(tags).find(|reference| member.descendants.contains(reference.commit));
+            let has_it = |reference: &&Reference| member.descendants.contains(reference.commit);
+            // Topic branches, such as a bot's, have longer names than the line that they start from.
+            let branch = branches.iter().filter(has_it).min_by_key(|branch| branch.name.matches('/').count());
+            let found_on = branch.or_else(|| tags.iter().find(has_it));
             let found_on = found_on.map(|reference| reference.name.clone());
             Some(Echo { id: member.id, of_fix, reverts: member.reverts, matched_by: member.matched_by?, found_on })
         })
@@ -77,6 +89,10 @@ impl<'a> Lineage<'a> {
 
     pub fn add(&mut self, id: Id, reverts: bool, matched_by: Match) {
         self.insert(id, reverts, Some(matched_by));
+    }
+
+    pub fn len(&self) -> usize {
+        self.members.len()
     }
 
     fn knows(&self, id: Id) -> bool {

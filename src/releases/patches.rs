@@ -37,6 +37,38 @@ pub fn repeats_half_of(repo: &Repo, copy: Id, original: Id) -> Result<bool> {
     Ok(!theirs.is_empty() && 2 * shared(&theirs, &ours) >= theirs.len())
 }
 
+/// What a commit meant by taking a change's lines from their place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Removal {
+    /// It put them somewhere else.
+    Move,
+    /// It did little else in those files, or is a merge that chose the other side.
+    Revert,
+    Rework,
+}
+
+pub fn removal(repo: &Repo, remover: Id, change: Id) -> Result<Removal> {
+    if repo.parents(remover)?.len() > 1 {
+        return Ok(Removal::Revert);
+    }
+    let (ours, theirs) = (repo.patch(remover)?.changes, repo.patch(change)?.changes);
+    if ours.len().max(theirs.len()) > MOST_FILES {
+        return Ok(Removal::Rework);
+    }
+    let (all, original) = (changed_lines(repo, remover)?, changed_lines(repo, change)?);
+    let added: Vec<Line> = original.iter().copied().filter(|&(_, added)| added).collect();
+    let same_files =
+        ours.iter().filter(|own| theirs.iter().any(|other| other.path().file_name() == own.path().file_name()));
+    let in_same_files = lines_of(&same_files.map(|own| repo.file_diff(own)).collect::<Result<Vec<_>>>()?);
+    Ok(if !added.is_empty() && 4 * shared(&added, &all) >= 3 * added.len() {
+        Removal::Move
+    } else if 2 * shared(&in_same_files, &inverse(&original)) >= in_same_files.len() {
+        Removal::Revert
+    } else {
+        Removal::Rework
+    })
+}
+
 /// A hash of a line, and whether it is added.
 type Line = (u64, bool);
 

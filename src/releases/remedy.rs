@@ -41,7 +41,7 @@ impl<'a> Mend<'a> {
             match part.fix_in(tip)? {
                 Presence::Has(copy) => copies.push(copy),
                 Presence::Lacks => lacking |= part.imprint.read(tip)?.is_mostly_old(),
-                Presence::Unsure { .. } => {}
+                Presence::Unsure { .. } => copies.extend(part.lineage.live_copy(tip)),
             }
         }
         let (has, of) = (copies.len(), self.parts.len());

@@ -12,6 +12,8 @@ const CONTEXT: usize = 8;
 const FULL_CONTEXT: usize = 3;
 /// Lines on each side among which half must be recognised when the site's own neighbours are not.
 const SURROUNDINGS: usize = 4;
+/// How far a line outside any function may move and still be the same line.
+const NEARBY: usize = 20;
 /// A site counts for its lines up to this many, so that one long addition cannot outvote the rest of a fix.
 const HEAVIEST: usize = 4;
 
@@ -30,6 +32,15 @@ impl Code {
 
     fn function_at(&self, language: &Language, at: usize) -> Option<Function> {
         function_at(language, &self.text, *self.lines.get(at)?)
+    }
+
+    /// The function that a line is in, else the lines near it.
+    fn keys_around(&self, language: &Language, at: usize) -> &[u64] {
+        let index = |line: u32| self.lines.partition_point(|&own| own < line);
+        &self.keys[match self.function_at(language, at) {
+            Some(function) => index(function.lines.start)..index(function.lines.end),
+            None => at.saturating_sub(NEARBY)..(at + NEARBY).min(self.keys.len()),
+        }]
     }
 
     fn has_once(&self, key: u64) -> bool {
@@ -114,10 +125,23 @@ impl Edit {
                     }
                 }
             };
-            let own = if seen == Seen::Old { &self.before } else { &self.after };
-            if self.is_another_function(own, target, &place) { Seen::Neither } else { seen }
+            let (own, side, rival, rival_side) = match seen {
+                Seen::Old => (&self.before, &site.old, &self.after, &site.new),
+                _ => (&self.after, &site.new, &self.before, &site.old),
+            };
+            let rival_lines: Vec<u64> = rival_side.telling.iter().map(|&at| rival.keys[at]).collect();
+            let has_moved = side.telling.is_empty() && self.has_nearby(own, target, &place, &rival_lines);
+            if has_moved || self.is_another_function(own, target, &place) { Seen::Neither } else { seen }
         };
         self.sites.iter().map(read).collect()
+    }
+
+    /// Whether lines that are missing from their place stand elsewhere in the same function.
+    fn has_nearby(&self, own: &Code, target: &Code, place: &Place, lines: &[u64]) -> bool {
+        let (ours, theirs) = (own.keys_around(self.language, place.own), target.keys_around(self.language, place.at));
+        let count = |keys: &[u64], line: u64| keys.iter().filter(|&&key| key == line).count();
+        let tried = &lines[..lines.len().min(NEARBY)];
+        4 * tried.iter().filter(|&&line| count(theirs, line) > count(ours, line)).count() >= 3 * tried.len()
     }
 
     /// A function of another name may be the same one renamed, if the lines around agree and we lack that name.
@@ -265,6 +289,7 @@ mod tests {
             (before.replace("sell_failed()", "sell_failed(1)"), Seen::Old),
             (after.replace("sell_failed()", "sell_failed(1)"), Seen::New),
             (bought.clone(), Seen::Neither),
+            (sell.replace("\tlock();\n", "\tunlock();\n\tlock();\n") + &buy, Seen::Neither),
             (function("sell", "\t\trelease();\n") + &buy, Seen::Neither),
         ] {
             assert_eq!(read(&before, &after, &target), [seen], "{target}");

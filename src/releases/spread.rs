@@ -1,8 +1,13 @@
 //! Whether a commit has a fix, or a bug: what history says, checked against its code.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use super::Scene;
 use super::imprint::{Imprint, Reading};
 use super::lineage::Lineage;
+use super::patches::{Removal, removal};
 use crate::data::{Fix, Id, Match, Uncertainty};
 use crate::error::Result;
 
@@ -23,13 +28,29 @@ pub struct Spread<'a> {
     scene: Scene<'a>,
     pub lineage: Lineage<'a>,
     pub imprint: Imprint<'a>,
+    /// Where the walk from each tip ended, with as many commits in the lineage. The next tag's walk soon meets it.
+    walks: RefCell<FxHashMap<(Id, Question, usize), Id>>,
+}
+
+/// What a walk asks of each commit's code.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Question {
+    OldLines(usize),
+    OnlyOldLines,
+    NewLines,
+    Fault,
 }
 
 impl<'a> Spread<'a> {
     pub fn of_fix(scene: Scene<'a>, fix: &Fix) -> Result<Self> {
         let imprint = Imprint::new(scene, fix.parents.first().copied(), &scene.repo.patch_of(fix)?.changes)?;
         imprint.prefetch(&scene.catalog.tips())?;
-        Ok(Self { scene, lineage: Lineage::trace(scene, fix.id.as_slice(), &imprint)?, imprint })
+        Ok(Self {
+            scene,
+            lineage: Lineage::trace(scene, fix.id.as_slice(), &imprint)?,
+            imprint,
+            walks: RefCell::default(),
+        })
     }
 
     /// `ids` are those under which the culprit is known, the one in the fix's own history last. Only what is left of it
@@ -39,7 +60,7 @@ impl<'a> Spread<'a> {
         imprint.prefetch(&scene.catalog.tips())?;
         let lineage = Lineage::trace(scene, ids, &imprint)?;
         fix.imprint.base.map(|base| imprint.keep_survivors(base)).transpose()?;
-        Ok(Self { scene, lineage, imprint })
+        Ok(Self { scene, lineage, imprint, walks: RefCell::default() })
     }
 
     /// Whether the commit has this fix. A commit that the code shows to have brought or dropped it joins the lineage.
@@ -53,24 +74,31 @@ impl<'a> Spread<'a> {
             });
         };
         let unsure = |why| Ok(Presence::Unsure { why, by_history: true });
-        if 3 * reading.old < reading.total() || reading.old == 0 {
+        let is_telling =
+            |reading: Reading| reading.removed > 0 || (reading.old > 0 && 3 * reading.old >= reading.total());
+        if !is_telling(reading) {
             return Ok(Presence::Has(copy));
         }
         let at_copy = self.imprint.read(copy)?;
-        if at_copy.old > 0 && 3 * at_copy.old >= at_copy.total() {
+        if is_telling(at_copy) {
             return unsure(Uncertainty::IncompleteCopy(copy));
         }
-        if reading.old < reading.new + reading.neither + reading.missing {
-            return Ok(Presence::Has(copy));
-        }
-        let dropper = self.first_with(tip, |commit| {
+        let dropper = self.first_with(tip, Question::OldLines(reading.old), |commit| {
             Ok(self.lineage.live_copy(commit).is_some() && self.imprint.read(commit)?.old >= reading.old)
         })?;
-        if !self.imprint.read(dropper)?.is_wholly_old() {
-            return unsure(Uncertainty::PartlyUndone(dropper));
+        let (left, is_merge) = (self.imprint.read(dropper)?, self.scene.repo.parents(dropper)?.len() > 1);
+        // Some lines of any fix change in time, and a few change back.
+        if !is_merge && (2 * left.old < left.total() || (left.removed == 0 && !left.is_wholly_old())) {
+            return Ok(Presence::Has(copy));
         }
-        self.lineage.add(dropper, true, Match::Content);
-        Ok(Presence::Lacks)
+        match (removal(self.scene.repo, dropper, copy)?, left.is_wholly_old(), left.removed > 0) {
+            (Removal::Revert, true, _) | (Removal::Rework, true, true) => {
+                self.lineage.add(dropper, true, Match::Content);
+                Ok(Presence::Lacks)
+            }
+            (Removal::Move, _, false) => Ok(Presence::Has(copy)),
+            _ => unsure(Uncertainty::Undone(dropper)),
+        }
     }
 
     /// Whether the commit has this culprit's faulty code.
@@ -79,11 +107,14 @@ impl<'a> Spread<'a> {
             if !self.imprint.read(tip)?.is_wholly_old() || self.shows_fault(tip, fix)? {
                 return Ok(Presence::Has(copy));
             }
-            let dropper = self.first_with(tip, |commit| {
+            let dropper = self.first_with(tip, Question::OnlyOldLines, |commit| {
                 Ok(self.lineage.live_copy(commit).is_some() && self.imprint.read(commit)?.is_wholly_old())
             })?;
             if self.lineage.ids(false).any(|copy| copy == dropper) {
                 return Ok(Presence::Unsure { why: Uncertainty::CulpritWithoutCode(copy), by_history: true });
+            }
+            if removal(self.scene.repo, dropper, copy)? != Removal::Revert {
+                return Ok(Presence::Has(copy));
             }
             self.lineage.add(dropper, true, Match::Content);
             return Ok(Presence::Lacks);
@@ -99,8 +130,9 @@ impl<'a> Spread<'a> {
         if !self.shows_fault(tip, fix)? {
             return Ok(Presence::Lacks);
         }
-        let bringer =
-            self.first_with(tip, |commit| Ok(self.is_unaccounted(commit) && self.shows_fault(commit, fix)?))?;
+        let bringer = self.first_with(tip, Question::Fault, |commit| {
+            Ok(self.is_unaccounted(commit) && self.shows_fault(commit, fix)?)
+        })?;
         for parent in self.scene.repo.parents(bringer)? {
             if self.lineage.earlier.contains(parent) && self.shows_fault(parent, fix)? {
                 return Ok(Presence::Unsure { why: Uncertainty::CodeWithoutCulprit, by_history: false });
@@ -146,8 +178,9 @@ impl<'a> Spread<'a> {
         if self.lineage.earlier.contains(tip) {
             return Ok(None);
         }
-        let bringer =
-            self.first_with(tip, |commit| Ok(self.is_unaccounted(commit) && self.imprint.read(commit)?.is_applied()))?;
+        let bringer = self.first_with(tip, Question::NewLines, |commit| {
+            Ok(self.is_unaccounted(commit) && self.imprint.read(commit)?.is_applied())
+        })?;
         let now = self.imprint.read(bringer)?;
         let parents = self.scene.repo.parents(bringer)?;
         let mut brought = parents.is_empty();
@@ -168,16 +201,20 @@ impl<'a> Spread<'a> {
     }
 
     /// Walks back from a tip of which something holds to a commit of whose parents it does not.
-    fn first_with(&self, tip: Id, holds: impl Fn(Id) -> Result<bool>) -> Result<Id> {
+    fn first_with(&self, tip: Id, question: Question, holds: impl Fn(Id) -> Result<bool>) -> Result<Id> {
         let (graph, mut commit) = (&self.scene.catalog.graph, tip);
-        'walk: loop {
+        let key = |from: Id| (from, question, self.lineage.len());
+        'walk: while !self.walks.borrow().contains_key(&key(commit)) {
             for parent in self.scene.repo.parents(commit)? {
                 if graph.position(parent) < graph.position(commit) && holds(parent)? {
                     commit = parent;
                     continue 'walk;
                 }
             }
-            return Ok(commit);
+            break;
         }
+        let first = self.walks.borrow().get(&key(commit)).copied().unwrap_or(commit);
+        self.walks.borrow_mut().insert(key(tip), first);
+        Ok(first)
     }
 }
