@@ -26,3 +26,5 @@ pub const INPUT_BYTES: usize = 512 * MIB;
 pub const FRAMES: usize = 2000;
 /// The end of a run's output in which `--fails-with` is looked for.
 pub const LOG_BYTES: usize = 64 * MIB;
+/// Fixes of one advisory, each of which is compared with every other.
+pub const JOINT_FIXES: usize = 64;

@@ -172,7 +172,9 @@ fn already_has(branch: &Branch<'_>, id: Id, mend: &mut Mend<'_>) -> Result<Optio
         Presence::Lacks => fix.lineage.revert_in(branch.tip),
     };
     if let Some((copy, undoer)) = fix.lineage.copy_in(branch.tip).zip(undoer) {
-        for &upstream in &branch.upstream {
+        // A line that has the very commit which undid it is no witness of its own.
+        let after_undoer = branch.scene.catalog.graph.descendants(undoer);
+        for &upstream in branch.upstream.iter().filter(|&&tip| !after_undoer.contains(tip)) {
             let is_reverted = fix.lineage.live_copy(upstream).is_none() && fix.lineage.revert_in(upstream).is_some();
             if is_reverted || fix.imprint.read(upstream)?.new <= fix.imprint.read(branch.tip)?.new {
                 return Ok(Some(Because::UndoneAlike(copy, undoer)));

@@ -8,6 +8,7 @@ use super::worker::{Outcome, Worker};
 use crate::data::Id;
 use crate::error::{Error, Result};
 use crate::input::Advisory;
+use crate::limits;
 use crate::repo::Repo;
 
 /// The fixes to take when the user names none: a record's own, of which this clone may lack some.
@@ -51,5 +52,12 @@ pub fn groups(worker: &mut Worker<'_>, jobs: &[Job], console: &mut Console) -> R
         }
         Ok(())
     })?;
+    if let Some(group) = groups.values().find(|group| group.len() > limits::JOINT_FIXES) {
+        let (count, most) = (group.len(), limits::JOINT_FIXES);
+        return Err(Error::new(format!(
+            "{count} fixes belong to one advisory, which is more than the limit of {most}"
+        ))
+        .hint("name the commits that fix the flaw, or the merge that brought them"));
+    }
     Ok(groups.into_values().filter(|group| group.len() > 1).collect())
 }

@@ -91,6 +91,19 @@ fn the_todo_list_runs_through_and_leaves_only_what_conflicts() {
 }
 
 #[test]
+fn a_fix_that_the_branch_undid_is_needed_again_unless_upstream_undid_it_too() {
+    let (repo, ids) = project();
+    repo.git(&["checkout", "-q", "stable"]);
+    for name in ["needed", "regretted"] {
+        repo.step(&["cherry-pick", &ids[name]]);
+        repo.step(&["revert", "HEAD"]);
+    }
+    let records = plan(&repo, &["stable", "..main"]);
+    let status = |name: &str| &records.iter().find(|one| one["fix"]["id"] == ids[name]).unwrap()["backport"]["status"];
+    assert_eq!(["needed", "regretted", "revert"].map(status), ["needed", "present", "present"]);
+}
+
+#[test]
 fn follow_ups_come_along_from_beyond_the_range_and_answer_fixes_of() {
     let (repo, ids) = project();
     let silent = repo.edit("Fix the start value", "a.c", "sum = 3", "sum = 5");

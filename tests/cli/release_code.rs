@@ -68,6 +68,20 @@ fn a_merge_that_drops_the_fix_leaves_the_bug() {
 }
 
 #[test]
+fn a_guard_that_moves_later_still_fixes_and_one_that_is_reworked_away_is_unsure() {
+    let (repo, culprit, _) = forked();
+    repo.git(&["branch", "-D", "main"]);
+    let guard = "\tif (!values)\n\t\treturn fail(count);\n";
+    let fix = repo.edit("Guard", "a.c", "\tint sum", &format!("{guard}\tint sum"));
+    let unguarded = repo.read("a.c").replace(guard, "");
+    repo.commit("Move the guard", &[("a.c", &unguarded), ("b.c", &format!("int check(void)\n{{\n{guard}}}\n"))]);
+    repo.git(&["checkout", "-qb", "reworked", &fix]);
+    repo.commit("Rework", &[("a.c", &format!("{unguarded}\nint one;\nint two;\nint three;\n"))]);
+    let found = releases(&repo, &culprit, &fix);
+    assert_eq!((column(&found["unsure"], "name"), &found["unfixed_branches"]), (vec!["reworked".into()], &json!([])));
+}
+
+#[test]
 fn the_same_line_in_another_function_is_no_backport() {
     let (repo, culprit, _) = forked();
     repo.edit("Check in total", "a.c", "\tint sum = 0;\n", "\tassert(count);\n\tint sum = 0;\n");
