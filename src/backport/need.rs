@@ -10,7 +10,7 @@ use crate::text::message::pattern;
 const SOUGHT_FROM: f64 = 0.05;
 /// What matters is not which candidate is the culprit, but whether the branch has it. With this share of the
 /// probability on the branch a fix is needed, and below the next share it is not.
-const NEEDED_FROM: f64 = 0.5;
+const NEEDED_FROM: f64 = 0.3;
 const UNSURE_FROM: f64 = 0.2;
 
 struct Suspect {
