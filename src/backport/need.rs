@@ -176,7 +176,9 @@ fn already_has(branch: &Branch<'_>, id: Id, mend: &mut Mend<'_>) -> Result<Optio
         let after_undoer = branch.scene.catalog.graph.descendants(undoer);
         for &upstream in branch.upstream.iter().filter(|&&tip| !after_undoer.contains(tip)) {
             let is_reverted = fix.lineage.live_copy(upstream).is_none() && fix.lineage.revert_in(upstream).is_some();
-            if is_reverted || fix.imprint.read(upstream)?.new <= fix.imprint.read(branch.tip)?.new {
+            let (theirs, ours) = (fix.imprint.read(upstream)?, fix.imprint.read(branch.tip)?);
+            // Upstream may have built on the fix's lines, which is not the same as going back to the old ones.
+            if is_reverted || (theirs.new <= ours.new && (theirs.old > 0 || presence != Presence::Lacks)) {
                 return Ok(Some(Because::UndoneAlike(copy, undoer)));
             }
         }
