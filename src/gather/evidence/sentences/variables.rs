@@ -70,9 +70,10 @@ impl Witness<'_> {
             outline.function_at(traced.line).is_some_and(|function| function.name.as_bytes() == line[at].text);
         if (is_function && next == b"(") || (at > 0 && line[at - 1].text == b"define") {
             Some("the definition of")
-        } else if matches!(next, b"(" | b"::" | b"." | b"->" | b"{") || is_annotation(line, at) {
-            None
-        } else if !self.is_local(traced) && !is_global(file, line, at) {
+        } else if matches!(next, b"(" | b"::" | b"." | b"->" | b"{")
+            || is_annotation(line, at)
+            || (!self.is_local(traced) && !is_global(file, line, at))
+        {
             None
         } else if starts_line && is_assigned(line, at) && next != b":=" {
             Some("an assignment to")
