@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::args::{Eval, Invocation, PlainFormat};
 use super::console::Console;
-use super::{range, workspace};
+use super::{labels, workspace};
 use crate::data::{Algorithm, Fix, Goal, Id, Method, SignalGroup, Weights};
 use crate::decide::Training;
 use crate::error::{Context, Error, Result};
@@ -22,6 +22,8 @@ use crate::threads::in_order;
 
 /// Fewer fixes than this would teach noise.
 const LEAST_TO_FIT: usize = 20;
+/// With fewer, adjusted weights have done worse than the built-in ones.
+const ENOUGH_TO_FIT: usize = 80;
 /// An ablation fits once for each fold and group, so it takes fewer folds.
 const ABLATION_FOLDS: usize = 3;
 
@@ -42,6 +44,9 @@ struct Evaluation<'a> {
 
 /// Whether every fix ran.
 pub fn run(args: &Eval, invocation: &Invocation, console: &mut Console) -> Result<bool> {
+    if let Some(repo_name) = &args.labels {
+        return labels::print(args, repo_name, console).map(|()| true);
+    }
     let fits = args.fit.is_some() || args.cross_validate;
     let methods = match (args.algorithm.is_empty(), fits) {
         (true, false) => vec![Algorithm::Auto, Algorithm::Classic, Algorithm::B],
@@ -144,10 +149,10 @@ impl Evaluation<'_> {
         self.start = self.start.take().or_else(|| Some(to_fit.as_ref()?.options.weights_for(self.args.lines)));
         let mut scored = match listed {
             Some(listed) => self.resolve(repo, listed, console)?,
-            None => self.declared(repo, &self.args.range)?,
+            None => labels::declared(repo, &self.args.range, self.threads)?,
         };
         scored.truncate(self.args.max_count.unwrap_or(usize::MAX));
-        let mut extra = if self.args.harvest.is_some() { self.declared(repo, &[])? } else { Vec::new() };
+        let mut extra = if self.args.harvest.is_some() { labels::declared(repo, &[], self.threads)? } else { Vec::new() };
         extra.retain(|one| scored.iter().all(|known| known.fix.id != one.fix.id));
         // Hash order samples the whole history evenly.
         extra.sort_by_key(|one| one.fix.id);
@@ -196,21 +201,6 @@ impl Evaluation<'_> {
         Ok(())
     }
 
-    fn declared(&self, repo: &Repo, revisions: &[String]) -> Result<Vec<Labelled>> {
-        let mut found = Vec::new();
-        let commits = range::commits(repo, revisions, None, None)?;
-        in_order(
-            &commits,
-            self.threads,
-            |&id| Labelled::declared_by(repo, id),
-            |_, labelled| {
-                found.extend(labelled?);
-                Ok(())
-            },
-        )?;
-        Ok(found)
-    }
-
     fn resolve(&mut self, repo: &Repo, listed: &[Listed], console: &mut Console) -> Result<Vec<Labelled>> {
         let label = |one: &Listed| {
             let names: Vec<&str> = [&one.name].into_iter().chain(&one.culprits).map(String::as_str).collect();
@@ -239,6 +229,10 @@ impl Evaluation<'_> {
                 "only {} with a known culprit; fitting needs {LEAST_TO_FIT}",
                 counted(self.samples.len(), "fix", "fixes")
             )));
+        }
+        if self.samples.len() < ENOUGH_TO_FIT {
+            let warning = format!("weights fitted to fewer than {ENOUGH_TO_FIT} fixes often do worse than the built-in ones");
+            console.say("warning", &warning);
         }
         let goal = self.goal();
         let start = self.start.as_deref().filter(|_| !self.args.fresh);

@@ -11,6 +11,7 @@ mod eval_selection;
 mod graph;
 mod idle;
 mod jobs;
+mod labels;
 mod list_settings;
 mod maintain;
 mod mine;

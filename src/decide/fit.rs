@@ -55,7 +55,7 @@ impl Training<'_> {
 pub fn fit(examples: &[&Example], training: &Training<'_>) -> Weights {
     let mut random = fastrand::Rng::with_seed(1);
     let mut weights =
-        training.start.cloned().unwrap_or_else(|| initial(examples, training.goal == Goal::Regression, &mut random));
+        training.start.cloned().unwrap_or_else(|| initial(examples, training.goal, &mut random));
     let Schedule { epochs, batch, rate, dropout, decay, ridge } = training.schedule(examples.len().max(1));
     let rest: Vec<f32> =
         parameters(&mut training.start.cloned().unwrap_or_else(|| priors(&weights))).map(|value| *value).collect();
@@ -102,6 +102,15 @@ fn zeros() -> Weights {
     Weights { inputs: vec![Input::UNUSED; Signal::ALL.len()], bias: [0.0; HIDDEN], output: [0.0; HIDDEN], trust: 1.0 }
 }
 
+/// Labelled vulnerabilities are too few to teach that a line is sound before the very tokens that the fix corrects.
+fn prior(signal: Signal, goal: Goal) -> f32 {
+    match (goal, signal) {
+        (Goal::Vulnerability, Signal::EditedTokens) => 3.0,
+        (Goal::Vulnerability, Signal::PredatesTokens) => -3.0,
+        _ => signal.prior(),
+    }
+}
+
 /// What fresh weights are pulled towards.
 fn priors(initial: &Weights) -> Weights {
     let inputs = initial.inputs.iter().map(|input| Input { direct: input.direct, ..Input::UNUSED });
@@ -109,7 +118,8 @@ fn priors(initial: &Weights) -> Weights {
 }
 
 /// A hidden layer that starts at zero gets no gradient, and stays there.
-fn initial(examples: &[&Example], with_hidden_layer: bool, random: &mut fastrand::Rng) -> Weights {
+fn initial(examples: &[&Example], goal: Goal, random: &mut fastrand::Rng) -> Weights {
+    let with_hidden_layer = goal == Goal::Regression;
     let rows = || examples.iter().flat_map(|example| example.iter().map(|(signals, _)| signals));
     let count = rows().count().max(1) as f64;
     let mut layer = |spread: f32| {
@@ -122,7 +132,7 @@ fn initial(examples: &[&Example], with_hidden_layer: bool, random: &mut fastrand
         // The odds of "none of these" must be free to find their level, so a small scale weakens the pull on them.
         let freedom = if signal == Signal::Outside && !with_hidden_layer { 10.0 } else { 1.0 };
         let scale = (mean_of(2) - mean * mean + LEAST_VARIANCE).sqrt() / freedom;
-        Input { mean, scale, direct: signal.prior() * scale, hidden: layer(0.08) }
+        Input { mean, scale, direct: prior(signal, goal) * scale, hidden: layer(0.08) }
     };
     Weights { inputs: Signal::ALL.iter().map(input).collect(), bias: [0.0; HIDDEN], output: layer(0.17), trust: 1.0 }
 }

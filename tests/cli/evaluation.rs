@@ -66,3 +66,27 @@ fn fitted_weights_are_the_same_each_time_and_work_through_the_setting() {
     repo.szz(&[]).fails(128, "the project has no such file");
     repo.szz(&["--weights", &repo.outside("later.json", r#"{"version": 2}"#)]).fails(128, "has version 2");
 }
+
+#[test]
+fn labels_are_made_from_a_clone_and_read_back() {
+    let (repo, mut labelled) = history(4);
+    let printed = repo.szz(&["eval", "--labels=a/b", "-n3"]);
+    labelled.sort();
+    let label = |[fix, culprit]: &[String; 2]| json!({"repo_name": "a/b", "fix_commit_hash": fix, "bug_commit_hash": [culprit]});
+    assert_eq!(printed.records(), labelled[..3].iter().map(label).collect::<Vec<_>>());
+    assert_eq!(figures(&repo, &["--input", &repo.outside("labels.jsonl", printed.stdout)])[0]["fixes"], 3);
+}
+
+#[test]
+fn eval_runs_the_methods_of_the_main_command() {
+    let (repo, _) = history(20);
+    let scores = |row: &Value| ["f1", "top1", "top3", "confidence"].map(|field| row[field].clone());
+    let vulnerable = repo.szz(&["eval", "--format=json", "--algorithm=semantic", "--vulnerability"]);
+    assert!(vulnerable.stderr.contains("--vulnerability changes nothing under semantic"), "{vulnerable:#?}");
+    assert_eq!(scores(&vulnerable.records()[0]), scores(&figures(&repo, &["--algorithm=semantic"])[0]));
+
+    let validated = repo.szz(&["eval", "--format=json", "--cross-validate", "--algorithm=auto"]);
+    let row = |name: &str| validated.records().into_iter().find(|row| row["algorithm"] == name).unwrap();
+    assert_eq!(scores(&row("not refitted")), scores(&row("auto")));
+    assert!(validated.stderr.contains("fewer than 80 fixes"), "{validated:#?}");
+}

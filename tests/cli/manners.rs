@@ -30,8 +30,8 @@ fn the_text_report() {
     assert_eq!(classic("HEAD"), report);
     assert_eq!(classic("--oneline"), format!("{fix} Stop before the end <- {culprit} medium\n"));
     assert!(
-        classic("--explain").ends_with(&format!(
-            "    {indent} Indent (skipped: whitespace)\n    {culprit} Count from one (wrote it)\n"
+        classic("--explain").contains(&format!(
+            "    {indent} Indent (skipped: whitespace)\n    {culprit} Count from one (wrote it)\n\n"
         ))
     );
     let hunk = repo.git(&["show", "--format=", culprit]);

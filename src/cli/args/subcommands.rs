@@ -63,6 +63,12 @@ pub struct Eval {
     #[arg(long, conflicts_with_all = ["algorithm", "vulnerability", "lines", "misses", "harvest", "ablate", "save_folds"])]
     pub selection: bool,
 
+    /// Print the fixes that declare their culprit, for --input, under this repo_name and in order of their hashes
+    #[arg(long, value_name = "name", conflicts_with_all = [
+        "input", "algorithm", "vulnerability", "lines", "selection", "weights", "misses", "fit", "harvest", "cross_validate",
+    ])]
+    pub labels: Option<String>,
+
     /// Rank with these weights, and start fitting from them
     #[arg(long, value_name = "file")]
     pub weights: Option<PathBuf>,

@@ -1,0 +1,34 @@
+//! The crate as another program sees it.
+
+use git_szz::{Confidence, History, Request};
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn the_library_answers_as_the_command_does() {
+    let repo = Sandbox::new();
+    let [_, culprit, fix] = repo.simple_bug();
+    let history = History::open(&repo.dir).unwrap();
+    let analysis = history.analyze(&Request::new(&fix)).unwrap();
+    let answers: Vec<_> = analysis.verdict().map(|answer| (answer.id.as_str(), answer.confidence)).collect();
+    assert_eq!(answers, [(culprit.as_str(), Confidence::High)]);
+    let record: Value = serde_json::from_str(analysis.json()).unwrap();
+    assert_eq!(record["candidates"], repo.json(&[])["candidates"]);
+
+    let complaint = |request: Request| history.analyze(&request).unwrap_err().to_string();
+    assert_eq!(complaint(Request::new("nowhere")), "bad revision 'nowhere'");
+    assert_eq!(complaint(Request::new("HEAD").algorithm("best")), "there is no algorithm 'best'");
+}
+
+#[test]
+fn an_open_history_sees_later_commits_and_settings() {
+    let repo = Sandbox::new();
+    let [.., fix] = repo.simple_bug();
+    let history = History::open(&repo.dir).unwrap();
+    let answer = || history.analyze(&Request::new("HEAD")).unwrap().candidates()[0].clone();
+    assert!(answer().probability.is_some());
+    repo.edit("Mend again", "src/meter.c", "index != count", "index + 1 <= count");
+    repo.git(&["config", "szz.algorithm", "b"]);
+    assert_eq!((answer().id, answer().probability), (fix, None));
+}
