@@ -11,7 +11,7 @@ use crate::text::lines::hash;
 /// Ends every digest, and goes up with each release whose answers differ from the one before.
 const RELEASE: u16 = 2;
 
-/// `jobs` are those of all shards, so that shards agree. What a list says of one fix is not in it, but in that record.
+/// `jobs` are those of all shards, so that shards agree.
 pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
     let (invocation, choices) = (worker.invocation, worker.invocation.choices());
     let describe = |workspace: &Workspace| {
@@ -26,6 +26,7 @@ pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
             names.into_iter().map(|name| open(name).as_ref().ok().map(describe)).collect()
         }
     };
+    let dated = jobs.iter().filter_map(Job::listed).filter_map(|listed| Some((&listed.name, listed.reported?)));
     let all = format!(
         "{:?}",
         (
@@ -36,7 +37,7 @@ pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
                 &invocation.args.reach.backport,
                 &invocation.args.reach.fixes_of
             ),
-            (&worker.advisory, &worker.joint_fixes, worker.reported, &worker.issues),
+            (&worker.advisory, &worker.joint_fixes, worker.reported, &worker.issues, dated.collect::<Vec<_>>()),
         )
     );
     let symptom =

@@ -74,7 +74,7 @@ impl<'a> Resumed<'a> {
         this.digests.sort();
         this.digests.dedup();
         if this.digests.iter().any(|found| found != digest && !digest::is_of_first_release(found)) {
-            return Err(this.refusal("it was written with other options, or by another version"));
+            return Err(this.refusal("it was written with other options or report dates, or by another version"));
         }
         Ok(this)
     }

@@ -46,7 +46,6 @@ signals! {
         FixRemoved "fix_removed" "lines that the fix removes",
         FixAdded "fix_added" "lines that the fix adds",
         FixFiles "fix_files" "files that the fix changes",
-        FixOwners "fix_owners" "commits that own the changed lines",
         FixGuards "fix_guards" "the fix adds a guard",
         FixCitesChange "fix_cites_change" "the fix's message speaks of an earlier change",
     }
@@ -54,9 +53,7 @@ signals! {
         PlainBlame "plain_blame" "share of the changed lines that plain blame gives it",
         Owns "owns" "it owns a changed line",
         OwnedShare "owned_share" "share of the changed lines that it owns",
-        OwnedHunks "owned_hunks" "share of the fix's hunks in which it owns a line",
         OwnerOrder "owner_order" "how recent it is among the owners",
-        OwnsCondition "owns_condition" "it owns a condition that the fix changes",
         Skipped "skipped" "share of the changed lines that it only reformatted or renamed",
         Moved "moved" "share of the changed lines that it only moved",
     }
@@ -66,7 +63,6 @@ signals! {
         WroteTokens "wrote_tokens" "share of the tokens that the fix changes which it wrote",
         WroteAnyToken "wrote_any_token" "it wrote a token that the fix changes",
         EditedTokens "edited_tokens" "share of the tokens that the fix changes which it wrote into an older line",
-        TokensPutBack "tokens_put_back" "the fix puts back what it took out of a changed line",
         PredatesTokens "predates_tokens" "share of the tokens that the fix changes which came after its form of the line",
         EarlierForm "earlier_form" "share of the changed lines of which it wrote an earlier form",
         Origin "origin" "share of the changed lines that it first added",
@@ -78,7 +74,6 @@ signals! {
     Context "context" {
         ContextOwned "context_owned" "share of the surrounding lines that it owns",
         ContextAbove "context_above" "share of the lines just above the hunks that it owns",
-        ContextBelow "context_below" "share of the lines just below the hunks that it owns",
         ContextOrigin "context_origin" "share of the surrounding lines that it first added",
         ContextDeepOrigin "context_deep_origin" "share of the surrounding lines that go back to it through every rewrite",
         ContextEdited "context_edited" "share of the surrounding lines that it wrote in any form",
@@ -91,6 +86,7 @@ signals! {
         DefinitionWritten "definition_written" "it introduced a definition of a name that the fix uses",
         UseOwned "use_owned" "it last changed a use of what the fix checks or sets",
         UseWritten "use_written" "it introduced a use of what the fix checks or sets",
+        GuardedUse "guarded_use" "it added the line around which the fix puts a guard",
         ControlOwned "control_owned" "it last changed a condition or loop around the fix",
         ControlOrigin "control_origin" "it added a condition or loop around the fix",
         SignatureOwned "signature_owned" "it last changed the head of the fixed function",
@@ -98,7 +94,6 @@ signals! {
     }
     History "history" {
         FilesTouched "files_touched" "share of the fixed files that it changed",
-        MainFile "main_file" "it changed the fix's main file",
         FileOrder "file_order" "how recent it is among a fixed file's commits",
         FileRank "file_rank" "commits to a fixed file since it",
         CreatedFile "created_file" "it added a fixed file",
@@ -110,7 +105,6 @@ signals! {
         LocalRemoved "local_removed" "lines that it removed around the fix",
         LocalConditions "local_conditions" "conditions that it changed around the fix",
         FileAdded "file_added" "lines that it added to the fixed files",
-        FileRemoved "file_removed" "lines that it removed from the fixed files",
     }
     Patterns "patterns" {
         RemovedGuard "removed_guard" "near the fix, it removed a guard on what the fix guards",
@@ -154,7 +148,6 @@ signals! {
         FirstInSubject "first_in_subject" "it is the first whose subject has a rare word of the fix's subject",
         FirstInCode "first_in_code" "it is the first whose code has a rare word of the fix's subject",
         FirstForMessage "first_for_message" "it is the first whose code has rare words of the fix's message",
-        SameArea "same_area" "its subject names the same area as the fix's",
     }
     Citations "citations" {
         TimesFixed "times_fixed" "commits before the fix that name it as their culprit",
@@ -181,18 +174,18 @@ signals! {
         Distance "distance" "commits between it and the fix",
         AgeOrder "age_order" "how many of the likelier candidates are newer",
         Files "files" "files that it changes",
-        SharesOtherFiles "shares_other_files" "it changed the tests or documents that the fix changes",
-        IsMerge "is_merge" "it is a merge",
         SaysFix "says_fix" "it calls itself a fix",
         SaysFeature "says_feature" "it says that it adds something",
         SaysRework "says_rework" "it says that it reworks something",
-        SaysTidy "says_tidy" "it calls itself a tidy-up",
         MessageLength "message_length" "the length of its message",
         SameAuthor "same_author" "it has the fix's author",
     }
 }
 
 impl Signal {
+    /// Earlier releases weighed these. Their weights files still open, and the names are never used again.
+    pub const RETIRED: &[&str] = &["context_below", "file_removed", "fix_owners", "is_merge", "main_file", "owned_hunks", "owns_condition", "same_area", "says_tidy", "shares_other_files"];
+
     /// Its weight before any label is seen. A weights file that does not weigh it was fitted beside these amounts.
     pub fn prior(self) -> f32 {
         match self {

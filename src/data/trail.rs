@@ -110,8 +110,6 @@ pub struct Step {
     pub novelty: f32,
     /// The anchor's focus tokens that this commit wrote.
     pub introduced: Vec<u64>,
-    /// The tokens that it took out of the line.
-    pub withdrawn: Vec<u64>,
     /// Conditions and loops that it put around the line or, below zero, took away.
     pub nesting: i32,
     /// It moved the line, and changed the function around it on the way.

@@ -6,6 +6,10 @@ use crate::data::{Goal, HIDDEN, Input, Signal, SignalGroup, Signals, Weights};
 /// Keeps a signal that seldom varies from being blown up by standardising.
 const LEAST_VARIANCE: f32 = 0.02;
 
+/// How far the true weight of a signal may lie from its prior. Declared culprits were mostly found with blame, so labels
+/// flatter whichever commit touched the line last, and must not overrule these lightly.
+const PRIOR_SPREAD: f32 = 0.15;
+
 /// One fix's pool: each row's signals, and whether it is a right answer. The first row stands for "none of these".
 pub type Example = Vec<(Signals, bool)>;
 
@@ -72,6 +76,7 @@ pub fn fit(examples: &[&Example], training: &Training<'_>) -> Weights {
                 });
                 accumulate(&weights, example, &kept.collect::<Vec<_>>(), &mut gradient);
             }
+            hold_to_priors(&mut weights, &mut gradient, batch.len() as f32 / examples.len() as f32);
             step += 1;
             let rate = rate * (1.0 - step as f32 / (steps + 1) as f32);
             let (first_bias, second_bias) = (1.0 - 0.9f32.powi(step), 1.0 - 0.99f32.powi(step));
@@ -96,6 +101,16 @@ pub fn fit(examples: &[&Example], training: &Training<'_>) -> Weights {
         weights.trust = examples.iter().filter(|example| !example[0].1).count() as f32 / examples.len().max(1) as f32;
     }
     weights
+}
+
+/// A signal with a prior stays a plain weight, which it takes many fixes to move. `share` is of all the examples.
+fn hold_to_priors(weights: &mut Weights, gradient: &mut Weights, share: f32) {
+    for ((signal, input), slope) in Signal::ALL.iter().zip(&mut weights.inputs).zip(&mut gradient.inputs) {
+        if signal.prior() != 0.0 {
+            (input.hidden, slope.hidden) = ([0.0; HIDDEN], [0.0; HIDDEN]);
+            slope.direct += share * (input.direct / input.scale - signal.prior()) / input.scale / PRIOR_SPREAD.powi(2);
+        }
+    }
 }
 
 fn zeros() -> Weights {

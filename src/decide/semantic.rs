@@ -18,6 +18,7 @@ const RULE: &[(Signal, f32)] = &[
     (Signal::Origin, 0.5),
     (Signal::ContextEdited, 1.0),
     (Signal::WroteNearby, 1.5),
+    (Signal::GuardedUse, 2.5),
     (Signal::UseWritten, 0.5),
     (Signal::DefinitionWritten, 0.3),
     (Signal::ControlOwned, 0.2),

@@ -109,7 +109,7 @@ impl Packs {
 fn offset_in(bundle: &Bundle, id: Id) -> Option<u64> {
     let (index, count) = (&bundle.index, i64::from(bundle.index.num_objects()));
     let rank = |id: &gix::oid| id.as_bytes().first_chunk().map_or(0, |start| u32::from_be_bytes(*start));
-    let steps = |difference: i64| (i128::from(difference) * i128::from(count) >> 32) as i64;
+    let steps = |difference: i64| ((i128::from(difference) * i128::from(count)) >> 32) as i64;
     let (mut range, mut at) = (0..count, steps(rank(&id).into()));
     for _ in 0..MOST_GUESSES {
         if range.is_empty() {

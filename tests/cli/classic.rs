@@ -184,12 +184,13 @@ fn each_way_of_having_no_candidate_has_its_reason() {
         reason(repo.commit("Binary", &[("b.bin", "\0\x02")])),
         ["the fix changes only binary or oversized files"; 2]
     );
+    let only_classic = |reason: &str| [json!(reason), json!(null)];
     assert_eq!(
         reason(repo.edit("Comment", "a.c", "\treturn sum;", "  return sum; // all")),
-        ["the fix changes only comments, blank lines or whitespace"; 2]
+        only_classic("the fix changes only comments, blank lines or whitespace")
     );
     repo.git(&["mv", "a.c", "z.c"]);
-    assert_eq!(reason(repo.commit("Rename", &[])), ["the fix only renames files or changes their modes"; 2]);
+    assert_eq!(reason(repo.commit("Rename", &[])), only_classic("the fix only renames files or changes their modes"));
 }
 
 #[test]

@@ -113,11 +113,11 @@ fn resuming_refuses_records_of_a_date_since_corrected_and_takes_added_rows() {
             write(&list, format!("fix,reported\n{rows}")).unwrap();
             repo.szz(&["--input", &list, format, "--algorithm=b", "-o", &file, resume])
         };
-        let longer = format!("{fix},2020-01-02\n{culprit},2020-01-03\n");
+        let longer = format!("{fix},2020-01-02\n{culprit},\n");
         run(&longer, "--no-resume").ok();
         let whole = read(&file).unwrap();
         run(&format!("{fix},2020-01-02\n"), "--no-resume").ok();
-        run(&format!("{fix},2020-01-04\n"), "--resume").fails(128, "'reported' has changed for");
+        run(&format!("{fix},2020-01-04\n"), "--resume").fails(128, "other options or report dates");
         run(&longer, "--resume").ok();
         assert!(read(&file).unwrap() == whole, "{format}");
     }

@@ -85,7 +85,7 @@ impl Weights {
             weighed.unwrap_or(Input { direct: signal.prior(), ..Input::UNUSED })
         };
         let inputs: Vec<Input> = Signal::ALL.iter().map(input).collect();
-        if let Some(unknown) = stored.signals.keys().next() {
+        if let Some(unknown) = stored.signals.keys().find(|name| !Signal::RETIRED.contains(&name.as_str())) {
             return Err(Error::new(format!("'{name}' weighs the unknown signal '{unknown}'"))
                 .hint("upgrade git szz, or fit the weights again"));
         }
@@ -163,6 +163,8 @@ mod tests {
         let inputs = Weights::parse("w", &file("owns")).unwrap().inputs;
         assert_eq!(inputs[Signal::Owns as usize], Input { scale: 0.5, direct: 2.0, ..Input::UNUSED });
         assert_eq!(inputs[Signal::Age as usize], Input::UNUSED);
+        assert_eq!(inputs[Signal::DroppedGuard as usize].direct, 3.0);
+        assert!(Signal::RETIRED.iter().all(|name| Weights::parse("w", &file(name)).is_ok()));
         assert_eq!(Weights::parse("w", &file("later")).unwrap_err().message, "'w' weighs the unknown signal 'later'");
     }
 }

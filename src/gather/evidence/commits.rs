@@ -1,6 +1,5 @@
 //! What can be said of the fix, and of each shortlisted commit as a whole.
 
-use std::collections::BTreeSet;
 
 use super::sentences::Fact;
 use super::{Pool, Suspect, flag, log};
@@ -25,8 +24,6 @@ pub(super) fn of_fix(case: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Si
     signals[Signal::FixRemoved] = log(profile.removed);
     signals[Signal::FixAdded] = log(profile.added);
     signals[Signal::FixFiles] = log(case.files.len());
-    signals[Signal::FixOwners] =
-        log(changed().filter_map(|trail| Some(trail.owner()?.commit())).collect::<BTreeSet<_>>().len());
     signals[Signal::FixGuards] = flag(!profile.guards.is_empty());
     signals[Signal::FixCitesChange] = flag(cites_change.is_match(&case.fix.message.to_ascii_lowercase()));
     signals
@@ -45,7 +42,7 @@ pub(super) fn weigh(case: &Case<'_>, profile: &Profile, pool: &mut Pool) -> Resu
     };
     for suspect in &mut pool.suspects {
         let commit = case.repo.commit(suspect.id)?;
-        let (changes, parents) = (case.repo.changes(suspect.id)?, case.repo.parents(suspect.id)?.len());
+        let changes = case.repo.changes(suspect.id)?;
         let signals = &mut suspect.signals;
         signals.0.iter_mut().zip(pool.outside.0).for_each(|(own, of_fix)| *own += of_fix);
         let age = case
@@ -69,14 +66,9 @@ pub(super) fn weigh(case: &Case<'_>, profile: &Profile, pool: &mut Pool) -> Resu
         signals[Signal::AgeOrder] =
             distances.iter().filter(|&&other| other < suspect.distance).count() as f32 / LIKELIER as f32;
         signals[Signal::Files] = log(changes.len());
-        let also_changed =
-            |change: &&crate::data::Change| changes.binary_search_by(|theirs| theirs.path().cmp(change.path())).is_ok();
-        signals[Signal::SharesOtherFiles] =
-            case.set_aside.iter().filter(also_changed).count() as f32 / case.set_aside.len().max(1) as f32;
-        signals[Signal::IsMerge] = flag(parents > 1);
         signals[Signal::SameAuthor] =
             flag(!commit.author.name.is_empty() && commit.author.name == case.fix.author.name);
-        read_message(case, &commit, suspect);
+        read_message(&commit, suspect);
     }
     pool.outside[Signal::Outside] = 1.0;
     let ancestors = case.repo.ancestors(&[case.parent]).take(MANY_OTHERS + pool.suspects.len()).count();
@@ -84,8 +76,8 @@ pub(super) fn weigh(case: &Case<'_>, profile: &Profile, pool: &mut Pool) -> Resu
     Ok(())
 }
 
-fn read_message(case: &Case<'_>, commit: &Commit, suspect: &mut Suspect) {
-    let (subject, fix_subject) = (commit.subject().to_ascii_lowercase(), case.fix.subject().to_ascii_lowercase());
+fn read_message(commit: &Commit, suspect: &mut Suspect) {
+    let subject = commit.subject().to_ascii_lowercase();
     let says = |words: &regex::Regex| flag(words.is_match(&subject));
     let signals = &mut suspect.signals;
     signals[Signal::SaysFix] = says(pattern!(r"(?-u)\b(fix|correct|avoid|prevent|don't|do not)"));
@@ -94,12 +86,7 @@ fn read_message(case: &Case<'_>, commit: &Commit, suspect: &mut Suspect) {
     signals[Signal::SaysRework] = says(pattern!(
         r"(?-u)\b(refactor|rework|rewrite|convert|replace|switch|use|move|port|simplify|remove|drop|split|unify|migrate)"
     ));
-    signals[Signal::SaysTidy] = says(pattern!(
-        r"(?-u)\b(clean|tidy|style|format|whitespace|indent|typo|spell|rename|cosmetic|lint|warning|comment|const)"
-    ));
     signals[Signal::MessageLength] = log(commit.message.len() / 40);
-    let area = |subject: &str| subject.find([':', ']']).map(|end| subject[..end].to_owned());
-    signals[Signal::SameArea] = flag(area(&subject).is_some() && area(&subject) == area(&fix_subject));
 
     let subject = commit.subject();
     let rarity = |word: &str| {

@@ -12,7 +12,7 @@ pub(super) fn weigh(profile: &Profile, trails: &[Trail], findings: &Findings, su
     let mut functions: Vec<_> =
         profile.places.iter().filter_map(|place| Some((place.file, &place.function.as_ref()?.lines))).collect();
     functions.dedup();
-    let (mut files_swept, mut function_rank) = (0, 0);
+    let mut function_rank = 0;
     for touch in &findings.touches {
         let source = match touch.local {
             None => Source::Search,
@@ -25,11 +25,10 @@ pub(super) fn weigh(profile: &Profile, trails: &[Trail], findings: &Findings, su
             continue;
         };
         if touch.rank == 0 {
-            (files_swept, function_rank) = (files_swept + 1, 0);
+            function_rank = 0;
         }
         let signals = &mut suspect.signals;
         signals[Signal::FilesTouched] += 1.0 / profile.files.len() as f32;
-        signals.raise(Signal::MainFile, flag(files_swept == 1));
         if order(touch.rank) > signals[Signal::FileOrder] {
             (signals[Signal::FileOrder], signals[Signal::FileRank]) = (order(touch.rank), log(touch.rank));
         }
@@ -39,7 +38,6 @@ pub(super) fn weigh(profile: &Profile, trails: &[Trail], findings: &Findings, su
         signals[Signal::WroteNearby] += local.wrote_nearby as f32 / findings.lines_nearby.max(1) as f32;
         signals[Signal::WroteInFunction] += local.wrote_in_function as f32 / findings.lines_in_functions.max(1) as f32;
         signals.raise(Signal::FileAdded, log(touch.digest.added));
-        signals.raise(Signal::FileRemoved, log(touch.digest.removed));
         match &local.digest {
             Some(digest) if digest.added + digest.removed > 0 => {
                 if !local.functions.is_empty() {

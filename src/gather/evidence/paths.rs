@@ -34,10 +34,10 @@ pub(super) fn weigh(case: &Case<'_>, placings: &[Placing], suspects: &mut Suspec
     use Signal::*;
     for Placing { commit, distance, path, is_moved } in placings {
         let suspect = suspects.get(*commit, *distance, Source::Search);
-        for signal in [PlainBlame, OwnedShare, OwnedHunks, OwnedWeight, WroteTokens, Origin, DeepOrigin, FilesTouched] {
+        for signal in [PlainBlame, OwnedShare, OwnedWeight, WroteTokens, Origin, DeepOrigin, FilesTouched] {
             suspect.signals[signal] += 1.0 / placings.len() as f32;
         }
-        for signal in [Owns, OwnerOrder, Novelty, WroteAnyToken, Depth, MainFile, Closeness] {
+        for signal in [Owns, OwnerOrder, Novelty, WroteAnyToken, Depth, Closeness] {
             suspect.signals[signal] = 1.0;
         }
         let was_there = case.repo.changes(*commit)?.iter().any(|change| change.path() == path && change.old.is_some());

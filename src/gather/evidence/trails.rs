@@ -1,6 +1,6 @@
 //! What the trails say: who wrote the changed lines and tokens, and the code that they depend on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::sentences::{Fact, Traced};
 use super::{Suspect, Suspects, flag, order};
@@ -27,15 +27,6 @@ pub(super) fn weigh(case: &Case<'_>, profile: &Profile, trails: &[Trail], suspec
 fn tokens<'a>(case: &'a Case<'_>, trail: &Trail) -> Vec<Token<'a>> {
     let line = trail.anchor.spot.line;
     case.files[trail.anchor.site.0].old_tokens(&(line..line + 1))
-}
-
-/// What the fix writes in place of a changed line.
-fn gained_tokens(case: &Case<'_>, trail: &Trail) -> Vec<u64> {
-    const LONGEST_HUNK: usize = 12;
-    let (file, own) = (&case.files[trail.anchor.site.0], tokens(case, trail));
-    let added = &file.hunks[trail.anchor.site.1].after;
-    let added = if added.len() <= LONGEST_HUNK { file.new_tokens(added) } else { Vec::new() };
-    added.iter().map(|token| token.hash).filter(|&hash| own.iter().all(|token| token.hash != hash)).collect()
 }
 
 /// The steps that really edited the line since it was last written anew, newest first, each with whether it wrote it.
@@ -101,10 +92,7 @@ fn changed_lines(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects
     let bearings: Vec<f32> = trails.iter().map(|trail| bearing(profile, &tokens(case, trail))).collect();
     let total_bearing: f32 = bearings.iter().sum();
     let focused = trails.iter().filter(|trail| !trail.anchor.focus.is_empty()).count() as f32;
-    let hunks = trails.iter().map(|trail| trail.anchor.site).collect::<BTreeSet<_>>().len() as f32;
-    let mut hunks_owned: BTreeSet<(Id, (usize, usize))> = BTreeSet::new();
     for (trail, bearing) in trails.iter().zip(bearings) {
-        let line = tokens(case, trail);
         for (index, step) in trail.since_rewrite().iter().enumerate() {
             let suspect =
                 suspects.get(step.commit(), step.distance, if index == 0 { Source::Blame } else { Source::Reroute });
@@ -120,7 +108,7 @@ fn changed_lines(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects
                     .observe(0.2, Fact::SteppedPast(Traced::new(trail, step)));
             }
         }
-        let (gained, mut written_later) = (gained_tokens(case, trail), 0);
+        let mut written_later = 0;
         for (depth, step, is_origin) in edits(trail) {
             let suspect = lead_to(suspects, trail, step, Source::Reroute);
             let signals = &mut suspect.signals;
@@ -128,8 +116,6 @@ fn changed_lines(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects
                 signals[Signal::Owns] = 1.0;
                 signals[Signal::OwnedShare] += share;
                 signals[Signal::OwnedWeight] += bearing / total_bearing;
-                signals[Signal::OwnedHunks] += flag(hunks_owned.insert((step.commit(), trail.anchor.site))) / hunks;
-                signals.raise(Signal::OwnsCondition, flag(is_condition(&line)));
             } else {
                 signals[Signal::EarlierForm] += share;
             }
@@ -142,10 +128,8 @@ fn changed_lines(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects
                     step.introduced.len() as f32 / trail.anchor.focus.len() as f32 / focused;
             }
             if !is_origin && !step.introduced.is_empty() {
-                let put_back = step.withdrawn.iter().filter(|token| gained.contains(token)).count();
                 signals[Signal::EditedTokens] +=
                     step.introduced.len() as f32 / trail.anchor.focus.len() as f32 / focused;
-                signals.raise(Signal::TokensPutBack, put_back as f32 / step.withdrawn.len().max(1) as f32);
             }
             signals[Signal::PredatesTokens] +=
                 written_later as f32 / trail.anchor.focus.len().max(1) as f32 / focused.max(1.0);
@@ -185,16 +169,18 @@ fn context(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects: &mut
                 .clone()
                 .filter(|token| profile.names.iter().any(|name| name.key == token.hash as u32 && name.gained))
                 .count();
+            let is_tested = |token: &Token<'_>| profile.names.iter().any(|name| name.key == token.hash as u32 && name.guarded);
+            let is_guarded = hunk.before.contains(&trail.anchor.spot.line) && names.clone().any(is_tested);
             let alike = shared as f32 / names.count().max(1) as f32;
             let (is_above, is_below) = (Some(trail.anchor.spot.line) == above, Some(trail.anchor.spot.line) == below);
             for (depth, step, is_origin) in edits(trail) {
                 let suspect = lead_to(suspects, trail, step, Source::Context);
                 suspect.signals[Signal::ContextEdited] += share;
                 suspect.signals[Signal::ContextOrigin] += share * flag(is_origin);
+                suspect.signals.raise(Signal::GuardedUse, flag(is_origin && is_guarded));
                 if depth == 0 {
                     suspect.signals[Signal::ContextOwned] += share;
                     suspect.signals[Signal::ContextAbove] += hunk_share * flag(is_above);
-                    suspect.signals[Signal::ContextBelow] += hunk_share * flag(is_below);
                     suspect.signals.raise(Signal::ContextAlike, alike);
                 }
                 if !suspect.source.is_on_changed_line() {

@@ -248,7 +248,6 @@ impl Walk<'_> {
                 rewrote: false,
                 novelty: 1.0,
                 introduced: Vec::new(),
-                withdrawn: Vec::new(),
                 nesting: 0,
                 edited_around: false,
                 source_is_lost: false,

@@ -8,7 +8,7 @@ use crate::data::{SkipReason, Spot, Step, Version};
 use crate::error::Result;
 use crate::repo::{Repo, Revision};
 use crate::text::lines::{Mapped, Whitespace, beyond_encoding, line_key, map_back};
-use crate::text::syntax::{Token, lex};
+use crate::text::syntax::lex;
 
 /// Where a line came from when the commit did not change its meaning.
 pub struct Harmless {
@@ -216,7 +216,5 @@ fn credit_tokens(edit: &Edit<'_>, earlier: Option<&Spot>, step: &mut Step, focus
     step.novelty = written.len() as f32 / total.max(1) as f32;
     written.sort_unstable();
     step.introduced = focus.extract_if(.., |token| written.binary_search(token).is_ok()).collect();
-    let is_withdrawn = |token: &&Token<'_>| !token.is_punctuation() && unclaimed[&token.hash] > 0;
-    step.withdrawn = old_tokens.iter().filter(is_withdrawn).map(|token| token.hash).collect();
     Ok(())
 }
