@@ -152,7 +152,8 @@ impl Evaluation<'_> {
             None => labels::declared(repo, &self.args.range, self.threads)?,
         };
         scored.truncate(self.args.max_count.unwrap_or(usize::MAX));
-        let mut extra = if self.args.harvest.is_some() { labels::declared(repo, &[], self.threads)? } else { Vec::new() };
+        let mut extra =
+            if self.args.harvest.is_some() { labels::declared(repo, &[], self.threads)? } else { Vec::new() };
         extra.retain(|one| scored.iter().all(|known| known.fix.id != one.fix.id));
         // Hash order samples the whole history evenly.
         extra.sort_by_key(|one| one.fix.id);
@@ -231,7 +232,8 @@ impl Evaluation<'_> {
             )));
         }
         if self.samples.len() < ENOUGH_TO_FIT {
-            let warning = format!("weights fitted to fewer than {ENOUGH_TO_FIT} fixes often do worse than the built-in ones");
+            let warning =
+                format!("weights fitted to fewer than {ENOUGH_TO_FIT} fixes often do worse than the built-in ones");
             console.say("warning", &warning);
         }
         let goal = self.goal();

@@ -22,23 +22,23 @@ pub fn print(args: &Eval, repo_name: &str, console: &mut Console) -> Result<()> 
     labelled.sort_by_key(|one| one.fix.id);
     labelled.iter().take(args.max_count.unwrap_or(usize::MAX)).try_for_each(|one| {
         let (fix, culprits) = (one.fix.id.as_ref().map(Id::to_string), one.culprits.iter().map(Id::to_string));
-        let label = json!({"repo_name": repo_name, "fix_commit_hash": fix, "bug_commit_hash": Vec::from_iter(culprits)});
+        let label =
+            json!({"repo_name": repo_name, "fix_commit_hash": fix, "bug_commit_hash": Vec::from_iter(culprits)});
         console.write(&(json_line(&label) + "\n"))
     })
 }
 
-    pub fn declared(repo: &Repo, revisions: &[String], threads: usize) -> Result<Vec<Labelled>> {
-        let mut found = Vec::new();
-        let commits = range::commits(repo, revisions, None, None)?;
-        in_order(
-            &commits,
-            threads,
-            |&id| Labelled::declared_by(repo, id),
-            |_, labelled| {
-                found.extend(labelled?);
-                Ok(())
-            },
-        )?;
-        Ok(found)
-    }
-
+pub fn declared(repo: &Repo, revisions: &[String], threads: usize) -> Result<Vec<Labelled>> {
+    let mut found = Vec::new();
+    let commits = range::commits(repo, revisions, None, None)?;
+    in_order(
+        &commits,
+        threads,
+        |&id| Labelled::declared_by(repo, id),
+        |_, labelled| {
+            found.extend(labelled?);
+            Ok(())
+        },
+    )?;
+    Ok(found)
+}

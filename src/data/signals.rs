@@ -155,6 +155,20 @@ signals! {
         CitedRecently "cited_recently" "how recently a commit named it",
         Repairs "repairs" "it names a culprit of its own",
     }
+    Rivals "rivals" {
+        RelativeSubjectInMessage "relative_subject_in_message" "against its best rival, its subject matches the fix's message",
+        RelativeSubjectInSubject "relative_subject_in_subject" "against its best rival, its subject matches the fix's",
+        RelativeMessageInMessage "relative_message_in_message" "against its best rival, its message matches the fix's",
+        RelativeCodeInMessage "relative_code_in_message" "against its best rival, its code matches the fix's message",
+        RelativeAddedNewName "relative_added_new_name" "against its best rival, it added names that the fix starts to use",
+        RelativeAddedExpression "relative_added_expression" "against its best rival, it added expressions that the fix removes",
+        RelativeChangedMessageName "relative_changed_message_name" "against its best rival, it changed names in the fix's message",
+        RelativeLocalAdded "relative_local_added" "against its best rival, it added lines around the fix",
+        RelativeWroteInFunction "relative_wrote_in_function" "against its best rival, it wrote the fixed functions",
+        RelativeCloseness "relative_closeness" "against its best rival, its edit is close to the fix's",
+        BeyondNewestOwner "beyond_newest_owner" "how much further back it lies than the newest owner",
+        NewerThanOwners "newer_than_owners" "it is newer than every owner",
+    }
     Facts "facts" {
         Unwrapped "unwrapped" "it took away a condition or loop around the fixed code",
         Wrapped "wrapped" "it put a condition or loop around the fixed code",
@@ -184,7 +198,18 @@ signals! {
 
 impl Signal {
     /// Earlier releases weighed these. Their weights files still open, and the names are never used again.
-    pub const RETIRED: &[&str] = &["context_below", "file_removed", "fix_owners", "is_merge", "main_file", "owned_hunks", "owns_condition", "same_area", "says_tidy", "shares_other_files"];
+    pub const RETIRED: &[&str] = &[
+        "context_below",
+        "file_removed",
+        "fix_owners",
+        "is_merge",
+        "main_file",
+        "owned_hunks",
+        "owns_condition",
+        "same_area",
+        "says_tidy",
+        "shares_other_files",
+    ];
 
     /// Its weight before any label is seen. A weights file that does not weigh it was fitted beside these amounts.
     pub fn prior(self) -> f32 {

@@ -49,7 +49,7 @@ impl Training<'_> {
     fn uses(&self, signal: Signal) -> bool {
         match signal.group() {
             SignalGroup::Rules => false,
-            SignalGroup::Commit if self.goal == Goal::Vulnerability => false,
+            SignalGroup::Commit | SignalGroup::Rivals if self.goal == Goal::Vulnerability => false,
             group => Some(group) != self.without,
         }
     }
@@ -58,8 +58,7 @@ impl Training<'_> {
 /// The same examples in the same order always give the same weights.
 pub fn fit(examples: &[&Example], training: &Training<'_>) -> Weights {
     let mut random = fastrand::Rng::with_seed(1);
-    let mut weights =
-        training.start.cloned().unwrap_or_else(|| initial(examples, training.goal, &mut random));
+    let mut weights = training.start.cloned().unwrap_or_else(|| initial(examples, training.goal, &mut random));
     let Schedule { epochs, batch, rate, dropout, decay, ridge } = training.schedule(examples.len().max(1));
     let rest: Vec<f32> =
         parameters(&mut training.start.cloned().unwrap_or_else(|| priors(&weights))).map(|value| *value).collect();

@@ -67,11 +67,13 @@ impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     }
 }
 
+/// A blob, its language, and the lines that were parsed.
+type Section = (Id, &'static str, Vec<Range<u32>>);
+
 pub(super) struct Caches {
     pub commits: Memo<Id, Arc<Commit>>,
     pub texts: Memo<Id, Arc<Text>>,
-    /// By blob, language, and the lines that were parsed.
-    pub outlines: Memo<(Id, &'static str, Vec<Range<u32>>), Option<Arc<Outline>>>,
+    pub outlines: Memo<Section, Option<Arc<Outline>>>,
     pub hunks: Memo<(Id, Id, Whitespace), Option<List<Hunk>>>,
     pub revisions: Memo<Version, Arc<Revision>>,
     pub changes: Memo<(Option<Id>, Id), List<Change>>,

@@ -16,8 +16,12 @@ fn grow(repo: &Sandbox, commits: usize) {
         };
         let from = if number == 0 { "from refs/heads/main^0\n" } else { "" };
         let who = format!("committer Test <test@example.invalid> {} +0000", repo.clock.get() + number as i64);
-        write!(script, "commit refs/heads/main\n{who}\ndata 4\nGrow\n{from}M 644 inline {path}\ndata {}\n{text}\n", text.len())
-            .unwrap();
+        write!(
+            script,
+            "commit refs/heads/main\n{who}\ndata 4\nGrow\n{from}M 644 inline {path}\ndata {}\n{text}\n",
+            text.len()
+        )
+        .unwrap();
     }
     repo.git_with(&["fast-import", "--quiet"], script).ok();
     repo.git(&["reset", "-q", "--hard"]);
@@ -60,7 +64,10 @@ fn the_horizon_recedes_until_a_fixed_line_has_an_author() {
     assert!(column(&record["candidates"], "id").contains(&first) && record["horizon"].is_null(), "{record:#}");
 
     repo.git(&["reset", "-q", "--hard", "HEAD^"]);
-    repo.commit("Mend both", &[("src/meter.c", &repo.read("src/meter.c").replace("<=", "!=").replace("= 0;\n\t", "= 1;\n\t"))]);
+    repo.commit(
+        "Mend both",
+        &[("src/meter.c", &repo.read("src/meter.c").replace("<=", "!=").replace("= 0;\n\t", "= 1;\n\t"))],
+    );
     assert_eq!(repo.verdict(&[]), [culprit]);
     assert!(repo.szz(&["--explain"]).ok().contains("looked 50 commits back; 1 changed line is older"));
     repo.git(&["config", "szz.horizon", "0"]);

@@ -68,7 +68,10 @@ fn a_removed_call_that_only_read_the_object_protected_nothing() {
         let version = |(first, last): (&str, &str)| frame.replace("FIRST", first).replace("LAST", last);
         let (repo, ids) = history(path, &[(call, ""), (call, used), ("", used), ("", guarded)].map(version));
         let record = repo.json(&["--algorithm=semantic", "--explain"]);
-        assert!(record["verdict"] == json!([ids[1]]) && !signal(&record, &ids[2], "dropped_guard"), "{call} {record:#}");
+        assert!(
+            record["verdict"] == json!([ids[1]]) && !signal(&record, &ids[2], "dropped_guard"),
+            "{call} {record:#}"
+        );
     }
 }
 
@@ -97,7 +100,8 @@ const EXTRACTED: &[(&str, &str, &str)] = &[
 fn a_call_is_seen_through_when_its_parameters_have_other_names() {
     for (path, inline, extracted) in EXTRACTED {
         for (from, to, reason) in [(inline, extracted, "extract-function"), (extracted, inline, "inline-function")] {
-            let versions = [(from, "0"), (from, "17"), (to, "17"), (to, "1")].map(|(text, fault)| text.replace('N', fault));
+            let versions =
+                [(from, "0"), (from, "17"), (to, "17"), (to, "1")].map(|(text, fault)| text.replace('N', fault));
             let (repo, ids) = history(path, &versions);
             for algorithm in ["semantic", "auto"] {
                 let record = repo.json(&["--algorithm", algorithm]);
@@ -118,9 +122,13 @@ fn an_extraction_that_swaps_the_arguments_is_no_refactoring() {
 
 #[test]
 fn removing_the_condition_around_a_line_is_not_whitespace() {
-    for (path, frame) in [("a.c", "void f(char *p)\n{\n\tstart();\nBODY\tend();\n}\n"), ("a.js", "function f(p) {\n\tstart();\nBODY\tend();\n}\n")] {
+    for (path, frame) in [
+        ("a.c", "void f(char *p)\n{\n\tstart();\nBODY\tend();\n}\n"),
+        ("a.js", "function f(p) {\n\tstart();\nBODY\tend();\n}\n"),
+    ] {
         for inside in ["\tif (p)\n\t\tsend(p, 1);\n", "\tif (p) {\n\t\tsend(p, 1);\n\t}\n"] {
-            let versions = [inside, "\tsend(p, 1);\n", "\tsend(p ? p : EMPTY, 1);\n"].map(|body| frame.replace("BODY", body));
+            let versions =
+                [inside, "\tsend(p, 1);\n", "\tsend(p ? p : EMPTY, 1);\n"].map(|body| frame.replace("BODY", body));
             let (repo, ids) = history(path, &versions);
             for option in ["--algorithm=semantic", "--algorithm=auto", "--vulnerability"] {
                 let record = repo.json(&[option, "--explain"]);
@@ -139,7 +147,8 @@ fn a_commit_that_edits_what_it_moves_did_not_only_refactor() {
         let padded = METER.replace("\tfor (", "\tnote(1);\n\tnote(2);\n\tnote(3);\n\tfor (");
         repo.commit("Add the meter", &[("a.c", &padded), ("b.c", "int other;\n")]);
         let (total, average) = padded.split_at(padded.find("int average").unwrap());
-        let mover = repo.commit("Split", &[("a.c", average), ("b.c", &format!("int other;\n{}", total.replace("sum = 0", edit)))]);
+        let mover = repo
+            .commit("Split", &[("a.c", average), ("b.c", &format!("int other;\n{}", total.replace("sum = 0", edit)))]);
         repo.edit("Mend", "b.c", "index < count", "index != count");
         let record = repo.json(&["--explain"]);
         assert_eq!(signal(&record, &mover, "only_refactored"), only_refactored, "{record:#}");

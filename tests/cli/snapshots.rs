@@ -21,7 +21,7 @@ fn project() -> Sandbox {
 
 #[test]
 fn whole_reports() {
-    let repo = project();
+    let (repo, digest) = (project(), regex::Regex::new("v1-[0-9a-f]{16}").unwrap());
     for (name, args) in [
         ("auto", &[][..]),
         ("explain", &["--explain"]),
@@ -40,7 +40,7 @@ fn whole_reports() {
         ("bad-revision", &["nowhere"]),
     ] {
         let run = repo.szz(args);
-        let stdout = regex::Regex::new("v1-[0-9a-f]{16}").unwrap().replace_all(&run.stdout, "v1-<digest>");
+        let stdout = digest.replace_all(&run.stdout, "v1-<digest>");
         let command = [&["$ git szz"], args].concat().join(" ");
         let whole = format!("{command}\n{stdout}--- stderr\n{}--- status {}\n", run.stderr, run.status);
         expect_file![format!("snapshots/{name}.txt")].assert_eq(&whole);

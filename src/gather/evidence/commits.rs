@@ -1,6 +1,5 @@
 //! What can be said of the fix, and of each shortlisted commit as a whole.
 
-
 use super::sentences::Fact;
 use super::{Pool, Suspect, flag, log};
 use crate::data::{AnchorKind, Commit, DAY, Signal, Signals, Trail, fixed_lines};

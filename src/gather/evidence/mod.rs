@@ -5,6 +5,7 @@ mod commits;
 mod edits;
 mod paths;
 mod protection;
+mod rivals;
 mod rules;
 mod sentences;
 mod terms;
@@ -243,6 +244,7 @@ pub fn weigh(
     }
     rules::weigh(trails, &mut pool.suspects);
     commits::weigh(case, profile, &mut pool)?;
+    rivals::weigh(&mut pool.suspects);
     sentences::word(case, profile, &mut pool.suspects);
     Ok(pool)
 }

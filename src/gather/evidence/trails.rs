@@ -169,7 +169,8 @@ fn context(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects: &mut
                 .clone()
                 .filter(|token| profile.names.iter().any(|name| name.key == token.hash as u32 && name.gained))
                 .count();
-            let is_tested = |token: &Token<'_>| profile.names.iter().any(|name| name.key == token.hash as u32 && name.guarded);
+            let is_tested =
+                |token: &Token<'_>| profile.names.iter().any(|name| name.key == token.hash as u32 && name.guarded);
             let is_guarded = hunk.before.contains(&trail.anchor.spot.line) && names.clone().any(is_tested);
             let alike = shared as f32 / names.count().max(1) as f32;
             let (is_above, is_below) = (Some(trail.anchor.spot.line) == above, Some(trail.anchor.spot.line) == below);

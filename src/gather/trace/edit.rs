@@ -12,6 +12,9 @@ use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Hunk, line_key};
 use crate::text::syntax::Alignment;
 
+/// An old token, a new one, and the first line of the function in which one stands for the other.
+type Swap = (u64, u64, Option<u32>);
+
 pub struct Edit<'a> {
     pub tracer: &'a Tracer,
     pub repo: &'a Repo,
@@ -25,8 +28,8 @@ pub struct Edit<'a> {
     pub removed: OnceCell<Removed>,
     /// Set when a line's source was looked for in vain, and one of the commit's other files could not be read.
     pub missed_a_source: Cell<bool>,
-    /// Whether the commit renames the first token to the second, by the function in which that was asked.
-    pub renames: RefCell<FxHashMap<(u64, u64, Option<u32>), bool>>,
+    /// Whether each is a rename.
+    pub renames: RefCell<FxHashMap<Swap, bool>>,
     /// The hunks that remain when a change of encoding is left out.
     pub reencoded: OnceCell<Option<Vec<Hunk>>>,
     /// For a new file, the deleted one that it brings back.
