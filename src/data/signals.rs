@@ -211,11 +211,11 @@ impl Signal {
         "shares_other_files",
     ];
 
-    /// Its weight before any label is seen. A weights file that does not weigh it was fitted beside these amounts.
+    /// Its weight before any label is seen, and in a weights file that does not weigh it.
     pub fn prior(self) -> f32 {
         match self {
             Self::OnlyRefactored => -2.5,
-            Self::DroppedGuard => 3.0,
+            Self::DroppedGuard => 4.5,
             Self::Unconnected => -2.0,
             _ => 0.0,
         }

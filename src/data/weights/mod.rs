@@ -69,7 +69,7 @@ impl Weights {
         LINES.clone()
     }
 
-    /// A signal that the file lacks counts as it did before it was fitted, so a file outlives the release that wrote it.
+    /// A signal that the file lacks counts for its prior, so a file outlives the release that wrote it.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let unreadable = || format!("'{name}' is not a weights file");
         let document: serde_json::Value = serde_json::from_str(text).context(unreadable)?;
@@ -163,7 +163,7 @@ mod tests {
         let inputs = Weights::parse("w", &file("owns")).unwrap().inputs;
         assert_eq!(inputs[Signal::Owns as usize], Input { scale: 0.5, direct: 2.0, ..Input::UNUSED });
         assert_eq!(inputs[Signal::Age as usize], Input::UNUSED);
-        assert_eq!(inputs[Signal::DroppedGuard as usize].direct, 3.0);
+        assert_eq!(inputs[Signal::DroppedGuard as usize].direct, Signal::DroppedGuard.prior());
         assert!(Signal::RETIRED.iter().all(|name| Weights::parse("w", &file(name)).is_ok()));
         assert_eq!(Weights::parse("w", &file("later")).unwrap_err().message, "'w' weighs the unknown signal 'later'");
     }

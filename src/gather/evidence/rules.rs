@@ -19,8 +19,12 @@ pub(super) fn weigh(trails: &[Trail], suspects: &mut [Suspect]) {
         // A rename shows as a change of every condition that holds the name.
         let changed_conditions = most(&[LocalConditions]) > 0.0
             && on_fixed_lines.iter().all(|step| step.skipped == Some(SkipReason::Whitespace));
+        // Extracting or inlining a function writes new lines around the ones that it moves.
+        let changed_a_call =
+            on_fixed_lines.iter().any(|step| matches!(step.skipped, Some(SkipReason::Extract | SkipReason::Inline)));
         let only_refactored = !on_fixed_lines.is_empty()
-            && anywhere().all(|step| step.skipped.is_some())
+            && on_fixed_lines.iter().all(|step| step.skipped.is_some())
+            && (changed_a_call || anywhere().all(|step| step.skipped.is_some()))
             && !changed_conditions
             && most(&[EditedWhileMoving, DroppedGuard, RemovedGuard, RemovedLineLocal]) == 0.0;
         let in_code = most(&[
