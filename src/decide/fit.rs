@@ -10,6 +10,9 @@ const LEAST_VARIANCE: f32 = 0.02;
 /// flatter whichever commit touched the line last, and must not overrule these lightly.
 const PRIOR_SPREAD: f32 = 0.15;
 
+/// Scales every score. Without it, answers in other projects are right two points less often than they say.
+const TEMPERING: f32 = 0.94;
+
 /// One fix's pool: each row's signals, and whether it is a right answer. The first row stands for "none of these".
 pub type Example = Vec<(Signals, bool)>;
 
@@ -98,6 +101,9 @@ pub fn fit(examples: &[&Example], training: &Training<'_>) -> Weights {
     if training.goal == Goal::Vulnerability {
         // A weighted sum cannot tell when the culprit is outside the pool, so that share is held back from every answer.
         weights.trust = examples.iter().filter(|example| !example[0].1).count() as f32 / examples.len().max(1) as f32;
+    } else if training.start.is_none() {
+        let scores = weights.inputs.iter_mut().map(|input| &mut input.direct).chain(&mut weights.output);
+        scores.for_each(|weight| *weight *= TEMPERING);
     }
     weights
 }

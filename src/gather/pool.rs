@@ -78,11 +78,12 @@ pub(super) fn gather(history: &History, case: &Case<'_>, spare_thread: bool) -> 
     let (anchors, too_many) = classic::within_limit(anchors);
     let warnings = [&profile.warnings[..], too_many.as_slice(), &pointers.warnings].concat();
     let latest = case.repo.ancestors(&[case.parent]).take(budget.latest).collect::<Result<Vec<_>>>()?;
-    prefetch(case, &latest);
+    let least = case.options.horizon.filter(|_| budget.has_horizon);
+    prefetch(case, least.unwrap_or(u32::MAX), &latest);
     let mut walk = history.tracer.start(case.repo, anchors, &rules);
     // In a partial clone, both threads would fetch the same objects.
     let spare_thread = spare_thread && !case.repo.is_partial();
-    let horizon = match case.options.horizon.filter(|_| budget.has_horizon) {
+    let horizon = match least {
         Some(least) => with_read_ahead(history, case, spare_thread, || horizon::find(&mut walk, least))??,
         None => u32::MAX,
     };
@@ -152,12 +153,12 @@ fn anchors_and_rules<'a>(case: &Case<'a>, profile: &Profile, budget: &Budget) ->
 }
 
 /// In a partial clone, one fetch brings most of what the stages would ask for in turn.
-fn prefetch(case: &Case<'_>, latest: &[(Id, u32)]) {
+fn prefetch(case: &Case<'_>, horizon: u32, latest: &[(Id, u32)]) {
     let changes = case.files.iter().map(|file| &file.change).chain(case.set_aside.iter().take(PREFETCHED_ASIDE));
     let starts: Vec<Version> =
         changes.filter_map(|change| Some(Version::of(case.parent, change.old.as_ref()?))).collect();
     // A stage that needs what could not be fetched will say so.
-    let _ = case.repo.prefetch_around(&starts, latest.iter().map(|(id, _)| *id));
+    let _ = case.repo.prefetch_around(&starts, horizon, latest.iter().map(|(id, _)| *id));
 }
 
 /// While `work` runs, a spare thread reads the commits that it and the search are about to need.

@@ -78,8 +78,8 @@ pub(super) struct Caches {
     pub revisions: Memo<Version, Arc<Revision>>,
     pub changes: Memo<(Option<Id>, Id), List<Change>>,
     pub renames: Memo<(Id, Id, Path), Option<File>>,
-    /// Revisions whose histories a partial clone has asked for.
-    pub prefetched: Memo<Version, ()>,
+    /// How far back from a revision a partial clone has asked for its history.
+    pub prefetched: Memo<Version, u32>,
     pub fingerprints: Memo<Id, Arc<Fingerprint>>,
     pub requests: super::requests::RequestRefs,
     pub tips: std::sync::OnceLock<Result<super::refs::Tips>>,
@@ -95,7 +95,7 @@ impl Caches {
             revisions: Memo::new(48, |revision| 120 + revision.parents.len() * size_of::<Version>()),
             changes: Memo::new(48, |changes| changes.len() * (size_of::<Change>() + 64)),
             renames: Memo::new(4, |_| 64),
-            prefetched: Memo::new(8, |()| 64),
+            prefetched: Memo::new(8, |_| 64),
             fingerprints: Memo::new(32, |fingerprint| fingerprint.heap_bytes()),
             requests: Default::default(),
             tips: Default::default(),

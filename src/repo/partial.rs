@@ -12,6 +12,7 @@ use crate::{limits, meter};
 
 /// Files of one commit that are fetched in case they are read.
 const FILES_AROUND: usize = 30;
+const LEAST_REACH: u32 = 8000;
 
 pub(super) fn promisor(config: &Config) -> Result<Option<String>> {
     for value in &config.0 {
@@ -41,18 +42,27 @@ impl Repo {
 
     /// Fetches every version of the files, and of the files that code may have moved from. Free in a full clone.
     pub fn prefetch_histories<'a>(&self, starts: impl IntoIterator<Item = &'a Version>) -> Result<()> {
+        self.prefetch_histories_within(starts, u32::MAX)
+    }
+
+    /// The same, at least this many commits back.
+    pub fn prefetch_histories_within<'a>(
+        &self,
+        starts: impl IntoIterator<Item = &'a Version>,
+        horizon: u32,
+    ) -> Result<()> {
         if !self.fetches_ahead() {
             return Ok(());
         }
-        self.prefetch_changes(&meter::unmeasured(|| self.changes_in_histories(starts))?)
+        self.prefetch_changes(&meter::unmeasured(|| self.changes_in_histories(starts, horizon))?)
     }
 
     /// The same, with the files beside them and those of their kinds that these commits change.
-    pub fn prefetch_around(&self, starts: &[Version], commits: impl Iterator<Item = Id>) -> Result<()> {
+    pub fn prefetch_around(&self, starts: &[Version], horizon: u32, commits: impl Iterator<Item = Id>) -> Result<()> {
         if !self.fetches_ahead() {
             return Ok(());
         }
-        let mut changes = meter::unmeasured(|| self.changes_in_histories(starts))?;
+        let mut changes = meter::unmeasured(|| self.changes_in_histories(starts, horizon))?;
         for commit in commits {
             changes.extend(self.changes(commit)?.iter().take(FILES_AROUND).cloned());
         }
@@ -67,16 +77,23 @@ impl Repo {
         self.is_partial() && !lazy_fetch_is_off()
     }
 
-    fn changes_in_histories<'a>(&self, starts: impl IntoIterator<Item = &'a Version>) -> Result<Vec<Change>> {
-        let mut changes = Vec::new();
+    fn changes_in_histories<'a>(
+        &self,
+        starts: impl IntoIterator<Item = &'a Version>,
+        horizon: u32,
+    ) -> Result<Vec<Change>> {
+        // A horizon tends to recede, and each fetch costs more than many objects do.
+        let (mut changes, reach) = (Vec::new(), horizon.saturating_mul(2).max(LEAST_REACH));
         for start in starts {
-            for step in self.file_history(start) {
-                let (_, revision) = step?;
-                // Its history was listed with it.
-                if self.caches.prefetched.get(&revision.version).is_some() && revision.version.blob == start.blob {
+            for (index, step) in self.file_history(start).within(reach).enumerate() {
+                let (distance, revision) = step?;
+                let covered = self.caches.prefetched.get(&revision.version).filter(|_| index == 0);
+                if covered.is_some_and(|covered| covered.saturating_add(distance) >= horizon) {
                     break;
                 }
-                self.caches.prefetched.insert(revision.version.clone(), ());
+                self.caches
+                    .prefetched
+                    .insert(revision.version.clone(), if reach == u32::MAX { reach } else { reach - distance });
                 let extension = revision.version.path.extension();
                 let siblings = self.changes(revision.version.commit)?;
                 let kin = siblings.iter().filter(|change| change.path().extension() == extension);

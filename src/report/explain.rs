@@ -18,7 +18,9 @@ pub fn signals(look: &Look, candidate: &Candidate, out: &mut String) {
             contribution.signal,
             (contribution.value * 100.0).round() / 100.0
         ));
-        format!("{} {} {value}", style.style(format!("{:+.2}", contribution.effect)), contribution.meaning)
+        // A signal counts by how it differs from the other candidates', so its absence can count too.
+        let denial = if contribution.value == 0.0 { "not so: " } else { "" };
+        format!("{} {denial}{} {value}", style.style(format!("{:+.2}", contribution.effect)), contribution.meaning)
     };
     field(out, "For", notable().filter(|contribution| contribution.effect > 0.0).map(describe));
     field(out, "Against", notable().filter(|contribution| contribution.effect < 0.0).map(describe));

@@ -52,7 +52,8 @@ fn authors_dates_and_encodings_that_git_tolerates() {
         let culprit = raw_commit(&repo, &[header, b"\nCount from one\n"].concat());
         repo.edit("fix: mend", "a.c", "<=", "!=");
         assert_methods_name(&repo, &culprit);
-        let best = &repo.json(&["--since=2019-01-01", "--reported=2021-01-01", "--releases"])["candidates"][0];
+        let best =
+            &repo.json(&["--strict", "--since=2019-01-01", "--reported=2021-01-01", "--releases"])["candidates"][0];
         assert_eq!((&best["id"], &best["author"], &best["date"]), (&json!(culprit), &json!(author), &date));
         for option in ["--explain", "--summary", "--format=html", "--format=csv"] {
             repo.szz(&[option]).ok();

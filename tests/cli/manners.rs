@@ -50,12 +50,14 @@ fn json_has_every_promised_field() {
         "fix": {
             "id": fix, "subject": "Stop before the end", "author": "Test", "author_email": "test@example.invalid",
             "date": "2020-01-04T12:00:00Z", "selected_by": "argument", "issues": ["#12"], "reported": null,
+            "probability": null, "reason": null,
         },
         "status": "found", "reason": null, "verdict": [culprit],
         "candidates": [{
             "id": culprit, "subject": "Count from one", "author": "Test", "author_email": "test@example.invalid",
             "date": "2020-01-03T12:00:00Z", "picked_as": null, "confidence": "medium", "probability": null,
             "source": "blame", "classic_szz_hit": true, "boundary": false, "lines": [{"path": "src/meter.c", "line": 6}],
+            "culprit_paths": ["src/meter.c"], "culprit_lines": [{"path": "src/meter.c", "line": 6}], "later_edits": [],
             "filters": {"whitespace": true, "comment": true, "date": null},
             "evidence": [{"kind": "blame", "text": "last changed the line that the fix changes"}],
         }],

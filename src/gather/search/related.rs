@@ -58,7 +58,7 @@ impl Searcher {
             .take(FILES_FOLLOWED)
             .map(|(_, file)| Version::of(case.parent, file))
             .collect();
-        case.repo.prefetch_histories(&starts)?;
+        case.repo.prefetch_histories_within(&starts, horizon)?;
         for start in &starts {
             for (rank, step) in case.repo.file_history(start).within(horizon).take(REVISIONS).enumerate() {
                 let Some((distance, revision)) = unless_damaged(step)? else { break };

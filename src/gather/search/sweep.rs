@@ -159,7 +159,7 @@ impl Searcher {
         findings: &mut Findings,
     ) -> Result<()> {
         let (repo, Some(start)) = (case.repo, case.before(&case.files[file])) else { return Ok(()) };
-        repo.prefetch_histories([&start])?;
+        repo.prefetch_histories_within([&start], reach.horizon)?;
         let bearings = Bearings::new(case, profile, file);
         findings.lines_nearby += bearings.count(true);
         findings.lines_in_functions += bearings.count(false);

@@ -112,6 +112,7 @@ impl Tracer {
                 .into_iter()
                 .map(|anchor| Trail { anchor, steps: Vec::new(), stop: Stop::Horizon })
                 .collect(),
+            departing: Vec::new(),
             waiting: FxHashMap::default(),
             nearest: BinaryHeap::new(),
         }
@@ -163,6 +164,8 @@ pub struct Walk<'a> {
     horizon: u32,
     /// Lines that nothing within the horizon touches.
     parked: Vec<(Version, Vec<Cursor>)>,
+    /// Lines that go on in another file.
+    departing: Vec<(Version, Vec<Cursor>)>,
     waiting: FxHashMap<Version, (Arc<Revision>, Vec<Cursor>)>,
     /// Nearest first, so that lines which part at a merge tend to meet again.
     nearest: BinaryHeap<Reverse<(u32, Version)>>,
@@ -172,14 +175,18 @@ impl Walk<'_> {
     /// Takes every step that lies at most this many commits back.
     pub fn advance_to(&mut self, horizon: u32) -> Result<()> {
         self.horizon = horizon;
-        let parked = std::mem::take(&mut self.parked);
-        self.repo.prefetch_histories(parked.iter().map(|(version, _)| version))?;
-        for (version, cursors) in parked {
-            self.send(&version, cursors)?;
-        }
-        while let Some(Reverse((_, version))) = self.nearest.pop() {
-            let (revision, cursors) = self.waiting.remove(&version).expect("a queued revision has lines");
-            self.visit(&revision, cursors)?;
+        self.departing.append(&mut self.parked);
+        // In rounds, so that a partial clone fetches the files of each round together.
+        while !self.departing.is_empty() {
+            let departing = std::mem::take(&mut self.departing);
+            self.repo.prefetch_histories_within(departing.iter().map(|(version, _)| version), horizon)?;
+            for (version, cursors) in departing {
+                self.send(&version, cursors)?;
+            }
+            while let Some(Reverse((_, version))) = self.nearest.pop() {
+                let (revision, cursors) = self.waiting.remove(&version).expect("a queued revision has lines");
+                self.visit(&revision, cursors)?;
+            }
         }
         Ok(())
     }
@@ -267,10 +274,12 @@ impl Walk<'_> {
             trail.steps.push(step);
             match earlier {
                 Some(spot) if goes_on => {
-                    if spot.version.path != revision.version.path {
-                        self.repo.prefetch_histories([&spot.version])?;
+                    let cursors = vec![Cursor { line: spot.line, ..*cursor }];
+                    if spot.version.path == revision.version.path {
+                        self.send(&spot.version, cursors)?;
+                    } else {
+                        self.departing.push((spot.version, cursors));
                     }
-                    self.send(&spot.version, vec![Cursor { line: spot.line, ..*cursor }])?;
                 }
                 None if goes_on || dead_end != Stop::Origin => trail.stop = dead_end,
                 _ => trail.stop = Stop::Answered,
