@@ -144,8 +144,11 @@ fn anchors_and_rules<'a>(case: &Case<'a>, profile: &Profile, budget: &Budget) ->
     let mut anchors = anchor::changed_code(case);
     anchors.extend(anchor::context(case, 2).into_iter().take(MOST_CONTEXT_ANCHORS));
     if case.is_text && anchors.is_empty() {
-        // Layout is what such a fix repairs, so no change of it is harmless.
-        return Ok((anchor::layout(case), Rules { whitespace: false, comments: false, refactorings: false, ..rules }));
+        // Layout is what such a fix repairs, so it is blamed plainly.
+        return Ok((
+            anchor::layout(case),
+            Rules { whitespace: false, comments: false, refactorings: false, follow: Follow::No, ..rules },
+        ));
     } else if !case.is_text && !anchors.is_empty() {
         anchors.extend(anchor::related(case, profile)?);
     }

@@ -85,7 +85,7 @@ fn chains<'a>(line: &[Token<'a>]) -> Vec<Chain<'a>> {
             Some(chain) if continues => chain.push(token.text),
             _ => found.push(vec![token.text]),
         }
-        continues = matches!(token.text, b"." | b"->") && at > 0 && line[at - 1].text != b")";
+        continues = matches!(token.text, b"." | b"->") && at > 0 && !matches!(line[at - 1].text, b")" | b"?");
     }
     found
 }

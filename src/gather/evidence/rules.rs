@@ -3,6 +3,21 @@
 use super::{Suspect, flag};
 use crate::data::{Signal, SkipReason, Step, Trail, fixed_lines};
 
+/// What a commit would be credited with merely for writing a function's head and braces around older code.
+const SCAFFOLDING: [Signal; 8] = {
+    use Signal::*;
+    [
+        FunctionOrigin,
+        SignatureOwned,
+        DefinitionOwned,
+        DefinitionWritten,
+        ContextOwned,
+        ContextOrigin,
+        WroteNearby,
+        WroteInFunction,
+    ]
+};
+
 pub(super) fn weigh(trails: &[Trail], suspects: &mut [Suspect]) {
     use Signal::*;
     let newest_owner = fixed_lines(trails).filter_map(Trail::owner).map(|step| step.distance).min().unwrap_or(u32::MAX);
@@ -51,6 +66,9 @@ pub(super) fn weigh(trails: &[Trail], suspects: &mut [Suspect]) {
         ]);
         let by_words = most(&[SubjectInMessage, SubjectInCode, MessageHasSubject, CodeInSubject]);
         signals[OnlyRefactored] = flag(only_refactored);
+        if only_refactored && changed_a_call {
+            SCAFFOLDING.iter().for_each(|&signal| signals[signal] = 0.0);
+        }
         signals[Unconnected] = flag(in_code == 0.0 && by_terms < 0.1 && by_words < 0.2);
     }
 }
