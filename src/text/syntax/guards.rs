@@ -57,7 +57,9 @@ impl Guard {
                 },
             );
         }
-        if code().any(|text| matches!(text, b"catch" | b"except" | b"rescue")) {
+        if line.windows(3).any(|run| run[0].kind == TokenKind::Word && [run[1].text, run[2].text] == [b"?", b"."]) {
+            Some(Self::NullCheck)
+        } else if code().any(|text| matches!(text, b"catch" | b"except" | b"rescue")) {
             Some(Self::ErrorCheck)
         } else if calls(line, &["lock", "unlock", "mutex", "synchronized"]) {
             Some(Self::Lock)
@@ -161,6 +163,7 @@ mod tests {
         for (line, guard) in [
             ("if (!user->profile)", Some(Guard::NullCheck)),
             ("if (p == NULL) return;", Some(Guard::NullCheck)),
+            ("name = user?.name;", Some(Guard::NullCheck)),
             ("if (n >= size)", Some(Guard::BoundsCheck)),
             ("if (ret < 0)", Some(Guard::ErrorCheck)),
             ("if (ready(x))", Some(Guard::Check)),
