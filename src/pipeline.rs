@@ -87,6 +87,10 @@ impl Pipeline {
 
     /// With `advise`, a pull request's missing ref gets a hint.
     pub fn with_arrivals(&self, analysis: Analysis, advise: bool) -> Analysis {
+        // The published methods answer as published, with many commits, and are chosen for their speed.
+        if self.options.method.is_published() {
+            return analysis;
+        }
         // It is an extra, so a history that cannot be read this far costs a warning and not the answer.
         contained(|| crate::arrival::add(&self.history, &self.options, analysis.clone(), advise)).unwrap_or_else(
             |error| {

@@ -8,7 +8,7 @@ use crate::gather::History;
 use crate::repo::Repo;
 use crate::text::message::{Landing, LandingKind, landings, reviewers};
 
-/// A published method can answer with every commit that it blames.
+/// A message can declare, and a revert undo, any number of commits.
 const MOST_ANSWERS: usize = 5;
 
 /// For the verdict alone, since finding a merge costs a walk. With `advise`, a missing ref gets a hint.

@@ -44,6 +44,7 @@ fn a_merged_pull_request_with_its_reviewers() {
     assert_eq!((&record["verdict"], &record["candidates"][0]["arrival"]), (&json!([culprit]), &expected));
     let lines = format!("    Came in:     pull request #12, merged in {merge:.7}\n    Reviewers:   Ann, Bo\n");
     assert!(repo.szz(&[]).ok().contains(&lines));
+    assert_eq!(repo.json(&["--algorithm=b"])["candidates"][0]["arrival"], json!(null));
 }
 
 #[test]
