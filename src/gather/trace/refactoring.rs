@@ -137,7 +137,10 @@ impl Edit<'_> {
         if language.family() == "C" {
             edited.retain(|(_, file)| file.path.extension().starts_with(b"h"));
         }
-        for (old_file, new_file) in edited.into_iter().take(limits::MOVE_FILES) {
+        edited.truncate(limits::MOVE_FILES);
+        // Reading a file that could not be fetched will say so.
+        let _ = self.repo.prefetch(edited.iter().flat_map(|(old, new)| [old.blob, new.blob]));
+        for (old_file, new_file) in edited {
             let declares = |file: &File, name: &Token<'_>| {
                 let text = unless_damaged(self.repo.text(file.blob))?;
                 self.missed_a_source.update(|missed| missed || text.is_none());
