@@ -58,9 +58,9 @@ fn exercise(bytes: &[u8], other: &[u8]) {
         (is_reapply(&text), Project::at(&text), issue_references(&text), scrub(&text, &[]), Words::of_message(&text));
     let _ = (crate::text::dates::parse_typed(&text), crate::text::dates::read(&text, None));
     let _ = text
-        .parse::<crate::report::DateFormat>()
+        .parse::<crate::render::DateFormat>()
         .map(|format| format.show(crate::data::Time { seconds: 1, offset: 0 }));
-    assert!(!crate::report::printable(&text).contains(|c: char| c.is_control() && c != '\t'));
+    assert!(!crate::render::printable(&text).contains(|c: char| c.is_control() && c != '\t'));
     if let Ok(source) = Source::decode("f".into(), bytes) {
         let _ = (read_fixes(&source), read_issues(&source), Advisory::read(&source));
     }

@@ -31,45 +31,29 @@
 //!
 //! The library prints nothing. [`run`] is the whole command.
 
-// A module imports only from the groups above its own.
+// The modules are in the order in which a fix travels, and each imports only from those above it.
 
-mod error;
-mod limits;
+mod base;
 
 mod data;
-
-mod meter;
-mod threads;
 
 mod text;
 
 mod input;
+
 mod repo;
 
-mod dataset;
-mod gather;
-mod select;
+mod engine;
 
-mod decide;
+mod render;
 
-mod arrival;
-mod prove;
-mod releases;
+mod stages;
 
 mod report;
 
-mod consult;
+mod session;
 
-mod settings;
-
-mod pipeline;
-
-mod backport;
-mod review;
-
-mod eval;
-mod library;
-mod mcp;
+mod commands;
 
 mod cli;
 
@@ -78,4 +62,4 @@ mod fuzz;
 
 pub use cli::run;
 pub use data::Confidence;
-pub use library::{Analysis, Candidate, Error, History, Request};
+pub use session::library::{Analysis, Candidate, Error, History, Request};

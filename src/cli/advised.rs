@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::console::Console;
 use super::jobs::Job;
 use super::worker::{Outcome, Worker};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::data::Id;
-use crate::error::{Error, Result};
 use crate::input::Advisory;
-use crate::limits;
 use crate::repo::Repo;
 
 /// The fixes to take when the user names none: a record's own, of which this clone may lack some.

@@ -11,9 +11,9 @@ use owo_colors::Style;
 use super::display::wants_color;
 use super::output_file::OutputFile;
 use super::progress::Progress;
-use crate::error::{Context, Error, ErrorKind, Result};
+use crate::base::error::{Context, Error, ErrorKind, Result};
+use crate::render::printable;
 use crate::repo::Config;
-use crate::report::printable;
 
 enum Sink {
     Stdout,

@@ -11,12 +11,13 @@ use super::worker::{Clones, Outcome};
 use super::workspace::Workspace;
 use super::writers::Shape;
 use super::{idle, mine, range, results};
+use crate::base::error::Result;
+use crate::base::threads::in_order;
 use crate::data::{self, DAY, Id, Saved, UNSHALLOW_HINT};
-use crate::dataset::{Label, Labels, measure};
-use crate::error::Result;
+use crate::engine::dataset::{Label, Labels, measure};
+use crate::render::counted;
 use crate::report::dataset::{self, Row};
-use crate::report::{Json, Record, counted};
-use crate::threads::in_order;
+use crate::report::{Json, Record};
 
 /// Whether every fix ran.
 pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {

@@ -1,9 +1,9 @@
 //! Git's display settings, turned into a `Look`.
 
 use super::args::{Display, When};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::render::{DateFormat, Look, Palette};
 use crate::repo::Config;
-use crate::report::{DateFormat, Look, Palette};
 
 const WHOLE_ID: usize = 64;
 

@@ -7,18 +7,18 @@ use std::sync::Arc;
 use super::args::{Eval, Invocation, PlainFormat};
 use super::console::Console;
 use super::{labels, workspace};
+use crate::base::error::{Context, Error, Result};
+use crate::base::threads::in_order;
+use crate::commands::eval::table::{self, Entry, Row};
+use crate::commands::eval::{self, Labelled, Outcome, Sample};
 use crate::data::{Algorithm, Fix, Goal, Id, Method, SignalGroup, Weights};
-use crate::decide::Training;
-use crate::error::{Context, Error, Result};
-use crate::eval::table::{self, Entry, Row};
-use crate::eval::{self, Labelled, Outcome, Sample};
-use crate::gather::{History, Inquiry};
+use crate::engine::decide::Training;
+use crate::engine::gather::{History, Inquiry};
 use crate::input::{Listed, Source, read_fixes};
-use crate::pipeline::Pipeline;
+use crate::render::{counted, json_line, printable};
 use crate::repo::Repo;
-use crate::report::{counted, json_line, printable};
-use crate::settings::{Choices, Settings, weights_key};
-use crate::threads::in_order;
+use crate::session::pipeline::Pipeline;
+use crate::session::settings::{Choices, Settings, weights_key};
 
 /// Fewer fixes than this would teach noise.
 const LEAST_TO_FIT: usize = 20;

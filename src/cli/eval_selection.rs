@@ -5,13 +5,13 @@ use super::console::Console;
 use super::output_file::refuse_overwriting;
 use super::range;
 use super::workspace::{self, Workspace};
-use crate::error::{Error, Result};
-use crate::eval::selection::{self, Score, Typed};
+use crate::base::error::{Error, Result};
+use crate::base::threads::in_order;
+use crate::commands::eval::selection::{self, Score, Typed};
+use crate::engine::select::{Classifier, Selector};
 use crate::input::{Source, read_fixes};
-use crate::report::{counted, json_line, printable, put};
-use crate::select::{Classifier, Selector};
-use crate::settings::Choices;
-use crate::threads::in_order;
+use crate::render::{counted, json_line, printable, put};
+use crate::session::settings::Choices;
 
 /// Fewer commits than this would teach noise.
 const LEAST_TO_FIT: usize = 100;

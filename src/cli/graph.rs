@@ -3,11 +3,11 @@
 use super::args::{GraphArgs, GraphFormat};
 use super::console::Console;
 use super::workspace::Workspace;
+use crate::base::error::Result;
 use crate::data::{Algorithm, Options};
-use crate::error::Result;
-use crate::gather::neighbourhood;
-use crate::report::WireGraph;
-use crate::settings::Choices;
+use crate::engine::gather::neighbourhood;
+use crate::render::WireGraph;
+use crate::session::settings::Choices;
 
 pub fn run(args: &GraphArgs, console: &mut Console) -> Result<()> {
     let workspace = Workspace::open(None, &Choices { algorithm: Some(Algorithm::Graph), ..Choices::default() })?;

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::args::Args;
 use super::console::Console;
 use super::{advised, oracle, range};
+use crate::base::error::{Error, Result};
 use crate::data::{Draft, Fix, Id};
-use crate::error::{Error, Result};
 use crate::input::{Advisory, Listed, Source, read_bytes, read_fixes};
 use crate::repo::Repo;
 

@@ -5,13 +5,13 @@ use serde_json::json;
 use super::args::Eval;
 use super::console::Console;
 use super::{range, workspace};
+use crate::base::error::Result;
+use crate::base::threads::in_order;
+use crate::commands::eval::Labelled;
 use crate::data::Id;
-use crate::error::Result;
-use crate::eval::Labelled;
+use crate::render::json_line;
 use crate::repo::Repo;
-use crate::report::json_line;
-use crate::settings::Settings;
-use crate::threads::in_order;
+use crate::session::settings::Settings;
 
 /// `git szz eval --labels`
 pub fn print(args: &Eval, repo_name: &str, console: &mut Console) -> Result<()> {

@@ -1,11 +1,11 @@
 //! `--list-settings`: what the man page says of each setting, with its value here.
 
 use super::console::Console;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::render::{printable, put};
 use crate::repo::Repo;
-use crate::report::{printable, put};
-use crate::settings::keys::{self, Kind};
-use crate::settings::layers;
+use crate::session::settings::keys::{self, Kind};
+use crate::session::settings::layers;
 
 const WIDTH: usize = 76;
 

@@ -7,13 +7,14 @@ use super::jobs::{Job, Origin};
 use super::mine::comment;
 use super::workspace::Workspace;
 use super::writers::Shape;
-use crate::backport::{self, Examiner, Scope};
+use crate::base::error::{Error, Result};
+use crate::base::threads::in_order;
+use crate::commands::backport::{self, Examiner, Scope};
+use crate::commands::check::Reviewer;
 use crate::data::{Fix, Flaw, Id, Status, UNSHALLOW_HINT};
-use crate::error::{Error, Result};
-use crate::report::{Format, Json, Look, PlanWriter, Record, Report, Reviews, Trailer, counted};
-use crate::review::Reviewer;
-use crate::select::Issues;
-use crate::threads::in_order;
+use crate::engine::select::Issues;
+use crate::render::{Look, counted};
+use crate::report::{Format, Json, PlanWriter, Record, Report, Reviews, Trailer};
 
 pub struct Task<'a> {
     pub invocation: &'a Invocation,

@@ -15,12 +15,13 @@ use super::worker::{Clones, Outcome, Worker};
 use super::workspace::Workspace;
 use super::writers::Shape;
 use super::{digest, idle};
+use crate::base::error::{Error, Result};
 use crate::data::{Analysis, Goal, Method, SelectedBy, Status};
-use crate::error::{Error, Result};
+use crate::engine::select::Issues;
 use crate::input::{Advisory, Source, read_issues};
-use crate::report::{Format, Record, Report, counted};
-use crate::select::Issues;
-use crate::settings::Settings;
+use crate::render::counted;
+use crate::report::{Format, Record, Report};
+use crate::session::settings::Settings;
 use crate::text::dates;
 
 /// Whether every fix ran.

@@ -32,7 +32,7 @@ mod writers;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use crate::error::{ErrorKind, Result};
+use crate::base::error::{ErrorKind, Result};
 use args::{Invocation, Subcommand};
 use console::Console;
 
@@ -88,7 +88,7 @@ fn dispatch(invocation: &Invocation, console: &mut Console) -> Result<u8> {
         }
         Some(Subcommand::Eval(args)) => eval::run(args, invocation, console)?,
         Some(Subcommand::Graph(args)) => graph::run(args, console).map(|()| true)?,
-        Some(Subcommand::Mcp(_)) => crate::mcp::serve(invocation.flag("declared")).map(|()| true)?,
+        Some(Subcommand::Mcp(_)) => crate::commands::mcp::serve(invocation.flag("declared")).map(|()| true)?,
         Some(Subcommand::Setup(args)) => setup::run(args, console).map(|()| true)?,
     };
     console.finish()?;

@@ -5,7 +5,7 @@ use super::console::Console;
 use super::jobs::Job;
 use crate::data::Method;
 use crate::input::Listed;
-use crate::report::counted;
+use crate::render::counted;
 
 pub fn warn_of_dates(listed: &[Listed], console: &mut Console) {
     let count = listed.iter().filter(|one| one.reported_is_best_scenario).count();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use crate::error::{Context, Error, Result};
+use crate::base::error::{Context, Error, Result};
 
 pub struct OutputFile {
     path: PathBuf,

@@ -5,11 +5,11 @@ use super::console::Console;
 use super::range;
 use super::workspace::Workspace;
 use super::writers::Shape;
+use crate::base::error::{Error, Result};
 use crate::data::{Analysis, Status};
-use crate::error::{Error, Result};
-use crate::gather::good_commits;
-use crate::prove::{Event, Test, prove};
+use crate::engine::gather::good_commits;
 use crate::report::progress;
+use crate::stages::prove::{Event, Test, prove};
 
 /// Refuses a range before it is walked.
 pub fn check(args: &Args) -> Result<()> {

@@ -2,8 +2,8 @@
 
 use regex::Regex;
 
+use crate::base::error::{Error, Result};
 use crate::data::Id;
-use crate::error::{Error, Result};
 use crate::repo::Repo;
 use crate::text::dates::{self, Moment};
 

@@ -11,12 +11,13 @@ use super::output_file::{OutputFile, refuse_overwriting};
 use super::workspace::{self, Workspace};
 use super::writers::Shape;
 use super::{idle, mine, range};
+use crate::base::error::{Error, Result};
 use crate::data::{Id, Outcome, Saved, SelectedBy, UNTRACED};
-use crate::error::{Error, Result};
 use crate::input::Source;
+use crate::render::counted;
 use crate::repo::Repo;
-use crate::report::{Format, Results, counted};
-use crate::settings::Settings;
+use crate::report::{Format, Results};
+use crate::session::settings::Settings;
 
 /// Whether every fix had run.
 pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {

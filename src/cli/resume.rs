@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::digest;
 use super::output_file::OutputFile;
-use crate::error::{Context, Error, Result};
+use crate::base::error::{Context, Error, Result};
 use crate::report::{Line, Record, Report, Written};
 
 pub struct Resumed<'a> {

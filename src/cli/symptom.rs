@@ -4,8 +4,8 @@ use super::args::Args;
 use super::jobs::Job;
 use super::range;
 use super::workspace::Workspace;
-use crate::error::{Error, Result};
-use crate::gather::Complaint;
+use crate::base::error::{Error, Result};
+use crate::engine::gather::Complaint;
 use crate::input::Source;
 
 pub fn job(args: &Args, here: Option<&Workspace>) -> Result<Option<Job>> {

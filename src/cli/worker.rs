@@ -7,11 +7,11 @@ use super::args::Invocation;
 use super::console::Console;
 use super::jobs::Job;
 use super::workspace::{self, Workspace};
+use crate::base::error::{Error, Result};
+use crate::base::threads::in_order;
 use crate::data::{Analysis, Fix, Id, Status, UNTRACED};
-use crate::error::{Error, Result};
+use crate::engine::select::{Issues, Selector, Tracker};
 use crate::input::{Advisory, Listed};
-use crate::select::{Issues, Selector, Tracker};
-use crate::threads::in_order;
 
 /// Clones kept open, with their caches, for a list that goes back and forth between them.
 const OPEN_CLONES: usize = 2;

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::args::Invocation;
+use crate::base::error::{Error, Result};
 use crate::data::Options;
-use crate::error::{Error, Result};
-use crate::gather::History;
-use crate::pipeline::Pipeline;
+use crate::engine::gather::History;
+use crate::engine::select::Selector;
 use crate::repo::Repo;
-use crate::select::Selector;
-use crate::settings::{Choices, Settings, is_plain};
+use crate::session::pipeline::Pipeline;
+use crate::session::settings::{Choices, Settings, is_plain};
 
 const MOST_THREADS: usize = 1024;
 const MOST_WAITING_THREADS: usize = 64;

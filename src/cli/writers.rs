@@ -3,14 +3,14 @@
 use super::args::{Args, Invocation};
 use super::mode::Mode;
 use super::{display, range};
+use crate::base::error::{Error, Result};
 use crate::data::Confidence;
-use crate::error::{Error, Result};
 use crate::input::Advisory;
 use crate::repo::Repo;
 use crate::report::{
     Csv, Detail, Format, Html, Json, Osv, Provenance, Pyszz, Report, Suggestions, Summary, Tally, Text, Trailer,
 };
-use crate::settings::Settings;
+use crate::session::settings::Settings;
 
 /// The options that shape the output, with settings applied.
 #[derive(Debug)]

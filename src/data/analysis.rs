@@ -6,7 +6,7 @@ use super::{
     Algorithm, Arrival, Basis, Commit, Confidence, Contribution, Doubt, Evidence, Fix, Id, Path, Releases, SkipReason,
     Source, Spot, Support, Trail, percent,
 };
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// The one warning that the text report shows in place.
 pub const MERGE_NOTE: &str = "the fix is a merge; it was compared with its first parent";

@@ -2,7 +2,7 @@
 
 use super::Source;
 use super::table::{self, Fields};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::text::dates::Order;
 use crate::text::message::pattern;
 

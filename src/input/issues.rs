@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Source, table};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Jira's key, GitHub's number, GitLab's number within the project. Each also has a global `id`, so that comes last.
 const KEY: &[&str] = &["issuekey", "key", "number", "iid", "issueid", "issue", "id"];

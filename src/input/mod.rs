@@ -14,8 +14,8 @@ pub use advisory::Advisory;
 pub use fixes::{Listed, read_fixes};
 pub use issues::{Issue, read_issues};
 
-use crate::error::{Context, Error, Result};
-use crate::limits;
+use crate::base::error::{Context, Error, Result};
+use crate::base::limits;
 
 /// The detector is slow, so it reads only this much beyond the ASCII that a file starts with.
 const SAMPLE_BYTES: usize = 1 << 20;

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::Source;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::text::dates::{self, Moment, Order};
 use crate::text::message::pattern;
 

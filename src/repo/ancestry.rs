@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::Repo;
 use super::commit_graph::NodeIndex;
+use crate::base::error::{Error, Result};
 use crate::data::Id;
-use crate::error::{Error, Result};
 
 /// A set of commits.
 #[derive(Default)]

@@ -9,9 +9,9 @@ use quick_cache::sync::{Cache, DefaultLifecycle};
 use rustc_hash::FxBuildHasher;
 
 use super::{List, Revision};
+use crate::base::error::Result;
+use crate::base::meter;
 use crate::data::{Change, Commit, File, Id, Path, Version};
-use crate::error::Result;
-use crate::meter;
 use crate::text::lines::{Fingerprint, Hunk, Text, Whitespace};
 use crate::text::syntax::Outline;
 

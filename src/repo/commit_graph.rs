@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Repo;
 use super::bloom::{Filter, Filters, Probe};
+use crate::base::error::{Context, Error, Result};
 use crate::data::Id;
-use crate::error::{Context, Error, Result};
 
 /// A commit's position in the graph, in order of discovery. It carries no meaning.
 pub(super) type NodeIndex = u32;

@@ -7,8 +7,8 @@ use gix::bstr::ByteSlice;
 use gix::objs::Kind;
 
 use super::Repo;
+use crate::base::error::{Error, Result};
 use crate::data::{Commit, Fix, Id, Signature, Time};
-use crate::error::{Error, Result};
 use crate::text::message::{Claims, Project, issue_references_within, scrub};
 
 /// The first second of the year 9999, past which no calendar library follows.

@@ -3,7 +3,7 @@
 use gix::bstr::{BStr, ByteSlice};
 
 use super::Git;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ConfigValue {

@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Repo;
+use crate::base::error::Result;
 use crate::data::{DAY, Id};
-use crate::error::Result;
 
 /// How long after it was made a commit is first, and then next, expected to have been merged.
 const MERGED_WITHIN: [i64; 2] = [20 * DAY, 200 * DAY];
@@ -19,7 +19,7 @@ impl Repo {
     /// Newest first, what `tip` reaches and `excluded` does not. None of those is ever missed; where dates run far
     /// backwards, some of the excluded commit's ancestors can be among them.
     pub fn commits_since(&self, excluded: Id, tip: Id) -> Result<Vec<Id>> {
-        let dated = |id: Id| Ok::<_, crate::error::Error>((self.commit(id)?.committer.seconds(), id));
+        let dated = |id: Id| Ok::<_, crate::base::error::Error>((self.commit(id)?.committer.seconds(), id));
         let mut is_excluded = FxHashMap::from_iter([(tip, false), (excluded, true)]);
         let mut queue = is_excluded.keys().map(|&id| dated(id)).collect::<Result<BinaryHeap<_>>>()?;
         let mut open: FxHashSet<Id> = Some(tip).filter(|tip| *tip != excluded).into_iter().collect();

@@ -12,9 +12,9 @@ use super::Repo;
 use super::bloom::Probe;
 use super::commit_graph::{Edge, FolderDelta, Links, Subfolder};
 use super::trees::Entry;
+use crate::base::error::Result;
+use crate::base::meter::{self, Task};
 use crate::data::{Change, Id, Version};
-use crate::error::Result;
-use crate::meter::{self, Task};
 use crate::text::lines::hash;
 
 /// A commit that changed a file's content.

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use crate::error::{Context, Error, Result};
+use crate::base::error::{Context, Error, Result};
 
 #[derive(Clone)]
 pub struct Git {

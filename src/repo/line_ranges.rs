@@ -6,8 +6,8 @@ use std::path::Component;
 use gix::bstr::ByteSlice;
 
 use super::Repo;
+use crate::base::error::Result;
 use crate::data::{Id, Path};
-use crate::error::Result;
 
 impl Repo {
     /// What a path means from the current folder; `None` when it leads out of the repository.

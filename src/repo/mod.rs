@@ -36,8 +36,8 @@ pub use patch::FileDiff;
 pub use refs::Reference;
 pub use scratch::{Absence, Overlay, Scratch, remove_folder};
 
+use crate::base::error::{Context, Error, Result};
 use crate::data::{Id, Path, Pathspec};
-use crate::error::{Context, Error, Result};
 use cache::Caches;
 use commit_graph::Graph;
 use git::Git;

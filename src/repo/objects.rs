@@ -13,10 +13,10 @@ use thread_local::ThreadLocal;
 
 use super::packs::{Object, Packs};
 use super::{Config, List, Repo};
+use crate::base::error::{Context, Error, Result};
+use crate::base::limits;
+use crate::base::meter::{self, Task};
 use crate::data::Id;
-use crate::error::{Context, Error, Result};
-use crate::limits;
-use crate::meter::{self, Task};
 use crate::text::lines::{self, Hunk, Opaque, Text, Whitespace};
 
 pub(super) struct Objects {

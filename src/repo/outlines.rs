@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Repo;
+use crate::base::error::Result;
+use crate::base::meter::{self, Task};
 use crate::data::{File, Id, Path};
-use crate::error::Result;
-use crate::meter::{self, Task};
 use crate::text::syntax::{self, Function, Language, Outline};
 
 impl Repo {

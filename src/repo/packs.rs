@@ -16,8 +16,8 @@ use gix::odb::pack::data::entry::Header;
 use sirocco::inflate::Decoder;
 
 use super::Memo;
+use crate::base::limits;
 use crate::data::Id;
-use crate::limits;
 
 /// Only the largest packs are searched here, since each search is a binary search in each index.
 const MOST_PACKS: usize = 16;

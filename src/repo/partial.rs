@@ -6,9 +6,10 @@ use gix::objs::Kind;
 
 use super::config::environment_flag;
 use super::{Config, Repo};
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::base::meter;
 use crate::data::{Change, Id, Version};
-use crate::error::{Error, Result};
-use crate::{limits, meter};
 
 /// Files of one commit that are fetched in case they are read.
 const FILES_AROUND: usize = 30;

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{List, Repo};
+use crate::base::error::Result;
+use crate::base::limits;
 use crate::data::{Change, File, Fix, Id, Path};
-use crate::error::Result;
-use crate::limits;
 use crate::text::lines::{Hunk, Opaque, Text, Whitespace};
 use crate::text::syntax::{Language, Token, lex};
 

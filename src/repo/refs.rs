@@ -4,8 +4,8 @@ use gix::bstr::ByteSlice;
 use gix::objs::Kind;
 
 use super::{Config, Git, Repo};
+use crate::base::error::{Error, Result};
 use crate::data::{Id, RefFilter};
-use crate::error::{Error, Result};
 use crate::text::versions;
 
 #[derive(Debug, Clone)]

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Repo;
+use crate::base::error::{Result, unless_damaged};
+use crate::base::limits;
 use crate::data::{Change, File, Id, Version};
-use crate::error::{Result, unless_damaged};
-use crate::limits;
 use crate::text::lines::Fingerprint;
 
 const SIMILAR: f64 = 0.5;

@@ -7,8 +7,8 @@ use gix::bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::Repo;
+use crate::base::error::Result;
 use crate::data::{Forge, Id, PullRequest};
-use crate::error::Result;
 
 /// Requests that git is asked about one by one, before a batch lists them all.
 const ASKED_SINGLY: usize = 6;

@@ -3,8 +3,8 @@
 use gix::bstr::ByteSlice;
 
 use super::Repo;
+use crate::base::error::Result;
 use crate::data::{Id, Path};
-use crate::error::Result;
 
 impl Repo {
     /// The submodules that stand at different commits in the two.

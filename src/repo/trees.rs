@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::{List, Repo};
+use crate::base::error::{Error, Result};
 use crate::data::{Change, File, Id, Path};
-use crate::error::{Error, Result};
 use crate::text::lines::common_prefix;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

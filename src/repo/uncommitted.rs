@@ -6,8 +6,8 @@ use gix::bstr::ByteSlice;
 
 use super::Repo;
 use super::commits::parse_signature;
+use crate::base::error::{Context, Error, Result};
 use crate::data::{Change, File, Fix, Id, Path, Signature};
-use crate::error::{Context, Error, Result};
 use crate::text::lines::unified::{self, Naming};
 
 impl Repo {

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Look, field, printable};
+use super::field;
 use crate::data::{Arrival, Commit, Signature};
+use crate::render::{Look, printable};
 use crate::repo::Repo;
 
 pub fn in_text(repo: &Repo, look: &Look, arrival: &Arrival, out: &mut String) {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Line, Record, Report, Written, printable};
+use super::{Line, Record, Report, Written};
+use crate::base::error::Result;
 use crate::data::{Confidence, DAY, Hash, Saved, SavedCandidate, SavedReleases, Stamp};
-use crate::error::Result;
+use crate::render::printable;
 use crate::repo::Repo;
 
 #[rustfmt::skip]

@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 
 use super::json::rounded;
-use super::{DateFormat, Format, csv, put, safe};
+use super::{Format, csv};
 use crate::data::{Commit, Confidence, Signature};
-use crate::dataset::{Label, Metrics};
+use crate::engine::dataset::{Label, Metrics};
+use crate::render::{DateFormat, put, safe};
 
 /// The version of the JSON rows.
 const SCHEMA: u32 = 1;

@@ -1,9 +1,10 @@
 //! `--explain`: every signal, trail and dropped candidate.
 
-use super::safe::source_line;
-use super::{Look, counted, field, printable, put};
+use super::field;
+use crate::base::error::Result;
 use crate::data::{Analysis, Candidate, Contribution, Horizon, Stop, Trail, Work};
-use crate::error::Result;
+use crate::render::safe::source_line;
+use crate::render::{Look, counted, printable, put};
 use crate::repo::Repo;
 
 /// Smaller effects change a probability by less than a twentieth.

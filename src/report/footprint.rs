@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use crate::base::error::Result;
+use crate::base::limits;
 use crate::data::{Analysis, AnchorKind, Basis, Candidate, Change, Path, Spot, Step, Trail};
-use crate::error::Result;
-use crate::limits;
 use crate::repo::Repo;
 
 /// Paths and lines as the candidate left them.

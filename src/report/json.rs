@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use super::arrival::WireArrival;
 use super::footprint::{Footprint, later_edits};
-use super::{DateFormat, Line, Record, Report, Written, put, safe};
+use super::{Line, Record, Report, Written};
+use crate::base::error::Result;
 use crate::data::{Analysis, Candidate, Id, Origin, Path, Releases, Signature, Spot, Trail, Unsure};
-use crate::error::Result;
+use crate::render::{DateFormat, put, safe};
 use crate::repo::Repo;
 
 pub const SCHEMA: u32 = 1;

@@ -3,14 +3,10 @@
 mod arrival;
 mod csv;
 pub mod dataset;
-mod date;
 mod explain;
 mod footprint;
 mod html;
-pub mod hunks;
 mod json;
-mod look;
-mod neighbourhood;
 mod osv;
 mod plan;
 mod proof;
@@ -18,7 +14,6 @@ mod pyszz;
 mod releases;
 mod results;
 mod review;
-mod safe;
 mod selection;
 mod suggestions;
 mod summary;
@@ -29,26 +24,23 @@ mod trailer;
 mod trend;
 
 pub use csv::Csv;
-pub use date::DateFormat;
 pub use html::{Html, Provenance};
 pub use json::Json;
-pub use look::{Look, Palette};
-pub use neighbourhood::WireGraph;
 pub use osv::Osv;
 pub use plan::{PlanWriter, Todo};
 pub use proof::progress;
 pub use pyszz::Pyszz;
 pub use results::Results;
 pub use review::Reviews;
-pub use safe::{json as json_line, printable};
 pub use suggestions::Suggestions;
 pub use summary::Summary;
 pub use tally::Tally;
 pub use text::{Detail, Text};
 pub use trailer::Trailer;
 
+use crate::base::error::{Context, Error, Result};
 use crate::data::{Analysis, Candidate, Id, Saved};
-use crate::error::{Context, Error, Result};
+use crate::render::put;
 use crate::repo::Repo;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -175,21 +167,6 @@ fn shown(analysis: &Analysis, top: usize) -> impl Iterator<Item = &Candidate> {
         move |(rank, candidate): &(usize, &Candidate)| *rank < top || analysis.verdict.contains(&candidate.commit.id);
     analysis.candidates.iter().enumerate().filter(kept).map(|(_, candidate)| candidate)
 }
-
-/// "1 fix", "2 fixes".
-pub fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
-}
-
-/// Appends a formatted line to a `String`, which cannot fail.
-macro_rules! put {
-    ($out:expr) => { $out.push('\n') };
-    ($out:expr, $($format:tt)*) => {{
-        $out.push_str(&format!($($format)*));
-        $out.push('\n');
-    }};
-}
-pub(crate) use put;
 
 /// A label and its values, one to a line; nothing when there are none.
 fn field(out: &mut String, label: &str, values: impl IntoIterator<Item = String>) {

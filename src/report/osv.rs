@@ -3,10 +3,11 @@
 use serde_json::{Map, Value, json};
 
 use super::json::{WireUnsure, rounded};
-use super::{DateFormat, Record, Report, counted, put, safe};
+use super::{Record, Report};
+use crate::base::error::{Error, Result};
 use crate::data::{Candidate, Confidence, Origin, Releases, Span, Status};
-use crate::error::{Error, Result};
 use crate::input::Advisory;
+use crate::render::{DateFormat, counted, put, safe};
 use crate::repo::Repo;
 use crate::text::versions;
 

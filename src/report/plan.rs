@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use super::json::WireRecord;
-use super::{Json, Look, Record, counted, field, printable, put, safe};
+use super::{Json, Record, field};
+use crate::base::error::Result;
 use crate::data::{Because, Confidence, Id, Need, Pick, Plan, PlannedFix};
-use crate::error::Result;
+use crate::render::{Look, counted, printable, put, safe};
 use crate::repo::Repo;
 
 /// Conflicting files that a report names.

@@ -3,13 +3,14 @@
 use serde::Serialize;
 
 use super::json::rounded;
-use super::{Look, counted, field, printable, put, symptom};
+use super::{field, symptom};
+use crate::base::error::Result;
 use crate::data::{
     Analysis, AnchorKind, Clue, Draft, Ending, Finding, Fix, Id, Proof, Purpose, Run, TestResult, percent,
 };
-use crate::error::Result;
-use crate::prove::Event;
+use crate::render::{Look, counted, printable, put};
 use crate::repo::Repo;
+use crate::stages::prove::Event;
 
 /// Without `--explain`, long lists are cut to this many.
 const LISTED: usize = 12;

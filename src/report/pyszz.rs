@@ -4,9 +4,10 @@
 
 use serde_json::{Map, Value};
 
-use super::{Line, Record, Report, Written, put, safe};
+use super::{Line, Record, Report, Written};
+use crate::base::error::Result;
 use crate::data::{Confidence, Status};
-use crate::error::Result;
+use crate::render::{put, safe};
 
 const FIX: &str = "fix_commit_hash";
 const ANSWER: &str = "inducing_commit_hash";

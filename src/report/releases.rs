@@ -1,7 +1,8 @@
 //! Affected releases in the text report.
 
-use super::{Look, counted, field, printable};
+use super::field;
 use crate::data::{Id, Origin, Releases, Uncertainty};
+use crate::render::{Look, counted, printable};
 use crate::repo::Repo;
 
 /// Without `--explain`, longer lists are cut.

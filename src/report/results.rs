@@ -5,8 +5,8 @@ use std::collections::hash_map::{Entry, HashMap};
 
 use serde::Deserialize;
 
+use crate::base::error::Result;
 use crate::data::{Outcome, Saved};
-use crate::error::Result;
 use crate::input::Source;
 use crate::text::message::pattern;
 

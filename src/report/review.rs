@@ -3,9 +3,10 @@
 use serde_json::json;
 
 use super::json::SCHEMA;
-use super::{Look, Trailer, field, printable, put, safe};
+use super::{Trailer, field};
+use crate::base::error::Result;
 use crate::data::{Remark, Review};
-use crate::error::Result;
+use crate::render::{Look, printable, put, safe};
 use crate::repo::Repo;
 
 pub struct Reviews {

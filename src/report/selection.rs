@@ -1,7 +1,7 @@
 //! Why a commit was taken as a fix, in text.
 
-use super::printable;
 use crate::data::{Fix, SelectedBy, percent};
+use crate::render::printable;
 
 /// What follows the subject of a fix that nobody called one.
 pub fn mark(fix: &Fix) -> String {

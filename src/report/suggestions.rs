@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use super::{DateFormat, Record, Report, counted, printable, put};
+use super::{Record, Report};
+use crate::base::error::Result;
 use crate::data::{Commit, Id, SkipReason};
-use crate::error::Result;
+use crate::render::{DateFormat, counted, printable, put};
 use crate::repo::Repo;
 use crate::text::syntax::Token;
 

@@ -1,9 +1,10 @@
 //! `--summary`, in the manner of `git diff --stat`.
 
 use super::tally::{Bar, Tally};
-use super::{Look, Record, Report, printable, put};
+use super::{Record, Report};
+use crate::base::error::Result;
 use crate::data::Saved;
-use crate::error::Result;
+use crate::render::{Look, printable, put};
 use crate::repo::Repo;
 
 const LABEL_WIDTH: usize = 52;

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Look, printable, put};
 use crate::data::{Candidate, Clue, Fix, Id, Source, Stretch, Symptom};
+use crate::render::{Look, printable, put};
 use crate::repo::Repo;
 
 /// Longer lists of lines are cut.

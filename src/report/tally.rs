@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::counted;
 use super::trend::Trend;
+use crate::base::error::Result;
 use crate::data::{Confidence, DAY, Id, Outcome, RefFilter, Saved, SavedCandidate};
-use crate::error::Result;
-use crate::releases::{Shipped, Shipping};
+use crate::render::counted;
 use crate::repo::Repo;
+use crate::stages::releases::{Shipped, Shipping};
 
 /// Each bin, and the days at which the next begins.
 const LIFETIMES: [(&str, i64); 8] = [
@@ -173,7 +173,7 @@ impl Tally {
                 fixes: within.iter().map(|(_, turn)| *turn).collect(),
             }
         });
-        let title = format!("How long the bugs lived (median {})", super::date::duration(median));
+        let title = format!("How long the bugs lived (median {})", crate::render::duration(median));
         Some(Chart { title, bars: bars.into(), notes: Vec::new() })
     }
 

@@ -1,8 +1,9 @@
 //! The text report, shaped like `git log`.
 
-use super::{Look, Record, Report, counted, explain, field, hunks, printable, put, releases, selection, shown};
+use super::{Record, Report, explain, field, releases, selection, shown};
+use crate::base::error::Result;
 use crate::data::{Analysis, Basis, Candidate, MERGE_NOTE, Path, Source, Status};
-use crate::error::Result;
+use crate::render::{Look, counted, hunks, printable, put};
 use crate::repo::Repo;
 
 /// Without `--explain`, long lists are cut to this many.

@@ -1,8 +1,9 @@
 //! `--trailer`: only the line for the fix's message.
 
-use super::{Record, Report, printable, put};
+use super::{Record, Report};
+use crate::base::error::Result;
 use crate::data::{Analysis, Commit, Confidence, Status};
-use crate::error::Result;
+use crate::render::{printable, put};
 use crate::repo::Repo;
 
 /// Fewer digits become ambiguous as a project grows.

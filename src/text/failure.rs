@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use regex::Captures;
 
-use crate::limits;
+use crate::base::limits;
 use crate::text::message::pattern;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]

@@ -8,7 +8,7 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches};
 
 use super::Args;
-use crate::settings::{Choices, Ignores};
+use crate::session::settings::{Choices, Ignores};
 
 pub struct Invocation {
     pub args: Args,

@@ -4,7 +4,7 @@ use clap::Command;
 use clap_mangen::roff::{Roff, bold, italic, roman};
 
 use crate::cli::args::USAGE;
-use crate::settings::keys::{self, Kind};
+use crate::session::settings::keys::{self, Kind};
 
 const PROSE: &str = include_str!("manual.roff");
 /// Stands for roff's `\:` until the text is escaped.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::args;
 use super::args::Setup;
 use super::console::Console;
-use crate::error::{Context, Error, Result};
+use crate::base::error::{Context, Error, Result};
 
 /// Each file's place below `share/`, and its text.
 fn files() -> [(&'static str, String); 6] {

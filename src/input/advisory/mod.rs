@@ -6,7 +6,7 @@ mod records;
 use serde_json::{Map, Value};
 
 use super::Source;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::text::message::pattern;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -18,8 +18,8 @@ pub use overlay::Overlay;
 
 use super::Repo;
 use super::git::{Git, finish};
+use crate::base::error::{Context, Error, Result};
 use crate::data::{Id, Path};
-use crate::error::{Context, Error, Result};
 use crate::text::message::pattern;
 
 /// Whatever could point git, or a test that runs git, at the user's repository.

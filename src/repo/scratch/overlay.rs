@@ -7,8 +7,8 @@ use std::process::Command;
 use gix::bstr::ByteSlice;
 
 use super::{Scratch, fields, id_in};
+use crate::base::error::{Error, Result};
 use crate::data::{Change, Draft, Id, Path};
-use crate::error::{Error, Result};
 use crate::repo::Repo;
 use crate::repo::git::finish;
 

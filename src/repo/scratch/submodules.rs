@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use gix::bstr::ByteSlice;
 
 use super::{Absence, Lender, Overlay, Scratch, fields, id_in, remove_folder};
+use crate::base::error::Result;
 use crate::data::Id;
-use crate::error::Result;
 use crate::repo::git::finish;
 
 impl Scratch {

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::tally::Tally;
-use super::{DateFormat, Record, Report, counted, put, safe};
+use super::{Record, Report};
+use crate::base::error::Result;
 use crate::data::{DAY, LaterEdit, Saved, SavedCandidate, SavedReleases, Stamp};
-use crate::error::Result;
-use crate::releases::Shipped;
+use crate::render::{DateFormat, counted, put, safe};
 use crate::repo::Repo;
+use crate::stages::releases::Shipped;
 
 /// Steps drawn between a culprit and its fix.
 const MOST_STEPS: usize = 12;

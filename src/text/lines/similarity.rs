@@ -1,7 +1,7 @@
 //! How alike two files or two lines are.
 
 use super::{hash, squeeze};
-use crate::limits;
+use crate::base::limits;
 
 /// A file as a bag of chunks, which is how git scores renames.
 #[derive(Debug)]

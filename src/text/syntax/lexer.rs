@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::Language;
 use super::directives::is_directive;
-use crate::limits;
+use crate::base::limits;
 use crate::text::lines::{BYTE_ORDER_MARK, Text, hash, indent};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, TreeCursor};
 
 use super::{Function, Language, Outline, Statement, StatementKind, Usage};
-use crate::limits;
+use crate::base::limits;
 use crate::text::lines::{Text, hash};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

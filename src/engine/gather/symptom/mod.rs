@@ -1,0 +1,133 @@
+//! A bug with no fix yet. Its lines are studied as those of a fix that would delete them.
+
+mod foreign;
+mod frames;
+mod lines;
+mod sentences;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::case::Case;
+use super::{History, Inquiry, Leads};
+use crate::base::error::{Error, Result};
+use crate::data::{Change, Clue, Fix, Id, Options, Path, Request, Stretch, Symptom};
+use crate::input::Source;
+use crate::repo::{FileDiff, Repo};
+use crate::text::lines::{Hunk, merged};
+
+/// A bug as the user describes it.
+#[derive(Default)]
+pub struct Complaint {
+    /// Arguments of `-L`.
+    pub lines: Vec<String>,
+    pub trace: Option<Source>,
+    /// The revision that has the bug; HEAD by default.
+    pub commit: Option<String>,
+    pub good: Vec<String>,
+    pub message: String,
+}
+
+impl Complaint {
+    /// The subject of a request, which takes the place of a fix.
+    pub fn locate(&self, repo: &Repo, options: &Options) -> Result<Fix> {
+        let commit = repo.resolve(self.commit.as_deref().unwrap_or("HEAD"))?;
+        let good = good_commits(repo, &self.good, commit)?;
+        let (mut stretches, mut warnings) = (lines::named(repo, commit, &self.lines)?, Vec::new());
+        let mut clue = if self.lines.is_empty() { Clue::Test } else { Clue::Lines };
+        let mut message = self.message.clone();
+        if let Some(trace) = &self.trace {
+            let found = frames::in_project(repo, options, commit, trace)?;
+            stretches.extend(found.stretches);
+            message = format!("{message}\n\n{}", found.headline).trim().to_owned();
+            (clue, warnings) = (Clue::Trace(trace.name.clone()), found.warnings);
+        }
+        if self.commit.is_none() {
+            warnings.extend(lines::edited_since(repo, &stretches)?);
+        }
+        Ok(subject(Symptom { clue, commit, stretches, good, warnings }, message))
+    }
+}
+
+/// The revisions of `--good`, none of which may have the commit that shows the bug.
+pub fn good_commits(repo: &Repo, names: &[String], bad: Id) -> Result<Vec<Id>> {
+    let resolve = |name: &String| {
+        let good = repo.resolve(name)?;
+        if repo.reaches(&[good], bad)? {
+            let bad = repo.abbreviate(bad, None);
+            return Err(Error::new(format!("--good {name} does not come before {bad}, which has the bug")));
+        }
+        Ok(good)
+    };
+    names.iter().map(resolve).collect()
+}
+
+/// The lines that a fix changes, or adds between, as if it were yet to be written.
+pub fn before_the_fix(repo: &Repo, options: &Options, fix: &Fix, whole_functions: bool) -> Result<Fix> {
+    let &commit = fix.parents.first().ok_or_else(|| Error::new("the fix has no parent in this repository"))?;
+    let case = Case::new(repo, fix, commit, options)?;
+    let edited = || case.files.iter().filter_map(|file| Some((file.change.old.as_ref()?, file)));
+    let only_adds = edited().all(|(_, diff)| diff.removed_lines().next().is_none());
+    let mut stretches = Vec::new();
+    for (file, diff) in edited() {
+        let around = |lines: &Range<u32>| lines.start.saturating_sub(1)..diff.before.len().min(lines.end + 1);
+        let all = diff.hunks.iter().map(|hunk| if only_adds { around(&hunk.before) } else { hunk.before.clone() });
+        for lines in all.filter(|lines| !lines.is_empty()) {
+            let function = if whole_functions { repo.function_at(file, lines.start)? } else { None };
+            stretches.push(Stretch { file: file.clone(), lines: function.map_or(lines, |function| function.lines) });
+        }
+    }
+    Ok(subject(Symptom { clue: Clue::Lines, commit, stretches, good: Vec::new(), warnings: Vec::new() }, String::new()))
+}
+
+fn subject(symptom: Symptom, message: String) -> Fix {
+    Fix { parents: vec![symptom.commit], message, symptom: Some(Arc::new(symptom)), ..Fix::default() }
+}
+
+/// For each file, the hunks that would delete its lines.
+pub(super) fn as_deletions(repo: &Repo, options: &Options, symptom: &Symptom) -> Result<Vec<FileDiff>> {
+    let mut by_path: BTreeMap<&Path, Vec<&Stretch>> = BTreeMap::new();
+    for stretch in symptom.stretches.iter().filter(|stretch| options.pathspec.matches(&stretch.file.path)) {
+        by_path.entry(&stretch.file.path).or_default().push(stretch);
+    }
+    let deletion = |stretches: Vec<&Stretch>| {
+        let side = Some(stretches[0].file.clone());
+        let ranges = merged(stretches.iter().map(|stretch| stretch.lines.clone()).collect());
+        let hunks = ranges.into_iter().map(|lines| Hunk { after: lines.start..lines.start, before: lines }).collect();
+        Ok(FileDiff { hunks, ..repo.file_diff(&Change { old: side.clone(), new: side })? })
+    };
+    by_path.into_values().map(deletion).collect()
+}
+
+pub(super) fn gather(history: &History, request: &Request<'_>, symptom: &Symptom) -> Result<Inquiry> {
+    let repo = &history.repo;
+    // A description of a failure reverts nothing and declares nothing.
+    let options = Options { declared: false, ..request.options.clone() };
+    let mut inquiry = super::gather_case(history, &Request { options: &options, ..*request })?;
+    inquiry.warnings.splice(..0, symptom.warnings.iter().cloned());
+    if let Leads::Nothing(reason) = &mut inquiry.leads {
+        *reason = match symptom.stretches.iter().any(|stretch| options.pathspec.matches(&stretch.file.path)) {
+            _ if symptom.stretches.is_empty() => "no lines were named",
+            false => "the pathspec matches none of these lines",
+            true if inquiry.trails.is_empty() => "these lines hold no code",
+            true => "every commit that wrote these lines was passed over",
+        };
+        return Ok(inquiry);
+    }
+    let cleared = repo.ancestors(&symptom.good).map(|step| Ok(step?.0)).collect::<Result<FxHashSet<Id>>>()?;
+    match &mut inquiry.leads {
+        Leads::Nothing(_) | Leads::Given(_) => {}
+        Leads::Blamed(blamed) => blamed.retain(|candidate| !cleared.contains(&candidate.commit.id)),
+        Leads::ToRank(ranking) => {
+            ranking.pool.suspects.retain(|suspect| !cleared.contains(&suspect.id));
+            ranking.overflow.retain(|candidate| !cleared.contains(&candidate.commit.id));
+        }
+    }
+    if inquiry.leads.is_empty() {
+        inquiry.leads = Leads::Nothing("no commit since --good bears on these lines");
+    }
+    sentences::reword(repo, inquiry)
+}
