@@ -45,7 +45,7 @@ fn listed(hashes: &[&String]) -> String {
 pub fn groups(worker: &mut Worker<'_>, jobs: &[Job], console: &mut Console) -> Result<Vec<Vec<Id>>> {
     let (mut groups, all_together) = (BTreeMap::<_, Vec<Id>>::new(), worker.advisory.is_some());
     worker.work(jobs, false, console, |Outcome { job, analysis, .. }, _| {
-        if let Some(fix) = analysis.map(|analysis| analysis.fix)
+        if let Some(fix) = analysis.as_ref().and_then(|analysis| analysis.subject.fix())
             && let Some((id, cve)) = fix.id.zip(if all_together { Some("") } else { fix.cve() })
         {
             groups.entry((job.repo_name().map(str::to_owned), cve.to_owned())).or_default().push(id);

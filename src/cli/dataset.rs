@@ -123,7 +123,7 @@ fn trace(
     let (mut worker, mut seen) = (mine::worker(invocation, Clones::Here(here.clone()), console)?, FxHashSet::default());
     console.start_progress("Tracing fixes", jobs.len(), invocation.flag("progress").or(here.settings.output.progress));
     worker.work(&jobs, true, console, |Outcome { job, analysis, .. }, console| {
-        if let Some(analysis) = analysis.filter(|analysis| analysis.fix.id.is_none_or(|id| seen.insert(id))) {
+        if let Some(analysis) = analysis.filter(|analysis| analysis.subject.fix_id().is_none_or(|id| seen.insert(id))) {
             mine::comment(&analysis, false, false, console);
             take(&Record { given: job.given(), ..Record::alone(here.repo(), &analysis) }.saved(Json::USUAL_TOP)?);
         }

@@ -40,8 +40,9 @@ pub fn of_run(worker: &Worker<'_>, shape: &Shape, jobs: &[Job]) -> String {
             (&worker.advisory, &worker.joint_fixes, worker.reported, &worker.issues, dated.collect::<Vec<_>>()),
         )
     );
-    let symptom =
-        jobs.iter().find_map(|job| if let Job::Uncommitted(_, fix) = job { fix.symptom.as_ref() } else { None });
+    let symptom = jobs.iter().find_map(|job| {
+        if let Job::Uncommitted(_, fix) = job { Some(fix).filter(|subject| subject.symptom().is_some()) } else { None }
+    });
     let all = symptom.map_or(all.clone(), |symptom| format!("{all}{symptom:?}"));
     let proving = &invocation.args.proving;
     let all = if proving.run.is_some() { format!("{all}{proving:?}{:?}", invocation.args.symptom.good) } else { all };

@@ -146,7 +146,10 @@ impl Evaluation<'_> {
         warnings.retain(|warning| self.warned.insert(warning.clone()));
         console.warnings(&warnings.into_iter().collect::<Vec<_>>());
         self.threads = workspace::threads(self.args.jobs, &settings, &pipelines);
-        self.start = self.start.take().or_else(|| Some(to_fit.as_ref()?.options.weights_for(self.args.lines)));
+        self.start = self.start.take().or_else(|| {
+            let options = &to_fit.as_ref()?.options;
+            Some(if self.args.lines { options.weights_without_fix() } else { options.weights.clone() })
+        });
         let mut scored = match listed {
             Some(listed) => self.resolve(repo, listed, console)?,
             None => labels::declared(repo, &self.args.range, self.threads)?,
@@ -165,23 +168,23 @@ impl Evaluation<'_> {
             scored.into_iter().map(|one| (true, one)).chain(extra.into_iter().map(|one| (false, one))).collect();
 
         let work = |(scored, one): &(bool, Labelled)| {
-            let one = &match pipelines.iter().chain(&to_fit).next().filter(|_| self.args.lines) {
+            let subject = match pipelines.iter().chain(&to_fit).next().filter(|_| self.args.lines) {
                 Some(pipeline) => one.unfixed(repo, &pipeline.options, !*scored),
-                None => one.clone(),
+                None => one.fix.clone().into(),
             };
             let to_run = if *scored { &pipelines[..] } else { &[] };
-            let analyses: Vec<_> = to_run.iter().map(|pipeline| pipeline.analyze(&one.fix, false)).collect();
+            let analyses: Vec<_> = to_run.iter().map(|pipeline| pipeline.analyze(&subject, false)).collect();
             let outcomes: Vec<Outcome> =
                 analyses.iter().map(|analysis| Outcome::new(analysis, &one.culprits)).collect();
             let fault = analyses.into_iter().find_map(|analysis| analysis.succeeded().err());
-            (outcomes, fault, to_fit.as_ref().map(|pipeline| pipeline.inquire(&one.fix)))
+            (outcomes, fault, to_fit.as_ref().map(|pipeline| pipeline.inquire(&subject)))
         };
         console.start_progress("Evaluating", all.len(), self.invocation.flag("progress"));
         in_order(&all, self.threads, work, |(scored, one), (outcomes, fault, inquiry)| {
             let id = one.fix.id.expect("a labelled fix is a commit");
             let (inquiry, fault) = match inquiry.transpose() {
                 Ok(inquiry) => (inquiry, fault),
-                Err(error) => (Some(Inquiry::blank(one.fix.clone(), Method::Fitted(self.goal()))), Some(error)),
+                Err(error) => (Some(Inquiry::blank(one.fix.clone().into(), Method::Fitted(self.goal()))), Some(error)),
             };
             if let Some(fault) = fault {
                 self.all_ran = false;

@@ -6,7 +6,7 @@ use super::args::Args;
 use super::console::Console;
 use super::{advised, oracle, range};
 use crate::base::error::{Error, Result};
-use crate::data::{Draft, Fix, Id};
+use crate::data::{Draft, Fix, Id, Subject};
 use crate::input::{Advisory, Listed, Source, read_bytes, read_fixes};
 use crate::repo::Repo;
 
@@ -16,7 +16,7 @@ pub enum Job {
     /// A commit of a range, which may or may not be one.
     Scanned(Id),
     /// With what to call it.
-    Uncommitted(&'static str, Box<Fix>),
+    Uncommitted(&'static str, Box<Subject>),
 }
 
 impl Job {
@@ -70,7 +70,7 @@ pub fn gather(
         if let Some(message) = &choice.message {
             (fix.issues, fix.message) = (repo.issues_cited(message), message.clone());
         }
-        return Ok((Origin::Arguments, vec![Job::Uncommitted(name, Box::new(fix))]));
+        return Ok((Origin::Arguments, vec![Job::Uncommitted(name, Box::new(fix.into()))]));
     }
     if choice.walks() || args.revisions.iter().any(|revision| range::is_range(revision)) {
         let mut revisions = args.revisions.clone();

@@ -105,7 +105,7 @@ impl Task<'_> {
         let reviewer = Reviewer { blind: &self.here.pipeline, selector, template: &template };
         let writer = Reviews { trailer: Trailer { template: template.clone(), abbrev: look.abbrev }, look };
         let fixes: Vec<Fix> = match self.jobs {
-            [Job::Uncommitted(_, fix)] => vec![Fix::clone(fix)],
+            [Job::Uncommitted(_, fix)] => fix.fix().cloned().into_iter().collect(),
             _ => self.commits()?.into_iter().map(|id| repo.fix(id)).collect::<Result<_>>()?,
         };
         let (oldest_first, mut flaws): (Vec<&Fix>, Vec<Flaw>) = match self.origin {

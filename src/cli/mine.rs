@@ -208,7 +208,7 @@ pub fn inputs(
     let mut inputs = invocation.files_besides(&["output"]);
     inputs.extend(settings.files(here.map(Workspace::repo), &invocation.choices()));
     if let (Some(here), [Job::Uncommitted(_, fix)]) = (here, jobs) {
-        let changed = fix.uncommitted.iter().flat_map(|changes| changes.iter());
+        let changed = fix.uncommitted_changes().iter();
         inputs.extend(
             changed.map(|change| ("part of the fix".into(), here.repo().path_from_top(&change.path().to_string()))),
         );
@@ -238,10 +238,10 @@ fn check_written(
     worker.work(jobs.get(..covered).ok_or_else(mismatch)?, false, console, |Outcome { job, analysis, .. }, _| {
         let Some(analysis) = analysis else { return Ok(()) };
         let written = records.next().ok_or_else(mismatch)?;
-        let unnamed = analysis.fix.id.is_none() && written.failed;
+        let unnamed = analysis.subject.fix_id().is_none() && written.failed;
         if !(unnamed
             || written.fix.contains(job.given()) && !job.given().is_empty()
-            || (analysis.fix.id.is_some() && analysis.fix.id == written.id()))
+            || (analysis.subject.fix_id().is_some() && analysis.subject.fix_id() == written.id()))
         {
             return Err(mismatch());
         }
@@ -259,7 +259,12 @@ fn check_written(
 
 /// What standard error has to say about one result.
 pub fn comment(analysis: &Analysis, single: bool, with_warnings: bool, console: &mut Console) {
-    let fix = analysis.fix.id.filter(|_| !single).map(|id| format!("{}: ", id.to_hex_with_len(12))).unwrap_or_default();
+    let fix = analysis
+        .subject
+        .fix_id()
+        .filter(|_| !single)
+        .map(|id| format!("{}: ", id.to_hex_with_len(12)))
+        .unwrap_or_default();
     if let Status::Failed(reason) = &analysis.status {
         console.say("error", &format!("{fix}{reason}"));
     }
@@ -282,8 +287,8 @@ struct Totals {
 impl Totals {
     fn count(&mut self, analysis: &Analysis, answered: bool, failed: bool) {
         self.selected += 1;
-        self.by_keyword += usize::from(analysis.fix.selected_by == SelectedBy::Keyword);
-        self.by_classifier += usize::from(analysis.fix.selected_by == SelectedBy::Classifier);
+        self.by_keyword += usize::from(analysis.subject.selected_by() == SelectedBy::Keyword);
+        self.by_classifier += usize::from(analysis.subject.selected_by() == SelectedBy::Classifier);
         self.answered += usize::from(answered);
         self.failed += usize::from(failed);
     }

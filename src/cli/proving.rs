@@ -35,8 +35,8 @@ pub fn settle(
         return Ok(analysis);
     };
     let repo = workspace.repo();
-    let good = match analysis.fix.parents.first() {
-        Some(&bad) => good_commits(repo, &invocation.args.symptom.good, bad)?,
+    let good = match analysis.subject.buggy_commit() {
+        Some(bad) => good_commits(repo, &invocation.args.symptom.good, bad)?,
         None => Vec::new(),
     };
     let test = Test {

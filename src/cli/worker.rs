@@ -9,7 +9,7 @@ use super::jobs::Job;
 use super::workspace::{self, Workspace};
 use crate::base::error::{Error, Result};
 use crate::base::threads::in_order;
-use crate::data::{Analysis, Fix, Id, Status, UNTRACED};
+use crate::data::{Analysis, Fix, Id, Status, Subject, UNTRACED};
 use crate::engine::select::{Issues, Selector, Tracker};
 use crate::input::{Advisory, Listed};
 
@@ -72,7 +72,7 @@ impl Worker<'_> {
                             Outcome {
                                 job,
                                 workspace: None,
-                                analysis: Some(Analysis::failure(Fix::default(), algorithm, error)),
+                                analysis: Some(Analysis::failure(Fix::default().into(), algorithm, error)),
                             },
                             console,
                         )?;
@@ -171,7 +171,7 @@ impl<'a> Bench<'a> {
             Ok(fix) => fix?,
             Err(error) => {
                 let id = if let Job::Scanned(id) = job { Some(*id) } else { None };
-                return Some(pipeline.failure(Fix { id, ..Fix::default() }, error));
+                return Some(pipeline.failure(Fix { id, ..Fix::default() }.into(), error));
             }
         };
         if !self.trace {
@@ -179,13 +179,13 @@ impl<'a> Bench<'a> {
             return Some(Analysis::new(fix, algorithm, Status::Nothing(UNTRACED.into())));
         }
         let mut analysis = pipeline.analyze(&fix, self.spare_thread);
-        if let (Some(tracker), None) = (self.tracker.as_ref().filter(|_| self.filters_by_date), fix.reported) {
-            analysis.warnings.extend(tracker.doubt(&fix.message));
+        if let (Some(tracker), None) = (self.tracker.as_ref().filter(|_| self.filters_by_date), fix.reported()) {
+            analysis.warnings.extend(tracker.doubt(fix.message()));
         }
         let analysis = if self.arrivals { pipeline.with_arrivals(analysis, self.is_alone) } else { analysis };
         Some(match self.releases {
             Some(top) if !matches!(analysis.status, Status::Failed(_)) => {
-                let joint = self.joint_fixes.iter().find(|group| fix.id.is_some_and(|id| group.contains(&id)));
+                let joint = self.joint_fixes.iter().find(|group| fix.fix_id().is_some_and(|id| group.contains(&id)));
                 pipeline
                     .with_joint_releases(analysis, top, joint.map_or(&[], Vec::as_slice))
                     .unwrap_or_else(|error| pipeline.failure(fix, error))
@@ -194,7 +194,7 @@ impl<'a> Bench<'a> {
         })
     }
 
-    fn fix(&self, job: &Job) -> Result<Option<Fix>> {
+    fn fix(&self, job: &Job) -> Result<Option<Subject>> {
         let repo = self.workspace.repo();
         let mut fix = match job {
             Job::Named(listed) => {
@@ -202,23 +202,25 @@ impl<'a> Bench<'a> {
                     || self.ids[listed.name.as_str()].clone().map_err(|error| placed(listed, error)),
                     Err,
                 )?;
-                Fix { reported: listed.reported, ..repo.fix(id)? }
+                Fix { reported: listed.reported, ..repo.fix(id)? }.into()
             }
-            Job::Scanned(id) => repo.fix(*id)?,
-            Job::Uncommitted(_, fix) => Fix::clone(fix),
+            Job::Scanned(id) => repo.fix(*id)?.into(),
+            Job::Uncommitted(_, fix) => Subject::clone(fix),
         };
-        if let (Job::Scanned(_), Some(selector)) = (job, &self.selector) {
+        if let (Job::Scanned(_), Some(selector), Subject::Fix(fix)) = (job, &self.selector, &mut fix) {
             let is_bug = self.tracker.as_ref().and_then(|tracker| tracker.is_bug(&fix.message));
-            let Some(selection) = selector.select(repo, self.workspace.options(), &fix, is_bug)? else {
+            let Some(selection) = selector.select(repo, self.workspace.options(), fix, is_bug)? else {
                 return Ok(None);
             };
             (fix.selected_by, fix.grounds) = (selection.by, Some(selection.grounds));
         }
-        let tracked = self.tracker.as_ref().and_then(|tracker| tracker.reported(&fix.message));
-        fix.reported =
-            self.reported.or(fix.reported).or(tracked).or(self.advisory.and_then(|advisory| advisory.reported));
-        fix.reported = fix.reported.filter(|_| self.filters_by_date);
-        fix.description = self.advisory.map(Advisory::words).unwrap_or_default();
+        let tracked = self.tracker.as_ref().and_then(|tracker| tracker.reported(fix.message()));
+        let reported =
+            self.reported.or(fix.reported()).or(tracked).or(self.advisory.and_then(|advisory| advisory.reported));
+        fix.set_report(
+            reported.filter(|_| self.filters_by_date),
+            self.advisory.map(Advisory::words).unwrap_or_default(),
+        );
         Ok(Some(fix))
     }
 }

@@ -37,7 +37,7 @@ impl Reviewer<'_> {
         if fix.parents.len() != 1 || claims.is_revert() || (!has_trailer && !self.is_clear_fix(&fix)?) {
             return Ok(Review { fix, remarks });
         }
-        let analysis = self.blind.analyze(&fix, false).succeeded()?;
+        let analysis = self.blind.analyze(&fix.clone().into(), false).succeeded()?;
         let best = analysis.answers().next().filter(|best| best.confidence() > Confidence::Low);
         let mut in_prose = claims.culprits.iter().filter_map(|digits| repo.commit_named(digits));
         let in_prose = in_prose.find(|&id| repo.reaches(&fix.parents, id).unwrap_or(false));

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Algorithm, Arrival, Basis, Commit, Confidence, Contribution, Doubt, Evidence, Fix, Id, Path, Releases, SkipReason,
-    Source, Spot, Support, Trail, percent,
+    Algorithm, Arrival, Basis, Commit, Confidence, Contribution, Doubt, Evidence, Id, Path, Releases, SkipReason,
+    Source, Spot, Subject, Support, Trail, percent,
 };
 use crate::base::error::{Error, Result};
 
@@ -147,7 +147,7 @@ pub struct Horizon {
 
 #[derive(Debug, Clone)]
 pub struct Analysis {
-    pub fix: Fix,
+    pub subject: Subject,
     pub algorithm: Algorithm,
     pub status: Status,
     /// The method's answer, as ids of `candidates`.
@@ -171,9 +171,9 @@ pub struct Analysis {
 
 impl Analysis {
     /// A record with no candidates.
-    pub fn new(fix: Fix, algorithm: Algorithm, status: Status) -> Self {
+    pub fn new(subject: Subject, algorithm: Algorithm, status: Status) -> Self {
         Self {
-            fix,
+            subject,
             algorithm,
             status,
             verdict: Vec::new(),
@@ -192,8 +192,8 @@ impl Analysis {
     }
 
     /// The record of a fix that could not be analysed.
-    pub fn failure(fix: Fix, algorithm: Algorithm, error: Error) -> Self {
-        Self { hints: error.hints, ..Self::new(fix, algorithm, Status::Failed(error.message)) }
+    pub fn failure(subject: Subject, algorithm: Algorithm, error: Error) -> Self {
+        Self { hints: error.hints, ..Self::new(subject, algorithm, Status::Failed(error.message)) }
     }
 
     /// The analysis, or the error that ended it.

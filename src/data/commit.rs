@@ -207,8 +207,6 @@ pub struct Fix {
     /// The files of an uncommitted fix.
     pub uncommitted: Option<Arc<[Change]>>,
     pub draft: Option<super::Draft>,
-    /// Present when there is no fix yet. The only parent is then the commit that has the bug.
-    pub symptom: Option<Arc<super::Symptom>>,
     pub selected_by: SelectedBy,
     /// `None` unless it was found in a range.
     pub grounds: Option<Grounds>,

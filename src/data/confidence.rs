@@ -1,5 +1,7 @@
 //! How sure an answer is. Nothing stores a confidence: it follows from what the answer rests on.
 
+use super::Subject;
+
 const HIGH_FROM: f64 = 0.8;
 const MEDIUM_FROM: f64 = 0.5;
 
@@ -85,6 +87,15 @@ pub enum Doubt {
 }
 
 impl Doubt {
+    /// Returns the doubt that hangs over every answer for a bug with no fix, and `None` for a fix.
+    pub fn about(subject: &Subject) -> Option<Self> {
+        match subject {
+            Subject::Fix(_) => None,
+            Subject::Lines(_) => Some(Self::LinesOnly),
+            Subject::Trace { .. } | Subject::Test(_) => Some(Self::TraceOnly),
+        }
+    }
+
     fn ceiling(self) -> Confidence {
         match self {
             Self::OwnerHidden | Self::Unsettled | Self::TraceOnly => Confidence::Low,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Fix, Id, Method, Pathspec, RefFilter, Roles, Weights};
+use super::{Id, Method, Pathspec, RefFilter, Roles, Subject, Weights};
 
 /// Flags and settings, reconciled once and shared by every request of a batch.
 #[derive(Clone)]
@@ -29,14 +29,20 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn weights_for(&self, lacks_fix: bool) -> Arc<Weights> {
-        if lacks_fix && !self.weighs_lines { Weights::for_lines() } else { self.weights.clone() }
+    /// Returns the weights that rank the candidates for this subject.
+    pub fn weights_for(&self, subject: &Subject) -> Arc<Weights> {
+        if subject.fix().is_some() { self.weights.clone() } else { self.weights_without_fix() }
+    }
+
+    /// Returns the weights for a bug that has no fix yet.
+    pub fn weights_without_fix(&self) -> Arc<Weights> {
+        if !self.weighs_lines { Weights::for_lines() } else { self.weights.clone() }
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    pub subject: &'a Fix,
+    pub subject: &'a Subject,
     pub options: &'a Options,
     /// Whether a second thread may be used. It never changes the answer.
     pub spare_thread: bool,

@@ -1,48 +1,47 @@
-//! A bug that has no fix yet: where it shows, and where it did not.
+//! A bug that has no fix yet: where it shows, and where it does not.
 
 use std::ops::Range;
 
-use super::{Doubt, File, Id};
+use super::{File, Id};
 
-/// How the user pointed at the bug.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Clue {
-    Lines,
-    /// A pasted failure, with the name of its file.
-    Trace(String),
-    /// Only a command that fails.
-    Test,
-}
-
-impl Clue {
-    pub fn doubt(&self) -> Doubt {
-        if *self == Self::Lines { Doubt::LinesOnly } else { Doubt::TraceOnly }
-    }
-
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Lines => "lines",
-            Self::Trace(_) => "trace",
-            Self::Test => "test",
-        }
-    }
-}
-
-/// Some lines of a file in the commit that has the bug.
+/// Consecutive lines of a file in the commit that has the bug.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Stretch {
     pub file: File,
+    /// Lines count from 0, and the end is not included.
     pub lines: Range<u32>,
 }
 
+/// What the user knows about a bug that has no fix yet.
 #[derive(Debug, Clone)]
 pub struct Symptom {
-    pub clue: Clue,
     /// The commit that has the bug.
     pub commit: Id,
-    /// For a trace, the innermost frame comes first.
+    /// The lines under suspicion. For a trace, the innermost frame comes first.
     pub stretches: Vec<Stretch>,
     /// Commits that do not have the bug.
     pub good: Vec<Id>,
+    /// The user's words about the bug, followed by the first line of the trace if there is one.
+    pub message: String,
+    /// When the bug was reported, in seconds since the epoch.
+    pub reported: Option<i64>,
+    /// More words about the bug, from an advisory.
+    pub description: String,
+    /// What went wrong in finding the lines, to be shown with the answer.
     pub warnings: Vec<String>,
+}
+
+impl Symptom {
+    /// Returns a symptom of which nothing is known but the commit and the lines.
+    pub fn new(commit: Id, stretches: Vec<Stretch>) -> Self {
+        Self {
+            commit,
+            stretches,
+            good: Vec::new(),
+            message: String::new(),
+            reported: None,
+            description: String::new(),
+            warnings: Vec::new(),
+        }
+    }
 }

@@ -19,7 +19,7 @@ pub fn relevant(repo: &Repo, look: &Look, analysis: &Analysis, candidate: &Candi
     let on_trails =
         analysis.trails.iter().flat_map(|trail| &trail.steps).filter(|step| step.commit() == id).map(|step| &step.spot);
     let spots: Vec<&Spot> = on_trails.chain(&candidate.spots).collect();
-    let fixed = repo.patch_of(&analysis.fix)?.changes;
+    let fixed = repo.patch_of_subject(&analysis.subject)?.changes;
     let changes = repo.patch(id)?.changes;
     let is_fixed =
         |change: &crate::data::Change| fixed.iter().flat_map(|fixed| &fixed.old).any(|old| old.path == *change.path());

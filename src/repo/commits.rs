@@ -8,7 +8,7 @@ use gix::objs::Kind;
 
 use super::Repo;
 use crate::base::error::{Error, Result};
-use crate::data::{Commit, Fix, Id, Signature, Time};
+use crate::data::{Commit, Fix, Id, Signature, Subject, Time};
 use crate::text::message::{Claims, Project, issue_references_within, scrub};
 
 /// The first second of the year 9999, past which no calendar library follows.
@@ -85,9 +85,10 @@ impl Repo {
         named.map(|id| Ok((id, self.commit(id)?.subject()))).collect()
     }
 
-    /// The fix with no trace in its message of the commits that it names.
-    pub fn blinded(&self, fix: &Fix) -> Result<Fix> {
-        Ok(Fix { message: scrub(&fix.message, &self.commits_named_in(&fix.message)?), ..fix.clone() })
+    /// Returns the subject with no trace in its message of the commits that it names.
+    pub fn blinded(&self, subject: &Subject) -> Result<Subject> {
+        let message = scrub(subject.message(), &self.commits_named_in(subject.message())?);
+        Ok(subject.clone().with_message(message))
     }
 
     /// The oldest commit of which this one is a cherry-pick, and which some branch or tag reaches; else the commit itself.

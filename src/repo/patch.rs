@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{List, Repo};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::data::{Change, File, Fix, Id, Path};
+use crate::data::{Change, File, Fix, Id, Path, Subject};
 use crate::text::lines::{Hunk, Opaque, Text, Whitespace};
 use crate::text::syntax::{Language, Token, lex};
 
@@ -67,6 +67,11 @@ impl Repo {
             (None, Some(id)) => self.patch(id),
             (None, None) => Ok(Patch::default()),
         }
+    }
+
+    /// Returns what the subject's fix changes. A bug that has no fix yet changes nothing.
+    pub fn patch_of_subject(&self, subject: &Subject) -> Result<Patch> {
+        subject.fix().map_or_else(|| Ok(Patch::default()), |fix| self.patch_of(fix))
     }
 
     pub fn patch(&self, commit: Id) -> Result<Patch> {

@@ -40,7 +40,7 @@ impl Footprint {
         if candidate.spots.is_empty() && !is_answer {
             return Ok(found);
         }
-        let fixed = repo.patch_of(&analysis.fix)?.changes;
+        let fixed = repo.patch_of_subject(&analysis.subject)?.changes;
         let fixed: BTreeSet<&Path> =
             fixed.iter().flat_map(|change| [&change.old, &change.new]).flatten().map(|file| &file.path).collect();
         let spots_in = |change: &Change| -> Vec<u32> {

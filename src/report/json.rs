@@ -249,7 +249,9 @@ impl Json {
     pub const USUAL_TOP: usize = 10;
 
     pub fn wire<'a>(&self, record: &Record<'a>) -> WireRecord<'a> {
-        let (analysis, fix) = (record.analysis, &record.analysis.fix);
+        let analysis = record.analysis;
+        let subject = &analysis.subject;
+        let grounds = subject.fix().and_then(|fix| fix.grounds.as_ref());
         let kept = |(rank, candidate): &(usize, &Candidate)| {
             *rank < self.top || candidate.classic_szz_hit || analysis.verdict.contains(&candidate.commit.id)
         };
@@ -260,17 +262,17 @@ impl Json {
             options: record.options_digest,
             repo: record.repo_name,
             fix: WireFix {
-                id: fix.id.as_ref().map(Id::to_string),
-                input: fix.id.is_none().then_some(record.given),
-                subject: fix.subject(),
-                author: author(record.repo, &fix.author),
-                selected_by: fix.selected_by.name(),
-                probability: fix.grounds.as_ref().map(|grounds| rounded(grounds.probability)),
-                reason: fix.grounds.as_ref().map(|grounds| grounds.reason.as_str()),
-                issues: &fix.issues,
-                reported: fix.reported.map(DateFormat::utc),
+                id: subject.fix_id().as_ref().map(Id::to_string),
+                input: subject.fix_id().is_none().then_some(record.given),
+                subject: subject.title(),
+                author: author(record.repo, subject.author().unwrap_or(&Signature::default())),
+                selected_by: subject.selected_by().name(),
+                probability: grounds.map(|grounds| rounded(grounds.probability)),
+                reason: grounds.map(|grounds| grounds.reason.as_str()),
+                issues: subject.issues(),
+                reported: subject.reported().map(DateFormat::utc),
             },
-            symptom: fix.symptom.as_deref().map(super::symptom::wire),
+            symptom: super::symptom::wire(subject),
             status: analysis.status.name(),
             reason: analysis.status.reason(),
             verdict: analysis.verdict.iter().map(Id::to_string).collect(),

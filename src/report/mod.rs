@@ -88,7 +88,7 @@ impl<'a> Record<'a> {
 
     /// The fix's id, or what the user wrote when it has none.
     fn fix_name(&self) -> String {
-        self.analysis.fix.id.map_or_else(|| self.given.to_owned(), |id| id.to_string())
+        self.analysis.subject.fix_id().map_or_else(|| self.given.to_owned(), |id| id.to_string())
     }
 }
 

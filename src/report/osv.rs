@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::json::{WireUnsure, rounded};
 use super::{Record, Report};
 use crate::base::error::{Error, Result};
-use crate::data::{Candidate, Confidence, Origin, Releases, Span, Status};
+use crate::data::{Candidate, Confidence, Fix, Origin, Releases, Span, Status};
 use crate::input::Advisory;
 use crate::render::{DateFormat, counted, put, safe};
 use crate::repo::Repo;
@@ -139,31 +139,34 @@ fn doubts(findings: &[&Finding], confidence: Confidence) -> Vec<String> {
 
 impl Report for Osv {
     fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
-        let (Some(repo), analysis, fix) = (record.repo, record.analysis, &record.analysis.fix) else { return Ok(()) };
+        let (Some(repo), analysis, subject) = (record.repo, record.analysis, &record.analysis.subject) else {
+            return Ok(());
+        };
         let failed = matches!(analysis.status, Status::Failed(_));
         if failed && self.advisory.is_none() {
             return Ok(());
         }
-        let dated = fix.id.or(fix.parents.first().copied());
-        let public = self.advisory.as_ref().and_then(|advisory| advisory.id.as_deref()).or(fix.cve());
+        let dated = subject.fix_id().or(subject.buggy_commit());
+        let public =
+            self.advisory.as_ref().and_then(|advisory| advisory.id.as_deref()).or(subject.fix().and_then(Fix::cve));
         let local = || format!("x_git-szz-{}", dated.map(|id| id.to_hex_with_len(12).to_string()).unwrap_or_default());
         let (id, is_shared) = (public.map_or_else(local, str::to_owned), public.is_some() || self.advisory.is_some());
         let (repo_url, summary) = (self.url(repo)?, self.advisory.as_ref().map(|advisory| advisory.summary.clone()));
         let at = self.drafts.iter().position(|draft| self.advisory.is_some() || draft.id == id).unwrap_or_else(|| {
-            let summary = summary.filter(|summary| !summary.is_empty()).unwrap_or_else(|| fix.subject());
+            let summary = summary.filter(|summary| !summary.is_empty()).unwrap_or_else(|| subject.title());
             self.drafts.push(Draft { id, summary, modified: 0, findings: Vec::new(), incomplete: false });
             self.drafts.len() - 1
         });
         let draft = &mut self.drafts[at];
         draft.incomplete |= failed;
         let committed = dated.filter(|_| !failed).map(|id| repo.commit(id)).transpose()?;
-        let dates = committed.and_then(|commit| commit.committer.seconds()).into_iter().chain(fix.reported);
+        let dates = committed.and_then(|commit| commit.committer.seconds()).into_iter().chain(subject.reported());
         draft.modified = dates.fold(draft.modified, i64::max);
         let strength = analysis.answers().next().map(|best| (best.confidence(), best.probability()));
         let answers = analysis.answers().filter_map(|answer| Some((Some(answer), answer.releases.as_ref()?)));
         for (answer, releases) in answers.chain(analysis.releases.iter().map(|releases| (None, releases))) {
             let wire = json!({
-                "fix": fix.id.map(|id| id.to_string()),
+                "fix": subject.fix_id().map(|id| id.to_string()),
                 "introduced": answer.map(|answer| answer.commit.id.to_string()),
                 "origin": releases.origin.name(),
                 "confidence": answer.map(|answer| answer.confidence().name()),

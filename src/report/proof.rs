@@ -6,7 +6,7 @@ use super::json::rounded;
 use super::{field, symptom};
 use crate::base::error::Result;
 use crate::data::{
-    Analysis, AnchorKind, Clue, Draft, Ending, Finding, Fix, Id, Proof, Purpose, Run, TestResult, percent,
+    Analysis, AnchorKind, Draft, Ending, Finding, Id, Proof, Purpose, Run, Subject, TestResult, percent,
 };
 use crate::render::{Look, counted, printable, put};
 use crate::repo::Repo;
@@ -180,25 +180,23 @@ pub fn progress(repo: &Repo, event: &Event<'_>) -> String {
 }
 
 /// The command line that would settle a close call, once the user has put a test in it.
-pub fn invitation(repo: &Repo, fix: &Fix) -> String {
+pub fn invitation(repo: &Repo, subject: &Subject) -> String {
     let short = |id: Id| repo.abbreviate(id, None);
-    let mut words: Vec<String> = fix.id.map(short).into_iter().collect();
-    match &fix.draft {
-        None => {}
-        Some(Draft::Staged) => words.push("--staged".into()),
-        Some(Draft::WorkTree) => words.push("--worktree".into()),
-        Some(Draft::Patch { name, .. }) => words.extend(["--patch".into(), file(name), short(fix.parents[0])]),
-    }
-    if let Some(found) = &fix.symptom {
-        match &found.clue {
-            Clue::Trace(name) => words.extend(["--trace".into(), file(name)]),
-            Clue::Lines | Clue::Test => words.extend(
-                found
-                    .stretches
-                    .iter()
-                    .flat_map(|one| ["-L".into(), for_a_shell(&format!("{}:{}", one.file.path, symptom::span(one)))]),
-            ),
-        }
+    let mut words: Vec<String> = match subject {
+        Subject::Fix(fix) => match &fix.draft {
+            None => fix.id.map(short).into_iter().collect(),
+            Some(Draft::Staged) => vec!["--staged".into()],
+            Some(Draft::WorkTree) => vec!["--worktree".into()],
+            Some(Draft::Patch { name, .. }) => vec!["--patch".into(), file(name), short(fix.parents[0])],
+        },
+        Subject::Trace { file_name, .. } => vec!["--trace".into(), file(file_name)],
+        Subject::Lines(found) | Subject::Test(found) => found
+            .stretches
+            .iter()
+            .flat_map(|one| ["-L".into(), for_a_shell(&format!("{}:{}", one.file.path, symptom::span(one)))])
+            .collect(),
+    };
+    if let Some(found) = subject.symptom() {
         words.extend(found.good.iter().map(|&good| format!("--good {}", short(good))).chain([short(found.commit)]));
     }
     format!("git szz --run '<test command>' {}", printable(&words.join(" ")))

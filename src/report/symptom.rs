@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::data::{Candidate, Clue, Fix, Id, Source, Stretch, Symptom};
+use crate::data::{Candidate, Id, Source, Stretch, Subject, Symptom};
 use crate::render::{Look, printable, put};
 use crate::repo::Repo;
 
@@ -24,18 +24,24 @@ struct WireStretch {
     end: u32,
 }
 
-pub fn wire(symptom: &Symptom) -> WireSymptom {
+pub fn wire(subject: &Subject) -> Option<WireSymptom> {
+    let (kind, symptom) = match subject {
+        Subject::Fix(_) => return None,
+        Subject::Lines(symptom) => ("lines", symptom),
+        Subject::Trace { symptom, .. } => ("trace", symptom),
+        Subject::Test(symptom) => ("test", symptom),
+    };
     let stretch = |Stretch { file, lines }: &Stretch| WireStretch {
         path: file.path.to_string(),
         start: lines.start + 1,
         end: lines.end,
     };
-    WireSymptom {
-        kind: symptom.clue.name(),
+    Some(WireSymptom {
+        kind,
         commit: symptom.commit.to_string(),
         lines: symptom.stretches.iter().map(stretch).collect(),
         good: symptom.good.iter().map(Id::to_string).collect(),
-    }
+    })
 }
 
 /// `10` or `10-12`.
@@ -44,12 +50,12 @@ pub fn span(Stretch { lines, .. }: &Stretch) -> String {
 }
 
 /// `bug in a17d3e0 KeyError: 'id'`, and the lines that were studied.
-pub fn heading(repo: &Repo, look: &Look, fix: &Fix, symptom: &Symptom, out: &mut String) {
+pub fn heading(repo: &Repo, look: &Look, subject: &Subject, symptom: &Symptom, out: &mut String) {
     let title = format!(
         "{}{} {}",
         look.palette.commit.style("bug in "),
         look.id(repo, symptom.commit),
-        printable(&fix.subject())
+        printable(&subject.title())
     );
     put!(out, "{}", title.trim_end());
     let place = |stretch: &Stretch| format!("{}:{}", look.path(&stretch.file.path), span(stretch));
@@ -57,10 +63,10 @@ pub fn heading(repo: &Repo, look: &Look, fix: &Fix, symptom: &Symptom, out: &mut
     if symptom.stretches.len() > LISTED {
         places.push(format!("and {} more", symptom.stretches.len() - LISTED));
     }
-    match symptom.clue {
-        Clue::Lines => put!(out, "{}", look.palette.note.style(format!("lines: {}", places.join(", ")))),
-        Clue::Trace(_) => put!(out, "{}", look.palette.note.style(format!("frames: {}", places.join(", ")))),
-        Clue::Test => {}
+    match subject {
+        Subject::Lines(_) => put!(out, "{}", look.palette.note.style(format!("lines: {}", places.join(", ")))),
+        Subject::Trace { .. } => put!(out, "{}", look.palette.note.style(format!("frames: {}", places.join(", ")))),
+        Subject::Test(_) | Subject::Fix(_) => {}
     }
 }
 

@@ -29,8 +29,8 @@ impl Report for Text {
     fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
         let analysis = record.analysis;
         if self.detail.list && !matches!(analysis.status, Status::Failed(_)) {
-            let signal = self.look.palette.note.style(selection::account(&analysis.fix, self.detail.explain));
-            put!(out, "{} {} {signal}", self.fix_name(record), printable(&analysis.fix.subject()));
+            let signal = self.look.palette.note.style(selection::account(&analysis.subject, self.detail.explain));
+            put!(out, "{} {} {signal}", self.fix_name(record), printable(&analysis.subject.title()));
             return Ok(());
         }
         if self.detail.oneline || self.detail.list {
@@ -40,18 +40,18 @@ impl Report for Text {
         if std::mem::replace(&mut self.started, true) {
             put!(out);
         }
-        let weaker = self.note(&selection::mark(&analysis.fix));
+        let weaker = self.note(&selection::mark(&analysis.subject));
         let heading = format!(
             "{}{} {}",
             self.look.palette.commit.style("fix "),
             self.fix_name(record),
-            printable(&analysis.fix.subject())
+            printable(&analysis.subject.title())
         );
-        match (record.repo, &analysis.fix.symptom) {
-            (Some(repo), Some(symptom)) => super::symptom::heading(repo, &self.look, &analysis.fix, symptom, out),
+        match (record.repo, &analysis.subject.symptom()) {
+            (Some(repo), Some(symptom)) => super::symptom::heading(repo, &self.look, &analysis.subject, symptom, out),
             _ => put!(out, "{}{weaker}", heading.trim_end()),
         }
-        if analysis.fix.parents.len() > 1 {
+        if analysis.subject.is_merge() {
             put!(out, "{}", self.note(&format!("note: {MERGE_NOTE}")));
         }
         put!(out);
@@ -95,7 +95,7 @@ impl Text {
     }
 
     fn fix_name(&self, record: &Record<'_>) -> String {
-        let name = match (record.repo, record.analysis.fix.id) {
+        let name = match (record.repo, record.analysis.subject.fix_id()) {
             (Some(repo), Some(id)) => repo.abbreviate(id, self.look.abbrev),
             _ => record.given.to_owned(),
         };
@@ -127,8 +127,8 @@ impl Text {
                 printable(analysis.status.reason().unwrap_or_default())
             )),
         };
-        let weaker = self.note(&selection::mark(&analysis.fix));
-        let subject = analysis.fix.subject();
+        let weaker = self.note(&selection::mark(&analysis.subject));
+        let subject = analysis.subject.title();
         let separator = if subject.is_empty() { "" } else { " " };
         put!(out, "{}{separator}{}{weaker} <- {answer}", self.fix_name(record), printable(&subject));
     }
@@ -179,7 +179,7 @@ impl Text {
             );
         }
         if analysis.bisect.is_some() {
-            let command = super::proof::invitation(repo, &analysis.fix);
+            let command = super::proof::invitation(repo, &analysis.subject);
             put!(out, "\n  {}\n    {command}", self.note("a close call; to settle it"));
         }
         super::proof::in_full(repo, &self.look, analysis, self.detail.explain, out)

@@ -48,7 +48,7 @@ impl History {
         let choices = Choices { algorithm: algorithm.transpose()?, ..request.choices.clone() };
         let settings = Settings::of(repo)?;
         let (pipeline, warnings) = Pipeline::resolve(history.clone(), &settings, &choices)?;
-        let analysis = pipeline.analyze(&repo.fix(repo.resolve(&request.fix)?)?, false).succeeded()?;
+        let analysis = pipeline.analyze(&repo.fix(repo.resolve(&request.fix)?)?.into(), false).succeeded()?;
         let json = json_line(&Json { top: Json::USUAL_TOP, explain: false }.wire(&Record::alone(repo, &analysis)));
         let candidates = analysis.candidates.iter().map(|candidate| Candidate::new(&analysis, candidate)).collect();
         let reason = analysis.status.reason().map(str::to_owned);

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use crate::base::error::{Error, Result};
-use crate::data::{Analysis, Fix, Goal, Id, Method, Options, Request};
+use crate::data::{Analysis, Goal, Id, Method, Options, Request, Subject};
 use crate::engine::decide::{decide, note_dissent};
 use crate::engine::gather::{History, Inquiry, gather};
 use crate::repo::Repo;
@@ -40,11 +40,11 @@ impl Pipeline {
     }
 
     /// A failure, even a bug of ours, becomes this fix's status and leaves the batch running.
-    pub fn analyze(&self, fix: &Fix, spare_thread: bool) -> Analysis {
+    pub fn analyze(&self, subject: &Subject, spare_thread: bool) -> Analysis {
         let stages = || {
             let under = |options: &Options| {
-                let inquiry = gather(&self.history, &Request { subject: fix, options, spare_thread })?;
-                Ok::<Analysis, Error>(decide(&inquiry, &options.weights_for(fix.symptom.is_some())))
+                let inquiry = gather(&self.history, &Request { subject, options, spare_thread })?;
+                Ok::<Analysis, Error>(decide(&inquiry, &options.weights_for(subject)))
             };
             let analysis = under(&self.options)?;
             let is_inferred = analysis.answers().any(|answer| !answer.basis.is_given());
@@ -54,7 +54,7 @@ impl Pipeline {
             };
             let analysis = prove::suggest_bisection(self.repo(), analysis)?;
             Ok(match &self.endpoint {
-                Some(_) if fix.symptom.is_some() => {
+                Some(_) if subject.fix().is_none() => {
                     let warning = "a language model is asked only about a fix, so this answer is auto's".to_owned();
                     Analysis { warnings: [analysis.warnings.clone(), vec![warning]].concat(), ..analysis }
                 }
@@ -62,12 +62,12 @@ impl Pipeline {
                 None => analysis,
             })
         };
-        contained(stages).unwrap_or_else(|error| self.failure(fix.clone(), error))
+        contained(stages).unwrap_or_else(|error| self.failure(subject.clone(), error))
     }
 
     /// The first stage alone, for deciding under weights that are yet to be fitted.
-    pub fn inquire(&self, fix: &Fix) -> Result<Inquiry> {
-        contained(|| gather(&self.history, &Request { subject: fix, options: &self.options, spare_thread: false }))
+    pub fn inquire(&self, subject: &Subject) -> Result<Inquiry> {
+        contained(|| gather(&self.history, &Request { subject, options: &self.options, spare_thread: false }))
     }
 
     /// For the verdict and the first `top` candidates.
@@ -101,8 +101,8 @@ impl Pipeline {
         )
     }
 
-    pub fn failure(&self, fix: Fix, error: Error) -> Analysis {
-        Analysis::failure(fix, self.options.method.algorithm(), error)
+    pub fn failure(&self, subject: Subject, error: Error) -> Analysis {
+        Analysis::failure(subject, self.options.method.algorithm(), error)
     }
 }
 

@@ -79,13 +79,14 @@ impl<'a> Examiner<'a> {
     /// `None` for a commit that is no fix, unless it is taken `anyway`.
     fn examine(&self, id: Id, anyway: bool) -> Option<Analysis> {
         match self.fix(id) {
-            Ok(fix) => (anyway || fix.grounds.is_some()).then(|| self.pipeline.analyze(&fix, false)),
+            Ok(fix) => (anyway || fix.grounds.is_some()).then(|| self.pipeline.analyze(&fix.into(), false)),
             Err(error) => Some(self.failure(id, error)),
         }
     }
 
     fn failure(&self, id: Id, error: Error) -> Analysis {
-        self.pipeline.failure(self.pipeline.repo().fix(id).unwrap_or(Fix { id: Some(id), ..Fix::default() }), error)
+        self.pipeline
+            .failure(self.pipeline.repo().fix(id).unwrap_or(Fix { id: Some(id), ..Fix::default() }).into(), error)
     }
 
     /// It has grounds if it is selected as a fix.

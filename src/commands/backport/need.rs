@@ -63,9 +63,12 @@ impl Facts {
         if let Some(because) = already_has(branch, id, &mut mend)? {
             let (algorithm, status) =
                 (examiner.pipeline.options.method.algorithm(), "not traced, as the branch has it");
-            return Ok((Analysis::new(fix.clone(), algorithm, Status::Nothing(status.into())), Self::settled(because)));
+            return Ok((
+                Analysis::new(fix.clone().into(), algorithm, Status::Nothing(status.into())),
+                Self::settled(because),
+            ));
         }
-        let analysis = examiner.pipeline.analyze(fix, false).succeeded()?;
+        let analysis = examiner.pipeline.analyze(&fix.clone().into(), false).succeeded()?;
         let facts = Self::of_lacked(branch, &mend.whole, &analysis)?;
         Ok((analysis, facts))
     }
@@ -89,8 +92,8 @@ impl Facts {
             settled: None,
             suspects,
             given,
-            urgent: analysis.fix.selected_by == SelectedBy::Stable
-                || pattern!(r"CVE-[0-9]|GHSA-").is_match(&analysis.fix.message),
+            urgent: analysis.subject.selected_by() == SelectedBy::Stable
+                || pattern!(r"CVE-[0-9]|GHSA-").is_match(analysis.subject.message()),
             reading: fix.imprint.read(branch.tip)?,
             doubt: fix.doubt_about(branch.tip)?,
             reverted_on_branch: fix.lineage.revert_in(branch.tip),

@@ -123,7 +123,8 @@ impl Planner<'_> {
         for analysis in later::among(self.examiner, catalog, &[id], &later, &mut |_, _| {})?.fixes {
             let is_firm =
                 analysis.answers().any(|answer| answer.local_id() != id || answer.confidence() > Confidence::Low);
-            if let Some(later) = analysis.fix.id.filter(|later| is_firm && !self.examined.contains_key(later)) {
+            if let Some(later) = analysis.subject.fix_id().filter(|later| is_firm && !self.examined.contains_key(later))
+            {
                 self.examined.insert(later, examine(self.examiner, branch, later));
             }
         }

@@ -1,7 +1,7 @@
 //! Labelled fixes, with everything that names the culprit taken out of the message.
 
 use crate::base::error::Result;
-use crate::data::{Fix, Id, Options};
+use crate::data::{Fix, Id, Options, Subject};
 use crate::engine::gather::before_the_fix;
 use crate::repo::Repo;
 use crate::text::message::{Claims, is_reapply, scrub};
@@ -21,11 +21,13 @@ impl Labelled {
 
     /// As `-L` would meet the bug. A user is often `vague`, naming whole functions and sometimes what is wrong with
     /// them. A fix that cannot be read stays as it is, and reports its fault when it is analysed.
-    pub fn unfixed(&self, repo: &Repo, options: &Options, vague: bool) -> Self {
+    pub fn unfixed(&self, repo: &Repo, options: &Options, vague: bool) -> Subject {
         let described = vague && self.fix.id.is_some_and(|id| id.as_bytes()[1] % 2 == 0);
         let message = if described { self.fix.subject() } else { String::new() };
-        let fix = before_the_fix(repo, options, &self.fix, vague).map(|unfixed| Fix { message, ..unfixed });
-        Self { fix: fix.unwrap_or_else(|_| self.fix.clone()), culprits: self.culprits.clone() }
+        match before_the_fix(repo, options, &self.fix, vague) {
+            Ok(lines) => lines.with_message(message),
+            Err(_) => Subject::Fix(self.fix.clone()),
+        }
     }
 
     /// The fix, if its message declares culprits that are its ancestors. A revert would give the answer away.

@@ -101,13 +101,13 @@ fn pipeline(server: &Server, arguments: &Arguments<'_>) -> Result<Pipeline> {
 
 fn analyze(server: &Server, arguments: &Arguments<'_>) -> Result<String> {
     let pipeline = pipeline(server, arguments)?;
-    let analysis = pipeline.analyze(&fix_named(pipeline.repo(), arguments)?, true).succeeded()?;
+    let analysis = pipeline.analyze(&fix_named(pipeline.repo(), arguments)?.into(), true).succeeded()?;
     as_record(&pipeline, pipeline.with_arrivals(analysis, false), arguments)
 }
 
 fn affected_releases(server: &Server, arguments: &Arguments<'_>) -> Result<String> {
     let pipeline = pipeline(server, arguments)?;
-    let mut analysis = pipeline.analyze(&fix_named(pipeline.repo(), arguments)?, true).succeeded()?;
+    let mut analysis = pipeline.analyze(&fix_named(pipeline.repo(), arguments)?.into(), true).succeeded()?;
     analysis.candidates.truncate(analysis.verdict.len());
     as_record(&pipeline, pipeline.with_releases(analysis, 0)?, arguments)
 }
@@ -151,7 +151,7 @@ fn as_record(pipeline: &Pipeline, mut analysis: Analysis, arguments: &Arguments<
     analysis.candidates.iter_mut().for_each(|candidate| candidate.lines.truncate(SHOWN));
     analysis.skipped.truncate(2 * SHOWN);
     if pipeline.options.blind {
-        analysis.fix = pipeline.repo().blinded(&analysis.fix)?;
+        analysis.subject = pipeline.repo().blinded(&analysis.subject)?;
     }
     let (record, json) = (Record::alone(pipeline.repo(), &analysis), Json { top: SHOWN, explain: false });
     let line = json_line(&json.wire(&record));

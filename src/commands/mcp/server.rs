@@ -83,7 +83,7 @@ impl Server {
         {
             return Ok(tools.clone());
         }
-        let analysis = pipeline.analyze(&fix, true).succeeded()?;
+        let analysis = pipeline.analyze(&fix.into(), true).succeeded()?;
         let tools = Arc::new(Toolbox::new(pipeline.history, pipeline.options, analysis, ROOM)?);
         *latest = Some((goal, tools.clone()));
         Ok(tools)

@@ -31,7 +31,7 @@ pub fn apply(inquiry: &Inquiry, mut candidates: Vec<Candidate>, answers: usize) 
             let hidden = owner_is_hidden || dossier.is_boundary;
             candidate.doubts.push(if hidden { Doubt::OwnerHidden } else { Doubt::SearchCut });
         }
-        candidate.doubts.extend(inquiry.fix.symptom.as_ref().map(|symptom| symptom.clue.doubt()));
+        candidate.doubts.extend(Doubt::about(&inquiry.subject));
         if dossier.is_listed {
             let sentence = "it is listed as a commit to ignore, but it did more than change the layout";
             candidate

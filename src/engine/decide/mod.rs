@@ -52,7 +52,7 @@ pub fn decide(inquiry: &Inquiry, weights: &Weights) -> Analysis {
         work: inquiry.work,
         warnings: distinct(inquiry.warnings.iter().cloned().chain(doubted).chain(caveats.warnings), String::clone),
         hints: [&inquiry.hints[..], &caveats.hints].concat(),
-        ..Analysis::new(inquiry.fix.clone(), inquiry.method.algorithm(), status)
+        ..Analysis::new(inquiry.subject.clone(), inquiry.method.algorithm(), status)
     }
 }
 
@@ -90,7 +90,7 @@ fn filters(inquiry: &Inquiry) -> Filters {
     Filters {
         whitespace: !matches!(inquiry.method, Method::Published(Published::B | Published::V)),
         comment: inquiry.method != Method::Published(Published::B),
-        date: inquiry.fix.reported.is_some(),
+        date: inquiry.subject.reported().is_some(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! With no fix, most of the named lines are sound, so having written many of them says less than the weights assume.
 
-use crate::data::{Basis, Candidate, Clue, Id, Path, Source, Stop, Stretch, Support};
+use crate::data::{Basis, Candidate, Id, Path, Source, Stop, Stretch, Subject, Support};
 use crate::engine::gather::{Inquiry, Ranking};
 
 /// A commit met in the frame this far out has half the odds that it would have in the innermost.
@@ -13,8 +13,8 @@ const RIVAL_FROM: f64 = 0.02;
 const OF_A_FIRST_COMMIT: f64 = 0.25;
 
 pub(super) fn reweigh(inquiry: &Inquiry, ranking: &Ranking, mut ranked: Vec<Candidate>) -> Vec<Candidate> {
-    let Some(symptom) = &inquiry.fix.symptom else { return ranked };
-    let is_trace = matches!(symptom.clue, Clue::Trace(_));
+    let Some(symptom) = inquiry.subject.symptom() else { return ranked };
+    let is_trace = matches!(inquiry.subject, Subject::Trace { .. });
     let odds = |candidate: &Candidate| candidate.basis.probability(&[]).unwrap_or(0.0);
     let distance =
         |id: Id| ranking.pool.suspects.iter().find(|suspect| suspect.id == id).map(|suspect| suspect.distance);

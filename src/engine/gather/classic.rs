@@ -6,7 +6,7 @@ use super::trace::{Moves, Rules};
 use super::{History, Leads, Neighbourhood, Tier, anchor, blamed, claims};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::data::{Anchor, Candidate, Evidence, EvidenceKind, Fix, Options, Source, Trail};
+use crate::data::{Anchor, Candidate, Evidence, EvidenceKind, Fix, Options, Source, Subject, Trail};
 
 pub(super) fn rules(options: &Options, reported: Option<i64>) -> Rules<'_> {
     let ignore_revs = Some(&options.ignore_revs);
@@ -47,7 +47,7 @@ fn fair_shares<'a>(groups: impl Iterator<Item = &'a [usize]>, mut budget: usize)
 fn trace_fixed_lines(history: &History, case: &Case<'_>) -> Result<Gathered> {
     let changed = anchor::changed_code(case);
     let (anchors, warning) = within_limit(if changed.is_empty() { anchor::context(case, 1) } else { changed });
-    let trails = history.tracer.trace(&history.repo, anchors, &rules(case.options, case.fix.reported))?;
+    let trails = history.tracer.trace(&history.repo, anchors, &rules(case.options, case.subject.reported()))?;
     Ok(Gathered { trails, warnings: Vec::from_iter(warning), ..Gathered::untraced(Leads::Blamed(Vec::new())) })
 }
 
@@ -99,7 +99,8 @@ pub(super) fn gather_with_neighbours(history: &History, case: &Case<'_>) -> Resu
 /// The commits, files and functions around a fix.
 pub fn neighbourhood(history: &History, fix: &Fix, options: &Options) -> Result<Neighbourhood> {
     let parent = fix.parents.first().ok_or_else(|| Error::new("the fix has no parent in this repository"))?;
-    let case = Case::new(&history.repo, fix, *parent, options)?;
+    let subject = Subject::Fix(fix.clone());
+    let case = Case::new(&history.repo, &subject, *parent, options)?;
     let trails = trace_fixed_lines(history, &case)?.trails;
     Neighbourhood::build(&case, &Profile::new(&case)?, &trails, options.graph_depth)
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Dossier, Pool};
-use crate::data::{Candidate, Commit, Fix, Horizon, Id, Method, Trail, Work};
+use crate::data::{Candidate, Commit, Horizon, Id, Method, Subject, Trail, Work};
 
 pub struct Inquiry {
-    pub fix: Fix,
+    pub subject: Subject,
     pub method: Method,
     pub trails: Arc<[Trail]>,
     pub leads: Leads,
@@ -27,9 +27,9 @@ pub struct Inquiry {
 
 impl Inquiry {
     /// With no leads.
-    pub fn blank(fix: Fix, method: Method) -> Self {
+    pub fn blank(subject: Subject, method: Method) -> Self {
         Self {
-            fix,
+            subject,
             method,
             trails: Arc::default(),
             leads: Leads::Blamed(Vec::new()),

@@ -48,7 +48,7 @@ impl History {
 }
 
 pub fn gather(history: &History, request: &Request<'_>) -> Result<Inquiry> {
-    let (inquiry, reading) = meter::measure(|| match &request.subject.symptom {
+    let (inquiry, reading) = meter::measure(|| match request.subject.symptom() {
         Some(symptom) => symptom::gather(history, request, symptom),
         None => gather_case(history, request),
     });
@@ -56,10 +56,10 @@ pub fn gather(history: &History, request: &Request<'_>) -> Result<Inquiry> {
 }
 
 fn gather_case(history: &History, request: &Request<'_>) -> Result<Inquiry> {
-    let (repo, fix, options) = (&history.repo, request.subject, request.options);
-    let blank = Inquiry::blank(fix.clone(), options.method.offline());
-    let Some(&parent) = fix.parents.first() else {
-        return Ok(if fix.id.is_some_and(|id| repo.is_shallow_boundary(id)) {
+    let (repo, subject, options) = (&history.repo, request.subject, request.options);
+    let blank = Inquiry::blank(subject.clone(), options.method.offline());
+    let Some(parent) = subject.buggy_commit() else {
+        return Ok(if subject.fix_id().is_some_and(|id| repo.is_shallow_boundary(id)) {
             let leads = Leads::Nothing("the fix's parent is missing from this shallow clone");
             Inquiry { leads, hints: vec![UNSHALLOW_HINT.into()], ..blank }
         } else {
@@ -67,12 +67,12 @@ fn gather_case(history: &History, request: &Request<'_>) -> Result<Inquiry> {
         });
     };
     // The subject quoted after a hash would lead the search to the same commit.
-    let is_seen = options.declared && Claims::parse(&fix.message).culprits.is_empty();
-    let studied = if is_seen { fix.clone() } else { repo.blinded(fix)? };
-    let case = Case { whole_message: &fix.message, ..Case::new(repo, &studied, parent, options)? };
+    let is_seen = options.declared && Claims::parse(subject.message()).culprits.is_empty();
+    let studied = if is_seen { subject.clone() } else { repo.blinded(subject)? };
+    let case = Case { whole_message: subject.message(), ..Case::new(repo, &studied, parent, options)? };
     let Gathered { trails, leads, too_late, warnings } = by_method(history, &case, request.spare_thread)?;
     let leads = if leads.is_empty() { Leads::Nothing(why_nothing(&case, &trails, &too_late)) } else { leads };
-    let merge_note = (fix.parents.len() > 1).then(|| MERGE_NOTE.to_owned());
+    let merge_note = subject.is_merge().then(|| MERGE_NOTE.to_owned());
     Ok(Inquiry {
         dossiers: dossier::compile(history, &case, &trails, &leads)?,
         passed_over: dossier::passed_over(repo, &trails, &too_late)?,

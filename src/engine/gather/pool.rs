@@ -139,7 +139,7 @@ fn deep_rules(options: &Options, reported: Option<i64>, follow: Follow) -> Rules
 
 /// The changed lines, their surroundings and what they depend on, and how to trace them.
 fn anchors_and_rules<'a>(case: &Case<'a>, profile: &Profile, budget: &Budget) -> Result<(Vec<Anchor>, Rules<'a>)> {
-    let deep = deep_rules(case.options, case.fix.reported, budget.follow);
+    let deep = deep_rules(case.options, case.subject.reported(), budget.follow);
     let rules = Rules { moves: budget.moves, as_text: case.is_text, ..deep };
     let mut anchors = anchor::changed_code(case);
     anchors.extend(anchor::context(case, 2).into_iter().take(MOST_CONTEXT_ANCHORS));

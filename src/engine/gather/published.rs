@@ -30,7 +30,8 @@ pub(super) fn gather(history: &History, case: &Case<'_>, variant: Published) -> 
     );
     let candidates = answers.iter().map(|answer| answer.candidate(case.repo, trails.len()));
     // As in pyszz's published answers, the report date drops what was committed later, and does not trace on through it.
-    let is_too_late = |commit: &Commit| case.fix.reported.is_some() && commit.committer.seconds() > case.fix.reported;
+    let is_too_late =
+        |commit: &Commit| case.subject.reported().is_some() && commit.committer.seconds() > case.subject.reported();
     let (too_late, in_time): (Vec<Candidate>, Vec<Candidate>) =
         candidates.collect::<Result<Vec<_>>>()?.into_iter().partition(|candidate| is_too_late(&candidate.commit));
     let too_late = too_late.iter().map(Candidate::local_id).collect();
@@ -52,7 +53,7 @@ fn unrefactored_code(history: &History, case: &Case<'_>) -> Result<Vec<Anchor>> 
     let mut kept = Vec::new();
     for anchors in anchor::removed_code(case).chunk_by(|a, b| a.site.0 == b.site.0) {
         let file = &case.files[anchors[0].site.0];
-        kept.extend(history.tracer.without_refactored(case.repo, case.fix.id, file, anchors)?);
+        kept.extend(history.tracer.without_refactored(case.repo, case.subject.fix_id(), file, anchors)?);
     }
     Ok(kept)
 }

@@ -74,7 +74,7 @@ pub fn consult(endpoint: &Endpoint, history: &Arc<History>, options: &Arc<Option
 /// Puts the model's commit first.
 fn adopt(repo: &Repo, options: &Options, mut analysis: Analysis, finding: Finding, trusted: bool) -> Result<Analysis> {
     let commit = repo.commit(finding.commit)?;
-    if analysis.fix.reported.is_some() && commit.author.seconds() > analysis.fix.reported {
+    if analysis.subject.reported().is_some() && commit.author.seconds() > analysis.subject.reported() {
         return Err(Error::new("the model named a commit that was written after the bug was reported"));
     }
     let rank = analysis.candidates.iter().position(|candidate| candidate.local_id() == finding.commit);

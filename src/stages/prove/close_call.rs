@@ -6,7 +6,7 @@ use crate::repo::Repo;
 
 /// Adds the command that would settle it: the bug is there just before the fix, and not before both commits.
 pub fn suggest_bisection(repo: &Repo, analysis: Analysis) -> Result<Analysis> {
-    let ([best, runner_up, ..], [parent, ..]) = (&analysis.candidates[..], &analysis.fix.parents[..]) else {
+    let ([best, runner_up, ..], Some(parent)) = (&analysis.candidates[..], analysis.subject.buggy_commit()) else {
         return Ok(analysis);
     };
     if !is_close_call(best, runner_up) {

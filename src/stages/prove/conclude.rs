@@ -54,7 +54,7 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
         let candidate = ranked_as(id).cloned().map_or_else(|| unranked(repo, id), Ok)?;
         candidates.push(in_light_of(repo, &proof, candidate)?);
     }
-    if proof.finding == Finding::Proved && analysis.fix.symptom.is_none() {
+    if proof.finding == Finding::Proved && analysis.subject.symptom().is_none() {
         proof.written = older_writer(repo, &analysis, &ranked, first)?;
     }
     if proof.suspects.iter().any(|&id| repo.is_shallow_boundary(id)) {

@@ -52,23 +52,27 @@ pub fn prove(
     test: &Test,
     watcher: &mut dyn FnMut(Event<'_>),
 ) -> Result<Analysis> {
-    let Some(&bad) = analysis.fix.parents.first() else {
+    let Some(bad) = analysis.subject.buggy_commit() else {
         let reason = analysis.status.reason().unwrap_or("the fix has no parent");
         return Err(Error {
             hints: analysis.hints.clone(),
             ..Error::new(format!("there is nothing to test: {reason}"))
         });
     };
-    let name = format!("{:?} {:?} {bad} {}", repo.git_folders()?, analysis.fix.id, test.command);
+    let name = format!("{:?} {:?} {bad} {}", repo.git_folders()?, analysis.subject.fix_id(), test.command);
     let supervisor = &Supervisor::start()?;
     let journal = Journal::open(&repo.hash_of(name.as_bytes())?.to_hex_with_len(12).to_string())?;
     watcher(Event::Started { logs: &journal.folder });
     let search = move || {
         let scratch = repo.scratch(&journal.work_tree())?;
-        let changes = analysis.fix.uncommitted.as_deref().unwrap_or_default();
-        let draft =
-            analysis.fix.draft.as_ref().map(|draft| scratch.commit_draft(repo, bad, draft, changes)).transpose()?;
-        let overlay = carry::overlay(repo, &scratch, roles, test, bad, analysis.fix.id.or(draft))?;
+        let changes = analysis.subject.uncommitted_changes();
+        let draft = analysis
+            .subject
+            .fix()
+            .and_then(|fix| fix.draft.as_ref())
+            .map(|draft| scratch.commit_draft(repo, bad, draft, changes))
+            .transpose()?;
+        let overlay = carry::overlay(repo, &scratch, roles, test, bad, analysis.subject.fix_id().or(draft))?;
         let setup = [overlay.listing(), scripts(&test.command), format!("{:?}", test.timeout).into_bytes()].concat();
         let (setup, runs, warnings) = (repo.hash_of(&setup)?, Vec::new(), Vec::new());
         Bench { repo, roles, test, supervisor, journal, watcher, scratch, overlay, setup, draft, runs, warnings }
@@ -97,7 +101,8 @@ fn scripts(command: &str) -> Vec<u8> {
 impl Bench<'_> {
     fn search(mut self, mut analysis: Analysis, bad: Id) -> Result<Analysis> {
         let (repo, test) = (self.repo, self.test);
-        self.check_ends(analysis.fix.id.or(self.draft), bad, &test.good)?.inspect_err(|_| self.journal.close())?;
+        self.check_ends(analysis.subject.fix_id().or(self.draft), bad, &test.good)?
+            .inspect_err(|_| self.journal.close())?;
         let (mut field, mut search) = Field::new(repo, self.roles, &analysis, bad, &test.good)?;
         test.good
             .iter()

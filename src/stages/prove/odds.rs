@@ -46,7 +46,7 @@ impl<'a> Field<'a> {
         let cleared = repo.ancestors(good).map(|step| Ok(step?.0)).collect::<Result<FxHashSet<Id>>>()?;
         let vouched: Vec<bool> = ids.iter().map(|id| cleared.contains(id)).collect();
 
-        let trust = if analysis.fix.symptom.is_some() { TRUST_WITHOUT_FIX } else { 1.0 - LEAST_OUTSIDE };
+        let trust = if analysis.subject.symptom().is_some() { TRUST_WITHOUT_FIX } else { 1.0 - LEAST_OUTSIDE };
         let stated: Vec<f64> = analysis.candidates.iter().enumerate().map(|(rank, one)| stated(one, rank)).collect();
         let scale = trust / stated.iter().sum::<f64>().max(1.0);
         let numbered = analysis.candidates.iter().map(|candidate| numbers.get(&candidate.local_id()));
@@ -62,13 +62,14 @@ impl<'a> Field<'a> {
         let odds =
             (0..ids.len()).map(|number| outside * unnamed(number) + ranked.get(&number).unwrap_or(&0.0)).collect();
 
-        let mut paths: Vec<Path> = repo.patch_of(&analysis.fix)?.changes.iter().map(|one| one.path().clone()).collect();
+        let mut paths: Vec<Path> =
+            repo.patch_of_subject(&analysis.subject)?.changes.iter().map(|one| one.path().clone()).collect();
         paths.extend(
-            analysis.fix.symptom.iter().flat_map(|symptom| &symptom.stretches).map(|one| one.file.path.clone()),
+            analysis.subject.symptom().iter().flat_map(|symptom| &symptom.stretches).map(|one| one.file.path.clone()),
         );
         paths.retain(|path| roles.of(path) != Role::Documentation);
         let (is_read, words) =
-            (parents.iter().map(|parents| parents.len() > 1).collect(), Words::of(&analysis.fix.subject()));
+            (parents.iter().map(|parents| parents.len() > 1).collect(), Words::of(&analysis.subject.title()));
         Ok((Self { repo, roles, ids, numbers, ranked, is_read, paths, words }, Search::new(parents, odds, vouched)))
     }
 

@@ -13,7 +13,7 @@ const MOST_ANSWERS: usize = 5;
 
 /// For the verdict alone, since finding a merge costs a walk. With `advise`, a missing ref gets a hint.
 pub fn add(history: &History, options: &Options, mut analysis: Analysis, advise: bool) -> Result<Analysis> {
-    let Some(&parent) = analysis.fix.parents.first() else { return Ok(analysis) };
+    let Some(parent) = analysis.subject.buggy_commit() else { return Ok(analysis) };
     let is_answer = |index: &usize| analysis.verdict.contains(&analysis.candidates[*index].commit.id);
     let answers: Vec<usize> = (0..analysis.candidates.len()).filter(is_answer).take(MOST_ANSWERS).collect();
     for index in answers {

@@ -19,7 +19,7 @@ pub use shipping::{Shipped, Shipping};
 pub use spread::{Presence, Spread};
 
 use crate::base::error::Result;
-use crate::data::{Analysis, Coverage, Echo, Id, Origin, Releases, Roles, UNSHALLOW_HINT, Uncertainty, Unsure};
+use crate::data::{Analysis, Coverage, Echo, Fix, Id, Origin, Releases, Roles, UNSHALLOW_HINT, Uncertainty, Unsure};
 use crate::repo::Repo;
 use remedy::Remedy;
 
@@ -34,7 +34,9 @@ pub struct Scene<'a> {
 /// For the verdict and the first `top` candidates; with no candidate, only where the fix has arrived. `joint_fixes`
 /// are all the fixes of this one's advisory.
 pub fn add(scene: Scene<'_>, joint_fixes: &[Id], mut analysis: Analysis, top: usize) -> Result<Analysis> {
-    let mut remedy = Remedy::new(scene, &analysis.fix, joint_fixes)?;
+    // No ref has the fix of a bug that has none yet, which an empty change on top of the buggy commit expresses.
+    let empty_change = Fix { parents: analysis.subject.buggy_commit().into_iter().collect(), ..Fix::default() };
+    let mut remedy = Remedy::new(scene, analysis.subject.fix().unwrap_or(&empty_change), joint_fixes)?;
     let mut cures = scene.catalog.tips().into_iter().map(|tip| remedy.presence(tip)).collect::<Result<Vec<_>>>()?;
     for (rank, candidate) in analysis.candidates.iter_mut().enumerate() {
         if rank < top || analysis.verdict.contains(&candidate.commit.id) {

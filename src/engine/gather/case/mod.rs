@@ -9,7 +9,7 @@ pub use profile::{NEARBY, Name, Phrase, Place, Profile, looks_like_code};
 
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
-use crate::data::{Change, Commit, Fix, Id, Options, Role, Version};
+use crate::data::{Change, Commit, Id, Options, Role, Subject, Version};
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Opaque, Whitespace, beyond_encoding};
 use importance::Importance;
@@ -20,7 +20,7 @@ const MOST_DATA_LINES: usize = 500;
 
 pub struct Case<'a> {
     pub repo: &'a Repo,
-    pub fix: &'a Fix,
+    pub subject: &'a Subject,
     /// The fix's message with the culprits that it declares, which inference must not see.
     pub whole_message: &'a str,
     pub options: &'a Options,
@@ -37,14 +37,14 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(repo: &'a Repo, fix: &'a Fix, parent: Id, options: &'a Options) -> Result<Self> {
+    pub fn new(repo: &'a Repo, subject: &'a Subject, parent: Id, options: &'a Options) -> Result<Self> {
         // The published methods set no file aside for its role.
         let every_file = options.method.is_published();
-        let patch = repo.patch_of(fix)?;
+        let patch = repo.patch_of_subject(subject)?;
         let mut case = Self {
             repo,
-            fix,
-            whole_message: &fix.message,
+            subject,
+            whole_message: subject.message(),
             options,
             parent,
             files: Vec::new(),
@@ -53,7 +53,7 @@ impl<'a> Case<'a> {
             warnings: Vec::new(),
             is_text: false,
         };
-        if let Some(symptom) = &fix.symptom {
+        if let Some(symptom) = subject.symptom() {
             return Ok(Self { files: super::symptom::as_deletions(repo, options, symptom)?, ..case });
         }
         if patch.rename_limit_reached {
@@ -165,7 +165,7 @@ impl<'a> Case<'a> {
         let is_edit = |file: &&FileDiff| file.change.old.is_some() && !file.hunks.is_empty();
         let files = || self.files.iter().map(FileDiff::as_text).collect();
         let (set_aside, warnings) = (self.set_aside.clone(), Vec::new());
-        (self.fix.symptom.is_none() && !self.files.iter().filter(is_edit).any(changes_code)).then(|| Self {
+        (self.subject.symptom().is_none() && !self.files.iter().filter(is_edit).any(changes_code)).then(|| Self {
             files: files(),
             set_aside,
             warnings,
@@ -181,7 +181,7 @@ impl<'a> Case<'a> {
 
     /// Whether the commit was written after the bug was reported.
     pub fn is_too_late(&self, commit: &Commit) -> bool {
-        self.fix.reported.is_some() && commit.author.seconds() > self.fix.reported
+        self.subject.reported().is_some() && commit.author.seconds() > self.subject.reported()
     }
 
     /// Why these files give nothing to trace.

@@ -74,9 +74,9 @@ pub struct Profile {
 
 impl Profile {
     pub fn new(case: &Case<'_>) -> Result<Self> {
-        let message = format!("{}\n\n{}", case.fix.message, case.fix.description);
+        let message = format!("{}\n\n{}", case.subject.message(), case.subject.description());
         let mut profile =
-            Self { subject: Words::of(&case.fix.subject()), message: Words::of_message(&message), ..Self::default() };
+            Self { subject: Words::of(&case.subject.title()), message: Words::of_message(&message), ..Self::default() };
         let mut digests: Vec<(usize, Digest)> = case
             .files
             .iter()

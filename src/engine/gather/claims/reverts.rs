@@ -172,9 +172,9 @@ fn reverted(repo: &Repo, id: Id, sentence: impl Into<String>) -> Result<Candidat
 }
 
 fn own_changes(case: &Case<'_>) -> Result<Vec<Change>> {
-    Ok(match case.fix.id {
+    Ok(match case.subject.fix_id() {
         Some(id) => case.repo.changes(id)?.to_vec(),
-        None => case.fix.uncommitted.as_deref().unwrap_or_default().to_vec(),
+        None => case.subject.uncommitted_changes().to_vec(),
     })
 }
 

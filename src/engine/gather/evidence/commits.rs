@@ -3,7 +3,7 @@
 use super::sentences::Fact;
 use super::{Pool, Suspect, flag, log};
 use crate::base::error::Result;
-use crate::data::{AnchorKind, Commit, DAY, Signal, Signals, Trail, fixed_lines};
+use crate::data::{AnchorKind, Commit, DAY, Signal, Signals, Signature, Trail, fixed_lines};
 use crate::engine::gather::case::{Case, Profile};
 use crate::text::message::{Words, pattern, stem};
 
@@ -24,7 +24,7 @@ pub(super) fn of_fix(case: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Si
     signals[Signal::FixAdded] = log(profile.added);
     signals[Signal::FixFiles] = log(case.files.len());
     signals[Signal::FixGuards] = flag(!profile.guards.is_empty());
-    signals[Signal::FixCitesChange] = flag(cites_change.is_match(&case.fix.message.to_ascii_lowercase()));
+    signals[Signal::FixCitesChange] = flag(cites_change.is_match(&case.subject.message().to_ascii_lowercase()));
     signals
 }
 
@@ -34,7 +34,7 @@ pub(super) fn weigh(case: &Case<'_>, profile: &Profile, pool: &mut Pool) -> Resu
     // The odds of "none of these" were fitted on long histories, and fall in proportion below this many commits.
     const MANY_OTHERS: usize = 100;
     let distances: Vec<u32> = pool.suspects.iter().take(LIKELIER).map(|suspect| suspect.distance).collect();
-    let fix_time = match case.fix.id {
+    let fix_time = match case.subject.fix_id() {
         Some(id) => case.repo.commit(id)?.committer.seconds(),
         // The clock would make two runs differ.
         None => case.repo.commit(case.parent)?.committer.seconds(),
@@ -45,13 +45,13 @@ pub(super) fn weigh(case: &Case<'_>, profile: &Profile, pool: &mut Pool) -> Resu
         let signals = &mut suspect.signals;
         signals.0.iter_mut().zip(pool.outside.0).for_each(|(own, of_fix)| *own += of_fix);
         let age = case
-            .fix
-            .reported
+            .subject
+            .reported()
             .or(fix_time)
             .zip(commit.committer.seconds())
             .map_or(365, |(then, written)| (then - written) / DAY);
         signals[Signal::Age] = log(age.max(LEAST_AGE_DAYS));
-        let earlier = case.fix.author.seconds().or(fix_time).zip(commit.author.seconds());
+        let earlier = case.subject.author().and_then(Signature::seconds).or(fix_time).zip(commit.author.seconds());
         let hours = earlier.map_or(365 * 24, |(fixed, written)| (fixed - written) / 3600);
         signals[Signal::WrittenBefore] = log(hours.max(LEAST_AGE_DAYS * 24));
         let paths = || changes.iter().take(200).map(|change| change.path());
@@ -65,8 +65,10 @@ pub(super) fn weigh(case: &Case<'_>, profile: &Profile, pool: &mut Pool) -> Resu
         signals[Signal::AgeOrder] =
             distances.iter().filter(|&&other| other < suspect.distance).count() as f32 / LIKELIER as f32;
         signals[Signal::Files] = log(changes.len());
-        signals[Signal::SameAuthor] =
-            flag(!commit.author.name.is_empty() && commit.author.name == case.fix.author.name);
+        signals[Signal::SameAuthor] = flag(
+            !commit.author.name.is_empty()
+                && case.subject.author().is_some_and(|author| author.name == commit.author.name),
+        );
         read_message(&commit, suspect);
     }
     pool.outside[Signal::Outside] = 1.0;

@@ -200,7 +200,7 @@ pub fn weigh(
         let cited =
             findings.wordings.iter().filter(|(citer, ..)| *citer == id).flat_map(|(.., wording)| &wording.issues);
         if let (Some(issue), Some(suspect)) =
-            ({ cited }.find(|issue| case.fix.issues.contains(issue)), all.0.get_mut(&id))
+            ({ cited }.find(|issue| case.subject.issues().contains(issue)), all.0.get_mut(&id))
         {
             suspect.note(0.5, EvidenceKind::Issue, || format!("its message cites {issue}, as the fix's does"));
         }

@@ -82,7 +82,7 @@ fn first_with(word: u32, findings: &Findings) -> Option<(Id, u32)> {
 
 /// The nearest few commits that cite an issue which the fix cites, with their distances.
 pub fn same_issue(case: &Case<'_>, findings: &Findings) -> impl Iterator<Item = (Id, u32)> + use<> {
-    let cites_it = |wording: &Wording| wording.issues.iter().any(|issue| case.fix.issues.contains(issue));
+    let cites_it = |wording: &Wording| wording.issues.iter().any(|issue| case.subject.issues().contains(issue));
     let mut found: Vec<(Id, u32)> = findings
         .wordings
         .iter()

@@ -7,14 +7,13 @@ mod sentences;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::case::Case;
 use super::{History, Inquiry, Leads};
 use crate::base::error::{Error, Result};
-use crate::data::{Change, Clue, Fix, Id, Options, Path, Request, Stretch, Symptom};
+use crate::data::{Change, Fix, Id, Options, Path, Request, Stretch, Subject, Symptom};
 use crate::input::Source;
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Hunk, merged};
@@ -32,23 +31,26 @@ pub struct Complaint {
 }
 
 impl Complaint {
-    /// The subject of a request, which takes the place of a fix.
-    pub fn locate(&self, repo: &Repo, options: &Options) -> Result<Fix> {
+    /// Finds the lines that the complaint points at, and returns them as the subject of an analysis.
+    pub fn locate(&self, repo: &Repo, options: &Options) -> Result<Subject> {
         let commit = repo.resolve(self.commit.as_deref().unwrap_or("HEAD"))?;
         let good = good_commits(repo, &self.good, commit)?;
-        let (mut stretches, mut warnings) = (lines::named(repo, commit, &self.lines)?, Vec::new());
-        let mut clue = if self.lines.is_empty() { Clue::Test } else { Clue::Lines };
-        let mut message = self.message.clone();
+        let stretches = lines::named(repo, commit, &self.lines)?;
+        let mut symptom = Symptom { good, message: self.message.clone(), ..Symptom::new(commit, stretches) };
         if let Some(trace) = &self.trace {
             let found = frames::in_project(repo, options, commit, trace)?;
-            stretches.extend(found.stretches);
-            message = format!("{message}\n\n{}", found.headline).trim().to_owned();
-            (clue, warnings) = (Clue::Trace(trace.name.clone()), found.warnings);
+            symptom.stretches.extend(found.stretches);
+            symptom.message = format!("{}\n\n{}", self.message, found.headline).trim().to_owned();
+            symptom.warnings = found.warnings;
         }
         if self.commit.is_none() {
-            warnings.extend(lines::edited_since(repo, &stretches)?);
+            symptom.warnings.extend(lines::edited_since(repo, &symptom.stretches)?);
         }
-        Ok(subject(Symptom { clue, commit, stretches, good, warnings }, message))
+        Ok(match &self.trace {
+            Some(trace) => Subject::Trace { file_name: trace.name.clone(), symptom },
+            None if self.lines.is_empty() => Subject::Test(symptom),
+            None => Subject::Lines(symptom),
+        })
     }
 }
 
@@ -66,9 +68,10 @@ pub fn good_commits(repo: &Repo, names: &[String], bad: Id) -> Result<Vec<Id>> {
 }
 
 /// The lines that a fix changes, or adds between, as if it were yet to be written.
-pub fn before_the_fix(repo: &Repo, options: &Options, fix: &Fix, whole_functions: bool) -> Result<Fix> {
+pub fn before_the_fix(repo: &Repo, options: &Options, fix: &Fix, whole_functions: bool) -> Result<Subject> {
     let &commit = fix.parents.first().ok_or_else(|| Error::new("the fix has no parent in this repository"))?;
-    let case = Case::new(repo, fix, commit, options)?;
+    let subject = Subject::Fix(fix.clone());
+    let case = Case::new(repo, &subject, commit, options)?;
     let edited = || case.files.iter().filter_map(|file| Some((file.change.old.as_ref()?, file)));
     let only_adds = edited().all(|(_, diff)| diff.removed_lines().next().is_none());
     let mut stretches = Vec::new();
@@ -80,11 +83,7 @@ pub fn before_the_fix(repo: &Repo, options: &Options, fix: &Fix, whole_functions
             stretches.push(Stretch { file: file.clone(), lines: function.map_or(lines, |function| function.lines) });
         }
     }
-    Ok(subject(Symptom { clue: Clue::Lines, commit, stretches, good: Vec::new(), warnings: Vec::new() }, String::new()))
-}
-
-fn subject(symptom: Symptom, message: String) -> Fix {
-    Fix { parents: vec![symptom.commit], message, symptom: Some(Arc::new(symptom)), ..Fix::default() }
+    Ok(Subject::Lines(Symptom::new(commit, stretches)))
 }
 
 /// For each file, the hunks that would delete its lines.

@@ -50,7 +50,9 @@ pub struct Toolbox {
 
 impl Toolbox {
     pub fn new(history: Arc<History>, options: Arc<Options>, analysis: Analysis, room: usize) -> Result<Self> {
-        let (repo, mut fix) = (&history.repo, analysis.fix.clone());
+        let repo = &history.repo;
+        let mut fix =
+            analysis.subject.fix().ok_or_else(|| Error::new("a language model is asked only about a fix"))?.clone();
         let parent = *fix.parents.first().ok_or_else(|| Error::new("the fix has no parent in this repository"))?;
         // The commit's own message is read here, because a labelled fix arrives with its copy already scrubbed.
         let message =

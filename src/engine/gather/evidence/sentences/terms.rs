@@ -146,11 +146,11 @@ impl Witness<'_> {
                 })
             }
             Relation::Lost => None,
-            Relation::InMessage if is_named_in(&self.case.fix.message, name) => {
+            Relation::InMessage if is_named_in(&self.case.subject.message(), name) => {
                 Some(format!("the fix's message names {it}"))
             }
             Relation::InMessage => {
-                is_named_in(&self.case.fix.description, name).then(|| format!("the advisory names {it}"))
+                is_named_in(&self.case.subject.description(), name).then(|| format!("the advisory names {it}"))
             }
         }
     }

@@ -28,7 +28,7 @@ const EMPTY: &[&str] = &[
 impl Witness<'_> {
     /// Stems match more than a reader would accept, so each word must stand in the fix as it is.
     pub(super) fn shared_words(&self, words: &[String]) -> Option<String> {
-        let prose = self.case.fix.message.split_whitespace().filter(|word| !word.contains("://"));
+        let prose = self.case.subject.message().split_whitespace().filter(|word| !word.contains("://"));
         let message: Vec<&str> =
             prose.flat_map(|word| word.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
         let changed = || self.profile.names.iter().filter(|name| name.on_changed_line);
