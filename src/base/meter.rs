@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::data::Work;
+use crate::data::WorkCounts;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Task {
@@ -27,9 +27,9 @@ impl Reading {
         *known = amount.max(*known);
     }
 
-    pub fn work(&self) -> Work {
+    pub fn work(&self) -> WorkCounts {
         let sum = |task: Task| self.0.iter().filter(|(key, _)| key.0 == task).map(|(_, &n)| u64::from(n)).sum();
-        Work { commits: sum(Task::Commits), diffs: sum(Task::Diffs), parses: sum(Task::Parses) }
+        WorkCounts { commits: sum(Task::Commits), diffs: sum(Task::Diffs), parses: sum(Task::Parses) }
     }
 }
 

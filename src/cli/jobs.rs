@@ -6,7 +6,7 @@ use super::args::Args;
 use super::console::Console;
 use super::{advised, oracle, range};
 use crate::base::error::{Error, Result};
-use crate::data::{Draft, Fix, Id, Subject};
+use crate::data::{Fix, Id, Subject, UncommittedSource};
 use crate::input::{Advisory, Listed, Source, read_bytes, read_fixes};
 use crate::repo::Repo;
 
@@ -102,9 +102,11 @@ pub fn gather(
 
 fn uncommitted(args: &Args, repo: &Repo) -> Result<Option<(&'static str, Fix)>> {
     Ok(match (&args.choice.patch, &args.revisions[..]) {
-        (None, _) if args.choice.staged => Some(("(staged)", Fix { draft: Some(Draft::Staged), ..repo.staged()? })),
+        (None, _) if args.choice.staged => {
+            Some(("(staged)", Fix { uncommitted_source: Some(UncommittedSource::Staged), ..repo.staged()? }))
+        }
         (None, _) if args.choice.worktree => {
-            Some(("(work tree)", Fix { draft: Some(Draft::WorkTree), ..repo.worktree()? }))
+            Some(("(work tree)", Fix { uncommitted_source: Some(UncommittedSource::WorkTree), ..repo.worktree()? }))
         }
         (None, _) => None,
         (Some(_), [_, _, ..]) => {
@@ -114,7 +116,10 @@ fn uncommitted(args: &Args, repo: &Repo) -> Result<Option<(&'static str, Fix)>> 
             let (name, bytes) = read_bytes(path)?;
             let base = base.first().map(|name| repo.resolve(name)).transpose()?;
             let fix = repo.patched(&name, &bytes, base)?;
-            Some(("(patch)", Fix { draft: Some(Draft::Patch { name, bytes: bytes.into() }), ..fix }))
+            Some((
+                "(patch)",
+                Fix { uncommitted_source: Some(UncommittedSource::Patch { name, bytes: bytes.into() }), ..fix },
+            ))
         }
     })
 }

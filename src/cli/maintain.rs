@@ -11,7 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::threads::in_order;
 use crate::commands::backport::{self, Examiner, Scope};
 use crate::commands::check::Reviewer;
-use crate::data::{Fix, Flaw, Id, Status, UNSHALLOW_HINT};
+use crate::data::{Fix, Id, Status, TrailerFlaw, UNSHALLOW_HINT};
 use crate::engine::select::Issues;
 use crate::render::{Look, counted};
 use crate::report::{Format, Json, PlanWriter, Record, Report, Reviews, Trailer};
@@ -108,7 +108,7 @@ impl Task<'_> {
             [Job::Uncommitted(_, fix)] => fix.fix().cloned().into_iter().collect(),
             _ => self.commits()?.into_iter().map(|id| repo.fix(id)).collect::<Result<_>>()?,
         };
-        let (oldest_first, mut flaws): (Vec<&Fix>, Vec<Flaw>) = match self.origin {
+        let (oldest_first, mut flaws): (Vec<&Fix>, Vec<TrailerFlaw>) = match self.origin {
             Origin::Range => (fixes.iter().rev().collect(), Vec::new()),
             _ => (fixes.iter().collect(), Vec::new()),
         };
@@ -128,7 +128,7 @@ impl Task<'_> {
         )?;
         console.end_progress();
         let is_cut = fixes.iter().filter_map(|fix| fix.id).any(|id| repo.is_shallow_boundary(id));
-        if flaws.contains(&Flaw::Unverifiable) || (is_cut && self.origin == Origin::Range) {
+        if flaws.contains(&TrailerFlaw::Unverifiable) || (is_cut && self.origin == Origin::Range) {
             return Err(Error::new("this shallow clone lacks history that the check needs").hint(UNSHALLOW_HINT));
         }
         let errors = flaws.iter().filter(|flaw| flaw.is_error()).count();

@@ -1,7 +1,7 @@
 //! `Fixes:` trailers checked against history and against the code.
 
 use crate::base::error::Result;
-use crate::data::{Analysis, Confidence, Fix, Flaw, Id, Remark, Review, SelectedBy};
+use crate::data::{Analysis, Confidence, Fix, Id, SelectedBy, TrailerFlaw, TrailerRemark, TrailerReview};
 use crate::engine::select::Selector;
 use crate::repo::Repo;
 use crate::session::pipeline::Pipeline;
@@ -23,7 +23,7 @@ pub struct Reviewer<'a> {
 }
 
 impl Reviewer<'_> {
-    pub fn review(&self, fix: Fix) -> Result<Review> {
+    pub fn review(&self, fix: Fix) -> Result<TrailerReview> {
         let (repo, mut remarks, mut named) = (self.blind.repo(), Vec::new(), Vec::new());
         let own_key = self.template.split('%').next().unwrap_or_default().trim_end();
         let keys: Vec<&str> = ["Fixes:", own_key].into_iter().filter(|key| !key.is_empty()).collect();
@@ -35,7 +35,7 @@ impl Reviewer<'_> {
         }
         let has_trailer = lines.iter().any(|trailer| trailer.target != Target::Elsewhere);
         if fix.parents.len() != 1 || claims.is_revert() || (!has_trailer && !self.is_clear_fix(&fix)?) {
-            return Ok(Review { fix, remarks });
+            return Ok(TrailerReview { fix, remarks });
         }
         let analysis = self.blind.analyze(&fix.clone().into(), false).succeeded()?;
         let best = analysis.answers().next().filter(|best| best.confidence() > Confidence::Low);
@@ -43,13 +43,15 @@ impl Reviewer<'_> {
         let in_prose = in_prose.find(|&id| repo.reaches(&fix.parents, id).unwrap_or(false));
         if let Some(culprit) = in_prose.or(best.map(|best| best.local_id())).filter(|_| !has_trailer) {
             let text = "this looks like a fix, but no trailer names its culprit".into();
-            remarks.push(Remark { flaw: Flaw::NoTrailer, text, line: None, instead: Some(culprit) });
+            remarks.push(TrailerRemark { flaw: TrailerFlaw::NoTrailer, text, line: None, instead: Some(culprit) });
         }
-        for remark in remarks.iter_mut().filter(|remark| matches!(remark.flaw, Flaw::Malformed | Flaw::NoAncestor)) {
+        for remark in
+            remarks.iter_mut().filter(|remark| matches!(remark.flaw, TrailerFlaw::Malformed | TrailerFlaw::NoAncestor))
+        {
             remark.instead = remark.instead.or(best.map(|best| best.local_id()));
         }
         remarks.extend(contradiction(&analysis, &named));
-        Ok(Review { fix, remarks })
+        Ok(TrailerReview { fix, remarks })
     }
 
     fn is_clear_fix(&self, fix: &Fix) -> Result<bool> {
@@ -58,17 +60,17 @@ impl Reviewer<'_> {
     }
 
     /// The ancestor that the trailer stands for, and what is wrong with it.
-    fn check(&self, fix: &Fix, trailer: &TrailerLine<'_>) -> Result<(Option<Id>, Option<Remark>)> {
+    fn check(&self, fix: &Fix, trailer: &TrailerLine<'_>) -> Result<(Option<Id>, Option<TrailerRemark>)> {
         let repo = self.blind.repo();
         let remark =
-            |flaw, text: String, instead| Some(Remark { flaw, text, line: Some(trailer.line.into()), instead });
+            |flaw, text: String, instead| Some(TrailerRemark { flaw, text, line: Some(trailer.line.into()), instead });
         let (digits, quoted) = match &trailer.target {
             Target::Elsewhere => return Ok((None, None)),
             Target::Malformed(cause) => {
                 let words = trailer.line.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() >= 4);
                 let meant = words.filter_map(|digits| repo.commit_named(digits)).next();
                 let meant = meant.filter(|&id| repo.reaches(&fix.parents, id).unwrap_or(false));
-                return Ok((None, remark(Flaw::Malformed, format!("the trailer is malformed: {cause}"), meant)));
+                return Ok((None, remark(TrailerFlaw::Malformed, format!("the trailer is malformed: {cause}"), meant)));
             }
             Target::Commit(digits, quoted) => (*digits, quoted.as_deref()),
         };
@@ -80,10 +82,10 @@ impl Reviewer<'_> {
             return Ok(match quoted {
                 Some(quoted) if !is_quotation(quoted, &subject) => {
                     let text = format!("the subject of {digits} is \"{subject}\", not what the trailer quotes");
-                    (Some(id), remark(Flaw::WrongSubject, text, Some(id)))
+                    (Some(id), remark(TrailerFlaw::WrongSubject, text, Some(id)))
                 }
                 None if self.template.contains("%s") => {
-                    (Some(id), remark(Flaw::NoSubject, "the trailer quotes no subject".into(), Some(id)))
+                    (Some(id), remark(TrailerFlaw::NoSubject, "the trailer quotes no subject".into(), Some(id)))
                 }
                 _ => (Some(id), None),
             });
@@ -94,13 +96,13 @@ impl Reviewer<'_> {
             || commit.map_or(Ok(false), |id| repo.is_published(id))?;
         let (flaw, cause) = match commit {
             _ if local.is_some() && is_upstream => {
-                (Flaw::UpstreamHash, "is not on this branch, which has that commit under another hash")
+                (TrailerFlaw::UpstreamHash, "is not on this branch, which has that commit under another hash")
             }
             _ if local.is_none() && is_cut_short(repo, fix)? => {
-                (Flaw::Unverifiable, "may lie beyond the end of this shallow clone")
+                (TrailerFlaw::Unverifiable, "may lie beyond the end of this shallow clone")
             }
-            Some(_) => (Flaw::NoAncestor, "is not an ancestor of this commit"),
-            None => (Flaw::NoAncestor, "names no commit of this repository, or more than one"),
+            Some(_) => (TrailerFlaw::NoAncestor, "is not an ancestor of this commit"),
+            None => (TrailerFlaw::NoAncestor, "names no commit of this repository, or more than one"),
         };
         Ok((local, remark(flaw, format!("{digits} {cause}"), local)))
     }
@@ -133,7 +135,7 @@ fn is_cut_short(repo: &Repo, fix: &Fix) -> Result<bool> {
     Ok(false)
 }
 
-fn contradiction(analysis: &Analysis, named: &[Id]) -> Option<Remark> {
+fn contradiction(analysis: &Analysis, named: &[Id]) -> Option<TrailerRemark> {
     let best = analysis.answers().next().filter(|best| best.confidence() == Confidence::High)?;
     let agrees =
         analysis.answers().any(|answer| named.contains(&answer.local_id()) || named.contains(&answer.commit.id));
@@ -141,6 +143,6 @@ fn contradiction(analysis: &Analysis, named: &[Id]) -> Option<Remark> {
         let odds = best.percent().map(|percent| format!(" ({percent})")).unwrap_or_default();
         let evidence = best.evidence.first().map(|evidence| format!(": it {}", evidence.text)).unwrap_or_default();
         let text = format!("the code points to another commit{odds}{evidence}");
-        Remark { flaw: Flaw::PointsElsewhere, text, line: None, instead: Some(best.local_id()) }
+        TrailerRemark { flaw: TrailerFlaw::PointsElsewhere, text, line: None, instead: Some(best.local_id()) }
     })
 }

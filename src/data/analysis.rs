@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Algorithm, Arrival, Basis, Commit, Confidence, Contribution, Doubt, Evidence, Id, Path, Releases, SkipReason,
-    Source, Spot, Subject, Support, Trail, percent,
+    Algorithm, Arrival, Basis, Commit, Confidence, Doubt, Evidence, FileLine, FoundBy, Id, Path, Releases,
+    SignalContribution, SkipReason, Subject, Support, Trail, percent,
 };
 use crate::base::error::{Error, Result};
 
@@ -15,7 +15,7 @@ pub const UNSHALLOW_HINT: &str = "run 'git fetch --unshallow' to bring the rest 
 
 /// The filters that ran and let a candidate through.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Filters {
+pub struct PassedFilters {
     pub whitespace: bool,
     pub comment: bool,
     pub date: bool,
@@ -29,24 +29,24 @@ pub struct Candidate {
     pub picked_as: Option<Id>,
     pub basis: Basis,
     pub doubts: Vec<Doubt>,
-    pub source: Source,
+    pub source: FoundBy,
     pub classic_szz_hit: bool,
     /// History ends here before the trail does.
     pub boundary: bool,
     /// Lines of the fix's parent that lead to it.
     pub lines: Vec<(Path, u32)>,
     /// Places in its own diff that the evidence points at, beyond those on trails.
-    pub spots: Vec<Spot>,
-    pub filters: Filters,
+    pub spots: Vec<FileLine>,
+    pub filters: PassedFilters,
     pub evidence: Vec<Evidence>,
-    pub contributions: Vec<Contribution>,
+    pub contributions: Vec<SignalContribution>,
     /// Looked up only for an answer that is shown in full.
     pub arrival: Option<Arrival>,
     pub releases: Option<Releases>,
 }
 
 impl Candidate {
-    pub fn new(commit: Arc<Commit>, source: Source) -> Self {
+    pub fn new(commit: Arc<Commit>, source: FoundBy) -> Self {
         Self {
             commit,
             picked_as: None,
@@ -57,7 +57,7 @@ impl Candidate {
             boundary: false,
             lines: Vec::new(),
             spots: Vec::new(),
-            filters: Filters::default(),
+            filters: PassedFilters::default(),
             evidence: Vec::new(),
             contributions: Vec::new(),
             arrival: None,
@@ -84,7 +84,7 @@ impl Candidate {
 }
 
 #[derive(Debug, Clone)]
-pub struct Skipped {
+pub struct SkippedCommit {
     pub commit: Arc<Commit>,
     pub reason: SkipReason,
 }
@@ -129,7 +129,7 @@ pub struct Consultation {
 
 /// What an answer cost.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Work {
+pub struct WorkCounts {
     /// Steps from a commit to its parent, for each file that was followed and for the messages that were read.
     pub commits: u64,
     pub diffs: u64,
@@ -154,10 +154,10 @@ pub struct Analysis {
     pub verdict: Vec<Id>,
     /// Best first.
     pub candidates: Vec<Candidate>,
-    pub skipped: Vec<Skipped>,
+    pub skipped: Vec<SkippedCommit>,
     pub trails: Arc<[Trail]>,
     pub horizon: Option<Horizon>,
-    pub work: Work,
+    pub work: WorkCounts,
     pub warnings: Vec<String>,
     /// What the user can do about the status or a warning.
     pub hints: Vec<String>,
@@ -181,7 +181,7 @@ impl Analysis {
             skipped: Vec::new(),
             trails: Arc::default(),
             horizon: None,
-            work: Work::default(),
+            work: WorkCounts::default(),
             warnings: Vec::new(),
             hints: Vec::new(),
             bisect: None,

@@ -1,16 +1,16 @@
 //! What a stable branch needs of the fixes that came after it.
 
-use super::{Analysis, Id, Match, Path, Uncertainty};
+use super::{Analysis, CopyMatch, Id, Path, UnsureReason};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Need {
+pub enum BackportNeed {
     Needed,
     Present,
     Unaffected,
     Unsure,
 }
 
-impl Need {
+impl BackportNeed {
     pub const ALL: [Self; 4] = [Self::Needed, Self::Present, Self::Unaffected, Self::Unsure];
 
     pub fn name(self) -> &'static str {
@@ -25,7 +25,7 @@ impl Need {
 
 /// Why a branch does or does not need a fix.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Because {
+pub enum NeedReason {
     HasCulprit(Id),
     /// The branch took the commit that the fix mends, as `copy`.
     Took {
@@ -36,14 +36,14 @@ pub enum Because {
     HasOldCode,
     RevertedOnBranch(Id),
     Reached,
-    Copied(Id, Match),
+    Copied(Id, CopyMatch),
     /// It had the fix as the first commit, and the second undid it, as happened upstream.
     UndoneAlike(Id, Id),
     NothingToChange,
     LacksCulprit(Id),
     LacksCode,
     RevertsUntaken(Id),
-    Code(Uncertainty),
+    Code(UnsureReason),
     RevertedLater(Id),
     FollowsUnsure(Id),
     CulpritsDisagree {
@@ -54,22 +54,22 @@ pub enum Because {
     Failed,
 }
 
-impl Because {
-    pub fn need(self) -> Need {
+impl NeedReason {
+    pub fn need(self) -> BackportNeed {
         match self {
             Self::HasCulprit(_)
             | Self::Took { .. }
             | Self::FollowsNeeded(_)
             | Self::HasOldCode
-            | Self::RevertedOnBranch(_) => Need::Needed,
-            Self::Reached | Self::Copied(..) | Self::UndoneAlike(..) | Self::NothingToChange => Need::Present,
-            Self::LacksCulprit(_) | Self::LacksCode | Self::RevertsUntaken(_) => Need::Unaffected,
+            | Self::RevertedOnBranch(_) => BackportNeed::Needed,
+            Self::Reached | Self::Copied(..) | Self::UndoneAlike(..) | Self::NothingToChange => BackportNeed::Present,
+            Self::LacksCulprit(_) | Self::LacksCode | Self::RevertsUntaken(_) => BackportNeed::Unaffected,
             Self::Code(_)
             | Self::RevertedLater(_)
             | Self::FollowsUnsure(_)
             | Self::CulpritsDisagree { .. }
             | Self::NoClue
-            | Self::Failed => Need::Unsure,
+            | Self::Failed => BackportNeed::Unsure,
         }
     }
 
@@ -110,7 +110,7 @@ impl Because {
 
 /// What happens when a needed fix is picked, after the clean picks before it.
 #[derive(Debug, Clone, Default)]
-pub struct Pick {
+pub struct PickOutcome {
     pub conflicts: Vec<Path>,
     /// Commits that the branch lacks and that must come first, oldest first.
     pub depends_on: Vec<Id>,
@@ -118,7 +118,7 @@ pub struct Pick {
     pub clean_after_dependencies: bool,
 }
 
-impl Pick {
+impl PickOutcome {
     pub fn is_clean(&self) -> bool {
         self.conflicts.is_empty() && self.depends_on.is_empty()
     }
@@ -128,9 +128,9 @@ impl Pick {
 pub struct PlannedFix {
     pub id: Id,
     pub analysis: Analysis,
-    pub because: Because,
+    pub reason: NeedReason,
     /// For a needed fix.
-    pub pick: Option<Pick>,
+    pub pick: Option<PickOutcome>,
     /// Earlier fixes of the plan that this one mends.
     pub follows: Vec<Id>,
     /// Later fixes of the plan that mend this one, directly or not, and that the branch lacks.
@@ -138,7 +138,7 @@ pub struct PlannedFix {
 }
 
 #[derive(Debug, Clone)]
-pub struct Plan {
+pub struct BackportPlan {
     /// As the user wrote it.
     pub branch: String,
     /// Oldest first.

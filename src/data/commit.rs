@@ -118,13 +118,13 @@ impl Change {
 
 /// A file as it stands in a commit.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Version {
+pub struct FileVersion {
     pub commit: Id,
     pub path: Path,
     pub blob: Id,
 }
 
-impl Version {
+impl FileVersion {
     pub fn of(commit: Id, file: &File) -> Self {
         Self { commit, path: file.path.clone(), blob: file.blob }
     }
@@ -155,12 +155,12 @@ pub enum SelectedBy {
 
 /// How likely a scanned commit is to be a fix, and why. What its developers say outright counts as 0 or 1.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Grounds {
+pub struct SelectionGrounds {
     pub probability: f64,
     pub reason: String,
 }
 
-impl Grounds {
+impl SelectionGrounds {
     /// Whether a rule decided, and not the classifier.
     pub fn is_settled(&self) -> bool {
         self.probability == 0.0 || self.probability == 1.0
@@ -169,7 +169,7 @@ impl Grounds {
 
 pub struct Selection {
     pub by: SelectedBy,
-    pub grounds: Grounds,
+    pub grounds: SelectionGrounds,
 }
 
 impl SelectedBy {
@@ -206,10 +206,10 @@ pub struct Fix {
     pub message: String,
     /// The files of an uncommitted fix.
     pub uncommitted: Option<Arc<[Change]>>,
-    pub draft: Option<super::Draft>,
+    pub uncommitted_source: Option<super::UncommittedSource>,
     pub selected_by: SelectedBy,
     /// `None` unless it was found in a range.
-    pub grounds: Option<Grounds>,
+    pub grounds: Option<SelectionGrounds>,
     pub issues: Vec<String>,
     /// When the bug was reported, in seconds since the epoch.
     pub reported: Option<i64>,

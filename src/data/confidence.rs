@@ -39,7 +39,7 @@ pub enum Support {
 
 /// How sure a language model says that it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Conviction {
+pub enum ModelCertainty {
     Unsure,
     Sure,
     Certain,
@@ -59,7 +59,7 @@ pub enum Basis {
     Inferred(Support),
     /// A language model chose it, and `overrules` the ranking unless that had it first.
     Consulted {
-        conviction: Conviction,
+        conviction: ModelCertainty,
         /// The user has measured this model, and vouches for it.
         trusted: bool,
         overrules: bool,
@@ -160,9 +160,9 @@ impl Basis {
             Self::Consulted { conviction, trusted, offline, .. } => {
                 let offline = Self::Inferred(offline).confidence(doubts);
                 let level = match conviction {
-                    Conviction::Certain if trusted => Confidence::High,
-                    Conviction::Certain | Conviction::Sure => offline.max(Confidence::Medium),
-                    Conviction::Unsure => offline.min(Confidence::Medium),
+                    ModelCertainty::Certain if trusted => Confidence::High,
+                    ModelCertainty::Certain | ModelCertainty::Sure => offline.max(Confidence::Medium),
+                    ModelCertainty::Unsure => offline.min(Confidence::Medium),
                 };
                 doubts.iter().map(|doubt| doubt.ceiling()).fold(level, Confidence::min)
             }

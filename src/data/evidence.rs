@@ -4,7 +4,7 @@ use super::Signal;
 
 /// How a candidate was found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Source {
+pub enum FoundBy {
     Revert,
     Declared,
     Blame,
@@ -18,7 +18,7 @@ pub enum Source {
     Test,
 }
 
-impl Source {
+impl FoundBy {
     /// Whether a line that the fix changes leads to it.
     pub fn is_on_changed_line(self) -> bool {
         matches!(self, Self::Blame | Self::Reroute)
@@ -26,7 +26,7 @@ impl Source {
 
     /// Of two ways in which one commit was found, the one to report.
     pub fn more_direct(self, other: Self) -> Self {
-        use Source::*;
+        use FoundBy::*;
         let most_direct_first = [Revert, Declared, Blame, Reroute, Context, BlameAncestor, FixAncestor, Search, Agent];
         most_direct_first.into_iter().find(|source| [self, other].contains(source)).unwrap_or(self)
     }
@@ -121,14 +121,14 @@ impl Evidence {
 
 /// What one signal added to a candidate's score.
 #[derive(Debug, Clone)]
-pub struct Contribution {
+pub struct SignalContribution {
     pub signal: &'static str,
     pub meaning: &'static str,
     pub value: f32,
     pub effect: f32,
 }
 
-impl Contribution {
+impl SignalContribution {
     pub fn new(signal: Signal, value: f32, effect: f32) -> Self {
         Self { signal: signal.name(), meaning: signal.meaning(), value, effect }
     }

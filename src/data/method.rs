@@ -55,7 +55,7 @@ pub enum Goal {
 
 /// The variants of SZZ that run as their papers describe.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Published {
+pub enum PublishedMethod {
     B,
     Ag,
     Ma,
@@ -67,7 +67,7 @@ pub enum Published {
 
 /// How a language model is put to work.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Workflow {
+pub enum ModelWorkflow {
     Agentic,
     Mas,
     Llm4szz,
@@ -79,10 +79,10 @@ pub enum Method {
     Semantic,
     Classic,
     Graph,
-    Published(Published),
+    Published(PublishedMethod),
     /// `Fitted`, and then a language model; with `escalate`, only where confidence is not high.
     Consulted {
-        workflow: Workflow,
+        workflow: ModelWorkflow,
         goal: Goal,
         escalate: bool,
     },
@@ -91,23 +91,23 @@ pub enum Method {
 impl Method {
     /// The one place where the three choices meet. A choice that means nothing to the algorithm is dropped.
     pub fn new(algorithm: Algorithm, goal: Goal, escalate: bool) -> Self {
-        let consulted = |workflow: Workflow, goal: Goal| Self::Consulted { workflow, goal, escalate };
+        let consulted = |workflow: ModelWorkflow, goal: Goal| Self::Consulted { workflow, goal, escalate };
         match algorithm {
             Algorithm::Auto if !escalate => Self::Fitted(goal),
-            Algorithm::Auto if goal == Goal::Vulnerability => consulted(Workflow::Mas, goal),
-            Algorithm::Auto | Algorithm::Agentic => consulted(Workflow::Agentic, goal),
-            Algorithm::Mas => consulted(Workflow::Mas, Goal::Vulnerability),
-            Algorithm::Llm4szz => consulted(Workflow::Llm4szz, goal),
+            Algorithm::Auto if goal == Goal::Vulnerability => consulted(ModelWorkflow::Mas, goal),
+            Algorithm::Auto | Algorithm::Agentic => consulted(ModelWorkflow::Agentic, goal),
+            Algorithm::Mas => consulted(ModelWorkflow::Mas, Goal::Vulnerability),
+            Algorithm::Llm4szz => consulted(ModelWorkflow::Llm4szz, goal),
             Algorithm::Semantic => Self::Semantic,
             Algorithm::Classic => Self::Classic,
             Algorithm::Graph => Self::Graph,
-            Algorithm::B => Self::Published(Published::B),
-            Algorithm::Ag => Self::Published(Published::Ag),
-            Algorithm::Ma => Self::Published(Published::Ma),
-            Algorithm::R => Self::Published(Published::R),
-            Algorithm::L => Self::Published(Published::L),
-            Algorithm::Ra => Self::Published(Published::Ra),
-            Algorithm::V => Self::Published(Published::V),
+            Algorithm::B => Self::Published(PublishedMethod::B),
+            Algorithm::Ag => Self::Published(PublishedMethod::Ag),
+            Algorithm::Ma => Self::Published(PublishedMethod::Ma),
+            Algorithm::R => Self::Published(PublishedMethod::R),
+            Algorithm::L => Self::Published(PublishedMethod::L),
+            Algorithm::Ra => Self::Published(PublishedMethod::Ra),
+            Algorithm::V => Self::Published(PublishedMethod::V),
         }
     }
 
@@ -117,16 +117,16 @@ impl Method {
             Self::Semantic => Algorithm::Semantic,
             Self::Classic => Algorithm::Classic,
             Self::Graph => Algorithm::Graph,
-            Self::Published(Published::B) => Algorithm::B,
-            Self::Published(Published::Ag) => Algorithm::Ag,
-            Self::Published(Published::Ma) => Algorithm::Ma,
-            Self::Published(Published::R) => Algorithm::R,
-            Self::Published(Published::L) => Algorithm::L,
-            Self::Published(Published::Ra) => Algorithm::Ra,
-            Self::Published(Published::V) => Algorithm::V,
-            Self::Consulted { workflow: Workflow::Agentic, .. } => Algorithm::Agentic,
-            Self::Consulted { workflow: Workflow::Mas, .. } => Algorithm::Mas,
-            Self::Consulted { workflow: Workflow::Llm4szz, .. } => Algorithm::Llm4szz,
+            Self::Published(PublishedMethod::B) => Algorithm::B,
+            Self::Published(PublishedMethod::Ag) => Algorithm::Ag,
+            Self::Published(PublishedMethod::Ma) => Algorithm::Ma,
+            Self::Published(PublishedMethod::R) => Algorithm::R,
+            Self::Published(PublishedMethod::L) => Algorithm::L,
+            Self::Published(PublishedMethod::Ra) => Algorithm::Ra,
+            Self::Published(PublishedMethod::V) => Algorithm::V,
+            Self::Consulted { workflow: ModelWorkflow::Agentic, .. } => Algorithm::Agentic,
+            Self::Consulted { workflow: ModelWorkflow::Mas, .. } => Algorithm::Mas,
+            Self::Consulted { workflow: ModelWorkflow::Llm4szz, .. } => Algorithm::Llm4szz,
         }
     }
 

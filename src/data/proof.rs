@@ -7,7 +7,7 @@ use super::{Commit, Id, Path};
 
 /// Where an uncommitted fix lies, for a checkout that needs its modes and binary files too.
 #[derive(Debug, Clone)]
-pub enum Draft {
+pub enum UncommittedSource {
     Staged,
     WorkTree,
     Patch { name: String, bytes: Arc<[u8]> },
@@ -34,7 +34,7 @@ impl TestResult {
 /// How a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ending {
+pub enum RunEnding {
     /// As a shell reports it, so a signal counts from 128.
     Exit(i32),
     TimedOut,
@@ -42,7 +42,7 @@ pub enum Ending {
     NoSubmodule,
 }
 
-impl std::fmt::Display for Ending {
+impl std::fmt::Display for RunEnding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Exit(status) => write!(f, "exit {status}"),
@@ -54,7 +54,7 @@ impl std::fmt::Display for Ending {
 
 /// Why a commit was tested.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
+pub enum RunPurpose {
     /// It must pass, having the fix.
     Fix,
     /// It must fail.
@@ -64,7 +64,7 @@ pub enum Purpose {
     Search,
 }
 
-impl Purpose {
+impl RunPurpose {
     pub fn name(self) -> &'static str {
         match self {
             Self::Fix => "fix",
@@ -76,11 +76,11 @@ impl Purpose {
 }
 
 #[derive(Debug, Clone)]
-pub struct Run {
+pub struct TestRun {
     /// `None` for an uncommitted fix.
     pub commit: Option<Id>,
-    pub purpose: Purpose,
-    pub ending: Ending,
+    pub purpose: RunPurpose,
+    pub ending: RunEnding,
     pub result: TestResult,
     /// The line of its output that says what went wrong, if one does.
     pub complaint: String,
@@ -91,7 +91,7 @@ pub struct Run {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Finding {
+pub enum ProofOutcome {
     /// The test fails at the commit and passes at each parent.
     Proved,
     /// Between a failure and a pass lie only commits that cannot be tested.
@@ -100,7 +100,7 @@ pub enum Finding {
     FailsThroughout,
 }
 
-impl Finding {
+impl ProofOutcome {
     pub fn name(self) -> &'static str {
         match self {
             Self::Proved => "proved",
@@ -112,7 +112,7 @@ impl Finding {
 
 #[derive(Debug, Clone)]
 pub struct Proof {
-    pub finding: Finding,
+    pub finding: ProofOutcome,
     pub command: String,
     /// The oldest commit at which the test fails.
     pub first_failure: Id,
@@ -123,7 +123,7 @@ pub struct Proof {
     /// The likeliest writer of the fixed lines, when it is older than a proved commit that wrote none of them.
     pub written: Option<Arc<Commit>>,
     pub carried: Vec<Path>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<TestRun>,
     /// The last lines that the test printed at `first_failure`.
     pub output: Vec<String>,
     /// Whether `--fails-with` vouches for the kind of each failure.

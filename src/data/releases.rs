@@ -4,7 +4,7 @@ use super::Id;
 
 /// What is known of where the bug began.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Origin {
+pub enum BugOrigin {
     /// In the candidate, and not before.
     Commit,
     /// In a first commit: releases from before this repository may have it too.
@@ -15,7 +15,7 @@ pub enum Origin {
     Unknown,
 }
 
-impl Origin {
+impl BugOrigin {
     pub fn name(self) -> &'static str {
         match self {
             Self::Commit => "commit",
@@ -28,7 +28,7 @@ impl Origin {
 
 /// How a commit was recognised as a copy or a revert of another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Match {
+pub enum CopyMatch {
     Trailer,
     PatchId,
     /// The same author, author time and subject.
@@ -40,7 +40,7 @@ pub enum Match {
     Content,
 }
 
-impl Match {
+impl CopyMatch {
     pub fn name(self) -> &'static str {
         match self {
             Self::Trailer => "trailer",
@@ -55,18 +55,18 @@ impl Match {
 
 /// A commit that does again, or undoes, what the culprit or the fix did.
 #[derive(Debug, Clone)]
-pub struct Echo {
+pub struct CopyOrRevert {
     pub id: Id,
     pub of_fix: bool,
     pub reverts: bool,
-    pub matched_by: Match,
+    pub matched_by: CopyMatch,
     /// The first branch, else tag, that has it.
     pub found_on: Option<String>,
 }
 
 /// How a ref's code and its history fail to agree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Uncertainty {
+pub enum UnsureReason {
     IncompleteCopy(Id),
     Undone(Id),
     PartOfFix,
@@ -78,7 +78,7 @@ pub enum Uncertainty {
     CulpritWithoutCode(Id),
 }
 
-impl Uncertainty {
+impl UnsureReason {
     /// `show` spells an id.
     pub fn reason(self, show: impl Fn(Id) -> String) -> String {
         match self {
@@ -98,15 +98,15 @@ impl Uncertainty {
 }
 
 #[derive(Debug, Clone)]
-pub struct Unsure {
+pub struct UndecidedRef {
     pub name: String,
     pub is_tag: bool,
-    pub why: Uncertainty,
+    pub why: UnsureReason,
 }
 
 /// The commits that reach one of `introduced` and none of `fixed`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Span {
+pub struct CommitSpan {
     /// `None` is before every commit.
     pub introduced: Vec<Option<Id>>,
     pub fixed: Vec<Id>,
@@ -114,8 +114,8 @@ pub struct Span {
 
 /// The answer for a format that knows no "unsure": there, history decides what the code leaves open.
 #[derive(Debug, Clone, Default)]
-pub struct Coverage {
-    pub spans: Vec<Span>,
+pub struct AffectedCommits {
+    pub spans: Vec<CommitSpan>,
     /// Exactly the tags that the spans hold.
     pub versions: Vec<String>,
     /// The latest commit date among both.
@@ -124,14 +124,14 @@ pub struct Coverage {
 
 #[derive(Debug, Clone, Default)]
 pub struct Releases {
-    pub origin: Origin,
+    pub origin: BugOrigin,
     /// The tags with the bug and without the fix, in version order, in runs that no other tag breaks.
     pub affected: Vec<Vec<String>>,
     /// The first tag with the fix in each line of releases.
     pub fixed: Vec<String>,
     pub unfixed_branches: Vec<String>,
     /// Tags, then branches, that are in none of those lists because their code leaves it open.
-    pub unsure: Vec<Unsure>,
-    pub echoes: Vec<Echo>,
-    pub coverage: Coverage,
+    pub unsure: Vec<UndecidedRef>,
+    pub copies_and_reverts: Vec<CopyOrRevert>,
+    pub affected_commits: AffectedCommits,
 }

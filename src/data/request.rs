@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Id, Method, Pathspec, RefFilter, Roles, Subject, Weights};
+use super::{FileRoles, Id, Method, Pathspec, RefFilter, Subject, Weights};
 
 /// Flags and settings, reconciled once and shared by every request of a batch.
 #[derive(Clone)]
@@ -17,7 +17,7 @@ pub struct Options {
     /// Whether a language model is kept from learning what the fix's message says of its culprit.
     pub blind: bool,
     pub ignore_revs: BTreeSet<Id>,
-    pub roles: Roles,
+    pub roles: FileRoles,
     pub pathspec: Pathspec,
     /// How many ancestors of a blamed commit the graph holds.
     pub graph_depth: usize,
@@ -41,7 +41,7 @@ impl Options {
 }
 
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct GatherRequest<'a> {
     pub subject: &'a Subject,
     pub options: &'a Options,
     /// Whether a second thread may be used. It never changes the answer.

@@ -3,7 +3,7 @@
 use super::{Fix, Id};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Flaw {
+pub enum TrailerFlaw {
     Malformed,
     NoAncestor,
     WrongSubject,
@@ -16,7 +16,7 @@ pub enum Flaw {
     NoTrailer,
 }
 
-impl Flaw {
+impl TrailerFlaw {
     pub fn name(self) -> &'static str {
         match self {
             Self::Malformed => "malformed",
@@ -36,8 +36,8 @@ impl Flaw {
 }
 
 #[derive(Debug, Clone)]
-pub struct Remark {
-    pub flaw: Flaw,
+pub struct TrailerRemark {
+    pub flaw: TrailerFlaw,
     pub text: String,
     /// The trailer as it stands.
     pub line: Option<String>,
@@ -46,7 +46,7 @@ pub struct Remark {
 }
 
 #[derive(Debug, Clone)]
-pub struct Review {
+pub struct TrailerReview {
     pub fix: Fix,
-    pub remarks: Vec<Remark>,
+    pub remarks: Vec<TrailerRemark>,
 }

@@ -6,7 +6,7 @@ use super::Path;
 
 /// What a file is for. Only source is traced, unless the fix changes none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum FileRole {
     Source,
     Test,
     Documentation,
@@ -16,21 +16,21 @@ pub enum Role {
 
 /// Globs for each role, tried in order.
 #[derive(Debug, Clone, Default)]
-pub struct Roles(pub Vec<(Role, GlobSet)>);
+pub struct FileRoles(pub Vec<(FileRole, GlobSet)>);
 
-impl Roles {
+impl FileRoles {
     /// Whether it is among the tests, also when it is generated; `None` when no glob says either way.
     pub fn holds_tests(&self, path: &Path) -> Option<bool> {
-        let mut telling = self.0.iter().filter(|(role, _)| matches!(role, Role::Source | Role::Test));
-        telling.find(|(_, globs)| globs.is_match(path.to_string())).map(|(role, _)| *role == Role::Test)
+        let mut telling = self.0.iter().filter(|(role, _)| matches!(role, FileRole::Source | FileRole::Test));
+        telling.find(|(_, globs)| globs.is_match(path.to_string())).map(|(role, _)| *role == FileRole::Test)
     }
 
-    pub fn of(&self, path: &Path) -> Role {
-        self.listed(path).unwrap_or(Role::Source)
+    pub fn of(&self, path: &Path) -> FileRole {
+        self.listed(path).unwrap_or(FileRole::Source)
     }
 
     /// `None` when no glob matches.
-    pub fn listed(&self, path: &Path) -> Option<Role> {
+    pub fn listed(&self, path: &Path) -> Option<FileRole> {
         let path = path.to_string();
         let path = globset::Candidate::new(&path);
         self.0.iter().find(|(_, globs)| globs.is_match_candidate(&path)).map(|(role, _)| *role)

@@ -6,7 +6,7 @@ use super::{File, Id};
 
 /// Consecutive lines of a file in the commit that has the bug.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Stretch {
+pub struct LineSpan {
     pub file: File,
     /// Lines count from 0, and the end is not included.
     pub lines: Range<u32>,
@@ -18,7 +18,7 @@ pub struct Symptom {
     /// The commit that has the bug.
     pub commit: Id,
     /// The lines under suspicion. For a trace, the innermost frame comes first.
-    pub stretches: Vec<Stretch>,
+    pub spans: Vec<LineSpan>,
     /// Commits that do not have the bug.
     pub good: Vec<Id>,
     /// The user's words about the bug, followed by the first line of the trace if there is one.
@@ -33,10 +33,10 @@ pub struct Symptom {
 
 impl Symptom {
     /// Returns a symptom of which nothing is known but the commit and the lines.
-    pub fn new(commit: Id, stretches: Vec<Stretch>) -> Self {
+    pub fn new(commit: Id, stretches: Vec<LineSpan>) -> Self {
         Self {
             commit,
-            stretches,
+            spans: stretches,
             good: Vec::new(),
             message: String::new(),
             reported: None,

@@ -1,11 +1,11 @@
 //! Anchors, and their trails back through history.
 
-use super::{Id, Version};
+use super::{FileVersion, Id};
 
 /// One line of one version of a file. Lines count from 0 until they are shown.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Spot {
-    pub version: Version,
+pub struct FileLine {
+    pub version: FileVersion,
     pub line: u32,
 }
 
@@ -41,7 +41,7 @@ impl AnchorKind {
 /// A line of the fix's parent from which we trace.
 #[derive(Debug, Clone)]
 pub struct Anchor {
-    pub spot: Spot,
+    pub spot: FileLine,
     pub kind: AnchorKind,
     /// Which file of the fix, and which of that file's hunks, it serves.
     pub site: (usize, usize),
@@ -51,7 +51,7 @@ pub struct Anchor {
 
 impl Anchor {
     /// A line that is traced for its own sake, outside any hunk.
-    pub fn at(spot: Spot) -> Self {
+    pub fn at(spot: FileLine) -> Self {
         Self { spot, kind: AnchorKind::Removed, site: (0, 0), focus: Vec::new() }
     }
 }
@@ -98,9 +98,9 @@ impl SkipReason {
 
 /// One commit's touch on an anchor's line.
 #[derive(Debug, Clone)]
-pub struct Step {
+pub struct TrailStep {
     /// The line as that commit left it.
-    pub spot: Spot,
+    pub spot: FileLine,
     /// Commits walked between the fix and this one.
     pub distance: u32,
     pub skipped: Option<SkipReason>,
@@ -118,7 +118,7 @@ pub struct Step {
     pub source_is_lost: bool,
 }
 
-impl Step {
+impl TrailStep {
     pub fn commit(&self) -> Id {
         self.spot.version.commit
     }
@@ -126,7 +126,7 @@ impl Step {
 
 /// Why a trail ends where it does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stop {
+pub enum TrailEnd {
     /// The method asks for nothing older.
     Answered,
     /// The last step added the line.
@@ -141,7 +141,7 @@ pub enum Stop {
     Horizon,
 }
 
-impl Stop {
+impl TrailEnd {
     pub fn name(self) -> &'static str {
         match self {
             Self::Answered => "answered",
@@ -163,22 +163,22 @@ impl Stop {
 pub struct Trail {
     pub anchor: Anchor,
     /// Newest first, never empty. The first step is what plain blame names.
-    pub steps: Vec<Step>,
-    pub stop: Stop,
+    pub steps: Vec<TrailStep>,
+    pub stop: TrailEnd,
 }
 
 impl Trail {
     /// The newest step that was not stepped past.
-    pub fn owner(&self) -> Option<&Step> {
+    pub fn owner(&self) -> Option<&TrailStep> {
         self.steps.iter().find(|step| step.skipped.is_none())
     }
 
     /// The steps up to and including the one that last wrote the line anew.
-    pub fn since_rewrite(&self) -> &[Step] {
+    pub fn since_rewrite(&self) -> &[TrailStep] {
         self.steps.split_inclusive(|step| step.rewrote).next().unwrap_or_default()
     }
 
-    pub fn last(&self) -> &Step {
+    pub fn last(&self) -> &TrailStep {
         self.steps.last().expect("a trail has a step")
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::safe::{quoted_path, source_line};
 use super::{Look, put};
 use crate::base::error::Result;
-use crate::data::{Analysis, Candidate, File, Spot};
+use crate::data::{Analysis, Candidate, File, FileLine};
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Hunk, Text};
 use crate::text::syntax::function_at;
@@ -18,7 +18,7 @@ pub fn relevant(repo: &Repo, look: &Look, analysis: &Analysis, candidate: &Candi
     let id = candidate.local_id();
     let on_trails =
         analysis.trails.iter().flat_map(|trail| &trail.steps).filter(|step| step.commit() == id).map(|step| &step.spot);
-    let spots: Vec<&Spot> = on_trails.chain(&candidate.spots).collect();
+    let spots: Vec<&FileLine> = on_trails.chain(&candidate.spots).collect();
     let fixed = repo.patch_of_subject(&analysis.subject)?.changes;
     let changes = repo.patch(id)?.changes;
     let is_fixed =

@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use super::{List, Revision};
 use crate::base::error::Result;
 use crate::base::meter;
-use crate::data::{Change, Commit, File, Id, Path, Version};
+use crate::data::{Change, Commit, File, FileVersion, Id, Path};
 use crate::text::lines::{Fingerprint, Hunk, Text, Whitespace};
 use crate::text::syntax::Outline;
 
@@ -75,11 +75,11 @@ pub(super) struct Caches {
     pub texts: Memo<Id, Arc<Text>>,
     pub outlines: Memo<Section, Option<Arc<Outline>>>,
     pub hunks: Memo<(Id, Id, Whitespace), Option<List<Hunk>>>,
-    pub revisions: Memo<Version, Arc<Revision>>,
+    pub revisions: Memo<FileVersion, Arc<Revision>>,
     pub changes: Memo<(Option<Id>, Id), List<Change>>,
     pub renames: Memo<(Id, Id, Path), Option<File>>,
     /// How far back from a revision a partial clone has asked for its history.
-    pub prefetched: Memo<Version, u32>,
+    pub prefetched: Memo<FileVersion, u32>,
     pub fingerprints: Memo<Id, Arc<Fingerprint>>,
     pub requests: super::requests::RequestRefs,
     pub tips: std::sync::OnceLock<Result<super::refs::Tips>>,
@@ -92,7 +92,7 @@ impl Caches {
             texts: Memo::new(24, |text| 100 + text.bytes().len() * 9 / 8),
             outlines: Memo::new(16, |outline| outline.as_ref().map_or(0, |outline| outline.statements.len() * 180)),
             hunks: Memo::new(48, |hunks| hunks.as_deref().map_or(0, size_of_val)),
-            revisions: Memo::new(48, |revision| 120 + revision.parents.len() * size_of::<Version>()),
+            revisions: Memo::new(48, |revision| 120 + revision.parents.len() * size_of::<FileVersion>()),
             changes: Memo::new(48, |changes| changes.len() * (size_of::<Change>() + 64)),
             renames: Memo::new(4, |_| 64),
             prefetched: Memo::new(8, |_| 64),

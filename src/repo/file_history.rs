@@ -14,15 +14,15 @@ use super::commit_graph::{Edge, FolderDelta, Links, Subfolder};
 use super::trees::Entry;
 use crate::base::error::Result;
 use crate::base::meter::{self, Task};
-use crate::data::{Change, Id, Version};
+use crate::data::{Change, FileVersion, Id};
 use crate::text::lines::hash;
 
 /// A commit that changed a file's content.
 #[derive(Debug)]
 pub struct Revision {
-    pub version: Version,
+    pub version: FileVersion,
     /// The file in each parent that has it, under its name there. Empty when this commit adds the file.
-    pub parents: Vec<Version>,
+    pub parents: Vec<FileVersion>,
     /// Commits walked to get here from the version that was asked about.
     pub distance: u32,
 }
@@ -30,7 +30,7 @@ pub struct Revision {
 impl Revision {
     /// What the commit did to the file, against the first parent that has it.
     pub fn change(&self) -> Change {
-        Change { old: self.parents.first().map(Version::file), new: Some(self.version.file()) }
+        Change { old: self.parents.first().map(FileVersion::file), new: Some(self.version.file()) }
     }
 }
 
@@ -45,12 +45,12 @@ enum InParent {
 impl Repo {
     /// Follows the file back to the commit that gave it this content: through renames, and at a merge through the
     /// first parent that has the same content, as git does.
-    pub fn last_change(&self, start: &Version) -> Result<Arc<Revision>> {
+    pub fn last_change(&self, start: &FileVersion) -> Result<Arc<Revision>> {
         Ok(self.last_change_within(start, u32::MAX)?.expect("no history is that long"))
     }
 
     /// `None` when that commit lies more than `most` commits back.
-    pub fn last_change_within(&self, start: &Version, most: u32) -> Result<Option<Arc<Revision>>> {
+    pub fn last_change_within(&self, start: &FileVersion, most: u32) -> Result<Option<Arc<Revision>>> {
         let mut found = self.caches.revisions.get(start);
         if found.is_none() {
             found = meter::unmeasured(|| self.walk_to_change(start, most))?.map(Arc::new);
@@ -61,7 +61,7 @@ impl Repo {
         Ok(found)
     }
 
-    fn walk_to_change(&self, start: &Version, most: u32) -> Result<Option<Revision>> {
+    fn walk_to_change(&self, start: &FileVersion, most: u32) -> Result<Option<Revision>> {
         let (mut node, mut path) = (self.graph.index(start.commit), start.path.clone());
         let (mut names, mut probe) = (name_hashes(path.bytes()), Probe::new(path.bytes()));
         let mut states = Vec::new();
@@ -83,19 +83,19 @@ impl Repo {
                 }
                 states.push(state);
             }
-            let version = Version { commit: self.graph.id(node), path, blob: start.blob };
+            let version = FileVersion { commit: self.graph.id(node), path, blob: start.blob };
             let mut parents = Vec::new();
             for (edge, state) in links.parents.iter().zip(&states) {
                 let commit = self.graph.id(edge.parent);
                 if let InParent::Differs(blob) = *state {
-                    parents.push(Version { commit, path: version.path.clone(), blob });
+                    parents.push(FileVersion { commit, path: version.path.clone(), blob });
                 } else if let Some(source) = self.renamed_from(commit, &version)? {
                     if source.blob == start.blob {
                         (node, path) = (edge.parent, source.path);
                         (names, probe) = (name_hashes(path.bytes()), Probe::new(path.bytes()));
                         continue 'walk;
                     }
-                    parents.push(Version::of(commit, &source));
+                    parents.push(FileVersion::of(commit, &source));
                 }
             }
             return Ok(Some(Revision { version, parents, distance }));
@@ -104,7 +104,7 @@ impl Repo {
     }
 
     /// The commit that put the file at its path or, with `or_mode`, that last changed its mode; and its distance.
-    pub fn last_placing(&self, start: &Version, or_mode: bool) -> Result<(Id, u32)> {
+    pub fn last_placing(&self, start: &FileVersion, or_mode: bool) -> Result<(Id, u32)> {
         let (mut node, mut blob, names) = (self.graph.index(start.commit), start.blob, name_hashes(start.path.bytes()));
         let mut distance = 0;
         loop {
@@ -179,7 +179,7 @@ impl Repo {
     }
 
     /// The revisions of a file through both sides of every merge, nearest first, each with its distance from `start`.
-    pub fn file_history(&self, start: &Version) -> FileHistory<'_> {
+    pub fn file_history(&self, start: &FileVersion) -> FileHistory<'_> {
         let queue = BTreeSet::from([(0, start.clone(), false)]);
         FileHistory { repo: self, horizon: u32::MAX, queue, seen: FxHashSet::default() }
     }
@@ -189,8 +189,8 @@ pub struct FileHistory<'r> {
     repo: &'r Repo,
     horizon: u32,
     /// Distance, version, and whether that version is already known to be a revision.
-    queue: BTreeSet<(u32, Version, bool)>,
-    seen: FxHashSet<Version>,
+    queue: BTreeSet<(u32, FileVersion, bool)>,
+    seen: FxHashSet<FileVersion>,
 }
 
 impl FileHistory<'_> {

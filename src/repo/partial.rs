@@ -9,7 +9,7 @@ use super::{Config, Repo};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::meter;
-use crate::data::{Change, Id, Version};
+use crate::data::{Change, FileVersion, Id};
 
 /// Files of one commit that are fetched in case they are read.
 const FILES_AROUND: usize = 30;
@@ -42,14 +42,14 @@ impl Repo {
     }
 
     /// Fetches every version of the files, and of the files that code may have moved from. Free in a full clone.
-    pub fn prefetch_histories<'a>(&self, starts: impl IntoIterator<Item = &'a Version>) -> Result<()> {
+    pub fn prefetch_histories<'a>(&self, starts: impl IntoIterator<Item = &'a FileVersion>) -> Result<()> {
         self.prefetch_histories_within(starts, u32::MAX)
     }
 
     /// The same, at least this many commits back.
     pub fn prefetch_histories_within<'a>(
         &self,
-        starts: impl IntoIterator<Item = &'a Version>,
+        starts: impl IntoIterator<Item = &'a FileVersion>,
         horizon: u32,
     ) -> Result<()> {
         if !self.fetches_ahead() {
@@ -59,7 +59,12 @@ impl Repo {
     }
 
     /// The same, with the files beside them and those of their kinds that these commits change.
-    pub fn prefetch_around(&self, starts: &[Version], horizon: u32, commits: impl Iterator<Item = Id>) -> Result<()> {
+    pub fn prefetch_around(
+        &self,
+        starts: &[FileVersion],
+        horizon: u32,
+        commits: impl Iterator<Item = Id>,
+    ) -> Result<()> {
         if !self.fetches_ahead() {
             return Ok(());
         }
@@ -80,7 +85,7 @@ impl Repo {
 
     fn changes_in_histories<'a>(
         &self,
-        starts: impl IntoIterator<Item = &'a Version>,
+        starts: impl IntoIterator<Item = &'a FileVersion>,
         horizon: u32,
     ) -> Result<Vec<Change>> {
         // A horizon tends to recede, and each fetch costs more than many objects do.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Repo;
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
-use crate::data::{Change, File, Id, Version};
+use crate::data::{Change, File, FileVersion, Id};
 use crate::text::lines::Fingerprint;
 
 const SIMILAR: f64 = 0.5;
@@ -15,7 +15,7 @@ const SIMILAR_WITH_SAME_NAME: f64 = 0.75;
 
 impl Repo {
     /// The file that `parent` has in place of one it lacks.
-    pub fn renamed_from(&self, parent: Id, version: &Version) -> Result<Option<File>> {
+    pub fn renamed_from(&self, parent: Id, version: &FileVersion) -> Result<Option<File>> {
         self.caches.renames.get_or((parent, version.commit, version.path.clone()), || {
             let changes = self.changes_between(Some(parent), version.commit)?;
             let sources: Vec<&File> =

@@ -2,7 +2,7 @@
 
 use super::field;
 use crate::base::error::Result;
-use crate::data::{Analysis, Candidate, Contribution, Horizon, Stop, Trail, Work};
+use crate::data::{Analysis, Candidate, Horizon, SignalContribution, Trail, TrailEnd, WorkCounts};
 use crate::render::safe::source_line;
 use crate::render::{Look, counted, printable, put};
 use crate::repo::Repo;
@@ -12,7 +12,7 @@ const NOTABLE_EFFECT: f32 = 0.05;
 
 pub fn signals(look: &Look, candidate: &Candidate, out: &mut String) {
     let notable = || candidate.contributions.iter().filter(|contribution| contribution.effect.abs() >= NOTABLE_EFFECT);
-    let describe = |contribution: &Contribution| {
+    let describe = |contribution: &SignalContribution| {
         let style = if contribution.effect > 0.0 { look.palette.new } else { look.palette.old };
         let value = look.palette.note.style(format!(
             "({} = {})",
@@ -66,12 +66,12 @@ pub fn trails(repo: &Repo, look: &Look, analysis: &Analysis, top: usize, out: &m
             );
         }
         let ending = match trail.stop {
-            Stop::Answered => continue,
-            Stop::Origin => "the line starts here",
-            Stop::FirstCommit => "this is a first commit",
-            Stop::Shallow => "the shallow clone ends here",
-            Stop::Horizon => "nothing older was looked at",
-            Stop::Limit => "the version before is binary or too large",
+            TrailEnd::Answered => continue,
+            TrailEnd::Origin => "the line starts here",
+            TrailEnd::FirstCommit => "this is a first commit",
+            TrailEnd::Shallow => "the shallow clone ends here",
+            TrailEnd::Horizon => "nothing older was looked at",
+            TrailEnd::Limit => "the version before is binary or too large",
         };
         put!(out, "    {}", look.palette.note.style(ending));
     }
@@ -87,7 +87,7 @@ pub fn transcript(look: &Look, analysis: &Analysis, out: &mut String) {
 
 pub fn work(look: &Look, analysis: &Analysis, out: &mut String) {
     let count = |amount: u64, one: &str, many: &str| counted(amount as usize, one, many);
-    let Work { commits, diffs, parses } = analysis.work;
+    let WorkCounts { commits, diffs, parses } = analysis.work;
     let (commits, diffs, parses) =
         (count(commits, "commit", "commits"), count(diffs, "diff", "diffs"), count(parses, "parse", "parses"));
     put!(out, "\n  {}", look.palette.note.style(format!("work: {commits} visited, {diffs}, {parses}")));
@@ -104,6 +104,6 @@ pub fn work(look: &Look, analysis: &Analysis, out: &mut String) {
 }
 
 fn share_a_fate(a: &Trail, b: &Trail) -> bool {
-    let fate = |step: &crate::data::Step| (step.spot.version.clone(), step.skipped);
+    let fate = |step: &crate::data::TrailStep| (step.spot.version.clone(), step.skipped);
     a.stop == b.stop && a.steps.iter().map(fate).eq(b.steps.iter().map(fate))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::data::{Analysis, AnchorKind, Basis, Candidate, Change, Path, Spot, Step, Trail};
+use crate::data::{Analysis, AnchorKind, Basis, Candidate, Change, FileLine, Path, Trail, TrailStep};
 use crate::repo::Repo;
 
 /// Paths and lines as the candidate left them.
@@ -20,7 +20,7 @@ impl Footprint {
         let id = candidate.local_id();
         let cited: BTreeSet<(&Path, u32)> = candidate.lines.iter().map(|(path, line)| (path, *line)).collect();
         let on_trails = |only_cited: bool| -> BTreeSet<(Path, u32)> {
-            let is_cited = |spot: &Spot| cited.contains(&(&spot.version.path, spot.line));
+            let is_cited = |spot: &FileLine| cited.contains(&(&spot.version.path, spot.line));
             let trails = analysis.trails.iter().filter(|trail| !only_cited || is_cited(&trail.anchor.spot));
             let steps = trails.flat_map(|trail| &trail.steps).filter(|step| step.commit() == id);
             steps.map(|step| (step.spot.version.path.clone(), step.spot.line)).collect()
@@ -64,7 +64,7 @@ impl Footprint {
 }
 
 /// The steps between a candidate and the fix along its longest trail, oldest first.
-pub fn later_edits<'a>(analysis: &'a Analysis, candidate: &Candidate) -> impl Iterator<Item = &'a Step> {
+pub fn later_edits<'a>(analysis: &'a Analysis, candidate: &Candidate) -> impl Iterator<Item = &'a TrailStep> {
     let reach = |trail: &Trail| trail.steps.iter().position(|step| step.commit() == candidate.local_id());
     let trails = analysis.trails.iter().filter_map(|trail| Some((trail, reach(trail)?)));
     let best = trails.max_by_key(|(trail, length)| (trail.anchor.kind == AnchorKind::Removed, *length));

@@ -6,7 +6,7 @@ use super::arrival::WireArrival;
 use super::footprint::{Footprint, later_edits};
 use super::{Line, Record, Report, Written};
 use crate::base::error::Result;
-use crate::data::{Analysis, Candidate, Id, Origin, Path, Releases, Signature, Spot, Trail, Unsure};
+use crate::data::{Analysis, BugOrigin, Candidate, FileLine, Id, Path, Releases, Signature, Trail, UndecidedRef};
 use crate::render::{DateFormat, put, safe};
 use crate::repo::Repo;
 
@@ -132,7 +132,7 @@ pub(super) struct WireUnsure<'a> {
 }
 
 impl<'a> WireUnsure<'a> {
-    pub(super) fn new(unsure: &'a Unsure) -> Self {
+    pub(super) fn new(unsure: &'a UndecidedRef) -> Self {
         let kind = if unsure.is_tag { "tag" } else { "branch" };
         Self { name: &unsure.name, kind, reason: unsure.why.reason(|id| id.to_string()) }
     }
@@ -368,8 +368,8 @@ fn author(repo: Option<&Repo>, written: &Signature) -> WireAuthor {
 }
 
 fn releases(releases: &Releases) -> WireReleases<'_> {
-    let known = releases.origin != Origin::Unknown;
-    let copies = releases.echoes.iter().map(|echo| WireCopy {
+    let known = releases.origin != BugOrigin::Unknown;
+    let copies = releases.copies_and_reverts.iter().map(|echo| WireCopy {
         id: echo.id.to_string(),
         of: if echo.of_fix { "fix" } else { "culprit" },
         reverts: echo.reverts,
@@ -388,7 +388,7 @@ fn releases(releases: &Releases) -> WireReleases<'_> {
 }
 
 fn trail(trail: &Trail) -> WireTrail {
-    let place = |spot: &Spot| WireLine { path: spot.version.path.to_string(), line: spot.line + 1 };
+    let place = |spot: &FileLine| WireLine { path: spot.version.path.to_string(), line: spot.line + 1 };
     let steps = trail.steps.iter().map(|step| WireStep {
         id: step.commit().to_string(),
         place: place(&step.spot),

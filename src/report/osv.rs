@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::json::{WireUnsure, rounded};
 use super::{Record, Report};
 use crate::base::error::{Error, Result};
-use crate::data::{Candidate, Confidence, Fix, Origin, Releases, Span, Status};
+use crate::data::{BugOrigin, Candidate, CommitSpan, Confidence, Fix, Releases, Status};
 use crate::input::Advisory;
 use crate::render::{DateFormat, counted, put, safe};
 use crate::repo::Repo;
@@ -59,7 +59,7 @@ impl Osv {
         let used: Vec<&Finding> = draft.findings.iter().zip(counts).filter(|pair| pair.1).map(|pair| pair.0).collect();
         let given = self.advisory.as_ref().and_then(|advisory| advisory.record.as_ref());
         // The latest date that the record rests on, so that the same input gives the same bytes.
-        let dates = used.iter().map(|finding| finding.releases.coverage.latest);
+        let dates = used.iter().map(|finding| finding.releases.affected_commits.latest);
         let modified = dates.chain(given.and_then(|given| given.modified)).fold(draft.modified, i64::max);
         let mut record = json!({"schema_version": "1.6.0", "id": draft.id, "modified": DateFormat::utc(modified), "summary": draft.summary});
         if let Some(advisory) = &self.advisory {
@@ -96,15 +96,15 @@ impl Finding {
 
 /// The ranges and the versions of several findings together.
 fn affected<'a>(url: &str, findings: impl Iterator<Item = &'a Finding> + Clone) -> (Value, Value) {
-    let coverages = findings.map(|finding| &finding.releases.coverage);
-    let mut spans: Vec<Span> = Vec::new();
+    let coverages = findings.map(|finding| &finding.releases.affected_commits);
+    let mut spans: Vec<CommitSpan> = Vec::new();
     for span in coverages.clone().flat_map(|coverage| &coverage.spans) {
         match spans.iter_mut().find(|known| known.fixed == span.fixed) {
             Some(known) => known.introduced = distinct(known.introduced.iter().chain(&span.introduced).copied()),
             None => spans.push(span.clone()),
         }
     }
-    let range = |span: &Span| {
+    let range = |span: &CommitSpan| {
         // "0" is OSV's word for before every commit, and covers any other start.
         let starts: Option<Vec<String>> = span.introduced.iter().map(|id| id.map(|id| id.to_string())).collect();
         let introduced = starts.unwrap_or_else(|| vec!["0".into()]).into_iter().map(|id| json!({"introduced": id}));
@@ -122,12 +122,12 @@ fn doubts(findings: &[&Finding], confidence: Confidence) -> Vec<String> {
     let releases = || findings.iter().map(|finding| &finding.releases);
     let unsure = distinct(releases().flat_map(|one| &one.unsure).filter(|one| one.is_tag).map(|one| &one.name));
     let mut doubts = Vec::new();
-    if releases().any(|one| one.origin == Origin::Unknown) {
+    if releases().any(|one| one.origin == BugOrigin::Unknown) {
         doubts.push("no culprit was found, so the record covers every version before the fix".into());
     } else if confidence == Confidence::Low {
         doubts.push("confidence in the culprit is low; check it, and name it with --assume".into());
     }
-    if releases().all(|one| one.coverage.versions.is_empty()) {
+    if releases().all(|one| one.affected_commits.versions.is_empty()) {
         doubts.push("the record lists no affected version".into());
     }
     if !unsure.is_empty() {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::json::WireRecord;
 use super::{Json, Record, field};
 use crate::base::error::Result;
-use crate::data::{Because, Confidence, Id, Need, Pick, Plan, PlannedFix};
+use crate::data::{BackportNeed, BackportPlan, Confidence, Id, NeedReason, PickOutcome, PlannedFix};
 use crate::render::{Look, counted, printable, put, safe};
 use crate::repo::Repo;
 
@@ -44,17 +44,17 @@ pub struct WireBackport<'a> {
 }
 
 impl<'a> WireBackport<'a> {
-    pub fn new(plan: &'a Plan, fix: &PlannedFix) -> Self {
+    pub fn new(plan: &'a BackportPlan, fix: &PlannedFix) -> Self {
         let (ids, pick) = (|ids: &[Id]| ids.iter().map(Id::to_string).collect(), fix.pick.as_ref());
-        let copy = if let Because::Copied(id, matched_by) = fix.because { Some((id, matched_by)) } else { None };
-        let taken = if let Because::Took { original, .. } = fix.because { Some(original) } else { None };
+        let copy = if let NeedReason::Copied(id, matched_by) = fix.reason { Some((id, matched_by)) } else { None };
+        let taken = if let NeedReason::Took { original, .. } = fix.reason { Some(original) } else { None };
         Self {
             branch: &plan.branch,
-            status: fix.because.need().name(),
-            reason: fix.because.reason(|id| id.to_string()),
+            status: fix.reason.need().name(),
+            reason: fix.reason.reason(|id| id.to_string()),
             copy: copy.map(|(id, _)| id.to_string()),
             matched_by: copy.map(|(_, matched_by)| matched_by.name()),
-            clean: pick.map(Pick::is_clean),
+            clean: pick.map(PickOutcome::is_clean),
             conflicts: pick.map(|pick| pick.conflicts.iter().map(ToString::to_string).collect()),
             depends_on: pick.map(|pick| ids(&pick.depends_on)),
             clean_after_dependencies: pick.map(|pick| pick.is_clean() || pick.clean_after_dependencies),
@@ -66,7 +66,7 @@ impl<'a> WireBackport<'a> {
 
 pub struct PlanWriter<'a> {
     pub repo: &'a Repo,
-    pub plan: &'a Plan,
+    pub plan: &'a BackportPlan,
     pub look: Look,
 }
 
@@ -82,11 +82,11 @@ impl PlanWriter<'_> {
     pub fn text(&self, oneline: bool) -> Result<String> {
         let mut out = String::new();
         for fix in &self.plan.fixes {
-            let (need, palette) = (fix.because.need(), &self.look.palette);
+            let (need, palette) = (fix.reason.need(), &self.look.palette);
             let style = match need {
-                Need::Needed => palette.confidence(Confidence::High),
-                Need::Unsure => palette.confidence(Confidence::Low),
-                Need::Present | Need::Unaffected => palette.note,
+                BackportNeed::Needed => palette.confidence(Confidence::High),
+                BackportNeed::Unsure => palette.confidence(Confidence::Low),
+                BackportNeed::Present | BackportNeed::Unaffected => palette.note,
             };
             let heading = format!("{} {}", style.style(format!("{:<10}", need.name())), self.title(fix.id)?);
             if oneline {
@@ -102,7 +102,11 @@ impl PlanWriter<'_> {
             field(&mut out, "Branch", [self.reason(fix)]);
             field(&mut out, "Pick", fix.pick.as_ref().map(|pick| self.applies(pick)));
             field(&mut out, "Depends on", self.titles(fix.pick.as_ref().map_or(&[], |pick| &pick.depends_on))?);
-            field(&mut out, "Follow-ups", self.titles(if need == Need::Unaffected { &[] } else { &fix.follow_ups })?);
+            field(
+                &mut out,
+                "Follow-ups",
+                self.titles(if need == BackportNeed::Unaffected { &[] } else { &fix.follow_ups })?,
+            );
         }
         Ok(out)
     }
@@ -111,7 +115,7 @@ impl PlanWriter<'_> {
     pub fn todo(&self, kind: Todo) -> Result<String> {
         let mut out = String::new();
         for fix in &self.plan.fixes {
-            let is_clean = fix.pick.as_ref().is_some_and(Pick::is_clean);
+            let is_clean = fix.pick.as_ref().is_some_and(PickOutcome::is_clean);
             match (kind, &fix.pick) {
                 (Todo::CherryPick, _) if is_clean => put!(out, "{}", fix.id),
                 (Todo::Rebase, Some(_)) if is_clean => put!(out, "{}", self.step(fix.id)?),
@@ -121,7 +125,7 @@ impl PlanWriter<'_> {
                         put!(out, "#   {}", self.step(id)?);
                     }
                 }
-                (Todo::Rebase, None) if fix.because.need() == Need::Unsure => {
+                (Todo::Rebase, None) if fix.reason.need() == BackportNeed::Unsure => {
                     put!(out, "# unsure, as {}:\n#   {}", self.reason(fix), self.step(fix.id)?);
                 }
                 _ => {}
@@ -132,7 +136,7 @@ impl PlanWriter<'_> {
 
     /// A warning for each clean pick whose follow-up is not one.
     pub fn parted(&self) -> Vec<String> {
-        let is_clean = |fix: &&PlannedFix| fix.pick.as_ref().is_some_and(Pick::is_clean);
+        let is_clean = |fix: &&PlannedFix| fix.pick.as_ref().is_some_and(PickOutcome::is_clean);
         let clean: Vec<&PlannedFix> = self.plan.fixes.iter().filter(is_clean).collect();
         let short = |id: Id| self.repo.abbreviate(id, self.look.abbrev);
         let left_out = |fix: &&PlannedFix| {
@@ -145,18 +149,19 @@ impl PlanWriter<'_> {
     pub fn totals(&self) -> String {
         let fixes = &self.plan.fixes;
         let stuck = fixes.iter().filter_map(|fix| fix.pick.as_ref()).filter(|pick| !pick.is_clean()).count();
-        let count = |need: Need| {
-            let note = if need == Need::Needed && stuck > 0 { format!(" ({stuck} not clean)") } else { String::new() };
-            format!("{} {}{note}", fixes.iter().filter(|fix| fix.because.need() == need).count(), need.name())
+        let count = |need: BackportNeed| {
+            let note =
+                if need == BackportNeed::Needed && stuck > 0 { format!(" ({stuck} not clean)") } else { String::new() };
+            format!("{} {}{note}", fixes.iter().filter(|fix| fix.reason.need() == need).count(), need.name())
         };
         let (scanned, listed) = (counted(self.plan.scanned, "commit", "commits"), counted(fixes.len(), "fix", "fixes"));
-        format!("{scanned} scanned, {listed}: {}", Need::ALL.map(count).join(", "))
+        format!("{scanned} scanned, {listed}: {}", BackportNeed::ALL.map(count).join(", "))
     }
 
     fn reason(&self, fix: &PlannedFix) -> String {
-        let culprit = match fix.because {
-            Because::HasCulprit(id) | Because::LacksCulprit(id) | Because::FollowsNeeded(id) => Some(id),
-            Because::Took { original, .. } => Some(original),
+        let culprit = match fix.reason {
+            NeedReason::HasCulprit(id) | NeedReason::LacksCulprit(id) | NeedReason::FollowsNeeded(id) => Some(id),
+            NeedReason::Took { original, .. } => Some(original),
             _ => None,
         };
         let guess = fix.analysis.candidates.iter().find(|candidate| Some(candidate.local_id()) == culprit);
@@ -164,10 +169,10 @@ impl PlanWriter<'_> {
             let percent = guess.percent().map(|percent| format!(", {percent}")).unwrap_or_default();
             format!(" {}", self.look.palette.note.style(format!("({}{percent})", guess.confidence().name())))
         });
-        fix.because.reason(|id| self.look.id(self.repo, id)) + &odds.unwrap_or_default()
+        fix.reason.reason(|id| self.look.id(self.repo, id)) + &odds.unwrap_or_default()
     }
 
-    fn applies(&self, pick: &Pick) -> String {
+    fn applies(&self, pick: &PickOutcome) -> String {
         let mut files: Vec<String> =
             pick.conflicts.iter().take(LISTED_FILES).map(|path| self.look.path(path)).collect();
         files.extend(

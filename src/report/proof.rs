@@ -6,7 +6,8 @@ use super::json::rounded;
 use super::{field, symptom};
 use crate::base::error::Result;
 use crate::data::{
-    Analysis, AnchorKind, Draft, Ending, Finding, Id, Proof, Purpose, Run, Subject, TestResult, percent,
+    Analysis, AnchorKind, Id, Proof, ProofOutcome, RunEnding, RunPurpose, Subject, TestResult, TestRun,
+    UncommittedSource, percent,
 };
 use crate::render::{Look, counted, printable, put};
 use crate::repo::Repo;
@@ -43,18 +44,18 @@ struct WireRun {
 }
 
 pub fn wire(proof: &Proof) -> WireProof<'_> {
-    let run = |run: &Run| WireRun {
+    let run = |run: &TestRun| WireRun {
         commit: run.commit.as_ref().map(Id::to_string),
         purpose: run.purpose.name(),
         result: run.result.name(),
-        status: if let Ending::Exit(status) = run.ending { Some(status) } else { None },
-        timed_out: run.ending == Ending::TimedOut,
+        status: if let RunEnding::Exit(status) = run.ending { Some(status) } else { None },
+        timed_out: run.ending == RunEnding::TimedOut,
         seconds: rounded(run.seconds),
         log: run.log.display().to_string(),
         resumed: run.resumed,
     };
     // With no pass, every ancestor is left, and listing them would say nothing.
-    let listed = if proof.finding == Finding::FailsThroughout { &proof.suspects[..1] } else { &proof.suspects };
+    let listed = if proof.finding == ProofOutcome::FailsThroughout { &proof.suspects[..1] } else { &proof.suspects };
     WireProof {
         outcome: proof.finding.name(),
         command: &proof.command,
@@ -72,9 +73,9 @@ pub fn wire(proof: &Proof) -> WireProof<'_> {
 /// The outcome in a few words.
 pub fn briefly(proof: &Proof) -> String {
     match proof.finding {
-        Finding::Proved => format!("proved in {}", counted(proof.runs.len(), "run", "runs")),
-        Finding::OneOf => format!("one of {} commits, which the test cannot tell apart", proof.suspects.len()),
-        Finding::FailsThroughout => "the test fails as far back as it can run".to_owned(),
+        ProofOutcome::Proved => format!("proved in {}", counted(proof.runs.len(), "run", "runs")),
+        ProofOutcome::OneOf => format!("one of {} commits, which the test cannot tell apart", proof.suspects.len()),
+        ProofOutcome::FailsThroughout => "the test fails as far back as it can run".to_owned(),
     }
 }
 
@@ -98,8 +99,8 @@ pub fn in_full(repo: &Repo, look: &Look, analysis: &Analysis, whole: bool, out: 
     }
     put!(out, "\n  {}", look.palette.meta.style(briefly(proof)));
     match (proof.finding, proof.suspects.len() - 1) {
-        (Finding::Proved, _) => {}
-        (Finding::OneOf, _) => {
+        (ProofOutcome::Proved, _) => {}
+        (ProofOutcome::OneOf, _) => {
             let line = |&id: &Id| {
                 let tried = proof.runs.iter().rfind(|run| run.commit == Some(id));
                 Ok(format!(
@@ -111,10 +112,10 @@ pub fn in_full(repo: &Repo, look: &Look, analysis: &Analysis, whole: bool, out: 
             let lines = proof.suspects.iter().take(most).map(line).collect::<Result<_>>()?;
             field(out, "Commits", cut(lines, proof.suspects.len()));
         }
-        (Finding::FailsThroughout, 0) => {
+        (ProofOutcome::FailsThroughout, 0) => {
             field(out, "Earliest", [format!("{first}, before which there is no commit to test")])
         }
-        (Finding::FailsThroughout, older) => {
+        (ProofOutcome::FailsThroughout, older) => {
             let tried = counted(older - proof.untried, "older commit that was", "older commits that were");
             let reading = note("the feature may have been faulty from its start, or be older than the test can reach");
             field(out, "Earliest", [format!("{first}; the test cannot run at the {tried} tried, of {older}"), reading]);
@@ -149,7 +150,7 @@ fn name(repo: &Repo, look: &Look, commit: Option<Id>) -> String {
     commit.map_or("the uncommitted fix".to_owned(), |id| look.id(repo, id))
 }
 
-fn ending(run: &Run) -> String {
+fn ending(run: &TestRun) -> String {
     let how = if run.result == TestResult::Pass { String::new() } else { format!("{}, ", run.ending) };
     let when = if run.resumed { "from the interrupted search".to_owned() } else { format!("{:.1} s", run.seconds) };
     let complaint: String = run.complaint.chars().take(COMPLAINT_CHARACTERS).collect();
@@ -164,10 +165,10 @@ pub fn progress(repo: &Repo, event: &Event<'_>) -> String {
         Event::Started { logs } => format!("logs: {}", printable(&logs.display().to_string())),
         Event::Testing { number, commit, purpose } => {
             let expected = match purpose {
-                Purpose::Fix => " (with the fix)",
-                Purpose::Bug => " (with the bug)",
-                Purpose::Good => " (said to be good)",
-                Purpose::Search => "",
+                RunPurpose::Fix => " (with the fix)",
+                RunPurpose::Bug => " (with the bug)",
+                RunPurpose::Good => " (said to be good)",
+                RunPurpose::Search => "",
             };
             format!("run {number}{expected}: {}", commit.map_or_else(|| name(repo, &look, None), title))
         }
@@ -183,15 +184,15 @@ pub fn progress(repo: &Repo, event: &Event<'_>) -> String {
 pub fn invitation(repo: &Repo, subject: &Subject) -> String {
     let short = |id: Id| repo.abbreviate(id, None);
     let mut words: Vec<String> = match subject {
-        Subject::Fix(fix) => match &fix.draft {
+        Subject::Fix(fix) => match &fix.uncommitted_source {
             None => fix.id.map(short).into_iter().collect(),
-            Some(Draft::Staged) => vec!["--staged".into()],
-            Some(Draft::WorkTree) => vec!["--worktree".into()],
-            Some(Draft::Patch { name, .. }) => vec!["--patch".into(), file(name), short(fix.parents[0])],
+            Some(UncommittedSource::Staged) => vec!["--staged".into()],
+            Some(UncommittedSource::WorkTree) => vec!["--worktree".into()],
+            Some(UncommittedSource::Patch { name, .. }) => vec!["--patch".into(), file(name), short(fix.parents[0])],
         },
         Subject::Trace { file_name, .. } => vec!["--trace".into(), file(file_name)],
         Subject::Lines(found) | Subject::Test(found) => found
-            .stretches
+            .spans
             .iter()
             .flat_map(|one| ["-L".into(), for_a_shell(&format!("{}:{}", one.file.path, symptom::span(one)))])
             .collect(),

@@ -1,7 +1,7 @@
 //! Affected releases in the text report.
 
 use super::field;
-use crate::data::{Id, Origin, Releases, Uncertainty};
+use crate::data::{BugOrigin, Id, Releases, UnsureReason};
 use crate::render::{Look, counted, printable};
 use crate::repo::Repo;
 
@@ -41,16 +41,16 @@ fn surely_affected(releases: &Releases, whole: bool) -> String {
         _ => format!("{} ({})", listed(ranges(releases), whole), counted(count, "tag", "tags")),
     };
     match releases.origin {
-        Origin::Commit => tags,
-        Origin::FirstCommit => format!("{tags}, and any from before the first commit"),
-        Origin::ShallowBoundary => format!("{tags}, and perhaps older ones beyond this shallow clone"),
-        Origin::Unknown => "unknown, since no culprit was found".into(),
+        BugOrigin::Commit => tags,
+        BugOrigin::FirstCommit => format!("{tags}, and any from before the first commit"),
+        BugOrigin::ShallowBoundary => format!("{tags}, and perhaps older ones beyond this shallow clone"),
+        BugOrigin::Unknown => "unknown, since no culprit was found".into(),
     }
 }
 
 /// For each reason, the refs that it leaves open.
 pub fn unsure(releases: &Releases, whole: bool, show: impl Fn(Id) -> String) -> Vec<String> {
-    let mut reasons: Vec<(Uncertainty, Vec<String>)> = Vec::new();
+    let mut reasons: Vec<(UnsureReason, Vec<String>)> = Vec::new();
     for unsure in &releases.unsure {
         match reasons.iter_mut().find(|(why, _)| *why == unsure.why) {
             Some((_, names)) => names.push(unsure.name.clone()),
@@ -73,9 +73,9 @@ pub fn in_full(repo: &Repo, look: &Look, releases: &Releases, whole: bool, out: 
         (!releases.unfixed_branches.is_empty()).then(|| listed(releases.unfixed_branches.clone(), whole)),
     );
     field(out, "Unsure", unsure(releases, whole, |id| look.id(repo, id)));
-    let mut echoes: Vec<_> = releases.echoes.iter().collect();
+    let mut echoes: Vec<_> = releases.copies_and_reverts.iter().collect();
     echoes.sort_by_key(|echo| (echo.of_fix, echo.found_on.as_ref().map(|name| (name.len(), name))));
-    let describe = |echo: &&crate::data::Echo| {
+    let describe = |echo: &&crate::data::CopyOrRevert| {
         let what = format!(
             "{} of the {}",
             if echo.reverts { "revert" } else { "copy" },

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::json::SCHEMA;
 use super::{Trailer, field};
 use crate::base::error::Result;
-use crate::data::{Remark, Review};
+use crate::data::{TrailerRemark, TrailerReview};
 use crate::render::{Look, printable, put, safe};
 use crate::repo::Repo;
 
@@ -14,17 +14,17 @@ pub struct Reviews {
     pub trailer: Trailer,
 }
 
-fn level(remark: &Remark) -> &'static str {
+fn level(remark: &TrailerRemark) -> &'static str {
     if remark.flaw.is_error() { "error" } else { "warning" }
 }
 
 impl Reviews {
-    fn offer(&self, repo: &Repo, remark: &Remark) -> Result<Option<String>> {
+    fn offer(&self, repo: &Repo, remark: &TrailerRemark) -> Result<Option<String>> {
         remark.instead.map(|id| Ok(self.trailer.line(repo, &*repo.commit(id)?))).transpose()
     }
 
     /// Nothing for a commit with no remarks.
-    pub fn text(&self, repo: &Repo, review: &Review) -> Result<String> {
+    pub fn text(&self, repo: &Repo, review: &TrailerReview) -> Result<String> {
         let mut out = String::new();
         if !review.remarks.is_empty() {
             let id = review.fix.id.map_or("(uncommitted)".into(), |id| self.look.id(repo, id));
@@ -38,7 +38,7 @@ impl Reviews {
         Ok(out)
     }
 
-    pub fn json(&self, repo: &Repo, review: &Review) -> Result<String> {
+    pub fn json(&self, repo: &Repo, review: &TrailerReview) -> Result<String> {
         let mut remarks = Vec::new();
         for remark in &review.remarks {
             remarks.push(json!({

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::data::{Candidate, Id, Source, Stretch, Subject, Symptom};
+use crate::data::{Candidate, FoundBy, Id, LineSpan, Subject, Symptom};
 use crate::render::{Look, printable, put};
 use crate::repo::Repo;
 
@@ -31,7 +31,7 @@ pub fn wire(subject: &Subject) -> Option<WireSymptom> {
         Subject::Trace { symptom, .. } => ("trace", symptom),
         Subject::Test(symptom) => ("test", symptom),
     };
-    let stretch = |Stretch { file, lines }: &Stretch| WireStretch {
+    let stretch = |LineSpan { file, lines }: &LineSpan| WireStretch {
         path: file.path.to_string(),
         start: lines.start + 1,
         end: lines.end,
@@ -39,13 +39,13 @@ pub fn wire(subject: &Subject) -> Option<WireSymptom> {
     Some(WireSymptom {
         kind,
         commit: symptom.commit.to_string(),
-        lines: symptom.stretches.iter().map(stretch).collect(),
+        lines: symptom.spans.iter().map(stretch).collect(),
         good: symptom.good.iter().map(Id::to_string).collect(),
     })
 }
 
 /// `10` or `10-12`.
-pub fn span(Stretch { lines, .. }: &Stretch) -> String {
+pub fn span(LineSpan { lines, .. }: &LineSpan) -> String {
     if lines.len() == 1 { lines.end.to_string() } else { format!("{}-{}", lines.start + 1, lines.end) }
 }
 
@@ -58,10 +58,10 @@ pub fn heading(repo: &Repo, look: &Look, subject: &Subject, symptom: &Symptom, o
         printable(&subject.title())
     );
     put!(out, "{}", title.trim_end());
-    let place = |stretch: &Stretch| format!("{}:{}", look.path(&stretch.file.path), span(stretch));
-    let mut places: Vec<String> = symptom.stretches.iter().take(LISTED).map(place).collect();
-    if symptom.stretches.len() > LISTED {
-        places.push(format!("and {} more", symptom.stretches.len() - LISTED));
+    let place = |stretch: &LineSpan| format!("{}:{}", look.path(&stretch.file.path), span(stretch));
+    let mut places: Vec<String> = symptom.spans.iter().take(LISTED).map(place).collect();
+    if symptom.spans.len() > LISTED {
+        places.push(format!("and {} more", symptom.spans.len() - LISTED));
     }
     match subject {
         Subject::Lines(_) => put!(out, "{}", look.palette.note.style(format!("lines: {}", places.join(", ")))),
@@ -74,9 +74,9 @@ pub fn heading(repo: &Repo, look: &Look, subject: &Subject, symptom: &Symptom, o
 pub fn found_by(candidate: &Candidate) -> Option<(&'static str, &'static str)> {
     match candidate.source {
         _ if !candidate.doubts.iter().any(|doubt| doubt.lacks_fix()) || candidate.classic_szz_hit => None,
-        Source::Context => Some(("nearby code", "blame of the code around the lines")),
-        Source::FixAncestor => Some(("file history", "the recent history of their files")),
-        Source::Search => Some(("search", "a search of recent and related commits")),
+        FoundBy::Context => Some(("nearby code", "blame of the code around the lines")),
+        FoundBy::FixAncestor => Some(("file history", "the recent history of their files")),
+        FoundBy::Search => Some(("search", "a search of recent and related commits")),
         _ => None,
     }
 }

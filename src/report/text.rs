@@ -2,7 +2,7 @@
 
 use super::{Record, Report, explain, field, releases, selection, shown};
 use crate::base::error::Result;
-use crate::data::{Analysis, Basis, Candidate, MERGE_NOTE, Path, Source, Status};
+use crate::data::{Analysis, Basis, Candidate, FoundBy, MERGE_NOTE, Path, Status};
 use crate::render::{Look, counted, hunks, printable, put};
 use crate::repo::Repo;
 
@@ -158,7 +158,7 @@ impl Text {
             releases::in_full(repo, &self.look, found, self.detail.explain, out);
         }
         // The proof lists every commit that the test could not rule out.
-        let is_listed = analysis.proof.as_ref().is_some_and(|proof| proof.finding == crate::data::Finding::OneOf);
+        let is_listed = analysis.proof.as_ref().is_some_and(|proof| proof.finding == crate::data::ProofOutcome::OneOf);
         let others = if is_listed { Vec::new() } else { others };
         if !others.is_empty() {
             put!(out, "\n  {}", self.note("also possible"));
@@ -196,7 +196,7 @@ impl Text {
         field(out, "Picked as", candidate.picked_as.map(|copy| self.look.id(repo, copy)));
         candidate.arrival.iter().for_each(|arrival| super::arrival::in_text(repo, &self.look, arrival, out));
         field(out, "Found by", found_by(candidate).map(|(_, how)| how.to_owned()));
-        let label = if matches!(candidate.source, Source::Blame | Source::Reroute | Source::Context) {
+        let label = if matches!(candidate.source, FoundBy::Blame | FoundBy::Reroute | FoundBy::Context) {
             "Blamed from"
         } else {
             "Traced from"
@@ -261,16 +261,16 @@ fn found_by(candidate: &Candidate) -> Option<(&'static str, &'static str)> {
     }
     Some(match candidate.source {
         _ if candidate.basis == Basis::Assumed => return None,
-        Source::Revert => ("reverted", "the fix reverts it"),
-        Source::Declared => ("declared", "declared in the fix's message"),
+        FoundBy::Revert => ("reverted", "the fix reverts it"),
+        FoundBy::Declared => ("declared", "declared in the fix's message"),
         _ if candidate.classic_szz_hit => return None,
-        Source::Blame => return None,
-        Source::Reroute => ("behind blame", "tracing past what plain blame names"),
-        Source::Context => ("nearby code", "blame of the code around the fix"),
-        Source::BlameAncestor => ("earlier history", "the history behind the blamed commits"),
-        Source::FixAncestor => ("file history", "the recent history of the fixed files"),
-        Source::Search => ("search", "a search for the fix's names and words"),
-        Source::Agent => ("model", "a language model"),
-        Source::Test => ("test", "the test alone"),
+        FoundBy::Blame => return None,
+        FoundBy::Reroute => ("behind blame", "tracing past what plain blame names"),
+        FoundBy::Context => ("nearby code", "blame of the code around the fix"),
+        FoundBy::BlameAncestor => ("earlier history", "the history behind the blamed commits"),
+        FoundBy::FixAncestor => ("file history", "the recent history of the fixed files"),
+        FoundBy::Search => ("search", "a search for the fix's names and words"),
+        FoundBy::Agent => ("model", "a language model"),
+        FoundBy::Test => ("test", "the test alone"),
     })
 }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
 use crate::base::error::{Error, Result};
-use crate::data::{Analysis, Goal, Id, Method, Options, Request, Subject};
+use crate::data::{Analysis, GatherRequest, Goal, Id, Method, Options, Subject};
 use crate::engine::decide::{decide, note_dissent};
 use crate::engine::gather::{History, Inquiry, gather};
 use crate::repo::Repo;
@@ -43,7 +43,7 @@ impl Pipeline {
     pub fn analyze(&self, subject: &Subject, spare_thread: bool) -> Analysis {
         let stages = || {
             let under = |options: &Options| {
-                let inquiry = gather(&self.history, &Request { subject, options, spare_thread })?;
+                let inquiry = gather(&self.history, &GatherRequest { subject, options, spare_thread })?;
                 Ok::<Analysis, Error>(decide(&inquiry, &options.weights_for(subject)))
             };
             let analysis = under(&self.options)?;
@@ -67,7 +67,7 @@ impl Pipeline {
 
     /// The first stage alone, for deciding under weights that are yet to be fitted.
     pub fn inquire(&self, subject: &Subject) -> Result<Inquiry> {
-        contained(|| gather(&self.history, &Request { subject, options: &self.options, spare_thread: false }))
+        contained(|| gather(&self.history, &GatherRequest { subject, options: &self.options, spare_thread: false }))
     }
 
     /// For the verdict and the first `top` candidates.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Branch;
 use super::picks::{Conflict, Draft, Tried};
 use crate::base::error::Result;
-use crate::data::{Id, Pick};
+use crate::data::{Id, PickOutcome};
 use crate::text::lines::{Whitespace, map_range_back};
 
 /// A longer chain is no backport any more, and only its last links are named.
@@ -14,7 +14,13 @@ const MOST_DEPENDENCIES: usize = 8;
 const MOST_FILES: usize = 100;
 
 /// `first` are commits that it waits for in any case.
-pub fn explain(branch: &Branch<'_>, draft: &Draft<'_>, id: Id, conflicts: &[Conflict], first: &[Id]) -> Result<Pick> {
+pub fn explain(
+    branch: &Branch<'_>,
+    draft: &Draft<'_>,
+    id: Id,
+    conflicts: &[Conflict],
+    first: &[Id],
+) -> Result<PickOutcome> {
     let mut direct = first.to_vec();
     add_authors(branch, draft, conflicts, &mut direct)?;
     let paths = conflicts.iter().map(|conflict| conflict.path.clone()).collect();
@@ -28,7 +34,7 @@ pub fn explain(branch: &Branch<'_>, draft: &Draft<'_>, id: Id, conflicts: &[Conf
                     chain = shorter;
                 }
             }
-            return Ok(Pick { conflicts: paths, depends_on: chain, clean_after_dependencies: true });
+            return Ok(PickOutcome { conflicts: paths, depends_on: chain, clean_after_dependencies: true });
         };
         let known = chain.len();
         add_authors(branch, draft, &conflicts, &mut chain)?;
@@ -37,7 +43,7 @@ pub fn explain(branch: &Branch<'_>, draft: &Draft<'_>, id: Id, conflicts: &[Conf
         }
     }
     direct.drain(..direct.len().saturating_sub(MOST_DEPENDENCIES));
-    Ok(Pick { conflicts: paths, depends_on: direct, clean_after_dependencies: false })
+    Ok(PickOutcome { conflicts: paths, depends_on: direct, clean_after_dependencies: false })
 }
 
 fn first_conflict(branch: &Branch<'_>, draft: &Draft<'_>, chain: &[Id], last: Id) -> Result<Option<Vec<Conflict>>> {

@@ -2,7 +2,9 @@
 
 use super::{Branch, Examiner};
 use crate::base::error::Result;
-use crate::data::{Analysis, Because, Candidate, Confidence, Fix, Id, Match, Need, SelectedBy, Status, Uncertainty};
+use crate::data::{
+    Analysis, BackportNeed, Candidate, Confidence, CopyMatch, Fix, Id, NeedReason, SelectedBy, Status, UnsureReason,
+};
 use crate::stages::releases::{Mend, Presence, Reading, Spread};
 use crate::text::message::pattern;
 
@@ -24,24 +26,24 @@ struct Suspect {
 /// All that can be learnt of a fix without knowing what else will be picked.
 pub struct Facts {
     /// When no culprit could change the answer.
-    settled: Option<Because>,
+    settled: Option<NeedReason>,
     suspects: Vec<Suspect>,
     /// Whether the message or the diff names the culprits, so that any one of them is enough.
     given: bool,
     /// Whether it cites an advisory or is marked for stable, so that doubt counts for picking it.
     urgent: bool,
     reading: Reading,
-    doubt: Option<Uncertainty>,
+    doubt: Option<UnsureReason>,
     reverted_on_branch: Option<Id>,
     reverted_later: Option<Id>,
 }
 
 impl Facts {
     pub fn failed() -> Self {
-        Self::settled(Because::Failed)
+        Self::settled(NeedReason::Failed)
     }
 
-    fn settled(because: Because) -> Self {
+    fn settled(because: NeedReason) -> Self {
         let (suspects, reading) = Default::default();
         let (doubt, reverted_on_branch, reverted_later) = (None, None, None);
         Self {
@@ -108,69 +110,78 @@ impl Facts {
 
     /// `followed` are the commits that its message says it follows up, with the branch's copy of each. `planned` gives
     /// the verdict on an earlier fix.
-    pub fn judge(&self, id: Id, followed: &[(Id, Option<Id>)], planned: impl Fn(Id) -> Option<Because>) -> Because {
+    pub fn judge(
+        &self,
+        id: Id,
+        followed: &[(Id, Option<Id>)],
+        planned: impl Fn(Id) -> Option<NeedReason>,
+    ) -> NeedReason {
         if let Some(because) = self.settled {
             return because;
         }
         let named = followed.iter().find_map(|&(original, copy)| match copy {
-            Some(copy) => (copy != original).then_some(Because::Took { original, copy }),
-            None => (planned(original)?.need() == Need::Needed).then_some(Because::FollowsNeeded(original)),
+            Some(copy) => (copy != original).then_some(NeedReason::Took { original, copy }),
+            None => (planned(original)?.need() == BackportNeed::Needed).then_some(NeedReason::FollowsNeeded(original)),
         });
         let because = named.unwrap_or_else(|| self.by_culprits(id, &planned));
-        if because.need() != Need::Needed {
+        if because.need() != BackportNeed::Needed {
             return because;
         }
         match (self.reverted_later, self.reverted_on_branch, self.doubt) {
-            (Some(revert), ..) => Because::RevertedLater(revert),
-            (_, Some(revert), _) => Because::RevertedOnBranch(revert),
+            (Some(revert), ..) => NeedReason::RevertedLater(revert),
+            (_, Some(revert), _) => NeedReason::RevertedOnBranch(revert),
             // The code that a follow-up mends has yet to come.
-            (.., Some(why)) if !matches!(because, Because::FollowsNeeded(_)) => Because::Code(why),
+            (.., Some(why)) if !matches!(because, NeedReason::FollowsNeeded(_)) => NeedReason::Code(why),
             _ => because,
         }
     }
 
-    fn by_culprits(&self, id: Id, planned: &impl Fn(Id) -> Option<Because>) -> Because {
+    fn by_culprits(&self, id: Id, planned: &impl Fn(Id) -> Option<NeedReason>) -> NeedReason {
         let verdict = |suspect: &Suspect| match (suspect.presence, planned(suspect.id)) {
-            (Presence::Has(copy), _) if copy == suspect.id => Because::HasCulprit(copy),
-            (Presence::Has(copy), _) => Because::Took { original: suspect.id, copy },
-            (_, Some(Because::RevertedLater(revert))) if revert == id => Because::RevertsUntaken(suspect.id),
-            (_, Some(earlier)) if earlier.need() == Need::Needed => Because::FollowsNeeded(suspect.id),
-            (_, Some(earlier)) if earlier.need() == Need::Unsure => Because::FollowsUnsure(suspect.id),
-            (Presence::Unsure { why, .. }, _) => Because::Code(why),
-            (Presence::Lacks, _) => Because::LacksCulprit(suspect.id),
+            (Presence::Has(copy), _) if copy == suspect.id => NeedReason::HasCulprit(copy),
+            (Presence::Has(copy), _) => NeedReason::Took { original: suspect.id, copy },
+            (_, Some(NeedReason::RevertedLater(revert))) if revert == id => NeedReason::RevertsUntaken(suspect.id),
+            (_, Some(earlier)) if earlier.need() == BackportNeed::Needed => NeedReason::FollowsNeeded(suspect.id),
+            (_, Some(earlier)) if earlier.need() == BackportNeed::Unsure => NeedReason::FollowsUnsure(suspect.id),
+            (Presence::Unsure { why, .. }, _) => NeedReason::Code(why),
+            (Presence::Lacks, _) => NeedReason::LacksCulprit(suspect.id),
         };
-        let with = |need: Need| self.suspects.iter().filter(move |suspect| verdict(suspect).need() == need);
+        let with = |need: BackportNeed| self.suspects.iter().filter(move |suspect| verdict(suspect).need() == need);
         let total: f64 = self.suspects.iter().map(|suspect| suspect.weight).sum();
-        let reaches = |needs: &[Need], least: f64| {
+        let reaches = |needs: &[BackportNeed], least: f64| {
             let weight: f64 = needs.iter().flat_map(|&need| with(need)).map(|suspect| suspect.weight).sum();
             weight > 0.0 && (self.given || weight >= least * total)
         };
-        let (on, open, off) = (with(Need::Needed).next(), with(Need::Unsure).next(), with(Need::Unaffected).next());
+        let (on, open, off) = (
+            with(BackportNeed::Needed).next(),
+            with(BackportNeed::Unsure).next(),
+            with(BackportNeed::Unaffected).next(),
+        );
         match (on, open, off) {
-            (Some(on), ..) if reaches(&[Need::Needed], if self.urgent { UNSURE_FROM } else { NEEDED_FROM }) => {
+            (Some(on), ..) if reaches(&[BackportNeed::Needed], if self.urgent { UNSURE_FROM } else { NEEDED_FROM }) => {
                 verdict(on)
             }
-            (_, Some(open), _) if reaches(&[Need::Needed, Need::Unsure], NEEDED_FROM) => verdict(open),
-            (Some(on), _, Some(off)) if reaches(&[Need::Needed], UNSURE_FROM) && self.reading.old > 0 => {
-                Because::CulpritsDisagree { on: on.id, off: off.id }
+            (_, Some(open), _) if reaches(&[BackportNeed::Needed, BackportNeed::Unsure], NEEDED_FROM) => verdict(open),
+            (Some(on), _, Some(off)) if reaches(&[BackportNeed::Needed], UNSURE_FROM) && self.reading.old > 0 => {
+                NeedReason::CulpritsDisagree { on: on.id, off: off.id }
             }
             (.., Some(off)) => verdict(off),
-            _ if self.reading.is_missing() => Because::LacksCode,
-            _ if self.reading.is_mostly_old() => Because::HasOldCode,
-            _ => Because::NoClue,
+            _ if self.reading.is_missing() => NeedReason::LacksCode,
+            _ if self.reading.is_mostly_old() => NeedReason::HasOldCode,
+            _ => NeedReason::NoClue,
         }
     }
 }
 
 /// The answer for a branch that took the fix, in whatever state that is now.
-fn already_has(branch: &Branch<'_>, id: Id, mend: &mut Mend<'_>) -> Result<Option<Because>> {
+fn already_has(branch: &Branch<'_>, id: Id, mend: &mut Mend<'_>) -> Result<Option<NeedReason>> {
     let (presence, fix) = (mend.presence(branch.tip)?, &mend.whole);
     let undoer = match presence {
-        Presence::Has(copy) if copy == id => return Ok(Some(Because::Reached)),
+        Presence::Has(copy) if copy == id => return Ok(Some(NeedReason::Reached)),
         Presence::Has(copy) => {
-            return Ok(Some(Because::Copied(copy, fix.lineage.matched_by(copy).unwrap_or(Match::Content))));
+            return Ok(Some(NeedReason::Copied(copy, fix.lineage.matched_by(copy).unwrap_or(CopyMatch::Content))));
         }
-        Presence::Unsure { why: Uncertainty::Undone(undoer), .. } => Some(undoer),
+        Presence::Unsure { why: UnsureReason::Undone(undoer), .. } => Some(undoer),
         Presence::Unsure { .. } => None,
         Presence::Lacks => fix.lineage.revert_in(branch.tip),
     };
@@ -182,11 +193,11 @@ fn already_has(branch: &Branch<'_>, id: Id, mend: &mut Mend<'_>) -> Result<Optio
             let (theirs, ours) = (fix.imprint.read(upstream)?, fix.imprint.read(branch.tip)?);
             // Upstream may have built on the fix's lines, which is not the same as going back to the old ones.
             if is_reverted || (theirs.new <= ours.new && (theirs.old > 0 || presence != Presence::Lacks)) {
-                return Ok(Some(Because::UndoneAlike(copy, undoer)));
+                return Ok(Some(NeedReason::UndoneAlike(copy, undoer)));
             }
         }
     }
-    Ok(if let Presence::Unsure { why, .. } = presence { Some(Because::Code(why)) } else { None })
+    Ok(if let Presence::Unsure { why, .. } = presence { Some(NeedReason::Code(why)) } else { None })
 }
 
 fn culprit_on(branch: &Branch<'_>, candidate: &Candidate, fix: &Spread<'_>) -> Result<Presence> {

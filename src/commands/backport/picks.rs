@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
-use crate::data::{Change, File, Id, Path, Version};
+use crate::data::{Change, File, FileVersion, Id, Path};
 use crate::repo::Repo;
 use crate::text::lines::{Text, merge};
 
@@ -23,7 +23,7 @@ struct Content {
 pub struct Conflict {
     pub path: Path,
     /// The file before the pick, and its lines that are at odds.
-    pub place: Option<(Version, Vec<Range<u32>>)>,
+    pub place: Option<(FileVersion, Vec<Range<u32>>)>,
 }
 
 pub enum Tried {
@@ -100,7 +100,7 @@ impl<'a> Draft<'a> {
             };
             return Ok(if fits { Ok(vec![(path, content)]) } else { Err(Conflict { path, place: None }) });
         };
-        let version = Version::of(base, old);
+        let version = FileVersion::of(base, old);
         let conflict = |lines| Ok(Err(Conflict { path: old.path.clone(), place: Some((version.clone(), lines)) }));
         let everywhere = || conflict(std::iter::once(0..u32::MAX / 2).collect());
         let own_path = match self.file(&old.path)? {
@@ -157,7 +157,7 @@ impl<'a> Draft<'a> {
                 return Ok(false);
             }
             for neighbour in self.repo.files_beside(base, &probe)?.iter().take(NEIGHBOURS_TRIED) {
-                if self.repo.renamed_from(self.tip, &Version::of(base, neighbour))?.is_some() {
+                if self.repo.renamed_from(self.tip, &FileVersion::of(base, neighbour))?.is_some() {
                     return Ok(false);
                 }
             }

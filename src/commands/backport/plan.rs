@@ -8,7 +8,9 @@ use super::picks::{Draft, Tried};
 use super::{Branch, Examiner, Progress, dependencies, tips_of};
 use crate::base::error::{Error, Result};
 use crate::base::threads::in_order;
-use crate::data::{Analysis, Because, Confidence, Id, Need, Pick, Plan, PlannedFix, UNSHALLOW_HINT};
+use crate::data::{
+    Analysis, BackportNeed, BackportPlan, Confidence, Id, NeedReason, PickOutcome, PlannedFix, UNSHALLOW_HINT,
+};
 use crate::repo::Reference;
 use crate::stages::releases::Catalog;
 
@@ -22,7 +24,7 @@ pub enum Scope {
 }
 
 /// `name` is any revision. Follow-ups that come after the scope are planned too, since a fix must not go without them.
-pub fn plan(examiner: &Examiner<'_>, name: &str, scope: Scope, progress: Progress<'_>) -> Result<Plan> {
+pub fn plan(examiner: &Examiner<'_>, name: &str, scope: Scope, progress: Progress<'_>) -> Result<BackportPlan> {
     let (repo, are_named) = (examiner.pipeline.repo(), matches!(scope, Scope::Fixes(_)));
     let tip = repo.resolve(name)?;
     let commits = match scope {
@@ -61,7 +63,7 @@ pub fn plan(examiner: &Examiner<'_>, name: &str, scope: Scope, progress: Progres
     let mut fixes = planner.judge_all()?;
     try_picks(&branch, &mut fixes, examiner.threads)?;
     link_follow_ups(&mut fixes);
-    Ok(Plan { branch: name.to_owned(), fixes, scanned: commits.len(), warnings })
+    Ok(BackportPlan { branch: name.to_owned(), fixes, scanned: commits.len(), warnings })
 }
 
 fn examine(examiner: &Examiner<'_>, branch: &Branch<'_>, id: Id) -> (Analysis, Facts) {
@@ -81,13 +83,13 @@ impl Planner<'_> {
     /// Oldest first, since a fix is needed when the commit that it mends is.
     fn judge_all(&mut self) -> Result<Vec<PlannedFix>> {
         let (branch, graph) = (self.branch, &self.branch.scene.catalog.graph);
-        let (mut fixes, mut verdicts) = (Vec::new(), FxHashMap::<Id, Because>::default());
+        let (mut fixes, mut verdicts) = (Vec::new(), FxHashMap::<Id, NeedReason>::default());
         for &id in graph.ids() {
             let in_scope = self.scope.contains(&id);
             if !in_scope && (branch.history.contains(id) || verdicts.is_empty()) {
                 continue;
             }
-            let is_needed = |id: &Id| verdicts.get(id).is_some_and(|because| because.need() == Need::Needed);
+            let is_needed = |id: &Id| verdicts.get(id).is_some_and(|because| because.need() == BackportNeed::Needed);
             let declared = self.examiner.pipeline.options.declared;
             let named = if declared { named_by(branch.scene.repo, id)? } else { Vec::new() };
             if !in_scope && !self.examined.contains_key(&id) && !named.iter().any(is_needed) {
@@ -103,14 +105,14 @@ impl Planner<'_> {
             let because = facts.judge(id, &followed, |id| verdicts.get(&id).copied());
             let mut follows: Vec<Id> =
                 named.into_iter().chain(facts.culprits()).filter(|id| verdicts.contains_key(id)).collect();
-            follows.extend(if let Because::FollowsNeeded(id) = because { Some(id) } else { None });
+            follows.extend(if let NeedReason::FollowsNeeded(id) = because { Some(id) } else { None });
             follows.sort_by_key(|&id| graph.position(id));
             follows.dedup();
             verdicts.insert(id, because);
-            if self.are_named && in_scope && because.need() != Need::Unaffected {
+            if self.are_named && in_scope && because.need() != BackportNeed::Unaffected {
                 self.examine_later_fixes(id)?;
             }
-            fixes.push(PlannedFix { id, analysis, because, pick: None, follows, follow_ups: Vec::new() });
+            fixes.push(PlannedFix { id, analysis, reason: because, pick: None, follows, follow_ups: Vec::new() });
         }
         Ok(fixes)
     }
@@ -135,12 +137,12 @@ impl Planner<'_> {
 /// Each needed fix is tried after the clean ones before it. One that mends a fix which does not apply waits for that.
 fn try_picks(branch: &Branch<'_>, fixes: &mut [PlannedFix], threads: usize) -> Result<()> {
     let (mut draft, mut stuck, mut stuck_ids) = (Draft::new(branch.scene.repo, branch.tip), Vec::new(), Vec::new());
-    for (at, fix) in fixes.iter_mut().enumerate().filter(|(_, fix)| fix.because.need() == Need::Needed) {
+    for (at, fix) in fixes.iter_mut().enumerate().filter(|(_, fix)| fix.reason.need() == BackportNeed::Needed) {
         let awaited: Vec<Id> = fix.follows.iter().copied().filter(|id| stuck_ids.contains(id)).collect();
         let mut trial = draft.clone();
         match trial.pick(fix.id)? {
-            Tried::Applied if awaited.is_empty() => (draft, fix.pick) = (trial, Some(Pick::default())),
-            Tried::Empty if awaited.is_empty() => fix.because = Because::NothingToChange,
+            Tried::Applied if awaited.is_empty() => (draft, fix.pick) = (trial, Some(PickOutcome::default())),
+            Tried::Empty if awaited.is_empty() => fix.reason = NeedReason::NothingToChange,
             tried => {
                 let conflicts = if let Tried::Conflicts(conflicts) = tried { conflicts } else { Vec::new() };
                 stuck.push((at, fix.id, draft.clone(), conflicts, awaited));
@@ -159,7 +161,7 @@ fn try_picks(branch: &Branch<'_>, fixes: &mut [PlannedFix], threads: usize) -> R
 fn link_follow_ups(fixes: &mut [PlannedFix]) {
     let places: FxHashMap<Id, usize> = fixes.iter().enumerate().map(|(at, fix)| (fix.id, at)).collect();
     for at in (0..fixes.len()).rev() {
-        let is_lacked = matches!(fixes[at].because.need(), Need::Needed | Need::Unsure);
+        let is_lacked = matches!(fixes[at].reason.need(), BackportNeed::Needed | BackportNeed::Unsure);
         let chain: Vec<Id> =
             is_lacked.then_some(fixes[at].id).into_iter().chain(fixes[at].follow_ups.clone()).collect();
         for earlier in fixes[at].follows.clone() {

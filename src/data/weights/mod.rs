@@ -11,19 +11,19 @@ use crate::base::error::{Context, Error, Result};
 /// The version of the file format.
 const VERSION: u32 = 1;
 pub const HIDDEN: usize = 32;
-pub type Layer = [f32; HIDDEN];
+pub type NetworkLayer = [f32; HIDDEN];
 
 /// What one signal feeds into the score.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Input {
+pub struct NetworkInput {
     /// The signal is first centred on `mean` and divided by `scale`.
     pub mean: f32,
     pub scale: f32,
     pub direct: f32,
-    pub hidden: Layer,
+    pub hidden: NetworkLayer,
 }
 
-impl Input {
+impl NetworkInput {
     pub const UNUSED: Self = Self { mean: 0.0, scale: 1.0, direct: 0.0, hidden: [0.0; HIDDEN] };
 
     pub fn standardise(&self, value: f32) -> f32 {
@@ -34,19 +34,19 @@ impl Input {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Weights {
     /// In the order of `Signal::ALL`.
-    pub inputs: Vec<Input>,
-    pub bias: Layer,
-    pub output: Layer,
+    pub inputs: Vec<NetworkInput>,
+    pub bias: NetworkLayer,
+    pub output: NetworkLayer,
     /// Scales every probability. Below 1 where too few labels were fitted to justify certainty.
     pub trust: f32,
 }
 
 #[derive(Deserialize)]
-struct Stored {
-    bias: Layer,
-    output: Layer,
+struct WeightsFile {
+    bias: NetworkLayer,
+    output: NetworkLayer,
     trust: Option<f32>,
-    signals: BTreeMap<String, Input>,
+    signals: BTreeMap<String, NetworkInput>,
 }
 
 fn load(text: &str) -> Arc<Weights> {
@@ -79,12 +79,12 @@ impl Weights {
                 document["version"]
             )));
         }
-        let mut stored: Stored = serde_json::from_value(document).context(unreadable)?;
+        let mut stored: WeightsFile = serde_json::from_value(document).context(unreadable)?;
         let input = |signal: &Signal| {
-            let weighed = stored.signals.remove(signal.name()).filter(|input| *input != Input::UNUSED);
-            weighed.unwrap_or(Input { direct: signal.prior(), ..Input::UNUSED })
+            let weighed = stored.signals.remove(signal.name()).filter(|input| *input != NetworkInput::UNUSED);
+            weighed.unwrap_or(NetworkInput { direct: signal.prior(), ..NetworkInput::UNUSED })
         };
-        let inputs: Vec<Input> = Signal::ALL.iter().map(input).collect();
+        let inputs: Vec<NetworkInput> = Signal::ALL.iter().map(input).collect();
         if let Some(unknown) = stored.signals.keys().find(|name| !Signal::RETIRED.contains(&name.as_str())) {
             return Err(Error::new(format!("'{name}' weighs the unknown signal '{unknown}'"))
                 .hint("upgrade git szz, or fit the weights again"));
@@ -116,9 +116,9 @@ impl Weights {
     /// JSON with a line for each signal, so that a refit reads well in a diff.
     pub fn to_json(&self) -> String {
         let short = |number: f32| (number * 1e4).round() / 1e4;
-        let layer = |layer: &Layer| serde_json::to_string(&layer.map(short)).expect("numbers serialize");
+        let layer = |layer: &NetworkLayer| serde_json::to_string(&layer.map(short)).expect("numbers serialize");
         let rows = Signal::ALL.iter().zip(&self.inputs).map(|(signal, input)| {
-            let rounded = Input {
+            let rounded = NetworkInput {
                 mean: short(input.mean),
                 scale: short(input.scale),
                 direct: short(input.direct),
@@ -141,8 +141,9 @@ mod tests {
 
     #[test]
     fn the_built_in_weights_cover_every_signal_and_survive_a_round_trip() {
-        let fitted =
-            |(input, signal): (&Input, &Signal)| *input != Input::UNUSED || signal.group() == SignalGroup::Rules;
+        let fitted = |(input, signal): (&NetworkInput, &Signal)| {
+            *input != NetworkInput::UNUSED || signal.group() == SignalGroup::Rules
+        };
         assert!(
             Weights::built_in(Goal::Regression).inputs.iter().zip(Signal::ALL).all(fitted),
             "refit the weights; see docs/accuracy.md"
@@ -161,8 +162,8 @@ mod tests {
             )
         };
         let inputs = Weights::parse("w", &file("owns")).unwrap().inputs;
-        assert_eq!(inputs[Signal::Owns as usize], Input { scale: 0.5, direct: 2.0, ..Input::UNUSED });
-        assert_eq!(inputs[Signal::Age as usize], Input::UNUSED);
+        assert_eq!(inputs[Signal::Owns as usize], NetworkInput { scale: 0.5, direct: 2.0, ..NetworkInput::UNUSED });
+        assert_eq!(inputs[Signal::Age as usize], NetworkInput::UNUSED);
         assert_eq!(inputs[Signal::DroppedGuard as usize].direct, Signal::DroppedGuard.prior());
         assert!(Signal::RETIRED.iter().all(|name| Weights::parse("w", &file(name)).is_ok()));
         assert_eq!(Weights::parse("w", &file("later")).unwrap_err().message, "'w' weighs the unknown signal 'later'");

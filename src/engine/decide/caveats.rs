@@ -1,7 +1,7 @@
 //! What makes an inferred answer less certain than its rank: missing history, ignore lists and imports.
 
 use crate::data::{
-    Candidate, Doubt, Evidence, EvidenceKind, SHALLOW_WARNING, Stop, Trail, UNSHALLOW_HINT, fixed_lines,
+    Candidate, Doubt, Evidence, EvidenceKind, SHALLOW_WARNING, Trail, TrailEnd, UNSHALLOW_HINT, fixed_lines,
 };
 use crate::engine::gather::Inquiry;
 
@@ -15,9 +15,9 @@ pub struct Caveats {
 pub fn apply(inquiry: &Inquiry, mut candidates: Vec<Candidate>, answers: usize) -> Caveats {
     let dossier = |candidate: &Candidate| &inquiry.dossiers[&candidate.commit.id];
     candidates.iter_mut().for_each(|candidate| candidate.boundary = dossier(candidate).is_boundary);
-    let stops_at = |stop: Stop| inquiry.trails.iter().any(|trail| trail.stop == stop);
-    let is_shallow = stops_at(Stop::Shallow) || candidates.iter().any(|candidate| candidate.boundary);
-    let is_limited = stops_at(Stop::Limit);
+    let stops_at = |stop: TrailEnd| inquiry.trails.iter().any(|trail| trail.stop == stop);
+    let is_shallow = stops_at(TrailEnd::Shallow) || candidates.iter().any(|candidate| candidate.boundary);
+    let is_limited = stops_at(TrailEnd::Limit);
     let has_lost_source = fixed_lines(&inquiry.trails).flat_map(|trail| &trail.steps).any(|step| step.source_is_lost);
     let owner_is_hidden =
         fixed_lines(&inquiry.trails).any(hides_owner) || candidates.iter().take(answers).any(|answer| answer.boundary);
@@ -60,6 +60,6 @@ pub fn apply(inquiry: &Inquiry, mut candidates: Vec<Candidate>, answers: usize) 
 }
 
 fn hides_owner(trail: &Trail) -> bool {
-    matches!(trail.stop, Stop::Shallow | Stop::Limit)
+    matches!(trail.stop, TrailEnd::Shallow | TrailEnd::Limit)
         && trail.owner().is_none_or(|owner| std::ptr::eq(owner, trail.last()))
 }

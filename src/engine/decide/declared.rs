@@ -1,6 +1,6 @@
 //! Putting first what the fix's message declares, with what inference makes of it.
 
-use crate::data::{Basis, Candidate, Doubt, Evidence, EvidenceKind, Id, Source, Stop, Support, percent};
+use crate::data::{Basis, Candidate, Doubt, Evidence, EvidenceKind, FoundBy, Id, Support, TrailEnd, percent};
 use crate::engine::gather::{Declaration, Form, Inquiry, Ranking};
 
 /// Inference contradicts the message when it gives the declared commit less than the first, and another more than the
@@ -19,7 +19,7 @@ pub struct Declared {
 
 pub fn apply(inquiry: &Inquiry, ranking: &Ranking, mut inferred: Vec<Candidate>) -> Declared {
     // Probabilities assume a whole history.
-    let is_whole = inquiry.trails.iter().all(|trail| !matches!(trail.stop, Stop::Shallow | Stop::Limit));
+    let is_whole = inquiry.trails.iter().all(|trail| !matches!(trail.stop, TrailEnd::Shallow | TrailEnd::Limit));
     let odds: Vec<(Id, f64)> = inferred.iter().filter_map(|one| Some((one.commit.id, one.probability()?))).collect();
     let odds = if is_whole && !inquiry.trails.is_empty() { odds } else { Vec::new() };
     let (mut candidates, mut warnings) = (Vec::<Candidate>::new(), Vec::new());
@@ -30,13 +30,13 @@ pub fn apply(inquiry: &Inquiry, ranking: &Ranking, mut inferred: Vec<Candidate>)
         }
         let ranked = inferred.iter().position(|candidate| candidate.commit.id == id).map(|at| inferred.remove(at));
         let mut candidate =
-            ranked.unwrap_or_else(|| Candidate::new(inquiry.dossiers[&id].commit.clone(), Source::Declared));
+            ranked.unwrap_or_else(|| Candidate::new(inquiry.dossiers[&id].commit.clone(), FoundBy::Declared));
         warnings.extend(contradiction(ranking, &candidate, &odds));
         let agreement = odds_of(&odds, id).map(|own| format!("; inference alone gives it {}", percent(own)));
         let sentence = format!("{}{}", statement(declaration, id), agreement.unwrap_or_default());
         candidate.evidence.retain(|evidence| evidence.kind != EvidenceKind::Weak);
         candidate.evidence.insert(0, Evidence::new(EvidenceKind::Declared, sentence));
-        candidates.push(Candidate { source: Source::Declared, basis, ..candidate });
+        candidates.push(Candidate { source: FoundBy::Declared, basis, ..candidate });
     }
     let answers = candidates.len();
     candidates.extend(inferred.into_iter().map(|other| Candidate { doubts: vec![Doubt::Overruled], ..other }));
@@ -77,7 +77,7 @@ fn contradiction(ranking: &Ranking, declared: &Candidate, odds: &[(Id, f64)]) ->
     if ranking.pool.too_late.contains(&declared.commit.id) {
         return Some(format!("the message blames {short}, which was written after the bug was reported"));
     }
-    let is_unrelated = matches!(declared.source, Source::Search | Source::Declared);
+    let is_unrelated = matches!(declared.source, FoundBy::Search | FoundBy::Declared);
     let (below, above) = if is_unrelated { CONTRADICTED_IF_UNRELATED } else { CONTRADICTED };
     let (rival, theirs) =
         odds.first().filter(|(rival, theirs)| *theirs >= above && !ranking.declared.contains(rival))?;

@@ -1,7 +1,7 @@
 //! Fitting weights: Adam on the log-likelihood that a softmax over each pool gives the true culprits.
 
 use super::network::softmax;
-use crate::data::{Goal, HIDDEN, Input, Signal, SignalGroup, Signals, Weights};
+use crate::data::{Goal, HIDDEN, NetworkInput, Signal, SignalGroup, Signals, Weights};
 
 /// Keeps a signal that seldom varies from being blown up by standardising.
 const LEAST_VARIANCE: f32 = 0.02;
@@ -97,7 +97,7 @@ pub fn fit(examples: &[&Example], training: &Training<'_>) -> Weights {
         .iter_mut()
         .zip(Signal::ALL)
         .filter(|(_, signal)| !training.uses(**signal))
-        .for_each(|(input, _)| *input = Input::UNUSED);
+        .for_each(|(input, _)| *input = NetworkInput::UNUSED);
     if training.goal == Goal::Vulnerability {
         // A weighted sum cannot tell when the culprit is outside the pool, so that share is held back from every answer.
         weights.trust = examples.iter().filter(|example| !example[0].1).count() as f32 / examples.len().max(1) as f32;
@@ -119,7 +119,12 @@ fn hold_to_priors(weights: &mut Weights, gradient: &mut Weights, share: f32) {
 }
 
 fn zeros() -> Weights {
-    Weights { inputs: vec![Input::UNUSED; Signal::ALL.len()], bias: [0.0; HIDDEN], output: [0.0; HIDDEN], trust: 1.0 }
+    Weights {
+        inputs: vec![NetworkInput::UNUSED; Signal::ALL.len()],
+        bias: [0.0; HIDDEN],
+        output: [0.0; HIDDEN],
+        trust: 1.0,
+    }
 }
 
 /// Labelled vulnerabilities are too few to teach that a line is sound before the very tokens that the fix corrects.
@@ -133,7 +138,7 @@ fn prior(signal: Signal, goal: Goal) -> f32 {
 
 /// What fresh weights are pulled towards.
 fn priors(initial: &Weights) -> Weights {
-    let inputs = initial.inputs.iter().map(|input| Input { direct: input.direct, ..Input::UNUSED });
+    let inputs = initial.inputs.iter().map(|input| NetworkInput { direct: input.direct, ..NetworkInput::UNUSED });
     Weights { inputs: inputs.collect(), ..zeros() }
 }
 
@@ -152,7 +157,7 @@ fn initial(examples: &[&Example], goal: Goal, random: &mut fastrand::Rng) -> Wei
         // The odds of "none of these" must be free to find their level, so a small scale weakens the pull on them.
         let freedom = if signal == Signal::Outside && !with_hidden_layer { 10.0 } else { 1.0 };
         let scale = (mean_of(2) - mean * mean + LEAST_VARIANCE).sqrt() / freedom;
-        Input { mean, scale, direct: prior(signal, goal) * scale, hidden: layer(0.08) }
+        NetworkInput { mean, scale, direct: prior(signal, goal) * scale, hidden: layer(0.08) }
     };
     Weights { inputs: Signal::ALL.iter().map(input).collect(), bias: [0.0; HIDDEN], output: layer(0.17), trust: 1.0 }
 }

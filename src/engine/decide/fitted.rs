@@ -1,6 +1,6 @@
 //! `auto`: the network's scores, and a softmax over the pool and "none of these".
 
-use crate::data::{Basis, Candidate, Contribution, Evidence, EvidenceKind, Signal, Signals, Support, Weights};
+use crate::data::{Basis, Candidate, Evidence, EvidenceKind, Signal, SignalContribution, Signals, Support, Weights};
 use crate::engine::gather::{Inquiry, Ranking};
 
 /// Beside the fitted score. Labels come from long histories, and cannot teach what a short one means.
@@ -8,7 +8,7 @@ const RULES: [(Signal, f32); 1] = [(Signal::FewOthers, -1.0)];
 
 /// For a commit that the message mentions, or that cites the same issue. Neither can be fitted, because blind
 /// evaluation hides both; each multiplies the odds by about four.
-const MENTIONED: Contribution = Contribution {
+const MENTIONED: SignalContribution = SignalContribution {
     signal: "mentioned",
     meaning: "the fix's message points to it or its issue",
     value: 1.0,
@@ -46,8 +46,9 @@ fn score(weights: &Weights, signals: &Signals) -> f32 {
 }
 
 /// What each signal adds to the score beyond that of `reference`, largest first.
-fn explain(weights: &Weights, signals: &Signals, reference: &Signals) -> Vec<Contribution> {
-    let rules =
-        RULES.iter().map(|&(signal, amount)| Contribution::new(signal, signals[signal], amount * signals[signal]));
-    Contribution::largest_first(weights.explain(signals, reference).into_iter().chain(rules))
+fn explain(weights: &Weights, signals: &Signals, reference: &Signals) -> Vec<SignalContribution> {
+    let rules = RULES
+        .iter()
+        .map(|&(signal, amount)| SignalContribution::new(signal, signals[signal], amount * signals[signal]));
+    SignalContribution::largest_first(weights.explain(signals, reference).into_iter().chain(rules))
 }

@@ -18,8 +18,8 @@ pub use dissent::note_dissent;
 pub use fit::{Example, Training, fit};
 
 use crate::data::{
-    Analysis, Basis, Candidate, Filters, Id, Method, Published, SkipReason, Skipped, Source, Status, Support, Trail,
-    Weights, fixed_lines,
+    Analysis, Basis, Candidate, FoundBy, Id, Method, PassedFilters, PublishedMethod, SkipReason, SkippedCommit, Status,
+    Support, Trail, Weights, fixed_lines,
 };
 use crate::engine::gather::{Inquiry, Leads, Ranking};
 use candidates::candidate;
@@ -61,14 +61,14 @@ fn by_blame(inquiry: &Inquiry, blamed: &[Candidate]) -> (Vec<Candidate>, usize) 
     let filters = filters(inquiry);
     let mut candidates: Vec<Candidate> = blamed.iter().map(|one| Candidate { filters, ..one.clone() }).collect();
     if let [only] = &mut candidates[..]
-        && only.source != Source::Context
+        && only.source != FoundBy::Context
         && inquiry.method != Method::Graph
     {
         only.basis = Basis::Inferred(Support::Unrivalled);
     }
     match inquiry.method {
-        Method::Published(Published::R) => candidates.sort_by_key(|one| Reverse(one.commit.committer.seconds())),
-        Method::Published(Published::L) => {
+        Method::Published(PublishedMethod::R) => candidates.sort_by_key(|one| Reverse(one.commit.committer.seconds())),
+        Method::Published(PublishedMethod::L) => {
             candidates.sort_by_key(|one| Reverse(inquiry.dossiers[&one.commit.id].lines_changed));
         }
         Method::Published(_) => return (candidates, blamed.len()),
@@ -86,17 +86,17 @@ fn by_signals(inquiry: &Inquiry, ranking: &Ranking, weights: &Weights) -> Vec<Ca
     inferred
 }
 
-fn filters(inquiry: &Inquiry) -> Filters {
-    Filters {
-        whitespace: !matches!(inquiry.method, Method::Published(Published::B | Published::V)),
-        comment: inquiry.method != Method::Published(Published::B),
+fn filters(inquiry: &Inquiry) -> PassedFilters {
+    PassedFilters {
+        whitespace: !matches!(inquiry.method, Method::Published(PublishedMethod::B | PublishedMethod::V)),
+        comment: inquiry.method != Method::Published(PublishedMethod::B),
         date: inquiry.subject.reported().is_some(),
     }
 }
 
 /// What lies beyond the best candidate and the lines' owners, or on a trail that only gathers evidence, was never in
 /// the way of an answer.
-fn skipped(inquiry: &Inquiry, candidates: &[Candidate], answers: usize) -> Vec<Skipped> {
+fn skipped(inquiry: &Inquiry, candidates: &[Candidate], answers: usize) -> Vec<SkippedCommit> {
     let best = candidates.first().map(Candidate::local_id);
     let to_best = |trail: &Trail| trail.steps.iter().position(|step| Some(step.commit()) == best).unwrap_or(0);
     let to_owner = |trail: &Trail| trail.steps.iter().take_while(|step| step.skipped.is_some()).count();
@@ -106,7 +106,7 @@ fn skipped(inquiry: &Inquiry, candidates: &[Candidate], answers: usize) -> Vec<S
     let stepped_past = before_best.chain(before_owners).filter_map(|step| Some((step.commit(), step.skipped?)));
     let too_late = inquiry.too_late.iter().map(|&id| (id, SkipReason::AfterReport));
     let listed = distinct(too_late.chain(stepped_past.filter(|(id, _)| !is_answer(*id))), |(id, _)| *id);
-    listed.into_iter().map(|(id, reason)| Skipped { commit: inquiry.passed_over[&id].clone(), reason }).collect()
+    listed.into_iter().map(|(id, reason)| SkippedCommit { commit: inquiry.passed_over[&id].clone(), reason }).collect()
 }
 
 fn as_original(inquiry: &Inquiry, mut candidate: Candidate) -> Candidate {

@@ -1,6 +1,6 @@
 //! The network: a weighted sum of the signals, plus one small hidden layer.
 
-use crate::data::{Contribution, HIDDEN, Input, Layer, Signal, Signals, Weights};
+use crate::data::{HIDDEN, NetworkInput, NetworkLayer, Signal, SignalContribution, Signals, Weights};
 
 impl Weights {
     /// For the scores of a whole pool, that of "none of these" among them.
@@ -9,7 +9,7 @@ impl Weights {
     }
 
     /// The score and the hidden layer's activations, for standardised signals.
-    pub(super) fn forward(&self, values: impl Iterator<Item = f32>) -> (f32, Layer) {
+    pub(super) fn forward(&self, values: impl Iterator<Item = f32>) -> (f32, NetworkLayer) {
         let (mut score, mut hidden) = (0.0, self.bias);
         for (input, value) in self.inputs.iter().zip(values) {
             score += input.direct * value;
@@ -25,7 +25,7 @@ impl Weights {
 
     /// What each signal adds to the score beyond that of `reference`, largest first. The effects are gradients summed
     /// along the line between the two, so they add up to the difference in score.
-    pub(super) fn explain(&self, signals: &Signals, reference: &Signals) -> Vec<Contribution> {
+    pub(super) fn explain(&self, signals: &Signals, reference: &Signals) -> Vec<SignalContribution> {
         const STEPS: usize = 16;
         let mut open = [0.0; HIDDEN];
         for along in (0..STEPS).map(|step| (step as f32 + 0.5) / STEPS as f32) {
@@ -39,11 +39,15 @@ impl Weights {
                 .filter(|&unit| hidden[unit] > 0.0)
                 .for_each(|unit| open[unit] += self.output[unit] / STEPS as f32);
         }
-        let contribution = |(&signal, input): (&Signal, &Input)| {
+        let contribution = |(&signal, input): (&Signal, &NetworkInput)| {
             let slope = input.direct + input.hidden.iter().zip(open).map(|(weight, open)| weight * open).sum::<f32>();
-            Contribution::new(signal, signals[signal], slope * (signals[signal] - reference[signal]) / input.scale)
+            SignalContribution::new(
+                signal,
+                signals[signal],
+                slope * (signals[signal] - reference[signal]) / input.scale,
+            )
         };
-        Contribution::largest_first(Signal::ALL.iter().zip(&self.inputs).map(contribution))
+        SignalContribution::largest_first(Signal::ALL.iter().zip(&self.inputs).map(contribution))
     }
 }
 

@@ -1,6 +1,6 @@
 //! `semantic`: a fixed rule over the signals.
 
-use crate::data::{Basis, Candidate, Contribution, Signal, Support};
+use crate::data::{Basis, Candidate, Signal, SignalContribution, Support};
 use crate::engine::gather::{Inquiry, Pool, Suspect};
 
 /// The lead over the runner-up at which the rule is fairly sure.
@@ -33,9 +33,9 @@ const RULE: &[(Signal, f32)] = &[
 pub fn rank(inquiry: &Inquiry, pool: &Pool) -> Vec<Candidate> {
     let terms = |suspect: &Suspect| {
         let term = |&(signal, weight): &(Signal, f32)| {
-            Contribution::new(signal, suspect.signals[signal], weight * suspect.signals[signal])
+            SignalContribution::new(signal, suspect.signals[signal], weight * suspect.signals[signal])
         };
-        RULE.iter().map(term).collect::<Vec<Contribution>>()
+        RULE.iter().map(term).collect::<Vec<SignalContribution>>()
     };
     let mut scored: Vec<(f32, &Suspect)> =
         pool.suspects.iter().map(|suspect| (terms(suspect).iter().map(|term| term.effect).sum(), suspect)).collect();
@@ -43,7 +43,7 @@ pub fn rank(inquiry: &Inquiry, pool: &Pool) -> Vec<Candidate> {
     let is_clear = scored.get(1).is_none_or(|runner_up| scored[0].0 - runner_up.0 >= CLEAR_LEAD);
     let candidate = |(rank, (_, suspect)): (usize, (f32, &Suspect))| Candidate {
         basis: Basis::Inferred(if rank == 0 && is_clear { Support::Unrivalled } else { Support::Weak }),
-        contributions: Contribution::largest_first(terms(suspect).into_iter()),
+        contributions: SignalContribution::largest_first(terms(suspect).into_iter()),
         ..super::candidate(inquiry, suspect, None)
     };
     scored.into_iter().enumerate().map(candidate).collect()

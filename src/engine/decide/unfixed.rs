@@ -1,6 +1,6 @@
 //! With no fix, most of the named lines are sound, so having written many of them says less than the weights assume.
 
-use crate::data::{Basis, Candidate, Id, Path, Source, Stop, Stretch, Subject, Support};
+use crate::data::{Basis, Candidate, FoundBy, Id, LineSpan, Path, Subject, Support, TrailEnd};
 use crate::engine::gather::{Inquiry, Ranking};
 
 /// A commit met in the frame this far out has half the odds that it would have in the innermost.
@@ -20,17 +20,17 @@ pub(super) fn reweigh(inquiry: &Inquiry, ranking: &Ranking, mut ranked: Vec<Cand
         |id: Id| ranking.pool.suspects.iter().find(|suspect| suspect.id == id).map(|suspect| suspect.distance);
     // A trace shows where a fault surfaced, so an edit anywhere in a frame's function is a rival too.
     let is_rival = |one: &&Candidate| {
-        odds(one) >= RIVAL_FROM && (one.source == Source::Blame || (is_trace && !one.spots.is_empty()))
+        odds(one) >= RIVAL_FROM && (one.source == FoundBy::Blame || (is_trace && !one.spots.is_empty()))
     };
     let rivals: Vec<_> = ranked.iter().filter(is_rival).map(|rival| distance(rival.commit.id)).collect();
     let weighed = |candidate: &Candidate| {
         let id = candidate.commit.id;
         let newer = rivals.iter().filter(|&&rival| rival < distance(id)).count() as f64;
         let is_first =
-            inquiry.trails.iter().any(|trail| trail.stop == Stop::FirstCommit && trail.last().commit() == id);
+            inquiry.trails.iter().any(|trail| trail.stop == TrailEnd::FirstCommit && trail.last().commit() == id);
         let age = if is_first && newer > 0.0 { OF_A_FIRST_COMMIT } else { 1.0 };
         let (depth, recency) =
-            if is_trace { (depth(&symptom.stretches, candidate), RECENCY_FOR_A_TRACE) } else { (0, RECENCY_FOR_LINES) };
+            if is_trace { (depth(&symptom.spans, candidate), RECENCY_FOR_A_TRACE) } else { (0, RECENCY_FOR_LINES) };
         odds(candidate) * age / (1.0 + newer).powf(recency) / (1.0 + depth as f64 / HALVING_DEPTH)
     };
     let weighed: Vec<f64> = ranked.iter().map(weighed).collect();
@@ -43,10 +43,10 @@ pub(super) fn reweigh(inquiry: &Inquiry, ranking: &Ranking, mut ranked: Vec<Cand
 }
 
 /// The innermost frame on a line that leads to it, else in a file that does.
-fn depth(frames: &[Stretch], candidate: &Candidate) -> usize {
+fn depth(frames: &[LineSpan], candidate: &Candidate) -> usize {
     let lines = || candidate.lines.iter();
     let paths = || lines().map(|(path, _)| path).chain(candidate.spots.iter().map(|spot| &spot.version.path));
-    let on_line = |frame: &Stretch| lines().any(|(path, line)| *path == frame.file.path && frame.lines.contains(line));
-    let in_file = |frame: &Stretch| paths().any(|path: &Path| *path == frame.file.path);
+    let on_line = |frame: &LineSpan| lines().any(|(path, line)| *path == frame.file.path && frame.lines.contains(line));
+    let in_file = |frame: &LineSpan| paths().any(|path: &Path| *path == frame.file.path);
     frames.iter().position(on_line).or_else(|| frames.iter().position(in_file)).unwrap_or(frames.len())
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::base::error::Result;
-use crate::data::{AnchorKind, Candidate, Evidence, EvidenceKind, Id, Source, Step, Trail};
+use crate::data::{AnchorKind, Candidate, Evidence, EvidenceKind, FoundBy, Id, Trail, TrailStep};
 use crate::repo::Repo;
 
 /// A commit and the trails that end with it.
@@ -15,7 +15,7 @@ pub struct Blamed<'a> {
 }
 
 /// Groups the trails by the commit that `answer` picks from each: nearest to the fix first.
-pub fn group<'a>(trails: &'a [Trail], answer: impl Fn(&'a Trail) -> Option<&'a Step>) -> Vec<Blamed<'a>> {
+pub fn group<'a>(trails: &'a [Trail], answer: impl Fn(&'a Trail) -> Option<&'a TrailStep>) -> Vec<Blamed<'a>> {
     let mut by_commit: BTreeMap<Id, Blamed<'a>> = BTreeMap::new();
     for (trail, step) in trails.iter().filter_map(|trail| Some((trail, answer(trail)?))) {
         let blamed = by_commit.entry(step.commit()).or_insert(Blamed {
@@ -43,22 +43,22 @@ impl Blamed<'_> {
         };
         let (source, evidence) = match (removed, direct) {
             (true, true) if !self.trails.iter().all(is_latest) => (
-                Source::Blame,
+                FoundBy::Blame,
                 Evidence::new(
                     EvidenceKind::Blame,
                     format!("wrote {share} that the fix changes, some in an earlier form"),
                 ),
             ),
             (true, true) => (
-                Source::Blame,
+                FoundBy::Blame,
                 Evidence::new(EvidenceKind::Blame, format!("last changed {share} that the fix changes")),
             ),
             (true, false) => (
-                Source::Reroute,
+                FoundBy::Reroute,
                 Evidence::new(EvidenceKind::Blame, format!("wrote an earlier form of {share} that the fix changes")),
             ),
             (false, _) => (
-                Source::Context,
+                FoundBy::Context,
                 Evidence::new(EvidenceKind::Context, format!("wrote {share} around the code that the fix adds")),
             ),
         };

@@ -6,7 +6,7 @@ use super::trace::{Moves, Rules};
 use super::{History, Leads, Neighbourhood, Tier, anchor, blamed, claims};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::data::{Anchor, Candidate, Evidence, EvidenceKind, Fix, Options, Source, Subject, Trail};
+use crate::data::{Anchor, Candidate, Evidence, EvidenceKind, Fix, FoundBy, Options, Subject, Trail};
 
 pub(super) fn rules(options: &Options, reported: Option<i64>) -> Rules<'_> {
     let ignore_revs = Some(&options.ignore_revs);
@@ -82,8 +82,8 @@ pub(super) fn gather_with_neighbours(history: &History, case: &Case<'_>) -> Resu
                 too_late.push(node.id);
                 continue;
             }
-            None if node.tier == Tier::BlameAncestor => Candidate::new(commit, Source::BlameAncestor),
-            None => Candidate::new(commit, Source::FixAncestor),
+            None if node.tier == Tier::BlameAncestor => Candidate::new(commit, FoundBy::BlameAncestor),
+            None => Candidate::new(commit, FoundBy::FixAncestor),
         };
         let function =
             node.functions.first().map(|&index| format!("the fixed function `{}`", around.functions[index].0));

@@ -9,7 +9,7 @@ use super::trace::Rules;
 use super::{History, Leads};
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
-use crate::data::{Anchor, AnchorKind, Commit, Id, Method, Published, Spot, Trail, fixed_lines};
+use crate::data::{Anchor, AnchorKind, Commit, FileLine, Id, Method, PublishedMethod, Trail, fixed_lines};
 use crate::repo::Repo;
 use crate::text::message::pattern;
 
@@ -41,7 +41,7 @@ pub(super) fn compile(
     let (repo, options, ids) = (case.repo, case.options, leads.ids());
     let plain_hits = plain_hits(history, case, trails, &ids, leads.reach())?;
     let as_published = options.method.is_published();
-    let ranks_by_size = options.method == Method::Published(Published::L) && ids.len() > 1;
+    let ranks_by_size = options.method == Method::Published(PublishedMethod::L) && ids.len() > 1;
     let dossier = |&id: &Id| {
         let original = if as_published { id } else { repo.original_of(id)? };
         let dossier = Dossier {
@@ -68,7 +68,7 @@ pub(super) fn passed_over(repo: &Repo, trails: &[Trail], too_late: &[Id]) -> Res
 fn plain_hits(history: &History, case: &Case<'_>, trails: &[Trail], ids: &[Id], horizon: u32) -> Result<FxHashSet<Id>> {
     let removed = trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed);
     let mut hits: FxHashSet<Id> = removed.map(|trail| trail.steps[0].commit()).collect();
-    if case.options.method == Method::Published(Published::B) && case.options.assumed.is_empty() {
+    if case.options.method == Method::Published(PublishedMethod::B) && case.options.assumed.is_empty() {
         return Ok(hits);
     }
     let (mut touched, plain) = (FxHashSet::default(), Rules::default());
@@ -79,7 +79,7 @@ fn plain_hits(history: &History, case: &Case<'_>, trails: &[Trail], ids: &[Id], 
         if change.old.as_ref().is_some_and(|old| touched.contains(old.path.file_name())) {
             let Some(file) = unless_damaged(case.repo.file_diff(change))? else { continue };
             let Some(version) = case.before(&file) else { continue };
-            let anchors = file.removed_lines().map(|line| Anchor::at(Spot { version: version.clone(), line }));
+            let anchors = file.removed_lines().map(|line| Anchor::at(FileLine { version: version.clone(), line }));
             let mut blame = history.tracer.start(case.repo, anchors.collect(), &plain);
             unless_damaged(blame.advance_to(horizon))?;
             hits.extend(blame.trails.iter().filter_map(|trail| Some(trail.steps.first()?.commit())));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Dossier, Pool};
-use crate::data::{Candidate, Commit, Horizon, Id, Method, Subject, Trail, Work};
+use crate::data::{Candidate, Commit, Horizon, Id, Method, Subject, Trail, WorkCounts};
 
 pub struct Inquiry {
     pub subject: Subject,
@@ -22,7 +22,7 @@ pub struct Inquiry {
     pub omits_code: bool,
     pub warnings: Vec<String>,
     pub hints: Vec<String>,
-    pub work: Work,
+    pub work: WorkCounts,
 }
 
 impl Inquiry {
@@ -39,7 +39,7 @@ impl Inquiry {
             omits_code: false,
             warnings: Vec::new(),
             hints: Vec::new(),
-            work: Work::default(),
+            work: WorkCounts::default(),
         }
     }
 }

@@ -26,7 +26,9 @@ pub use symptom::{Complaint, before_the_fix, good_commits};
 
 use crate::base::error::Result;
 use crate::base::meter;
-use crate::data::{Id, MERGE_NOTE, Method, Published, Request, SkipReason, Trail, UNSHALLOW_HINT, fixed_lines};
+use crate::data::{
+    GatherRequest, Id, MERGE_NOTE, Method, PublishedMethod, SkipReason, Trail, UNSHALLOW_HINT, fixed_lines,
+};
 use crate::repo::Repo;
 use crate::text::message::{Claims, is_reapply};
 use case::Case;
@@ -47,7 +49,7 @@ impl History {
     }
 }
 
-pub fn gather(history: &History, request: &Request<'_>) -> Result<Inquiry> {
+pub fn gather(history: &History, request: &GatherRequest<'_>) -> Result<Inquiry> {
     let (inquiry, reading) = meter::measure(|| match request.subject.symptom() {
         Some(symptom) => symptom::gather(history, request, symptom),
         None => gather_case(history, request),
@@ -55,7 +57,7 @@ pub fn gather(history: &History, request: &Request<'_>) -> Result<Inquiry> {
     Ok(Inquiry { work: reading.work(), ..inquiry? })
 }
 
-fn gather_case(history: &History, request: &Request<'_>) -> Result<Inquiry> {
+fn gather_case(history: &History, request: &GatherRequest<'_>) -> Result<Inquiry> {
     let (repo, subject, options) = (&history.repo, request.subject, request.options);
     let blank = Inquiry::blank(subject.clone(), options.method.offline());
     let Some(parent) = subject.buggy_commit() else {
@@ -113,7 +115,7 @@ fn why_nothing(case: &Case<'_>, trails: &[Trail], too_late: &[Id]) -> &'static s
         "the fixed lines were written after the bug was reported"
     } else if !trails.is_empty() {
         "the fixed lines come only from large commits or merges, which this method never names"
-    } else if case.options.method == Method::Published(Published::Ra) && !anchor::removed_code(case).is_empty() {
+    } else if case.options.method == Method::Published(PublishedMethod::Ra) && !anchor::removed_code(case).is_empty() {
         "the fix only refactors the lines that it removes"
     } else {
         case.why_nothing()

@@ -12,7 +12,7 @@ use super::{History, Leads, Ranking, anchor, blamed, classic, horizon};
 use crate::base::error::Result;
 use crate::base::meter;
 use crate::base::threads::side_by_side;
-use crate::data::{Anchor, AnchorKind, Candidate, Goal, Id, Method, Options, Spot, Trail, Version};
+use crate::data::{Anchor, AnchorKind, Candidate, FileLine, FileVersion, Goal, Id, Method, Options, Trail};
 
 /// Hunks whose surroundings are traced even though the fix changes lines of its own.
 const MOST_CONTEXT_ANCHORS: usize = 60;
@@ -158,8 +158,8 @@ fn anchors_and_rules<'a>(case: &Case<'a>, profile: &Profile, budget: &Budget) ->
 /// In a partial clone, one fetch brings most of what the stages would ask for in turn.
 fn prefetch(case: &Case<'_>, horizon: u32, latest: &[(Id, u32)]) {
     let changes = case.files.iter().map(|file| &file.change).chain(case.set_aside.iter().take(PREFETCHED_ASIDE));
-    let starts: Vec<Version> =
-        changes.filter_map(|change| Some(Version::of(case.parent, change.old.as_ref()?))).collect();
+    let starts: Vec<FileVersion> =
+        changes.filter_map(|change| Some(FileVersion::of(case.parent, change.old.as_ref()?))).collect();
     // A stage that needs what could not be fetched will say so.
     let _ = case.repo.prefetch_around(&starts, horizon, latest.iter().map(|(id, _)| *id));
 }
@@ -177,7 +177,7 @@ fn with_read_ahead<T>(history: &History, case: &Case<'_>, spare_thread: bool, wo
 }
 
 /// Trails from any lines: to their owners or, with `to_origin`, through every edit and rewrite.
-pub fn trace_spots(history: &History, options: &Options, spots: Vec<Spot>, to_origin: bool) -> Result<Vec<Trail>> {
+pub fn trace_spots(history: &History, options: &Options, spots: Vec<FileLine>, to_origin: bool) -> Result<Vec<Trail>> {
     let rules = deep_rules(options, None, if to_origin { VULNERABILITY.follow } else { Follow::No });
     history.tracer.trace(&history.repo, spots.into_iter().map(Anchor::at).collect(), &rules)
 }
@@ -203,7 +203,12 @@ fn worded(case: &Case<'_>, profile: &Profile, budget: &Budget, findings: &Findin
 }
 
 /// Trails through every edit that lies at most `horizon` commits back. A line that none touches has no steps.
-pub fn trace_edits_within(history: &History, options: &Options, spots: Vec<Spot>, horizon: u32) -> Result<Vec<Trail>> {
+pub fn trace_edits_within(
+    history: &History,
+    options: &Options,
+    spots: Vec<FileLine>,
+    horizon: u32,
+) -> Result<Vec<Trail>> {
     let rules = deep_rules(options, None, VULNERABILITY.follow);
     let mut walk = history.tracer.start(&history.repo, spots.into_iter().map(Anchor::at).collect(), &rules);
     walk.advance_to(horizon)?;

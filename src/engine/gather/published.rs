@@ -7,27 +7,28 @@ use super::inquiry::Gathered;
 use super::trace::{Follow, Moves, Rules};
 use super::{History, Leads, anchor, blamed};
 use crate::base::error::Result;
-use crate::data::{Anchor, Candidate, Commit, Published, Trail};
+use crate::data::{Anchor, Candidate, Commit, PublishedMethod, Trail};
 use crate::text::lines::is_blank;
 
 /// AG-SZZ's bound on a commit that can be a culprit.
 const LARGE_COMMIT_FILES: usize = 20;
 
-pub(super) fn gather(history: &History, case: &Case<'_>, variant: Published) -> Result<Gathered> {
+pub(super) fn gather(history: &History, case: &Case<'_>, variant: PublishedMethod) -> Result<Gathered> {
     let ag = Rules { whitespace: true, most_files: Some(LARGE_COMMIT_FILES), ..Rules::default() };
     let ma = Rules { moves: Moves::Copied, merges: true, ..ag };
     let (anchors, rules) = match variant {
-        Published::B => (anchor::removed_lines(case), Rules::default()),
-        Published::V => (anchor::removed_code(case), Rules { follow: Follow::SimilarLines, ..Rules::default() }),
-        Published::Ag => (removed_but_comments(case), ag),
-        Published::Ra => (unrefactored_code(history, case)?, Rules { refactorings: true, ..ma }),
-        Published::Ma | Published::R | Published::L => (removed_but_comments(case), ma),
+        PublishedMethod::B => (anchor::removed_lines(case), Rules::default()),
+        PublishedMethod::V => (anchor::removed_code(case), Rules { follow: Follow::SimilarLines, ..Rules::default() }),
+        PublishedMethod::Ag => (removed_but_comments(case), ag),
+        PublishedMethod::Ra => (unrefactored_code(history, case)?, Rules { refactorings: true, ..ma }),
+        PublishedMethod::Ma | PublishedMethod::R | PublishedMethod::L => (removed_but_comments(case), ma),
     };
     let trails = history.tracer.trace(case.repo, anchors, &rules)?;
-    let answers = blamed::group(
-        &trails,
-        |trail: &Trail| if variant == Published::V { trail.steps.last() } else { trail.owner() },
-    );
+    let answers =
+        blamed::group(
+            &trails,
+            |trail: &Trail| if variant == PublishedMethod::V { trail.steps.last() } else { trail.owner() },
+        );
     let candidates = answers.iter().map(|answer| answer.candidate(case.repo, trails.len()));
     // As in pyszz's published answers, the report date drops what was committed later, and does not trace on through it.
     let is_too_late =

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::clue::{Clue, Place, as_one_voice, traits};
 use crate::base::error::Result;
-use crate::data::{Change, Role};
+use crate::data::{Change, FileRole};
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Hunk, Text, edit_similarity, indent};
 use crate::text::syntax::{Alignment, Language, Token, TokenKind, is_condition, is_exit};
@@ -21,22 +21,22 @@ const TOKEN_LOUDNESS: f32 = 1.0;
 
 /// A commit's files, with what each is for.
 pub struct Files<'a> {
-    pub all: Vec<(&'a Change, Role)>,
+    pub all: Vec<(&'a Change, FileRole)>,
 }
 
 impl<'a> Files<'a> {
-    fn of(&self, wanted: Role) -> impl Iterator<Item = &'a Change> {
+    fn of(&self, wanted: FileRole) -> impl Iterator<Item = &'a Change> {
         self.all.iter().filter(move |(_, role)| *role == wanted).map(|(change, _)| *change)
     }
 
     pub fn are_many(&self) -> bool {
-        self.of(Role::Source).count() > SWEEP_FILES
+        self.of(FileRole::Source).count() > SWEEP_FILES
     }
 
     /// Whether source changes in more than layout, comments and the spelling of its strings.
     pub fn change_behaviour(&self, repo: &Repo) -> Result<bool> {
-        repo.prefetch_changes(self.of(Role::Source))?;
-        for change in self.of(Role::Source) {
+        repo.prefetch_changes(self.of(FileRole::Source))?;
+        for change in self.of(FileRole::Source) {
             let diff = repo.file_diff(change)?;
             if diff.hunks.iter().any(|hunk| changes_behaviour(&diff, hunk)) {
                 return Ok(true);
@@ -46,12 +46,12 @@ impl<'a> Files<'a> {
     }
 
     pub fn add_source(&self) -> bool {
-        self.of(Role::Source).any(|change| change.old.is_none())
+        self.of(FileRole::Source).any(|change| change.old.is_none())
     }
 
     /// What the paths alone say.
     pub fn outline(&self) -> Vec<Clue> {
-        let source = || self.of(Role::Source);
+        let source = || self.of(FileRole::Source);
         let is_header = |change: &Change| matches!(change.path().extension(), b"h" | b"hh" | b"hpp" | b"pyi");
         let is_log = |change: &Change| {
             let path = change.path().to_string().to_lowercase();
@@ -64,7 +64,7 @@ impl<'a> Files<'a> {
         };
         let mut clues = vec![
             Clue::magnitude("source files", source().count()),
-            Clue::magnitude("test files", self.of(Role::Test).count()),
+            Clue::magnitude("test files", self.of(FileRole::Test).count()),
         ];
         clues.extend(traits([
             (self.add_source(), "adds source files"),
@@ -73,20 +73,20 @@ impl<'a> Files<'a> {
             (source().all(is_example), "changes only examples or scripts"),
             (!source().any(is_code), "changes no code"),
             (source().any(is_code) && !source().all(is_code), "changes other files beside code"),
-            (self.of(Role::Test).next().is_some(), "comes with a test"),
-            (self.of(Role::Test).any(|change| change.old.is_none()), "adds a test file"),
-            (self.of(Role::Documentation).any(is_log), "has a changelog entry"),
-            (!self.of(Role::Documentation).all(is_log), "changes documentation"),
-            (self.of(Role::Generated).next().is_some(), "changes generated files"),
+            (self.of(FileRole::Test).next().is_some(), "comes with a test"),
+            (self.of(FileRole::Test).any(|change| change.old.is_none()), "adds a test file"),
+            (self.of(FileRole::Documentation).any(is_log), "has a changelog entry"),
+            (!self.of(FileRole::Documentation).all(is_log), "changes documentation"),
+            (self.of(FileRole::Generated).next().is_some(), "changes generated files"),
         ]));
         clues
     }
 
     /// What the changed lines say.
     pub fn content(&self, repo: &Repo) -> Result<Vec<Clue>> {
-        let mut source: Vec<&Change> = self.of(Role::Source).collect();
+        let mut source: Vec<&Change> = self.of(FileRole::Source).collect();
         source.sort_by_key(|change| !is_code(change));
-        let test = self.of(Role::Test).find(|change| change.old.is_some() && is_code(change));
+        let test = self.of(FileRole::Test).find(|change| change.old.is_some() && is_code(change));
         let read = &source[..source.len().min(READ_FILES)];
         repo.prefetch_changes(read.iter().copied().chain(test))?;
         let diffs = read.iter().map(|change| repo.file_diff(change)).collect::<Result<Vec<_>>>()?;

@@ -18,7 +18,7 @@ pub use fit::{Example, fit};
 pub use tracker::{IssueKinds, Issues, Tracker};
 
 use crate::base::error::Result;
-use crate::data::{Change, Fix, Grounds, Options, Role, SelectedBy, Selection};
+use crate::data::{Change, FileRole, Fix, Options, SelectedBy, Selection, SelectionGrounds};
 use crate::repo::Repo;
 use crate::text::message::{Claims, is_reapply, pattern};
 use clue::{Clue, traits};
@@ -151,7 +151,7 @@ impl Selector {
         let or_all = |by: Option<SelectedBy>| by.or(self.all.then_some(SelectedBy::All));
         let case = match standing {
             Standing::Settled(by, reason) => {
-                let grounds = Grounds { probability: f64::from(by.is_some()), reason: (*reason).to_owned() };
+                let grounds = SelectionGrounds { probability: f64::from(by.is_some()), reason: (*reason).to_owned() };
                 return Some(Selection { by: or_all(*by)?, grounds });
             }
             Standing::Open(case) => case,
@@ -168,8 +168,8 @@ impl Selector {
         };
         let selected_by = or_all(by)?;
         let grounds = match objection {
-            Some(reason) => Grounds { probability: 0.0, reason: reason.to_owned() },
-            None => Grounds {
+            Some(reason) => SelectionGrounds { probability: 0.0, reason: reason.to_owned() },
+            None => SelectionGrounds {
                 probability,
                 reason: classifier.reason(&case.clues, by.is_some() || probability >= self.threshold),
             },
@@ -230,14 +230,16 @@ impl Selector {
     /// Whether only tests, documentation and CI change.
     pub fn is_aside(&self, options: &Options, changes: &[Change]) -> bool {
         !changes.is_empty()
-            && changes.iter().all(|change| matches!(self.role(options, change), Role::Test | Role::Documentation))
+            && changes
+                .iter()
+                .all(|change| matches!(self.role(options, change), FileRole::Test | FileRole::Documentation))
     }
 
     /// CI counts as a test.
-    fn role(&self, options: &Options, change: &Change) -> Role {
+    fn role(&self, options: &Options, change: &Change) -> FileRole {
         match options.roles.listed(change.path()) {
-            None if self.ci.is_match(change.path().to_string()) => Role::Test,
-            listed => listed.unwrap_or(Role::Source),
+            None if self.ci.is_match(change.path().to_string()) => FileRole::Test,
+            listed => listed.unwrap_or(FileRole::Source),
         }
     }
 }

@@ -8,7 +8,7 @@ use gix::bstr::ByteSlice;
 
 use super::{Scratch, fields, id_in};
 use crate::base::error::{Error, Result};
-use crate::data::{Change, Draft, Id, Path};
+use crate::data::{Change, Id, Path, UncommittedSource};
 use crate::repo::Repo;
 use crate::repo::git::finish;
 
@@ -138,13 +138,13 @@ impl Scratch {
     }
 
     /// A commit that only this repository holds. The same draft always gives the same id.
-    pub fn commit_draft(&self, repo: &Repo, base: Id, draft: &Draft, changes: &[Change]) -> Result<Id> {
+    pub fn commit_draft(&self, repo: &Repo, base: Id, draft: &UncommittedSource, changes: &[Change]) -> Result<Id> {
         let differences = |how: &[&str]| {
             let base = base.to_string();
             repo.git.run(["diff-index", "-z", "--no-abbrev", "--no-renames"].iter().chain(how).chain(&[&*base, "--"]))
         };
         match (draft, self.users_top()) {
-            (Draft::Patch { bytes, .. }, _) => {
+            (UncommittedSource::Patch { bytes, .. }, _) => {
                 self.start_composing(base, &Overlay::default())?;
                 // We read some patches that git refuses, such as those made in a subfolder or encoded for mail.
                 let applied = finish(self.composing(["apply", "--cached", "--whitespace=nowarn"]), bytes);
@@ -152,16 +152,16 @@ impl Scratch {
                     self.start_composing(base, &self.written(repo, base, changes)?)?;
                 }
             }
-            (Draft::Staged, _) => {
+            (UncommittedSource::Staged, _) => {
                 let staged = differences(&["--cached", "--raw", "--ita-invisible-in-index"])?;
                 self.start_composing(base, &Overlay::changed(&staged))?;
             }
-            (Draft::WorkTree, Some(top)) => {
+            (UncommittedSource::WorkTree, Some(top)) => {
                 self.start_composing(base, &Overlay::default())?;
                 let update = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"].map(OsStr::new);
                 finish(self.composing_from(top, &update), &differences(&["--name-only"])?)?;
             }
-            (Draft::WorkTree, None) => return Err(Error::new("this operation must be run in a work tree")),
+            (UncommittedSource::WorkTree, None) => return Err(Error::new("this operation must be run in a work tree")),
         }
         let (tree, seconds) = (self.composed()?, repo.commit(base)?.committer.seconds().unwrap_or(0));
         let who = format!("git szz <> {seconds} +0000");

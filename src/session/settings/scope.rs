@@ -6,7 +6,7 @@ use super::Choices;
 use super::keys::Kind::List;
 use super::keys::{Key, key};
 use crate::base::error::{Context, Result};
-use crate::data::{Globs, RefFilter, Role, Roles};
+use crate::data::{FileRole, FileRoles, Globs, RefFilter};
 use crate::repo::Config;
 
 #[rustfmt::skip]
@@ -48,16 +48,16 @@ pub fn refs(config: &Config, choices: &Choices) -> Result<RefFilter> {
     Ok(RefFilter { tags: globs(&choices.tags, "tags")?, branches: globs(&choices.branches, "branches")? })
 }
 
-pub fn roles(config: &Config) -> Result<Roles> {
+pub fn roles(config: &Config) -> Result<FileRoles> {
     let lists = [
-        (Role::Source, "source"),
-        (Role::Vendored, "vendored"),
-        (Role::Generated, "generated"),
-        (Role::Test, "tests"),
-        (Role::Documentation, "docs"),
+        (FileRole::Source, "source"),
+        (FileRole::Vendored, "vendored"),
+        (FileRole::Generated, "generated"),
+        (FileRole::Test, "tests"),
+        (FileRole::Documentation, "docs"),
     ];
-    let globs = |(role, name): (Role, &str)| Ok((role, paths(config, name)?));
-    Ok(Roles(lists.into_iter().map(globs).collect::<Result<_>>()?))
+    let globs = |(role, name): (FileRole, &str)| Ok((role, paths(config, name)?));
+    Ok(FileRoles(lists.into_iter().map(globs).collect::<Result<_>>()?))
 }
 
 /// The globs of `szz.paths.<name>`.

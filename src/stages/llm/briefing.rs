@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::answers::{is_quoted_from, list_of, object, of_type};
 use super::tools::{Filter, Toolbox, as_data, clipped, shortened};
 use crate::base::error::{Error, Result};
-use crate::data::{Spot, Version};
+use crate::data::{FileLine, FileVersion};
 use crate::render::{Look, hunks, put};
 use crate::repo::FileDiff;
 use crate::text::lines::Hunk;
@@ -41,9 +41,9 @@ pub fn ranking(tools: &Toolbox, count: usize) -> Result<String> {
     let mut out = "\nCandidates from offline analysis, with their probabilities and parts of their diffs:\n".to_owned();
     for (rank, candidate) in tools.analysis.candidates.iter().take(count).enumerate() {
         out += &tools.candidate(candidate)?;
-        let mut shown: Vec<&Spot> = Vec::new();
+        let mut shown: Vec<&FileLine> = Vec::new();
         for spot in tools.spots_of(candidate.local_id()) {
-            let is_near = |other: &&Spot| other.version == spot.version && other.line.abs_diff(spot.line) <= 6;
+            let is_near = |other: &&FileLine| other.version == spot.version && other.line.abs_diff(spot.line) <= 6;
             // The first line stands for a whole new file.
             if rank < WITH_EDITS && shown.len() < EDITS_OF_EACH && spot.line > 0 && !shown.iter().any(is_near) {
                 let edit = tools.edit_at(spot, if shown.is_empty() { 3 } else { 1 })?;
@@ -64,7 +64,7 @@ pub fn ranking(tools: &Toolbox, count: usize) -> Result<String> {
 #[derive(Clone)]
 pub struct FixHunk {
     pub text: String,
-    pub spot: Spot,
+    pub spot: FileLine,
 }
 
 /// Those in source files come first.
@@ -78,7 +78,7 @@ pub fn fix_hunks(tools: &Toolbox, most: usize) -> Result<Vec<FixHunk>> {
             let line = hunk.before.start.min(diff.before.len().saturating_sub(1));
             let from_new_name = tools.redacted(text).splitn(3, '\n').last().unwrap_or_default().to_owned();
             let text = shortened(&from_new_name, tools.room / 2).trim_end().to_owned() + "\n";
-            FixHunk { text, spot: Spot { version: Version::of(tools.parent, old), line } }
+            FixHunk { text, spot: FileLine { version: FileVersion::of(tools.parent, old), line } }
         };
         found.extend(diff.hunks.iter().take(most - found.len()).map(describe));
     }
@@ -87,10 +87,10 @@ pub fn fix_hunks(tools: &Toolbox, most: usize) -> Result<Vec<FixHunk>> {
 
 /// The code before the fix around these hunks, with line numbers.
 pub fn code_around<'a>(tools: &Toolbox, hunks: impl Iterator<Item = &'a FixHunk>) -> Result<String> {
-    let (mut shown, mut excerpts): (Vec<&Spot>, Vec<String>) = (Vec::new(), Vec::new());
+    let (mut shown, mut excerpts): (Vec<&FileLine>, Vec<String>) = (Vec::new(), Vec::new());
     for FixHunk { spot, .. } in hunks {
-        let function = |spot: &Spot| tools.repo().function_at(&spot.version.file(), spot.line).ok().flatten();
-        let is_beside = |other: &&Spot| {
+        let function = |spot: &FileLine| tools.repo().function_at(&spot.version.file(), spot.line).ok().flatten();
+        let is_beside = |other: &&FileLine| {
             other.version == spot.version && other.line.abs_diff(spot.line) <= 15 && function(other) == function(spot)
         };
         if !shown.iter().any(is_beside) {
@@ -123,7 +123,7 @@ impl Statements {
     }
 
     /// Models miscount lines, so the quoted code decides and the number only chooses among equals.
-    pub fn located(self, tools: &Toolbox) -> Result<Vec<Spot>> {
+    pub fn located(self, tools: &Toolbox) -> Result<Vec<FileLine>> {
         let locate = |statement: &Statement| {
             let version = tools.version(tools.parent, &statement.path)?;
             let (text, code) =
@@ -131,7 +131,7 @@ impl Statements {
             let holders =
                 (0..text.len()).filter(|&line| is_quoted_from(code, &String::from_utf8_lossy(text.line(line))));
             let line = holders.min_by_key(|&line| i64::from(line + 1).abs_diff(statement.line));
-            line.map(|line| Spot { version, line }).ok_or_else(|| {
+            line.map(|line| FileLine { version, line }).ok_or_else(|| {
                 Error::new(format!("'{}' is not in {} before the fix", clipped(code, 80), statement.path))
             })
         };

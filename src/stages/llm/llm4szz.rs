@@ -8,7 +8,7 @@ use super::briefing::{Statements, code_around, fix_hunks, the_fix};
 use super::session::{Role, Session};
 use super::tools::{Toolbox, as_data, clipped, shortened};
 use crate::base::error::{Error, Result};
-use crate::data::{Conviction, Id, Spot};
+use crate::data::{FileLine, Id, ModelCertainty};
 use crate::text::lines::map_range_back;
 
 const ANALYST: &str = "State the root cause of the bug that this fix repairs, in one or two sentences.";
@@ -61,7 +61,7 @@ pub(super) fn run(session: &mut Session<'_>) -> Result<Finding> {
             return Ok(Finding {
                 commit,
                 reasons: vec![format!("the root cause is: {cause}"), judgement.reason],
-                conviction: Conviction::Certain,
+                conviction: ModelCertainty::Certain,
             });
         }
     }
@@ -69,13 +69,13 @@ pub(super) fn run(session: &mut Session<'_>) -> Result<Finding> {
 }
 
 /// Where each candidate touched the code: the faulty statements' edits, newest first, then the ranking's best.
-fn candidates(tools: &Toolbox, statements: Vec<Spot>) -> Result<Vec<Spot>> {
+fn candidates(tools: &Toolbox, statements: Vec<FileLine>) -> Result<Vec<FileLine>> {
     let trails = tools.trace(statements, true)?;
     let mut edits: Vec<_> =
         trails.iter().flat_map(|trail| &trail.steps).filter(|step| step.skipped.is_none()).collect();
     edits.sort_by_key(|step| (step.distance, step.commit()));
     edits.dedup_by_key(|step| step.commit());
-    let mut spots: Vec<Spot> = edits.iter().take(FROM_TRAILS).map(|step| step.spot.clone()).collect();
+    let mut spots: Vec<FileLine> = edits.iter().take(FROM_TRAILS).map(|step| step.spot.clone()).collect();
     for candidate in tools.analysis.candidates.iter().take(FROM_RANKING) {
         let id: Id = candidate.local_id();
         let on_trails = tools
@@ -92,8 +92,8 @@ fn candidates(tools: &Toolbox, statements: Vec<Spot>) -> Result<Vec<Spot>> {
     Ok(spots)
 }
 
-fn before_and_after(tools: &Toolbox, spot: &Spot) -> Result<(String, String)> {
-    let (repo, shown) = (tools.repo(), |spot: &Spot| Ok::<_, Error>(shortened(&tools.context(spot)?, tools.room)));
+fn before_and_after(tools: &Toolbox, spot: &FileLine) -> Result<(String, String)> {
+    let (repo, shown) = (tools.repo(), |spot: &FileLine| Ok::<_, Error>(shortened(&tools.context(spot)?, tools.room)));
     let revision = repo.last_change(&spot.version)?;
     let is_in_function = repo.function_at(&spot.version.file(), spot.line)?.is_some();
     let before = match (tools.forerunner(spot)?, revision.parents.first()) {
@@ -102,7 +102,7 @@ fn before_and_after(tools: &Toolbox, spot: &Spot) -> Result<(String, String)> {
         }
         (_, None) => "(the file did not exist)\n".into(),
         (None, _) if is_in_function => "(the function did not exist yet)\n".into(),
-        (_, Some(parent)) => shown(&Spot {
+        (_, Some(parent)) => shown(&FileLine {
             version: parent.clone(),
             line: map_range_back(&repo.file_diff(&revision.change())?.hunks, &(spot.line..spot.line)).start,
         })?,

@@ -10,7 +10,7 @@ use super::review::{EVALUATOR, REVIEWER, repairing_hunks};
 use super::session::{Role, Session};
 use super::tools::{as_data, clipped, shortened};
 use crate::base::error::{Error, Result};
-use crate::data::Spot;
+use crate::data::FileLine;
 use crate::render::put;
 
 const AUDIT_ROUNDS: usize = 3;
@@ -128,7 +128,7 @@ fn root_cause(session: &mut Session<'_>) -> Result<String> {
 }
 
 /// One conversation about the past of all the statements, so that no commit is asked about twice.
-fn trace(session: &mut Session<'_>, known: &str, statements: Vec<Spot>) -> Result<Finding> {
+fn trace(session: &mut Session<'_>, known: &str, statements: Vec<FileLine>) -> Result<Finding> {
     let tools = session.tools;
     let mut question = format!("{}\n\n{known}\nThe flawed statements, just before the fix:\n", the_message(tools));
     for spot in &statements {

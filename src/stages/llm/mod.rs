@@ -22,8 +22,8 @@ use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
 use crate::data::{
-    Analysis, Basis, Candidate, Confidence, Conviction, Doubt, Evidence, EvidenceKind, Goal, Id, Method, Options,
-    Source, Workflow,
+    Analysis, Basis, Candidate, Confidence, Doubt, Evidence, EvidenceKind, FoundBy, Goal, Id, Method, ModelCertainty,
+    ModelWorkflow, Options,
 };
 use crate::engine::gather::History;
 use crate::repo::Repo;
@@ -41,7 +41,7 @@ struct Finding {
     commit: Id,
     reasons: Vec<String>,
     /// What the model says of itself.
-    conviction: Conviction,
+    conviction: ModelCertainty,
 }
 
 /// Asks the model about the fix, unless the answer is settled. If that fails, the answer stays, with a warning.
@@ -53,13 +53,14 @@ pub fn consult(endpoint: &Endpoint, history: &Arc<History>, options: &Arc<Option
         return if escalate { offline } else { Analysis { algorithm, ..offline } };
     }
     let mut analysis = Analysis { algorithm, ..offline };
-    let room = if goal == Goal::Vulnerability && workflow != Workflow::Llm4szz { ROOM_FOR_A_FLAW } else { TOOL_ROOM };
+    let room =
+        if goal == Goal::Vulnerability && workflow != ModelWorkflow::Llm4szz { ROOM_FOR_A_FLAW } else { TOOL_ROOM };
     let outcome = Toolbox::new(history.clone(), options.clone(), analysis.clone(), room).and_then(|tools| {
         let mut session = Session::new(endpoint, &tools);
         let finding = match workflow {
-            Workflow::Agentic => agentic::run(&mut session, goal),
-            Workflow::Mas => mas::run(&mut session),
-            Workflow::Llm4szz => llm4szz::run(&mut session),
+            ModelWorkflow::Agentic => agentic::run(&mut session, goal),
+            ModelWorkflow::Mas => mas::run(&mut session),
+            ModelWorkflow::Llm4szz => llm4szz::run(&mut session),
         };
         analysis.consultation = Some(session.record);
         adopt(&history.repo, options, analysis.clone(), finding?, endpoint.settings.trusted)
@@ -89,7 +90,7 @@ fn adopt(repo: &Repo, options: &Options, mut analysis: Analysis, finding: Findin
             let mut doubts: Vec<Doubt> = doubts.filter(|doubt| doubt.is_about_missing_history()).collect();
             doubts.extend(boundary.then_some(Doubt::OwnerHidden));
             doubts.extend(options.ignore_revs.contains(&finding.commit).then_some(Doubt::Listed));
-            Candidate { picked_as, boundary, doubts, ..Candidate::new(repo.commit(original)?, Source::Agent) }
+            Candidate { picked_as, boundary, doubts, ..Candidate::new(repo.commit(original)?, FoundBy::Agent) }
         }
     };
     let overrules = rank != Some(0);

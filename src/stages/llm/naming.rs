@@ -7,7 +7,7 @@ use super::Finding;
 use super::answers::{is_quoted_from, object, of_type, one_of};
 use super::tools::{Lineage, Toolbox, short};
 use crate::base::error::{Error, Result};
-use crate::data::{Conviction, Id, Spot};
+use crate::data::{FileLine, Id, ModelCertainty};
 
 pub const HOW_TO_QUOTE: &str = "As the quotation, copy one line that you were shown, which the culprit added or removed and which bears on the fix.";
 
@@ -64,15 +64,15 @@ impl Naming {
             format!("the telling line is `{}`", self.quotation.trim()),
         ];
         let conviction = match self.confidence.trim().to_lowercase().as_str() {
-            "high" => Conviction::Certain,
-            "medium" => Conviction::Sure,
-            _ => Conviction::Unsure,
+            "high" => ModelCertainty::Certain,
+            "medium" => ModelCertainty::Sure,
+            _ => ModelCertainty::Unsure,
         };
         Ok(Finding { commit, reasons, conviction })
     }
 }
 
-fn check_quotation(tools: &Toolbox, commit: Id, quotation: &str, shown: &str, traced: &[&Spot]) -> Result<()> {
+fn check_quotation(tools: &Toolbox, commit: Id, quotation: &str, shown: &str, traced: &[&FileLine]) -> Result<()> {
     let (repo, name) = (tools.repo(), short(commit));
     let telling = quotation.lines().max_by_key(|line| line.trim().len()).unwrap_or_default();
     let mut is_changed = false;
@@ -90,7 +90,7 @@ fn check_quotation(tools: &Toolbox, commit: Id, quotation: &str, shown: &str, tr
                 let holders = if holders.is_empty() { vec![lines.start] } else { holders };
                 for line in holders {
                     let place = if is_added { line..=line } else { hunk.after.start..=hunk.after.end };
-                    let is_beside = |spot: &&Spot| {
+                    let is_beside = |spot: &&FileLine| {
                         spot.version.path == *change.path()
                             && (place.start().saturating_sub(BESIDE)..=place.end() + BESIDE).contains(&spot.line)
                     };

@@ -12,7 +12,7 @@ use super::process::Supervisor;
 use super::{Event, Test};
 use crate::base::error::{Context, Error, Result};
 use crate::base::limits;
-use crate::data::{Ending, Id, Purpose, Roles, Run, TestResult};
+use crate::data::{FileRoles, Id, RunEnding, RunPurpose, TestResult, TestRun};
 use crate::repo::{Absence, Overlay, Repo, Scratch};
 use crate::text::failure::read_headline;
 use crate::text::message::pattern;
@@ -22,7 +22,7 @@ const LAST_LINES: usize = 10;
 
 pub struct Bench<'a> {
     pub repo: &'a Repo,
-    pub roles: &'a Roles,
+    pub roles: &'a FileRoles,
     pub test: &'a Test,
     pub supervisor: &'a Supervisor,
     pub journal: Journal,
@@ -33,13 +33,13 @@ pub struct Bench<'a> {
     pub setup: Id,
     /// The commit that stands for an uncommitted fix.
     pub draft: Option<Id>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<TestRun>,
     pub warnings: Vec<String>,
 }
 
 impl Bench<'_> {
     /// The run that decides: the first that does not pass, or else the last.
-    pub fn test(&mut self, commit: Id, purpose: Purpose) -> Result<Run> {
+    pub fn test(&mut self, commit: Id, purpose: RunPurpose) -> Result<TestRun> {
         let (mut passes, mut is_checked_out) = (0, false);
         loop {
             let named = Some(commit).filter(|_| self.draft != Some(commit));
@@ -53,7 +53,7 @@ impl Bench<'_> {
             let log = self.journal.folder.join(log);
             let result = self.judge(ending, purpose, &log)?;
             let complaint = if result == TestResult::Pass { String::new() } else { read_headline(&output(&log)?) };
-            let run = Run { commit: named, purpose, ending, result, complaint, seconds, log, resumed };
+            let run = TestRun { commit: named, purpose, ending, result, complaint, seconds, log, resumed };
             (self.watcher)(Event::Tested(&run));
             self.runs.push(run.clone());
             passes += 1;
@@ -71,9 +71,9 @@ impl Bench<'_> {
         let ending = if is_whole {
             self.supervisor.run(self.scratch.enter(shell), log, self.test.timeout)?
         } else {
-            Ending::NoSubmodule
+            RunEnding::NoSubmodule
         };
-        if let Ending::Exit(status @ 128..) = ending {
+        if let RunEnding::Exit(status @ 128..) = ending {
             let (commit, log) = (commit.to_hex_with_len(12), self.journal.folder.join(name));
             let error = with_output(format!("the command exited with {status} at {commit}"), &log);
             return Err(error.hint(
@@ -108,13 +108,13 @@ impl Bench<'_> {
         Ok(is_whole)
     }
 
-    fn judge(&self, ending: Ending, purpose: Purpose, log: &Path) -> Result<TestResult> {
+    fn judge(&self, ending: RunEnding, purpose: RunPurpose, log: &Path) -> Result<TestResult> {
         // A hang is the bug only if the bug first showed as one.
-        let bug_hangs = self.runs.iter().any(|run| (run.purpose, run.ending) == (Purpose::Bug, Ending::TimedOut));
+        let bug_hangs = self.runs.iter().any(|run| (run.purpose, run.ending) == (RunPurpose::Bug, RunEnding::TimedOut));
         Ok(match (ending, &self.test.fails_with) {
-            (Ending::Exit(0), _) => TestResult::Pass,
-            (Ending::Exit(CANNOT_TEST) | Ending::NoSubmodule, _) => TestResult::Untestable,
-            (Ending::TimedOut, _) if purpose != Purpose::Bug && !bug_hangs => TestResult::Untestable,
+            (RunEnding::Exit(0), _) => TestResult::Pass,
+            (RunEnding::Exit(CANNOT_TEST) | RunEnding::NoSubmodule, _) => TestResult::Untestable,
+            (RunEnding::TimedOut, _) if purpose != RunPurpose::Bug && !bug_hangs => TestResult::Untestable,
             (_, Some(wanted)) if !wanted.is_match(&output(log)?) => TestResult::Untestable,
             _ => TestResult::Fail,
         })

@@ -6,14 +6,14 @@ use gix::bstr::ByteSlice;
 
 use super::Test;
 use crate::base::error::{Error, Result};
-use crate::data::{Id, Path, Roles};
+use crate::data::{FileRoles, Id, Path};
 use crate::repo::{Overlay, Repo, Scratch};
 use crate::text::message::pattern;
 
 pub fn overlay(
     repo: &Repo,
     scratch: &Scratch,
-    roles: &Roles,
+    roles: &FileRoles,
     test: &Test,
     bad: Id,
     fix: Option<Id>,
@@ -29,7 +29,7 @@ pub fn overlay(
 }
 
 /// Wider than the role, which must not keep source from being traced: here a mistake only fails the first check.
-fn is_test(roles: &Roles, path: &Path) -> bool {
+fn is_test(roles: &FileRoles, path: &Path) -> bool {
     let named_so = pattern!(
         r"(?i-u)(?:\A|/)(?:(?:t|testing|regress|e2e|__snapshots__)/|(?:conftest|tests?(?:[-_][a-z0-9_-]*)?)\.[a-z]+\z)"
     );

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use crate::base::error::Result;
 use crate::data::{
-    Analysis, Basis, Candidate, Commit, Confidence, Doubt, Evidence, EvidenceKind, Finding, Id, Proof, Purpose, Run,
-    SHALLOW_WARNING, Source, Status, Step, Support, TestResult, UNSHALLOW_HINT, fixed_lines,
+    Analysis, Basis, Candidate, Commit, Confidence, Doubt, Evidence, EvidenceKind, FoundBy, Id, Proof, ProofOutcome,
+    RunPurpose, SHALLOW_WARNING, Status, Support, TestResult, TestRun, TrailStep, UNSHALLOW_HINT, fixed_lines,
 };
 use crate::repo::Repo;
 
@@ -22,7 +22,7 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
         analysis.warn(format!("the test fails in another way at {first} ({there}) than where the bug shows ({bug})"));
         analysis.hints.push("--fails-with <regex> makes any other failure count as untestable".into());
         // Failures of another kind, all the way back, say nothing against the ranking.
-        if proof.finding == Finding::FailsThroughout && analysis.status == Status::Found {
+        if proof.finding == ProofOutcome::FailsThroughout && analysis.status == Status::Found {
             return Ok(Analysis { bisect: None, proof: Some(proof), ..analysis });
         }
     }
@@ -34,9 +34,9 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
     }
     let ranked_as = |id: Id| ranked.iter().find(|one| one.local_id() == id);
     let ids: Vec<Id> = match proof.finding {
-        Finding::Proved | Finding::OneOf => likeliest.iter().copied().take(MOST_CANDIDATES).collect(),
+        ProofOutcome::Proved | ProofOutcome::OneOf => likeliest.iter().copied().take(MOST_CANDIDATES).collect(),
         // The test may begin to run where the feature was born, or merely where something that it needs was.
-        Finding::FailsThroughout => {
+        ProofOutcome::FailsThroughout => {
             let is_birth = ranked_as(first).is_some_and(|one| one.source.is_on_changed_line());
             if !is_birth && !proof.carried.is_empty() && likeliest.len() > 1 {
                 let hint =
@@ -54,7 +54,7 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
         let candidate = ranked_as(id).cloned().map_or_else(|| unranked(repo, id), Ok)?;
         candidates.push(in_light_of(repo, &proof, candidate)?);
     }
-    if proof.finding == Finding::Proved && analysis.subject.symptom().is_none() {
+    if proof.finding == ProofOutcome::Proved && analysis.subject.symptom().is_none() {
         proof.written = older_writer(repo, &analysis, &ranked, first)?;
     }
     if proof.suspects.iter().any(|&id| repo.is_shallow_boundary(id)) {
@@ -73,9 +73,9 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
 /// How the bug failed and how the first failure did, when they differ in status or in the kind of error.
 fn other_failure(proof: &Proof) -> Option<(String, String)> {
     let failures = || proof.runs.iter().filter(|run| run.result == TestResult::Fail && !proof.is_matched);
-    let bug = failures().find(|run| run.purpose == Purpose::Bug)?;
+    let bug = failures().find(|run| run.purpose == RunPurpose::Bug)?;
     let first = failures().find(|run| run.commit == Some(proof.first_failure))?;
-    let kind = |run: &Run| {
+    let kind = |run: &TestRun| {
         let label = run.complaint.split_once(": ").map_or("", |(label, _)| label);
         let is_a_name = !label.is_empty() && !label.contains(['/', '`', '(']);
         if is_a_name { format!("{}, {label}", run.ending) } else { run.ending.to_string() }
@@ -86,30 +86,30 @@ fn other_failure(proof: &Proof) -> Option<(String, String)> {
 fn unranked(repo: &Repo, id: Id) -> Result<Candidate> {
     let original = repo.original_of(id)?;
     let (picked_as, boundary) = ((original != id).then_some(id), repo.is_shallow_boundary(id));
-    Ok(Candidate { picked_as, boundary, ..Candidate::new(repo.commit(original)?, Source::Test) })
+    Ok(Candidate { picked_as, boundary, ..Candidate::new(repo.commit(original)?, FoundBy::Test) })
 }
 
 fn in_light_of(repo: &Repo, proof: &Proof, mut candidate: Candidate) -> Result<Candidate> {
     let id = candidate.local_id();
     let sentence = match (proof.finding, repo.parents(id)?.len()) {
-        (Finding::Proved, 1) => "the test fails here and passes at its parent",
-        (Finding::Proved, _) => "the test fails at this merge and passes at each of its parents",
+        (ProofOutcome::Proved, 1) => "the test fails here and passes at its parent",
+        (ProofOutcome::Proved, _) => "the test fails at this merge and passes at each of its parents",
         (_, 0) if id == proof.first_failure => "the test fails here, where the history begins",
         (_, 1) if id == proof.first_failure => "the test fails here and cannot run at its parent",
         _ if id == proof.first_failure => "the test fails here and cannot run at one of its parents",
         _ if proof.runs.iter().any(|run| run.commit == Some(id)) => "the test cannot run here",
-        (Finding::FailsThroughout, _) => "it is older than the test was found to reach",
+        (ProofOutcome::FailsThroughout, _) => "it is older than the test was found to reach",
         _ => "it lies among commits at which the test cannot run",
     };
     candidate.evidence.insert(0, Evidence::new(EvidenceKind::Test, sentence));
-    if proof.finding == Finding::Proved {
+    if proof.finding == ProofOutcome::Proved {
         return Ok(Candidate { basis: Basis::Proved, doubts: Vec::new(), ..candidate });
     }
     let wrote_and_fails = id == proof.first_failure && candidate.source.is_on_changed_line();
-    if proof.finding == Finding::FailsThroughout && wrote_and_fails && !candidate.basis.is_given() {
+    if proof.finding == ProofOutcome::FailsThroughout && wrote_and_fails && !candidate.basis.is_given() {
         candidate.basis = Basis::Inferred(Support::Unrivalled);
     }
-    candidate.doubts.push(if proof.finding == Finding::OneOf { Doubt::Unsettled } else { Doubt::SearchCut });
+    candidate.doubts.push(if proof.finding == ProofOutcome::OneOf { Doubt::Unsettled } else { Doubt::SearchCut });
     Ok(candidate)
 }
 
@@ -117,7 +117,7 @@ fn in_light_of(repo: &Repo, proof: &Proof, mut candidate: Candidate) -> Result<C
 fn older_writer(repo: &Repo, analysis: &Analysis, ranked: &[Candidate], proved: Id) -> Result<Option<Arc<Commit>>> {
     let edits =
         fixed_lines(&analysis.trails).flat_map(|trail| trail.since_rewrite()).filter(|step| step.skipped.is_none());
-    let writers: FxHashSet<Id> = edits.map(Step::commit).collect();
+    let writers: FxHashSet<Id> = edits.map(TrailStep::commit).collect();
     if writers.contains(&proved) {
         return Ok(None);
     }

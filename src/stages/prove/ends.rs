@@ -2,10 +2,10 @@
 
 use super::bench::{Bench, with_output};
 use crate::base::error::{Error, Result};
-use crate::data::{Ending, Id, Purpose, Run, TestResult};
+use crate::data::{Id, RunEnding, RunPurpose, TestResult, TestRun};
 
 /// What a shell returns for a command that it cannot find or start.
-const NOT_STARTED: [Ending; 2] = [Ending::Exit(126), Ending::Exit(127)];
+const NOT_STARTED: [RunEnding; 2] = [RunEnding::Exit(126), RunEnding::Exit(127)];
 const WHERE_IT_RUNS: &str =
     "it runs at the top of a fresh checkout; bring an untracked script with --carry <path>, or give its absolute path";
 
@@ -13,12 +13,12 @@ impl Bench<'_> {
     /// The inner error is a check that failed.
     pub fn check_ends(&mut self, fix: Option<Id>, bad: Id, good: &[Id]) -> Result<Result<(), Error>> {
         if let Some(fix) = fix {
-            let run = self.test(fix, Purpose::Fix)?;
+            let run = self.test(fix, RunPurpose::Fix)?;
             if run.result != TestResult::Pass {
                 return Ok(Err(self.refusal("the command does not pass with the fix", &run)));
             }
         }
-        let run = self.test(bad, Purpose::Bug)?;
+        let run = self.test(bad, RunPurpose::Bug)?;
         let place = if fix.is_some() {
             "without the fix".to_owned()
         } else {
@@ -28,7 +28,7 @@ impl Bench<'_> {
             TestResult::Pass => Some(format!("the command passes {place}, so it does not show the bug")),
             TestResult::Untestable
                 if self.test.fails_with.is_some()
-                    && ![Ending::Exit(125), Ending::NoSubmodule].contains(&run.ending) =>
+                    && ![RunEnding::Exit(125), RunEnding::NoSubmodule].contains(&run.ending) =>
             {
                 Some(format!("the command's output {place} does not match --fails-with"))
             }
@@ -52,7 +52,7 @@ impl Bench<'_> {
             }));
         }
         for &commit in good {
-            let run = self.test(commit, Purpose::Good)?;
+            let run = self.test(commit, RunPurpose::Good)?;
             if run.result != TestResult::Pass {
                 let complaint = format!("the command does not pass at --good {}", self.repo.abbreviate(commit, None));
                 return Ok(Err(self.refusal(&complaint, &run)));
@@ -61,7 +61,7 @@ impl Bench<'_> {
         Ok(Ok(()))
     }
 
-    fn refusal(&self, complaint: &str, run: &Run) -> Error {
+    fn refusal(&self, complaint: &str, run: &TestRun) -> Error {
         let error =
             self.warnings.iter().fold(with_output(format!("{complaint} ({})", run.ending), &run.log), Error::hint);
         if NOT_STARTED.contains(&run.ending) { error.hint(WHERE_IT_RUNS) } else { error }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Context, Error, Result};
-use crate::data::{DAY, Ending, Id};
+use crate::data::{DAY, Id, RunEnding};
 use crate::repo::remove_folder;
 
 /// Of the journal's format. Runs of another version are made again.
@@ -21,7 +21,7 @@ pub struct Entry {
     /// A hash of all else that the run depended on.
     setup: String,
     commit: String,
-    pub ending: Ending,
+    pub ending: RunEnding,
     pub seconds: f64,
     pub log: String,
 }
@@ -74,7 +74,7 @@ impl Journal {
         Ok((name, file))
     }
 
-    pub fn record(&self, setup: Id, commit: Id, ending: Ending, seconds: f64, log: String) -> Result<Entry> {
+    pub fn record(&self, setup: Id, commit: Id, ending: RunEnding, seconds: f64, log: String) -> Result<Entry> {
         let entry =
             Entry { version: VERSION, setup: setup.to_string(), commit: commit.to_string(), ending, seconds, log };
         let line = format!("\n{}", serde_json::to_string(&entry).expect("an entry serializes"));

@@ -17,7 +17,7 @@ pub use close_call::suggest_bisection;
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::data::{Analysis, Id, Proof, Purpose, Roles, Run, TestResult};
+use crate::data::{Analysis, FileRoles, Id, Proof, RunPurpose, TestResult, TestRun};
 use crate::repo::Repo;
 use bench::Bench;
 use journal::Journal;
@@ -40,14 +40,14 @@ pub struct Test {
 /// What happens on the way, for showing progress.
 pub enum Event<'a> {
     Started { logs: &'a Path },
-    Testing { number: usize, commit: Option<Id>, purpose: Purpose },
-    Tested(&'a Run),
+    Testing { number: usize, commit: Option<Id>, purpose: RunPurpose },
+    Tested(&'a TestRun),
     Odds { suspects: usize, likeliest: Id, odds: f64 },
 }
 
 pub fn prove(
     repo: &Repo,
-    roles: &Roles,
+    roles: &FileRoles,
     analysis: Analysis,
     test: &Test,
     watcher: &mut dyn FnMut(Event<'_>),
@@ -69,7 +69,7 @@ pub fn prove(
         let draft = analysis
             .subject
             .fix()
-            .and_then(|fix| fix.draft.as_ref())
+            .and_then(|fix| fix.uncommitted_source.as_ref())
             .map(|draft| scratch.commit_draft(repo, bad, draft, changes))
             .transpose()?;
         let overlay = carry::overlay(repo, &scratch, roles, test, bad, analysis.subject.fix_id().or(draft))?;
@@ -117,7 +117,7 @@ impl Bench<'_> {
                 suspects.iter().max_by(|a, b| odds(a).total_cmp(&odds(b))).expect("the first failure is a suspect");
             let odds = odds(likeliest) / suspects.iter().map(odds).sum::<f64>();
             (self.watcher)(Event::Odds { suspects: suspects.len(), likeliest: field.ids[*likeliest], odds });
-            search.record(next, self.test(field.ids[next], Purpose::Search)?.result);
+            search.record(next, self.test(field.ids[next], RunPurpose::Search)?.result);
         }
         self.journal.close();
         let (finding, mut left) = search.finding();

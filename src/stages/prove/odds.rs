@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::search::Search;
 use crate::base::error::{Error, Result};
-use crate::data::{Analysis, Candidate, Id, Path, Role, Roles, Support};
+use crate::data::{Analysis, Candidate, FileRole, FileRoles, Id, Path, Support};
 use crate::repo::Repo;
 use crate::text::message::Words;
 
@@ -26,7 +26,7 @@ const READ_AT_ONCE: usize = 1500;
 /// The ancestors of the commit that has the bug, numbered as the search needs them.
 pub struct Field<'a> {
     repo: &'a Repo,
-    roles: &'a Roles,
+    roles: &'a FileRoles,
     pub ids: Vec<Id>,
     pub numbers: FxHashMap<Id, usize>,
     /// The part of each commit's odds that the ranking gave it.
@@ -38,7 +38,13 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    pub fn new(repo: &'a Repo, roles: &'a Roles, analysis: &Analysis, bad: Id, good: &[Id]) -> Result<(Self, Search)> {
+    pub fn new(
+        repo: &'a Repo,
+        roles: &'a FileRoles,
+        analysis: &Analysis,
+        bad: Id,
+        good: &[Id],
+    ) -> Result<(Self, Search)> {
         let ids = children_first(repo, bad)?;
         let numbers: FxHashMap<Id, usize> = ids.iter().copied().zip(0..).collect();
         let numbered = |&id: &Id| Ok(repo.parents(id)?.iter().map(|parent| numbers[parent]).collect());
@@ -65,9 +71,9 @@ impl<'a> Field<'a> {
         let mut paths: Vec<Path> =
             repo.patch_of_subject(&analysis.subject)?.changes.iter().map(|one| one.path().clone()).collect();
         paths.extend(
-            analysis.subject.symptom().iter().flat_map(|symptom| &symptom.stretches).map(|one| one.file.path.clone()),
+            analysis.subject.symptom().iter().flat_map(|symptom| &symptom.spans).map(|one| one.file.path.clone()),
         );
-        paths.retain(|path| roles.of(path) != Role::Documentation);
+        paths.retain(|path| roles.of(path) != FileRole::Documentation);
         let (is_read, words) =
             (parents.iter().map(|parents| parents.len() > 1).collect(), Words::of(&analysis.subject.title()));
         Ok((Self { repo, roles, ids, numbers, ranked, is_read, paths, words }, Search::new(parents, odds, vouched)))
@@ -98,10 +104,10 @@ impl<'a> Field<'a> {
     fn bearing(&self, id: Id) -> Result<f64> {
         let nearness = |path: &Path| match self.roles.of(path) {
             _ if self.paths.contains(path) => 20.0,
-            Role::Documentation => 0.15,
-            Role::Source if self.paths.iter().any(|ours| ours.folder() == path.folder()) => 2.5,
-            Role::Source => 1.0,
-            Role::Test | Role::Generated | Role::Vendored => 0.4,
+            FileRole::Documentation => 0.15,
+            FileRole::Source if self.paths.iter().any(|ours| ours.folder() == path.folder()) => 2.5,
+            FileRole::Source => 1.0,
+            FileRole::Test | FileRole::Generated | FileRole::Vendored => 0.4,
         };
         let changes = self.repo.changes(id)?;
         // A commit that changes no file can still move a submodule.

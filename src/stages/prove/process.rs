@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGQUIT, SIGTERM};
 
 use crate::base::error::{Context, Error, ErrorKind, Result};
-use crate::data::Ending;
+use crate::data::RunEnding;
 
 /// How long a command has to tidy up when it is told to stop.
 const GRACE: Duration = Duration::from_secs(2);
@@ -41,7 +41,7 @@ impl Supervisor {
         }
     }
 
-    pub fn run(&self, mut command: Command, log: File, timeout: Option<Duration>) -> Result<Ending> {
+    pub fn run(&self, mut command: Command, log: File, timeout: Option<Duration>) -> Result<RunEnding> {
         self.check()?;
         let ours = children();
         command.process_group(0).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
@@ -56,7 +56,7 @@ impl Supervisor {
         child.wait()?;
         end_orphans(&ours);
         self.check()?;
-        Ok(status?.map_or(Ending::TimedOut, Ending::Exit))
+        Ok(status?.map_or(RunEnding::TimedOut, RunEnding::Exit))
     }
 }
 

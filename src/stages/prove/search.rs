@@ -1,6 +1,6 @@
 //! Which commit to test next. A commit is taken to fail when it has the culprit; nothing here reads or runs anything.
 
-use crate::data::{Finding, TestResult};
+use crate::data::{ProofOutcome, TestResult};
 
 /// How much it counts that a run could be part of the proof, beside the bit that it tells at most.
 const PROOF_BONUS: f64 = 1.0;
@@ -71,16 +71,16 @@ impl Search {
     }
 
     /// Once `next` is `None`: what was shown, and the commits that it leaves.
-    pub fn finding(&self) -> (Finding, Vec<usize>) {
+    pub fn finding(&self) -> (ProofOutcome, Vec<usize>) {
         let parents = &self.parents[self.first_failure];
         let mut left = self.suspects.clone();
         left.extend(parents.iter().filter(|&&parent| self.is_untestable(parent)));
         left.sort_unstable();
         left.dedup();
         let finding = match left.len() {
-            _ if parents.is_empty() || !self.has_a_pass => Finding::FailsThroughout,
-            1 => Finding::Proved,
-            _ => Finding::OneOf,
+            _ if parents.is_empty() || !self.has_a_pass => ProofOutcome::FailsThroughout,
+            1 => ProofOutcome::Proved,
+            _ => ProofOutcome::OneOf,
         };
         (finding, left)
     }
@@ -209,7 +209,7 @@ mod tests {
         parents: &[Vec<usize>],
         odds: Vec<f64>,
         test: impl Fn(usize) -> TestResult,
-    ) -> (Finding, Vec<usize>, Vec<usize>) {
+    ) -> (ProofOutcome, Vec<usize>, Vec<usize>) {
         let (mut search, mut runs) = (Search::new(parents.to_vec(), odds, vec![false; parents.len()]), Vec::new());
         while let Some(commit) = search.next() {
             assert!(!runs.contains(&commit));
@@ -227,7 +227,7 @@ mod tests {
         for (culprit, most_runs) in [(300, 2), (77, 11), (900, 12)] {
             let (finding, left, runs) =
                 solve(&line(1024), odds.clone(), |commit| if commit <= culprit { Fail } else { Pass });
-            assert_eq!((finding, left), (Finding::Proved, vec![culprit]));
+            assert_eq!((finding, left), (ProofOutcome::Proved, vec![culprit]));
             assert!(runs.len() <= most_runs, "{runs:?}");
         }
     }
@@ -245,9 +245,11 @@ mod tests {
                 }
             }
         };
-        for (stretch, wanted, most_runs) in
-            [(40..45, Finding::OneOf, 30), (40..3000, Finding::OneOf, 45), (40..5000, Finding::FailsThroughout, 25)]
-        {
+        for (stretch, wanted, most_runs) in [
+            (40..45, ProofOutcome::OneOf, 30),
+            (40..3000, ProofOutcome::OneOf, 45),
+            (40..5000, ProofOutcome::FailsThroughout, 25),
+        ] {
             let (finding, left, runs) = solve(&line(5000), vec![1.0; 5000], test(stretch.clone()));
             assert_eq!((finding, left[0], left.len()), (wanted, 39, stretch.len() + 1));
             assert!(runs.len() <= most_runs, "{runs:?}");
@@ -281,8 +283,8 @@ mod tests {
                 _ => Pass,
             };
             let (finding, left, runs) = solve(&parents, odds, test);
-            assert!(is_wild || (finding, &left) == (Finding::Proved, &vec![culprit]), "round {round}");
-            if finding == Finding::Proved {
+            assert!(is_wild || (finding, &left) == (ProofOutcome::Proved, &vec![culprit]), "round {round}");
+            if finding == ProofOutcome::Proved {
                 assert!(left[0] == 0 || test(left[0]) == Fail);
                 assert!(parents[left[0]].iter().all(|parent| runs.contains(parent) && test(*parent) == Pass));
             }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crate::base::error::Result;
 use crate::data::{
-    Analysis, Candidate, Change, Commit, EvidenceKind, Forge, Id, Options, Spot, Step, Trail, Version, fixed_lines,
+    Analysis, Candidate, Change, Commit, EvidenceKind, FileLine, FileVersion, Forge, Id, Options, Trail, TrailStep,
+    fixed_lines,
 };
 use crate::engine::gather::{History, trace_edits_within};
 use crate::repo::Repo;
@@ -43,8 +44,8 @@ pub fn find(
 ) -> Result<Option<Arc<Commit>>> {
     let repo = &history.repo;
     let (Some(&head), &[base]) = (heads.last(), &repo.parents(culprit.commit.id)?[..]) else { return Ok(None) };
-    let is_its = |step: &&Step| step.commit() == culprit.local_id() && step.skipped.is_none();
-    let steps: Vec<&Step> =
+    let is_its = |step: &&TrailStep| step.commit() == culprit.local_id() && step.skipped.is_none();
+    let steps: Vec<&TrailStep> =
         fixed_lines(&analysis.trails).filter_map(|trail| trail.steps.iter().find(is_its)).take(MOST_LINES).collect();
     let found = if landing.request.forge == Forge::Gerrit {
         first_patch_set(repo, &steps, heads)?
@@ -76,17 +77,17 @@ pub fn find(
 }
 
 /// Where a line of the squash stands in another commit's version of its file.
-fn carried(repo: &Repo, spot: &Spot, commit: Id) -> Result<Option<Spot>> {
+fn carried(repo: &Repo, spot: &FileLine, commit: Id) -> Result<Option<FileLine>> {
     let Some(file) = repo.file_at(commit, &spot.version.path)? else { return Ok(None) };
     let hunks = repo.hunks(file.blob, spot.version.blob, Whitespace::Ignored)?;
     Ok(match hunks.as_deref().map(|hunks| map_back(hunks, spot.line)) {
-        Some(Mapped::Kept(line)) => Some(Spot { version: Version::of(commit, &file), line }),
+        Some(Mapped::Kept(line)) => Some(FileLine { version: FileVersion::of(commit, &file), line }),
         _ => None,
     })
 }
 
 /// Each patch set is the whole change anew, so the one to name is the first that had the lines.
-fn first_patch_set(repo: &Repo, steps: &[&Step], patch_sets: &[Id]) -> Result<Option<Id>> {
+fn first_patch_set(repo: &Repo, steps: &[&TrailStep], patch_sets: &[Id]) -> Result<Option<Id>> {
     for &patch_set in patch_sets.iter().filter(|_| !steps.is_empty()) {
         let places = steps.iter().map(|step| carried(repo, &step.spot, patch_set)).collect::<Result<Vec<_>>>()?;
         if places.iter().all(Option::is_some) {
@@ -97,7 +98,7 @@ fn first_patch_set(repo: &Repo, steps: &[&Step], patch_sets: &[Id]) -> Result<Op
 }
 
 /// The commit that wrote most of the lines. Of one line's editors, it is the first to have the tokens that the fix changes.
-fn writer(history: &History, options: &Options, steps: &[&Step], head: Id, commits: &[Id]) -> Result<Option<Id>> {
+fn writer(history: &History, options: &Options, steps: &[&TrailStep], head: Id, commits: &[Id]) -> Result<Option<Id>> {
     let repo = &history.repo;
     let (mut spots, mut faulty) = (Vec::new(), Vec::new());
     for step in steps {
@@ -153,7 +154,7 @@ fn remover(repo: &Repo, culprit: &Candidate, commits: &[Id]) -> Result<Option<Id
     Ok(best.1)
 }
 
-fn edit_of(changes: &[Change], spot: &Spot) -> Option<Change> {
+fn edit_of(changes: &[Change], spot: &FileLine) -> Option<Change> {
     changes.iter().find(|change| *change.path() == spot.version.path).cloned()
 }
 

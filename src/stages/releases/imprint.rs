@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Scene;
 use super::sites::{Code, Edit, Seen};
 use crate::base::error::Result;
-use crate::data::{Change, File, Id, Path, Role, Version};
+use crate::data::{Change, File, FileRole, FileVersion, Id, Path};
 use crate::repo::Repo;
 use crate::text::syntax::Language;
 
@@ -68,7 +68,7 @@ pub struct Imprint<'a> {
 impl<'a> Imprint<'a> {
     /// Tests and documentation count only when no source changes, and new files only when no old one does.
     pub fn new(scene: Scene<'a>, base: Option<Id>, changes: &[Change]) -> Result<Self> {
-        let is_source = |change: &Change| scene.roles.of(change.path()) == Role::Source;
+        let is_source = |change: &Change| scene.roles.of(change.path()) == FileRole::Source;
         let is_edit = |change: &Change| change.old.is_some() && change.new.is_some();
         let mut imprint = Self { repo: scene.repo, base, files: Vec::new() };
         for (source, edits, code_only) in
@@ -200,8 +200,8 @@ impl<'a> Imprint<'a> {
         Ok(file.older_names.get_or_init(|| names))
     }
 
-    fn start(&self, file: &Marked) -> Option<Version> {
-        Some(Version::of(self.base?, file.change.old.as_ref()?))
+    fn start(&self, file: &Marked) -> Option<FileVersion> {
+        Some(FileVersion::of(self.base?, file.change.old.as_ref()?))
     }
 
     /// Looks through a commit's whole tree for the files that it lacks, which may have moved on its own line.
@@ -215,11 +215,11 @@ impl<'a> Imprint<'a> {
     }
 
     /// One of the changed files, and that file in each of the commits that has it.
-    pub fn witness(&self, commits: &[Id]) -> Result<Option<(&Change, Vec<Version>)>> {
+    pub fn witness(&self, commits: &[Id]) -> Result<Option<(&Change, Vec<FileVersion>)>> {
         let Some(file) = self.files.iter().find(|file| file.change.new.is_some()) else { return Ok(None) };
         let mut versions = Vec::new();
         for &commit in commits {
-            versions.extend(self.locate(file, commit)?.map(|found| Version::of(commit, &found)));
+            versions.extend(self.locate(file, commit)?.map(|found| FileVersion::of(commit, &found)));
         }
         Ok(Some((&file.change, versions)))
     }

@@ -5,7 +5,7 @@ use super::graph::Commits;
 use super::imprint::Imprint;
 use super::patches::{repeats_half_of, same_patches, shares_a_file_name, undoes_most_of};
 use crate::base::error::Result;
-use crate::data::{Echo, Id, Match};
+use crate::data::{CopyMatch, CopyOrRevert, Id};
 use crate::repo::Reference;
 use crate::text::message::Claims;
 
@@ -16,7 +16,7 @@ struct Member<'a> {
     id: Id,
     reverts: bool,
     /// `None` for the change itself.
-    matched_by: Option<Match>,
+    matched_by: Option<CopyMatch>,
     descendants: Commits<'a>,
 }
 
@@ -37,7 +37,7 @@ impl<'a> Lineage<'a> {
         // In order of how much each kind of match proves.
         lineage.follow_messages(imprint, false)?;
         for (id, reverts) in same_patches(scene, local, imprint, &lineage.earlier)? {
-            lineage.add(id, reverts, Match::PatchId);
+            lineage.add(id, reverts, CopyMatch::PatchId);
         }
         lineage.follow_carriers(local)?;
         lineage.follow_messages(imprint, true)?;
@@ -70,11 +70,11 @@ impl<'a> Lineage<'a> {
         self.members.iter().filter(move |member| member.reverts == reverts).map(|member| member.id)
     }
 
-    pub fn matched_by(&self, id: Id) -> Option<Match> {
+    pub fn matched_by(&self, id: Id) -> Option<CopyMatch> {
         self.members.iter().find(|member| member.id == id)?.matched_by
     }
 
-    pub fn echoes(&self, of_fix: bool) -> impl Iterator<Item = Echo> {
+    pub fn echoes(&self, of_fix: bool) -> impl Iterator<Item = CopyOrRevert> {
         let catalog = self.scene.catalog;
         self.members.iter().filter_map(move |member| {
             let (tags, branches) = catalog.references.split_at(catalog.tags);
@@ -83,11 +83,17 @@ impl<'a> Lineage<'a> {
             let branch = branches.iter().filter(has_it).min_by_key(|branch| branch.name.matches('/').count());
             let found_on = branch.or_else(|| tags.iter().find(has_it));
             let found_on = found_on.map(|reference| reference.name.clone());
-            Some(Echo { id: member.id, of_fix, reverts: member.reverts, matched_by: member.matched_by?, found_on })
+            Some(CopyOrRevert {
+                id: member.id,
+                of_fix,
+                reverts: member.reverts,
+                matched_by: member.matched_by?,
+                found_on,
+            })
         })
     }
 
-    pub fn add(&mut self, id: Id, reverts: bool, matched_by: Match) {
+    pub fn add(&mut self, id: Id, reverts: bool, matched_by: CopyMatch) {
         self.insert(id, reverts, Some(matched_by));
     }
 
@@ -99,7 +105,7 @@ impl<'a> Lineage<'a> {
         self.members.iter().any(|member| member.id == id)
     }
 
-    fn insert(&mut self, id: Id, reverts: bool, matched_by: Option<Match>) {
+    fn insert(&mut self, id: Id, reverts: bool, matched_by: Option<CopyMatch>) {
         if !self.knows(id) {
             self.members.push(Member {
                 id,
@@ -123,10 +129,13 @@ impl<'a> Lineage<'a> {
                 .iter()
                 .filter(|_| !squashes)
                 .flat_map(|digits| repo.commit_named(digits).into_iter().chain(catalog.picks_of(digits)));
-            catalog.picks_of(&id.to_string()).chain(siblings).for_each(|copy| self.add(copy, reverts, Match::Trailer));
+            catalog
+                .picks_of(&id.to_string())
+                .chain(siblings)
+                .for_each(|copy| self.add(copy, reverts, CopyMatch::Trailer));
             for &revert in catalog.reverts_of(id) {
                 if !self.knows(revert) && undoes_most_of(repo, revert, id)? {
-                    self.add(revert, !reverts, Match::Trailer);
+                    self.add(revert, !reverts, CopyMatch::Trailer);
                 }
             }
             if with_titles && !squashes {
@@ -154,9 +163,9 @@ impl<'a> Lineage<'a> {
         let commit = repo.commit(id)?;
         let namesakes = Some(catalog.same_title(&commit)).filter(|all| all.len() <= MOST_NAMESAKES && member == 0);
         for (matched_by, twins) in [
-            (Match::ChangeId, &*catalog.same_change_id(&commit)),
-            (Match::Authorship, catalog.same_authorship(&commit)),
-            (Match::Subject, namesakes.unwrap_or_default()),
+            (CopyMatch::ChangeId, &*catalog.same_change_id(&commit)),
+            (CopyMatch::Authorship, catalog.same_authorship(&commit)),
+            (CopyMatch::Subject, namesakes.unwrap_or_default()),
         ] {
             for &twin in twins {
                 if self.knows(twin) || self.earlier.contains(twin) {
@@ -165,10 +174,10 @@ impl<'a> Lineage<'a> {
                 let (ours, theirs) = (&commit.author, &repo.commit(twin)?.author);
                 let matches = match matched_by {
                     // Imports from other systems give unrelated commits one date and message.
-                    Match::Authorship => {
+                    CopyMatch::Authorship => {
                         (ours.email == theirs.email || ours.name == theirs.name) && shares_a_file_name(repo, twin, id)?
                     }
-                    Match::Subject => {
+                    CopyMatch::Subject => {
                         !self.members[member].descendants.contains(twin)
                             && shares_a_file_name(repo, twin, id)?
                             && repeats_half_of(repo, twin, id)?
@@ -188,8 +197,9 @@ impl<'a> Lineage<'a> {
     fn follow_carriers(&mut self, id: Id) -> Result<()> {
         let Scene { repo, catalog, .. } = self.scene;
         for merge in catalog.graph.carriers(&catalog.graph.descendants(id)) {
-            let picks = catalog.picks_of(&merge.to_string()).map(|pick| (pick, Match::Trailer)).collect::<Vec<_>>();
-            let twins = catalog.same_authorship(&*repo.commit(merge)?).iter().map(|&twin| (twin, Match::Authorship));
+            let picks = catalog.picks_of(&merge.to_string()).map(|pick| (pick, CopyMatch::Trailer)).collect::<Vec<_>>();
+            let twins =
+                catalog.same_authorship(&*repo.commit(merge)?).iter().map(|&twin| (twin, CopyMatch::Authorship));
             for (pick, matched_by) in picks.into_iter().chain(twins) {
                 if pick != merge && repo.parents(pick)?.len() == 1 && repeats_half_of(repo, pick, id)? {
                     self.add(pick, false, matched_by);
@@ -197,7 +207,7 @@ impl<'a> Lineage<'a> {
             }
             for &revert in catalog.reverts_of(merge) {
                 if undoes_most_of(repo, revert, id)? {
-                    self.add(revert, true, Match::Trailer);
+                    self.add(revert, true, CopyMatch::Trailer);
                 }
             }
         }

@@ -19,7 +19,10 @@ pub use shipping::{Shipped, Shipping};
 pub use spread::{Presence, Spread};
 
 use crate::base::error::Result;
-use crate::data::{Analysis, Coverage, Echo, Fix, Id, Origin, Releases, Roles, UNSHALLOW_HINT, Uncertainty, Unsure};
+use crate::data::{
+    AffectedCommits, Analysis, BugOrigin, CopyOrRevert, FileRoles, Fix, Id, Releases, UNSHALLOW_HINT, UndecidedRef,
+    UnsureReason,
+};
 use crate::repo::Repo;
 use remedy::Remedy;
 
@@ -28,7 +31,7 @@ use remedy::Remedy;
 pub struct Scene<'a> {
     pub repo: &'a Repo,
     pub catalog: &'a Catalog,
-    pub roles: &'a Roles,
+    pub roles: &'a FileRoles,
 }
 
 /// For the verdict and the first `top` candidates; with no candidate, only where the fix has arrived. `joint_fixes`
@@ -63,7 +66,7 @@ enum Standing {
     Unaffected,
     /// `exposed` is whether history alone would call it affected.
     Unsure {
-        why: Uncertainty,
+        why: UnsureReason,
         exposed: bool,
     },
 }
@@ -102,10 +105,10 @@ fn survey<'a>(scene: Scene<'a>, remedy: &mut Remedy<'a>, cures: &mut [Presence],
         standings.push(standing(remedy, cure, bug.as_mut(), reference.commit)?);
     }
     let origin = match culprit.last() {
-        None => Origin::Unknown,
-        Some(&id) if repo.is_shallow_boundary(id) => Origin::ShallowBoundary,
-        Some(&id) if repo.parents(id)?.is_empty() => Origin::FirstCommit,
-        Some(_) => Origin::Commit,
+        None => BugOrigin::Unknown,
+        Some(&id) if repo.is_shallow_boundary(id) => BugOrigin::ShallowBoundary,
+        Some(&id) if repo.parents(id)?.is_empty() => BugOrigin::FirstCommit,
+        Some(_) => BugOrigin::Commit,
     };
     let is_affected = |reference: usize| standings[reference] == Standing::Affected;
     let name = |&reference: &usize| catalog.references[reference].name.clone();
@@ -120,7 +123,7 @@ fn survey<'a>(scene: Scene<'a>, remedy: &mut Remedy<'a>, cures: &mut [Presence],
         first
     };
     let unsure = standings.iter().enumerate().filter_map(|(at, standing)| match *standing {
-        Standing::Unsure { why, .. } => Some(Unsure { name: name(&at), is_tag: at < catalog.tags, why }),
+        Standing::Unsure { why, .. } => Some(UndecidedRef { name: name(&at), is_tag: at < catalog.tags, why }),
         _ => None,
     });
     Ok(Releases {
@@ -129,17 +132,22 @@ fn survey<'a>(scene: Scene<'a>, remedy: &mut Remedy<'a>, cures: &mut [Presence],
         fixed: tags.iter().filter(|tag| starts_a_line(tag)).map(name).collect(),
         unfixed_branches: branches.iter().filter(|&&branch| is_affected(branch)).map(name).collect(),
         unsure: unsure.collect(),
-        echoes: echoes(remedy, bug.as_ref()),
-        coverage: coverage(scene, remedy, bug.as_ref().filter(|_| origin != Origin::ShallowBoundary), &standings)?,
+        copies_and_reverts: echoes(remedy, bug.as_ref()),
+        affected_commits: coverage(
+            scene,
+            remedy,
+            bug.as_ref().filter(|_| origin != BugOrigin::ShallowBoundary),
+            &standings,
+        )?,
     })
 }
 
 /// A fix that undoes its culprit exactly is not listed as a revert of it, nor the culprit as one of the fix.
-fn echoes(remedy: &Remedy<'_>, bug: Option<&Spread<'_>>) -> Vec<Echo> {
-    let is_copy = |spread: &Spread<'_>, echo: &Echo| spread.lineage.ids(false).any(|copy| copy == echo.id);
+fn echoes(remedy: &Remedy<'_>, bug: Option<&Spread<'_>>) -> Vec<CopyOrRevert> {
+    let is_copy = |spread: &Spread<'_>, echo: &CopyOrRevert| spread.lineage.ids(false).any(|copy| copy == echo.id);
     let of_bug = bug.into_iter().flat_map(|bug| bug.lineage.echoes(false));
     let of_fixes = remedy.spreads().flat_map(|fix| fix.lineage.echoes(true));
-    let mut echoes: Vec<Echo> =
+    let mut echoes: Vec<CopyOrRevert> =
         of_bug.filter(|echo| !(echo.reverts && remedy.spreads().any(|fix| is_copy(fix, echo)))).collect();
     for echo in of_fixes.filter(|echo| !(echo.reverts && bug.is_some_and(|bug| is_copy(bug, echo)))) {
         if !echoes.iter().any(|known| (known.id, known.of_fix) == (echo.id, true)) {
@@ -150,7 +158,12 @@ fn echoes(remedy: &Remedy<'_>, bug: Option<&Spread<'_>>) -> Vec<Echo> {
 }
 
 /// Without a `bug`, it may have been there from the beginning, so every tag without the fix counts.
-fn coverage(scene: Scene<'_>, remedy: &Remedy<'_>, bug: Option<&Spread<'_>>, all: &[Standing]) -> Result<Coverage> {
+fn coverage(
+    scene: Scene<'_>,
+    remedy: &Remedy<'_>,
+    bug: Option<&Spread<'_>>,
+    all: &[Standing],
+) -> Result<AffectedCommits> {
     let exposed = |standing: &Standing| match *standing {
         Standing::Affected => true,
         Standing::Fixed(_) => false,
@@ -183,5 +196,5 @@ fn coverage(scene: Scene<'_>, remedy: &Remedy<'_>, bug: Option<&Spread<'_>>, all
         latest = latest.max(scene.repo.commit(id)?.committer.seconds().unwrap_or(0));
     }
     let versions = tags().filter(|(_, standing)| exposed(standing)).map(|(tag, _)| tag.name.clone()).collect();
-    Ok(Coverage { spans, versions, latest })
+    Ok(AffectedCommits { spans, versions, latest })
 }

@@ -3,7 +3,7 @@
 use super::Scene;
 use super::spread::{Presence, Spread};
 use crate::base::error::Result;
-use crate::data::{Fix, Id, Uncertainty};
+use crate::data::{Fix, Id, UnsureReason};
 
 /// A merge of more commits is known only as a whole.
 const MOST_PARTS: usize = 50;
@@ -52,7 +52,7 @@ impl<'a> Mend<'a> {
         }
         Ok(match self.whole.fix_in(tip)? {
             Presence::Lacks if has > 0 && 2 * has >= of => {
-                Presence::Unsure { why: Uncertainty::PartOfMerge { has, of }, by_history: false }
+                Presence::Unsure { why: UnsureReason::PartOfMerge { has, of }, by_history: false }
             }
             whole => whole,
         })
@@ -143,7 +143,7 @@ impl<'a> Remedy<'a> {
     }
 
     /// Why a commit with the bug and without the cure may yet be sound: each fix that it lacks is in doubt.
-    pub fn doubt_about(&self, tip: Id) -> Result<Option<Uncertainty>> {
+    pub fn doubt_about(&self, tip: Id) -> Result<Option<UnsureReason>> {
         for together in &self.alternatives {
             let spreads = together.iter().map(|&mend| &self.mends[mend].whole);
             let lacked = spreads.filter(|spread| spread.lineage.live_copy(tip).is_none());

@@ -7,7 +7,7 @@
 use super::Scene;
 use super::graph::Commits;
 use crate::base::error::Result;
-use crate::data::{Id, Span};
+use crate::data::{CommitSpan, Id};
 
 struct Event<'a> {
     id: Id,
@@ -29,7 +29,7 @@ impl Stretch<'_> {
 
 /// `openers` bring the bug, with `None` for the beginning, and `closers` take it away. `tags` say whether each is
 /// affected. Where those events do not explain a tag, its own commit becomes one.
-pub fn cover(scene: Scene<'_>, openers: &[Option<Id>], closers: &[Id], tags: &[(Id, bool)]) -> Result<Vec<Span>> {
+pub fn cover(scene: Scene<'_>, openers: &[Option<Id>], closers: &[Id], tags: &[(Id, bool)]) -> Result<Vec<CommitSpan>> {
     let mut tags = tags.to_vec();
     tags.sort_by_key(|&(id, _)| scene.catalog.graph.position(id));
     let mut stretches = Vec::new();
@@ -50,7 +50,7 @@ pub fn cover(scene: Scene<'_>, openers: &[Option<Id>], closers: &[Id], tags: &[(
         }
     }
     let span = |group: &Vec<&Stretch<'_>>| {
-        let mut span = Span::default();
+        let mut span = CommitSpan::default();
         for stretch in group {
             span.introduced.push(stretch.start.as_ref().map(|start| start.id));
             let new = stretch.ends.iter().map(|end| end.id).filter(|end| !span.fixed.contains(end));

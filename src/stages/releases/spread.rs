@@ -9,7 +9,7 @@ use super::imprint::{Imprint, Reading};
 use super::lineage::Lineage;
 use super::patches::{Removal, removal};
 use crate::base::error::Result;
-use crate::data::{Fix, Id, Match, Uncertainty};
+use crate::data::{CopyMatch, Fix, Id, UnsureReason};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Presence {
@@ -18,7 +18,7 @@ pub enum Presence {
     Lacks,
     /// `by_history` is whether history alone says that it is there.
     Unsure {
-        why: Uncertainty,
+        why: UnsureReason,
         by_history: bool,
     },
 }
@@ -81,7 +81,7 @@ impl<'a> Spread<'a> {
         }
         let at_copy = self.imprint.read(copy)?;
         if is_telling(at_copy) {
-            return unsure(Uncertainty::IncompleteCopy(copy));
+            return unsure(UnsureReason::IncompleteCopy(copy));
         }
         let dropper = self.first_with(tip, Question::OldLines(reading.old), |commit| {
             Ok(self.lineage.live_copy(commit).is_some() && self.imprint.read(commit)?.old >= reading.old)
@@ -93,11 +93,11 @@ impl<'a> Spread<'a> {
         }
         match (removal(self.scene.repo, dropper, copy)?, left.is_wholly_old(), left.removed > 0) {
             (Removal::Revert, true, _) | (Removal::Rework, true, true) => {
-                self.lineage.add(dropper, true, Match::Content);
+                self.lineage.add(dropper, true, CopyMatch::Content);
                 Ok(Presence::Lacks)
             }
             (Removal::Move, _, false) => Ok(Presence::Has(copy)),
-            _ => unsure(Uncertainty::Undone(dropper)),
+            _ => unsure(UnsureReason::Undone(dropper)),
         }
     }
 
@@ -111,12 +111,12 @@ impl<'a> Spread<'a> {
                 Ok(self.lineage.live_copy(commit).is_some() && self.imprint.read(commit)?.is_wholly_old())
             })?;
             if self.lineage.ids(false).any(|copy| copy == dropper) {
-                return Ok(Presence::Unsure { why: Uncertainty::CulpritWithoutCode(copy), by_history: true });
+                return Ok(Presence::Unsure { why: UnsureReason::CulpritWithoutCode(copy), by_history: true });
             }
             if removal(self.scene.repo, dropper, copy)? != Removal::Revert {
                 return Ok(Presence::Has(copy));
             }
-            self.lineage.add(dropper, true, Match::Content);
+            self.lineage.add(dropper, true, CopyMatch::Content);
             return Ok(Presence::Lacks);
         }
         if self.lineage.earlier.contains(tip) {
@@ -135,10 +135,10 @@ impl<'a> Spread<'a> {
         })?;
         for parent in self.scene.repo.parents(bringer)? {
             if self.lineage.earlier.contains(parent) && self.shows_fault(parent, fix)? {
-                return Ok(Presence::Unsure { why: Uncertainty::CodeWithoutCulprit, by_history: false });
+                return Ok(Presence::Unsure { why: UnsureReason::CodeWithoutCulprit, by_history: false });
             }
         }
-        self.lineage.add(bringer, false, Match::Content);
+        self.lineage.add(bringer, false, CopyMatch::Content);
         Ok(Presence::Has(bringer))
     }
 
@@ -154,20 +154,20 @@ impl<'a> Spread<'a> {
     }
 
     /// For a commit that has the bug and, by all we know, lacks this fix: why that may still be wrong.
-    pub fn doubt_about(&self, tip: Id) -> Result<Option<Uncertainty>> {
+    pub fn doubt_about(&self, tip: Id) -> Result<Option<UnsureReason>> {
         let here = self.imprint.read(tip)?;
         if here.is_applied() {
-            return Ok(Some(Uncertainty::AsIfFixed));
+            return Ok(Some(UnsureReason::AsIfFixed));
         }
         // Code that looked otherwise before the line forked is an older form of the fault, and history vouches for it.
         let fork = self.scene.catalog.graph.fork(self.scene.repo, tip, &self.lineage.earlier)?;
         let there = fork.map_or(Ok(Reading { old: here.total(), ..Reading::default() }), |id| self.imprint.read(id))?;
         Ok(if here.new > there.new && 4 * (here.new - there.new) >= here.total() {
-            Some(Uncertainty::PartOfFix)
+            Some(UnsureReason::PartOfFix)
         } else if here.is_missing() && !there.is_missing() {
-            Some(Uncertainty::Removed)
+            Some(UnsureReason::Removed)
         } else if 2 * here.old < there.old {
-            Some(Uncertainty::Rewritten)
+            Some(UnsureReason::Rewritten)
         } else {
             None
         })
@@ -192,7 +192,7 @@ impl<'a> Spread<'a> {
         if !brought || self.lineage.ids(true).any(|revert| revert == bringer) {
             return Ok(None);
         }
-        self.lineage.add(bringer, false, Match::Content);
+        self.lineage.add(bringer, false, CopyMatch::Content);
         Ok(Some(bringer))
     }
 

@@ -4,7 +4,7 @@ mod related;
 
 pub use related::related;
 
-use crate::data::{Anchor, AnchorKind, Spot, Version};
+use crate::data::{Anchor, AnchorKind, FileLine, FileVersion};
 use crate::engine::gather::case::Case;
 use crate::repo::FileDiff;
 use crate::text::lines::{Hunk, indent};
@@ -17,13 +17,13 @@ const CONTEXT_REACH: u32 = 40;
 pub struct Site<'a> {
     pub file: &'a FileDiff,
     pub hunk: &'a Hunk,
-    version: Version,
+    version: FileVersion,
     index: (usize, usize),
 }
 
 impl<'a> Site<'a> {
     fn anchor(&self, kind: AnchorKind, line: u32, focus: Vec<u64>) -> Anchor {
-        Anchor { spot: Spot { version: self.version.clone(), line }, kind, site: self.index, focus }
+        Anchor { spot: FileLine { version: self.version.clone(), line }, kind, site: self.index, focus }
     }
 
     /// The fix seen backwards: the alignment's new side is the code before the fix.

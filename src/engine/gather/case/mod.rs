@@ -9,7 +9,7 @@ pub use profile::{NEARBY, Name, Phrase, Place, Profile, looks_like_code};
 
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
-use crate::data::{Change, Commit, Id, Options, Role, Subject, Version};
+use crate::data::{Change, Commit, FileRole, FileVersion, Id, Options, Subject};
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Opaque, Whitespace, beyond_encoding};
 use importance::Importance;
@@ -68,7 +68,7 @@ impl<'a> Case<'a> {
             .changes
             .into_iter()
             .filter(wanted)
-            .partition(|change| every_file || options.roles.of(change.path()) == Role::Source);
+            .partition(|change| every_file || options.roles.of(change.path()) == FileRole::Source);
         let crowded = source.len() > limits::FIX_FILES;
         let can_wait = |file: &FileDiff| {
             let has_nothing_to_trace = || file.change.old.is_none() || !changes_code(file);
@@ -175,8 +175,8 @@ impl<'a> Case<'a> {
     }
 
     /// The file as it was before the fix; `None` when the fix adds it.
-    pub fn before(&self, file: &FileDiff) -> Option<Version> {
-        file.change.old.as_ref().map(|old| Version::of(self.parent, old))
+    pub fn before(&self, file: &FileDiff) -> Option<FileVersion> {
+        file.change.old.as_ref().map(|old| FileVersion::of(self.parent, old))
     }
 
     /// Whether the commit was written after the bug was reported.

@@ -9,7 +9,7 @@ pub use reverts::{claimed_reverts, silent_reverts};
 
 use super::case::Case;
 use crate::base::error::{Error, Result};
-use crate::data::{Basis, Candidate, Evidence, EvidenceKind, Id, Source};
+use crate::data::{Basis, Candidate, Evidence, EvidenceKind, FoundBy, Id};
 use crate::text::message::Claims;
 
 /// Ancestors searched for a reverted subject or the local copy of a named commit.
@@ -21,7 +21,7 @@ pub fn assumed(case: &Case<'_>) -> Result<Vec<Candidate>> {
         let absent = || Error::new(format!("--assume: neither {short} nor a copy of it comes before the fix"));
         let local = in_own_history(case, &id.to_string())?.ok_or_else(absent)?;
         let evidence = vec![Evidence::new(EvidenceKind::Assumed, "you named it with --assume")];
-        Ok(Candidate { basis: Basis::Assumed, evidence, ..Candidate::new(case.repo.commit(local)?, Source::Declared) })
+        Ok(Candidate { basis: Basis::Assumed, evidence, ..Candidate::new(case.repo.commit(local)?, FoundBy::Declared) })
     };
     case.options.assumed.iter().map(candidate).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{find_ancestor, in_own_history};
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
-use crate::data::{Basis, Candidate, Change, Evidence, EvidenceKind, Goal, Id, Path, Source, Trail};
+use crate::data::{Basis, Candidate, Change, Evidence, EvidenceKind, FoundBy, Goal, Id, Path, Trail};
 use crate::engine::gather::Leads;
 use crate::engine::gather::case::Case;
 use crate::repo::Repo;
@@ -168,7 +168,7 @@ pub fn silent_reverts(case: &Case<'_>, trails: &[Trail]) -> Result<Option<Leads>
 
 fn reverted(repo: &Repo, id: Id, sentence: impl Into<String>) -> Result<Candidate> {
     let evidence = vec![Evidence::new(EvidenceKind::Revert, sentence)];
-    Ok(Candidate { basis: Basis::Revert, evidence, ..Candidate::new(repo.commit(id)?, Source::Revert) })
+    Ok(Candidate { basis: Basis::Revert, evidence, ..Candidate::new(repo.commit(id)?, FoundBy::Revert) })
 }
 
 fn own_changes(case: &Case<'_>) -> Result<Vec<Change>> {

@@ -2,7 +2,7 @@
 
 use super::sentences::{Edit, Fact};
 use super::{Suspect, Suspects, flag, log, order};
-use crate::data::{AnchorKind, Signal, Source, Spot, Trail, Version};
+use crate::data::{AnchorKind, FileLine, FileVersion, FoundBy, Signal, Trail};
 use crate::engine::gather::case::{Findings, Local, Profile, Touch};
 use crate::text::syntax::{Digest, Guard};
 
@@ -15,9 +15,9 @@ pub(super) fn weigh(profile: &Profile, trails: &[Trail], findings: &Findings, su
     let mut function_rank = 0;
     for touch in &findings.touches {
         let source = match touch.local {
-            None => Source::Search,
-            Some(_) if touch.distance > oldest_blamed => Source::BlameAncestor,
-            Some(_) => Source::FixAncestor,
+            None => FoundBy::Search,
+            Some(_) if touch.distance > oldest_blamed => FoundBy::BlameAncestor,
+            Some(_) => FoundBy::FixAncestor,
         };
         let suspect = suspects.get(touch.commit, touch.distance, source);
         let Some(local) = &touch.local else {
@@ -60,7 +60,11 @@ fn near_the_fix(profile: &Profile, touch: &Touch, local: &Local, digest: &Digest
     suspect.signals.raise(Signal::LocalRemoved, log(digest.removed));
     suspect.signals.raise(Signal::LocalConditions, log(digest.conditions));
     suspect.spots.extend(
-        touch.change.new.as_ref().map(|file| Spot { version: Version::of(touch.commit, file), line: local.line }),
+        touch
+            .change
+            .new
+            .as_ref()
+            .map(|file| FileLine { version: FileVersion::of(touch.commit, file), line: local.line }),
     );
     if !suspect.source.is_on_changed_line() {
         suspect.observe(0.15 + 0.05 * flag(digest.conditions > 0), Fact::NearTheFix(Edit::of(touch)));

@@ -18,7 +18,7 @@ pub use paths::{Placing, placings};
 pub use words::{best_worded, first_worded, same_issue};
 
 use crate::base::error::Result;
-use crate::data::{Evidence, EvidenceKind, Id, Path, Signal, Signals, SkipReason, Source, Spot, Trail};
+use crate::data::{Evidence, EvidenceKind, FileLine, FoundBy, Id, Path, Signal, Signals, SkipReason, Trail};
 use crate::engine::gather::case::{Case, Findings, Profile};
 use sentences::Fact;
 
@@ -27,14 +27,14 @@ use sentences::Fact;
 pub struct Suspect {
     pub id: Id,
     pub distance: u32,
-    pub source: Source,
+    pub source: FoundBy,
     pub signals: Signals,
     /// Each with how much it says, from 0 to 1.
     pub evidence: Vec<(f32, Evidence)>,
     /// What is yet to be checked and put into words, each with its strength.
     facts: Vec<(f32, Fact)>,
     pub lines: Vec<(Path, u32)>,
-    pub spots: Vec<Spot>,
+    pub spots: Vec<FileLine>,
     /// The words of its subject that the fix shares, with their rarity.
     pub rare_words: Vec<(u32, f32)>,
 }
@@ -143,7 +143,7 @@ impl Suspect {
 struct Suspects(BTreeMap<Id, Suspect>);
 
 impl Suspects {
-    fn get(&mut self, id: Id, distance: u32, source: Source) -> &mut Suspect {
+    fn get(&mut self, id: Id, distance: u32, source: FoundBy) -> &mut Suspect {
         let new = || Suspect {
             id,
             distance,
@@ -193,7 +193,7 @@ pub fn weigh(
     paths::weigh(case, shortlist.placings, &mut all)?;
     terms::weigh(profile, findings, &mut all);
     for &(id, distance) in shortlist.kept {
-        all.get(id, distance, Source::Search);
+        all.get(id, distance, FoundBy::Search);
     }
     words::weigh(profile, findings, &mut all);
     for (id, _) in same_issue(case, findings).filter(|cited| shortlist.kept.contains(cited)) {

@@ -2,7 +2,7 @@
 
 use super::Suspects;
 use crate::base::error::Result;
-use crate::data::{EvidenceKind, Id, Path, Signal, Source};
+use crate::data::{EvidenceKind, FoundBy, Id, Path, Signal};
 use crate::engine::gather::case::Case;
 
 const MOST_FILES: usize = 8;
@@ -33,7 +33,7 @@ pub fn placings(case: &Case<'_>) -> Result<Vec<Placing>> {
 pub(super) fn weigh(case: &Case<'_>, placings: &[Placing], suspects: &mut Suspects) -> Result<()> {
     use Signal::*;
     for Placing { commit, distance, path, is_moved } in placings {
-        let suspect = suspects.get(*commit, *distance, Source::Search);
+        let suspect = suspects.get(*commit, *distance, FoundBy::Search);
         for signal in [PlainBlame, OwnedShare, OwnedWeight, WroteTokens, Origin, DeepOrigin, FilesTouched] {
             suspect.signals[signal] += 1.0 / placings.len() as f32;
         }

@@ -1,7 +1,7 @@
 //! Signals that sum up a commit's steps on all trails, and its other signals.
 
 use super::{Suspect, flag};
-use crate::data::{Signal, SkipReason, Step, Trail, fixed_lines};
+use crate::data::{Signal, SkipReason, Trail, TrailStep, fixed_lines};
 
 /// What a commit would be credited with merely for writing a function's head and braces around older code.
 const SCAFFOLDING: [Signal; 8] = {
@@ -22,8 +22,9 @@ pub(super) fn weigh(trails: &[Trail], suspects: &mut [Suspect]) {
     use Signal::*;
     let newest_owner = fixed_lines(trails).filter_map(Trail::owner).map(|step| step.distance).min().unwrap_or(u32::MAX);
     for suspect in suspects {
-        let is_own = |step: &&Step| step.commit() == suspect.id;
-        let on_fixed_lines: Vec<&Step> = fixed_lines(trails).flat_map(Trail::since_rewrite).filter(is_own).collect();
+        let is_own = |step: &&TrailStep| step.commit() == suspect.id;
+        let on_fixed_lines: Vec<&TrailStep> =
+            fixed_lines(trails).flat_map(Trail::since_rewrite).filter(is_own).collect();
         let anywhere = || trails.iter().flat_map(|trail| &trail.steps).filter(is_own);
         let signals = &mut suspect.signals;
         signals[Unwrapped] = flag(anywhere().any(|step| step.nesting < 0));

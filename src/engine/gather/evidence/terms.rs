@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Suspects;
 use super::sentences::{Edit, Fact, Occurrence, Relation, Term};
-use crate::data::{Id, Signal, Source};
+use crate::data::{FoundBy, Id, Signal};
 use crate::engine::gather::case::{Findings, Name, Phrase, Profile, Touch};
 use crate::text::syntax::Digest;
 
@@ -121,13 +121,13 @@ pub(super) fn weigh(profile: &Profile, findings: &Findings, suspects: &mut Suspe
                         only_moved: anywhere.signum() != net.signum(),
                         relation: if signal == ChangedMessageName { Relation::InMessage } else { Relation::Gained },
                     };
-                    let suspect = suspects.get(touch.commit, touch.distance, Source::Search);
+                    let suspect = suspects.get(touch.commit, touch.distance, FoundBy::Search);
                     suspect.observe(strength * term.rarity(), Fact::Occurrence(occurrence));
                 }
             }
         }
         for (id, (sum, touch)) in sums {
-            suspects.get(id, touch.distance, Source::Search).signals[signal] =
+            suspects.get(id, touch.distance, FoundBy::Search).signals[signal] =
                 (sum / (terms.len() as f32).sqrt()).ln_1p();
         }
     }
@@ -163,7 +163,7 @@ fn introductions(profile: &Profile, findings: &Findings, suspects: &mut Suspects
             let names: Vec<&Name> =
                 touch.introduces.iter().map(|&index| &profile.names[index]).filter(|name| has_role(name)).collect();
             if let Some(longest) = names.iter().max_by_key(|name| name.text.len()) {
-                let suspect = suspects.get(touch.commit, touch.distance, Source::Search);
+                let suspect = suspects.get(touch.commit, touch.distance, FoundBy::Search);
                 suspect.signals.raise(signal, (weight * names.len() as f32 / with_role.sqrt()).ln_1p());
                 if let Some(relation) = relation.filter(|_| touch.change.old.is_some() && longest.text.len() > 4) {
                     suspect.observe(weight * 0.45, Fact::Introduction(Edit::of(touch), longest.text.clone(), relation));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::sentences::{Fact, Traced};
 use super::{Suspect, Suspects, flag, order};
 use crate::base::error::Result;
-use crate::data::{AnchorKind, Id, Signal, SkipReason, Source, Step, Trail};
+use crate::data::{AnchorKind, FoundBy, Id, Signal, SkipReason, Trail, TrailStep};
 use crate::engine::gather::case::{Case, Profile};
 use crate::text::message::Words;
 use crate::text::syntax::{Token, is_condition, line_hash};
@@ -30,8 +30,8 @@ fn tokens<'a>(case: &'a Case<'_>, trail: &Trail) -> Vec<Token<'a>> {
 }
 
 /// The steps that really edited the line since it was last written anew, newest first, each with whether it wrote it.
-fn edits(trail: &Trail) -> impl Iterator<Item = (usize, &Step, bool)> {
-    let is_origin = |step: &Step| step.rewrote || (std::ptr::eq(step, trail.last()) && trail.stop.is_exhausted());
+fn edits(trail: &Trail) -> impl Iterator<Item = (usize, &TrailStep, bool)> {
+    let is_origin = |step: &TrailStep| step.rewrote || (std::ptr::eq(step, trail.last()) && trail.stop.is_exhausted());
     trail
         .since_rewrite()
         .iter()
@@ -45,19 +45,19 @@ fn forerunners(trails: &[&Trail], deep_origin: Signal, suspects: &mut Suspects) 
     let share = 1.0 / trails.len() as f32;
     for trail in trails {
         for step in trail.steps[trail.since_rewrite().len()..].iter().filter(|step| step.skipped.is_none()) {
-            let suspect = lead_to(suspects, trail, step, Source::BlameAncestor);
+            let suspect = lead_to(suspects, trail, step, FoundBy::BlameAncestor);
             suspect.signals[Signal::Forerunner] += share * flag(deep_origin == Signal::DeepOrigin);
             suspect.observe(0.3, Fact::Forerunner(Traced::new(trail, step)));
         }
         if let (Some(step), true) =
             (trail.steps.last().filter(|step| step.skipped.is_none()), trail.stop.is_exhausted())
         {
-            suspects.get(step.commit(), step.distance, Source::BlameAncestor).signals[deep_origin] += share;
+            suspects.get(step.commit(), step.distance, FoundBy::BlameAncestor).signals[deep_origin] += share;
         }
     }
 }
 
-fn lead_to<'a>(suspects: &'a mut Suspects, trail: &Trail, step: &Step, source: Source) -> &'a mut Suspect {
+fn lead_to<'a>(suspects: &'a mut Suspects, trail: &Trail, step: &TrailStep, source: FoundBy) -> &'a mut Suspect {
     let suspect = suspects.get(step.commit(), step.distance, source);
     // Lines that the fix changes say more than lines around them.
     if trail.anchor.kind == AnchorKind::Removed || !suspect.source.is_on_changed_line() {
@@ -95,7 +95,7 @@ fn changed_lines(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects
     for (trail, bearing) in trails.iter().zip(bearings) {
         for (index, step) in trail.since_rewrite().iter().enumerate() {
             let suspect =
-                suspects.get(step.commit(), step.distance, if index == 0 { Source::Blame } else { Source::Reroute });
+                suspects.get(step.commit(), step.distance, if index == 0 { FoundBy::Blame } else { FoundBy::Reroute });
             suspect.signals[Signal::PlainBlame] += share * flag(index == 0);
             let moved = matches!(
                 step.skipped,
@@ -104,13 +104,13 @@ fn changed_lines(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects
             suspect.signals[if moved { Signal::Moved } else { Signal::Skipped }] +=
                 share * flag(step.skipped.is_some());
             if step.skipped.is_some() {
-                lead_to(suspects, trail, step, Source::Reroute)
+                lead_to(suspects, trail, step, FoundBy::Reroute)
                     .observe(0.2, Fact::SteppedPast(Traced::new(trail, step)));
             }
         }
         let mut written_later = 0;
         for (depth, step, is_origin) in edits(trail) {
-            let suspect = lead_to(suspects, trail, step, Source::Reroute);
+            let suspect = lead_to(suspects, trail, step, FoundBy::Reroute);
             let signals = &mut suspect.signals;
             if depth == 0 {
                 signals[Signal::Owns] = 1.0;
@@ -145,7 +145,7 @@ fn rank_owners(trails: &[&Trail], signal: Signal, suspects: &mut Suspects) {
     let owners: BTreeMap<Id, u32> =
         trails.iter().filter_map(|trail| trail.owner()).map(|step| (step.commit(), step.distance)).collect();
     for (&id, &distance) in &owners {
-        suspects.get(id, distance, Source::Search).signals[signal] =
+        suspects.get(id, distance, FoundBy::Search).signals[signal] =
             order(owners.values().filter(|&&other| other < distance).count());
     }
 }
@@ -175,7 +175,7 @@ fn context(case: &Case<'_>, profile: &Profile, trails: &[&Trail], suspects: &mut
             let alike = shared as f32 / names.count().max(1) as f32;
             let (is_above, is_below) = (Some(trail.anchor.spot.line) == above, Some(trail.anchor.spot.line) == below);
             for (depth, step, is_origin) in edits(trail) {
-                let suspect = lead_to(suspects, trail, step, Source::Context);
+                let suspect = lead_to(suspects, trail, step, FoundBy::Context);
                 suspect.signals[Signal::ContextEdited] += share;
                 suspect.signals[Signal::ContextOrigin] += share * flag(is_origin);
                 suspect.signals.raise(Signal::GuardedUse, flag(is_origin && is_guarded));
@@ -211,7 +211,7 @@ fn dependency(profile: &Profile, trail: &Trail, suspects: &mut Suspects) {
         if depth > 0 && !wrote {
             continue;
         }
-        let suspect = suspects.get(step.commit(), step.distance, Source::Context);
+        let suspect = suspects.get(step.commit(), step.distance, FoundBy::Context);
         suspect.signals.raise(owned, weight * flag(depth == 0));
         suspect.signals.raise(written, weight * flag(wrote));
         if suspect.lines.is_empty() {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::Searcher;
 use crate::base::error::{Result, unless_damaged};
-use crate::data::{File, Path, Version};
+use crate::data::{File, FileVersion, Path};
 use crate::engine::gather::case::{Case, Findings, Name, Profile, Touch};
 use crate::text::syntax::{Language, lines_with_word};
 
@@ -52,11 +52,11 @@ impl Searcher {
         let mut ranked: Vec<(f32, &File)> =
             holders.iter().map(|(held, file)| (held.iter().map(|name| 1.0 / spread(name)).sum(), file)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let starts: Vec<Version> = ranked
+        let starts: Vec<FileVersion> = ranked
             .iter()
             .filter(|(score, _)| *score >= 0.25)
             .take(FILES_FOLLOWED)
-            .map(|(_, file)| Version::of(case.parent, file))
+            .map(|(_, file)| FileVersion::of(case.parent, file))
             .collect();
         case.repo.prefetch_histories_within(&starts, horizon)?;
         for start in &starts {

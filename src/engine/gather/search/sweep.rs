@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Reach, Searcher};
 use crate::base::error::Result;
-use crate::data::{Spot, Version};
+use crate::data::{FileLine, FileVersion};
 use crate::engine::gather::case::{Case, Findings, Local, NEARBY, Profile};
 use crate::repo::{Repo, Revision};
 use crate::text::lines::{Hunk, Mapped, Whitespace, is_blank, map_back, map_range_back};
@@ -100,7 +100,7 @@ fn overlaps(lines: &Range<u32>, hunk: &Hunk) -> bool {
 /// `visit` says whether the revision's whitespace counts as it carries them further back.
 pub(super) fn walk(
     repo: &Repo,
-    start: &Version,
+    start: &FileVersion,
     bearings: Bearings,
     (most, horizon): (usize, u32),
     mut visit: impl FnMut(&Revision, u32, &Bearings) -> Result<Whitespace>,
@@ -123,7 +123,12 @@ pub(super) fn walk(
 }
 
 /// The nearest `most` commits that changed these lines, each with its distance and a line of its edit.
-pub fn history_of_lines(repo: &Repo, start: &Version, lines: Range<u32>, most: usize) -> Result<Vec<(u32, Spot)>> {
+pub fn history_of_lines(
+    repo: &Repo,
+    start: &FileVersion,
+    lines: Range<u32>,
+    most: usize,
+) -> Result<Vec<(u32, FileLine)>> {
     repo.prefetch_histories([start])?;
     let mut found = Vec::new();
     walk(
@@ -141,7 +146,7 @@ pub fn history_of_lines(repo: &Repo, start: &Version, lines: Range<u32>, most: u
                     .iter()
                     .find(|hunk| overlaps(lines, hunk))
                     .map(|hunk| hunk.after.start.clamp(lines.start, lines.end - 1));
-                found.extend(first.map(|line| (distance, Spot { version: revision.version.clone(), line })));
+                found.extend(first.map(|line| (distance, FileLine { version: revision.version.clone(), line })));
             }
             Ok(Whitespace::Counts)
         },

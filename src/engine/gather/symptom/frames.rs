@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::foreign::{self, Home};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::data::{File, Id, Options, Role, Stretch};
+use crate::data::{File, FileRole, Id, LineSpan, Options};
 use crate::input::Source;
 use crate::repo::Repo;
 use crate::text::failure::{Frame, read_failure};
@@ -23,7 +23,7 @@ const USUAL_FOLDERS: [&str; 6] = ["src", "lib", "source", "include", "app", "int
 const TELLING_QUOTATION: usize = 8;
 
 pub(super) struct Found {
-    pub stretches: Vec<Stretch>,
+    pub stretches: Vec<LineSpan>,
     pub headline: String,
     pub warnings: Vec<String>,
 }
@@ -59,7 +59,7 @@ pub(super) fn in_project(repo: &Repo, options: &Options, commit: Id, trace: &Sou
             matches = project.match_all(places)?;
         }
     }
-    let is_source = |found: &Match<'_>| options.roles.of(&found.file.path) == Role::Source;
+    let is_source = |found: &Match<'_>| options.roles.of(&found.file.path) == FileRole::Source;
     if matches.iter().any(is_source) {
         matches.retain(is_source);
     }
@@ -169,7 +169,7 @@ impl<'a> Project<'a> {
     }
 
     /// The frame's line or, where the trace shows that the file has changed since, the nearest thing to it.
-    fn stretch(&mut self, Match { frame, file, .. }: &Match<'_>) -> Result<Option<Stretch>> {
+    fn stretch(&mut self, Match { frame, file, .. }: &Match<'_>) -> Result<Option<LineSpan>> {
         let (text, line) = (self.repo.text(file.blob)?, frame.line - 1);
         let outline = self.repo.outline(&file.path, file.blob)?;
         let functions = outline.as_ref().map_or(&[][..], |outline| &outline.functions);
@@ -181,11 +181,11 @@ impl<'a> Project<'a> {
             (Some(quoted), _) if quoted != line => (Some(quoted..quoted + 1), format!("line {} stands in", quoted + 1)),
             (None, [only]) if !is_inside => (Some(only.lines.clone()), format!("all of `{name}` stands in")),
             _ if line >= text.len() => (None, "it was left out".to_owned()),
-            _ => return Ok(Some(Stretch { file: (*file).clone(), lines: line..line + 1 })),
+            _ => return Ok(Some(LineSpan { file: (*file).clone(), lines: line..line + 1 })),
         };
         let place = format!("{}:{}", file.path, frame.line);
         self.warnings.push(format!("the frame at {place} seems to come from another version of the file; {remedy}"));
-        Ok(lines.map(|lines| Stretch { file: (*file).clone(), lines }))
+        Ok(lines.map(|lines| LineSpan { file: (*file).clone(), lines }))
     }
 }
 

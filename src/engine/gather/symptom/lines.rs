@@ -1,11 +1,11 @@
 //! From the arguments of `-L` to lines of a commit.
 
 use crate::base::error::{Error, Result};
-use crate::data::{File, Id, Path, Stretch};
+use crate::data::{File, Id, LineSpan, Path};
 use crate::repo::Repo;
 use crate::text::line_ranges::{RangeReading, read_range};
 
-pub(super) fn named(repo: &Repo, commit: Id, arguments: &[String]) -> Result<Vec<Stretch>> {
+pub(super) fn named(repo: &Repo, commit: Id, arguments: &[String]) -> Result<Vec<LineSpan>> {
     // As in git, a search for text starts where the file's range before it ended, so a file's ranges go together.
     let mut by_file: Vec<(File, Vec<String>)> = Vec::new();
     for argument in arguments {
@@ -22,7 +22,7 @@ pub(super) fn named(repo: &Repo, commit: Id, arguments: &[String]) -> Result<Vec
     let mut stretches = Vec::new();
     for (file, ranges) in by_file {
         let found = repo.lines_of_ranges(commit, &file.path, &ranges)?;
-        stretches.extend(found.into_iter().map(|lines| Stretch { file: file.clone(), lines }));
+        stretches.extend(found.into_iter().map(|lines| LineSpan { file: file.clone(), lines }));
     }
     Ok(stretches)
 }
@@ -55,7 +55,7 @@ fn as_ranges(repo: &Repo, file: &File, reading: RangeReading<'_>) -> Result<Vec<
 }
 
 /// Line numbers taken from an editor count in the work tree, where they may mean other lines than in HEAD.
-pub(super) fn edited_since(repo: &Repo, stretches: &[Stretch]) -> Result<Vec<String>> {
+pub(super) fn edited_since(repo: &Repo, stretches: &[LineSpan]) -> Result<Vec<String>> {
     let content = |bytes: &[u8]| bytes.iter().copied().filter(|&byte| byte != b'\r').collect::<Vec<u8>>();
     let mut warnings = Vec::new();
     for of_file in stretches.chunk_by(|a, b| a.file == b.file) {

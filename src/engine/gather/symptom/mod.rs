@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use super::case::Case;
 use super::{History, Inquiry, Leads};
 use crate::base::error::{Error, Result};
-use crate::data::{Change, Fix, Id, Options, Path, Request, Stretch, Subject, Symptom};
+use crate::data::{Change, Fix, GatherRequest, Id, LineSpan, Options, Path, Subject, Symptom};
 use crate::input::Source;
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Hunk, merged};
@@ -39,12 +39,12 @@ impl Complaint {
         let mut symptom = Symptom { good, message: self.message.clone(), ..Symptom::new(commit, stretches) };
         if let Some(trace) = &self.trace {
             let found = frames::in_project(repo, options, commit, trace)?;
-            symptom.stretches.extend(found.stretches);
+            symptom.spans.extend(found.stretches);
             symptom.message = format!("{}\n\n{}", self.message, found.headline).trim().to_owned();
             symptom.warnings = found.warnings;
         }
         if self.commit.is_none() {
-            symptom.warnings.extend(lines::edited_since(repo, &symptom.stretches)?);
+            symptom.warnings.extend(lines::edited_since(repo, &symptom.spans)?);
         }
         Ok(match &self.trace {
             Some(trace) => Subject::Trace { file_name: trace.name.clone(), symptom },
@@ -80,7 +80,7 @@ pub fn before_the_fix(repo: &Repo, options: &Options, fix: &Fix, whole_functions
         let all = diff.hunks.iter().map(|hunk| if only_adds { around(&hunk.before) } else { hunk.before.clone() });
         for lines in all.filter(|lines| !lines.is_empty()) {
             let function = if whole_functions { repo.function_at(file, lines.start)? } else { None };
-            stretches.push(Stretch { file: file.clone(), lines: function.map_or(lines, |function| function.lines) });
+            stretches.push(LineSpan { file: file.clone(), lines: function.map_or(lines, |function| function.lines) });
         }
     }
     Ok(Subject::Lines(Symptom::new(commit, stretches)))
@@ -88,11 +88,11 @@ pub fn before_the_fix(repo: &Repo, options: &Options, fix: &Fix, whole_functions
 
 /// For each file, the hunks that would delete its lines.
 pub(super) fn as_deletions(repo: &Repo, options: &Options, symptom: &Symptom) -> Result<Vec<FileDiff>> {
-    let mut by_path: BTreeMap<&Path, Vec<&Stretch>> = BTreeMap::new();
-    for stretch in symptom.stretches.iter().filter(|stretch| options.pathspec.matches(&stretch.file.path)) {
+    let mut by_path: BTreeMap<&Path, Vec<&LineSpan>> = BTreeMap::new();
+    for stretch in symptom.spans.iter().filter(|stretch| options.pathspec.matches(&stretch.file.path)) {
         by_path.entry(&stretch.file.path).or_default().push(stretch);
     }
-    let deletion = |stretches: Vec<&Stretch>| {
+    let deletion = |stretches: Vec<&LineSpan>| {
         let side = Some(stretches[0].file.clone());
         let ranges = merged(stretches.iter().map(|stretch| stretch.lines.clone()).collect());
         let hunks = ranges.into_iter().map(|lines| Hunk { after: lines.start..lines.start, before: lines }).collect();
@@ -101,15 +101,15 @@ pub(super) fn as_deletions(repo: &Repo, options: &Options, symptom: &Symptom) ->
     by_path.into_values().map(deletion).collect()
 }
 
-pub(super) fn gather(history: &History, request: &Request<'_>, symptom: &Symptom) -> Result<Inquiry> {
+pub(super) fn gather(history: &History, request: &GatherRequest<'_>, symptom: &Symptom) -> Result<Inquiry> {
     let repo = &history.repo;
     // A description of a failure reverts nothing and declares nothing.
     let options = Options { declared: false, ..request.options.clone() };
-    let mut inquiry = super::gather_case(history, &Request { options: &options, ..*request })?;
+    let mut inquiry = super::gather_case(history, &GatherRequest { options: &options, ..*request })?;
     inquiry.warnings.splice(..0, symptom.warnings.iter().cloned());
     if let Leads::Nothing(reason) = &mut inquiry.leads {
-        *reason = match symptom.stretches.iter().any(|stretch| options.pathspec.matches(&stretch.file.path)) {
-            _ if symptom.stretches.is_empty() => "no lines were named",
+        *reason = match symptom.spans.iter().any(|stretch| options.pathspec.matches(&stretch.file.path)) {
+            _ if symptom.spans.is_empty() => "no lines were named",
             false => "the pathspec matches none of these lines",
             true if inquiry.trails.is_empty() => "these lines hold no code",
             true => "every commit that wrote these lines was passed over",

@@ -1,7 +1,7 @@
 //! Evidence for a bug with no fix, where nothing may be said of what a fix changes.
 
 use crate::base::error::Result;
-use crate::data::{AnchorKind, Candidate, Evidence, EvidenceKind, Id, Signal, Step, Trail};
+use crate::data::{AnchorKind, Candidate, Evidence, EvidenceKind, Id, Signal, Trail, TrailStep};
 use crate::engine::gather::{Inquiry, Leads, Suspect};
 use crate::repo::Repo;
 
@@ -33,7 +33,7 @@ pub(super) fn reword(repo: &Repo, mut inquiry: Inquiry) -> Result<Inquiry> {
 
 /// Each line is quoted as the commit left it.
 fn written(repo: &Repo, trails: &[Trail], id: Id) -> Result<Vec<Evidence>> {
-    let mut steps: Vec<(&Trail, &Step, String)> = Vec::new();
+    let mut steps: Vec<(&Trail, &TrailStep, String)> = Vec::new();
     for trail in trails {
         if let Some(step) = trail.steps.iter().find(|step| step.commit() == id) {
             let text = repo.text(step.spot.version.blob)?;

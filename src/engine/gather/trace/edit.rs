@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Tracer;
 use super::nesting::count_control;
 use super::removed::Removed;
-use crate::data::{Id, Spot, Version};
+use crate::data::{FileLine, FileVersion, Id};
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Hunk, line_key};
 use crate::text::syntax::Alignment;
@@ -20,7 +20,7 @@ pub struct Edit<'a> {
     pub repo: &'a Repo,
     /// The commit compared with; `None` for a first commit.
     pub parent: Option<Id>,
-    pub version: &'a Version,
+    pub version: &'a FileVersion,
     pub diff: &'a FileDiff,
     alignments: Vec<OnceCell<Alignment<'a>>>,
     control_balances: Vec<OnceCell<i32>>,
@@ -33,7 +33,7 @@ pub struct Edit<'a> {
     /// The hunks that remain when a change of encoding is left out.
     pub reencoded: OnceCell<Option<Vec<Hunk>>>,
     /// For a new file, the deleted one that it brings back.
-    pub former_life: OnceCell<crate::base::error::Result<Option<Version>>>,
+    pub former_life: OnceCell<crate::base::error::Result<Option<FileVersion>>>,
 }
 
 impl<'a> Edit<'a> {
@@ -41,7 +41,7 @@ impl<'a> Edit<'a> {
         tracer: &'a Tracer,
         repo: &'a Repo,
         parent: Option<Id>,
-        version: &'a Version,
+        version: &'a FileVersion,
         diff: &'a FileDiff,
     ) -> Self {
         let alignments = diff.hunks.iter().map(|_| OnceCell::new()).collect();
@@ -93,7 +93,7 @@ impl<'a> Edit<'a> {
     }
 
     /// A line of the file as it was before.
-    pub fn old_spot(&self, line: u32) -> Option<Spot> {
-        Some(Spot { version: Version::of(self.parent?, self.diff.change.old.as_ref()?), line })
+    pub fn old_spot(&self, line: u32) -> Option<FileLine> {
+        Some(FileLine { version: FileVersion::of(self.parent?, self.diff.change.old.as_ref()?), line })
     }
 }

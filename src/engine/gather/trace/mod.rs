@@ -21,7 +21,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
-use crate::data::{Anchor, Id, Spot, Step, Stop, Trail, Version};
+use crate::data::{Anchor, FileLine, FileVersion, Id, Trail, TrailEnd, TrailStep};
 use crate::repo::{FileDiff, Repo, Revision};
 use crate::text::lines::{Mapped, Whitespace, map_back};
 use edit::Edit;
@@ -110,7 +110,7 @@ impl Tracer {
             parked: anchors.chunk_by(|a, b| a.spot.version == b.spot.version).map(&mut cursors).collect(),
             trails: anchors
                 .into_iter()
-                .map(|anchor| Trail { anchor, steps: Vec::new(), stop: Stop::Horizon })
+                .map(|anchor| Trail { anchor, steps: Vec::new(), stop: TrailEnd::Horizon })
                 .collect(),
             departing: Vec::new(),
             waiting: FxHashMap::default(),
@@ -129,7 +129,7 @@ impl Tracer {
         let (Some(first), Some(new)) = (anchors.first(), &file.change.new) else { return Ok(anchors.to_vec()) };
         // A refactoring undone is a refactoring, so the fix is judged backwards.
         let before = &first.spot.version;
-        let after = Version::of(fix.unwrap_or(before.commit), new);
+        let after = FileVersion::of(fix.unwrap_or(before.commit), new);
         let diff = repo.file_diff(&crate::data::Change { old: Some(after.file()), new: Some(before.file()) })?;
         let undoing = Edit::new(self, repo, Some(after.commit), before, &diff);
         let rules =
@@ -163,12 +163,12 @@ pub struct Walk<'a> {
     focus: Vec<Vec<u64>>,
     horizon: u32,
     /// Lines that nothing within the horizon touches.
-    parked: Vec<(Version, Vec<Cursor>)>,
+    parked: Vec<(FileVersion, Vec<Cursor>)>,
     /// Lines that go on in another file.
-    departing: Vec<(Version, Vec<Cursor>)>,
-    waiting: FxHashMap<Version, (Arc<Revision>, Vec<Cursor>)>,
+    departing: Vec<(FileVersion, Vec<Cursor>)>,
+    waiting: FxHashMap<FileVersion, (Arc<Revision>, Vec<Cursor>)>,
     /// Nearest first, so that lines which part at a merge tend to meet again.
-    nearest: BinaryHeap<Reverse<(u32, Version)>>,
+    nearest: BinaryHeap<Reverse<(u32, FileVersion)>>,
 }
 
 impl Walk<'_> {
@@ -191,7 +191,7 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn send(&mut self, version: &Version, mut cursors: Vec<Cursor>) -> Result<()> {
+    fn send(&mut self, version: &FileVersion, mut cursors: Vec<Cursor>) -> Result<()> {
         let Some(least) = cursors.iter().map(|cursor| cursor.distance).min() else { return Ok(()) };
         let within = |most: u32| self.repo.last_change_within(version, most);
         let Some(revision) = self.horizon.checked_sub(least).map(within).transpose()?.flatten() else {
@@ -236,10 +236,10 @@ impl Walk<'_> {
         let commit = revision.version.commit;
         let first_parent = self.repo.parents(commit)?.first().copied();
         let dead_end = match first_parent {
-            None if self.repo.is_shallow_boundary(commit) => Stop::Shallow,
-            None => Stop::FirstCommit,
-            Some(_) if !comparable => Stop::Limit,
-            Some(_) => Stop::Origin,
+            None if self.repo.is_shallow_boundary(commit) => TrailEnd::Shallow,
+            None => TrailEnd::FirstCommit,
+            Some(_) if !comparable => TrailEnd::Limit,
+            Some(_) => TrailEnd::Origin,
         };
         let diff = self.rules.look_inside().then(|| self.repo.file_diff(&revision.change())).transpose()?;
         let diff = diff.map(|diff| if self.rules.as_text { diff.as_text() } else { diff });
@@ -247,8 +247,8 @@ impl Walk<'_> {
         let edit = diff.as_ref().map(|diff| Edit::new(self.tracer, self.repo, parent, &revision.version, diff));
         for cursor in cursors {
             let trail = &mut self.trails[cursor.trail];
-            let spot = Spot { version: revision.version.clone(), line: cursor.line };
-            let mut step = Step {
+            let spot = FileLine { version: revision.version.clone(), line: cursor.line };
+            let mut step = TrailStep {
                 spot,
                 distance: cursor.distance - 1,
                 skipped: None,
@@ -281,8 +281,8 @@ impl Walk<'_> {
                         self.departing.push((spot.version, cursors));
                     }
                 }
-                None if goes_on || dead_end != Stop::Origin => trail.stop = dead_end,
-                _ => trail.stop = Stop::Answered,
+                None if goes_on || dead_end != TrailEnd::Origin => trail.stop = dead_end,
+                _ => trail.stop = TrailEnd::Answered,
             }
         }
         Ok(())

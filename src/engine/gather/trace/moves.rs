@@ -10,7 +10,7 @@ use super::{Moves, Rules};
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
 use crate::base::meter::{self, Task};
-use crate::data::{Change, File, Id, Path, SkipReason, Spot, Version};
+use crate::data::{Change, File, FileLine, FileVersion, Id, Path, SkipReason};
 use crate::repo::{FileDiff, Memo};
 use crate::text::lines::{Text, block_weight, is_blank, line_key};
 use crate::text::syntax::{Function, Language, function_at, lex};
@@ -108,7 +108,7 @@ impl Edit<'_> {
         self.moved(line, reason.unwrap_or(SkipReason::Moved), spot, rules).map(Some)
     }
 
-    fn moved(&self, line: u32, reason: SkipReason, source: Spot, rules: &Rules<'_>) -> Result<Harmless> {
+    fn moved(&self, line: u32, reason: SkipReason, source: FileLine, rules: &Rules<'_>) -> Result<Harmless> {
         let (language, old_text, new_text) =
             (self.diff.language, self.repo.text(source.version.blob)?, &self.diff.after);
         // The head is left out: a function that changes files often changes its name or its visibility.
@@ -129,12 +129,12 @@ impl Edit<'_> {
     }
 
     /// A distinctive line that left another file, though too little came with it to call it a move.
-    pub fn rewritten_from(&self, line: u32, moves: Moves) -> Result<Option<Spot>> {
+    pub fn rewritten_from(&self, line: u32, moves: Moves) -> Result<Option<FileLine>> {
         Ok(self.best_source(line, moves, true)?.filter(|(weight, _)| *weight >= WITHIN_FILE).map(|(_, spot)| spot))
     }
 
     /// The heaviest block through this line, in this file or in the commit's other files.
-    fn best_source(&self, line: u32, moves: Moves, elsewhere: bool) -> Result<Option<(usize, Spot)>> {
+    fn best_source(&self, line: u32, moves: Moves, elsewhere: bool) -> Result<Option<(usize, FileLine)>> {
         let Some(parent) = self.parent else { return Ok(None) };
         let written = |line: u32| self.hunk_index(line).is_some();
         let after: &Text = &self.diff.after;
@@ -148,14 +148,14 @@ impl Edit<'_> {
         }
         let places =
             sources.iter().flat_map(|(holder, index)| index.places(after.line(line)).map(|place| (*holder, place)));
-        let mut best: Option<(usize, Spot)> = None;
+        let mut best: Option<(usize, FileLine)> = None;
         for (holder, (file, old_line)) in places {
             if elsewhere && Some(file) == self.diff.change.old.as_ref() {
                 continue;
             }
             let weight = block_weight((after, line), (&*self.repo.text(file.blob)?, old_line), written);
             if best.as_ref().is_none_or(|best| weight > best.0) {
-                best = Some((weight, Spot { version: Version::of(holder, file), line: old_line }));
+                best = Some((weight, FileLine { version: FileVersion::of(holder, file), line: old_line }));
             }
         }
         if best.is_none() && sources.iter().any(|(_, index)| index.lacks_a_file) {
@@ -221,13 +221,16 @@ impl Edit<'_> {
     }
 
     /// `None` for a move inside one function, where order is behaviour.
-    fn kind_of_move(&self, line: u32, source: &Spot) -> Result<Option<SkipReason>> {
+    fn kind_of_move(&self, line: u32, source: &FileLine) -> Result<Option<SkipReason>> {
         let (old_text, new_text) = (self.repo.text(source.version.blob)?, &self.diff.after);
-        let function =
-            |version: &Version, text: &Text, line: u32| match function_at(Language::of(&version.path), text, line) {
-                None => self.repo.function_at(&version.file(), line),
-                found => Ok(found),
-            };
+        let function = |version: &FileVersion, text: &Text, line: u32| match function_at(
+            Language::of(&version.path),
+            text,
+            line,
+        ) {
+            None => self.repo.function_at(&version.file(), line),
+            found => Ok(found),
+        };
         let (Some(old), Some(new)) =
             (function(&source.version, &old_text, source.line)?, function(self.version, new_text, line)?)
         else {

@@ -2,7 +2,7 @@
 
 use super::edit::Edit;
 use crate::base::error::Result;
-use crate::data::{File, Spot};
+use crate::data::{File, FileLine};
 use crate::text::lines::indent;
 use crate::text::syntax::{Statement, StatementKind, Token};
 
@@ -11,7 +11,7 @@ const HUNKS_ABOVE: usize = 12;
 
 impl Edit<'_> {
     /// How many more conditions and loops enclose the line than enclosed `earlier`, in the same function.
-    pub fn nesting_change(&self, line: u32, earlier: &Spot) -> Result<i32> {
+    pub fn nesting_change(&self, line: u32, earlier: &FileLine) -> Result<i32> {
         let (old, new) = (earlier.version.file(), self.version.file());
         if self.diff.change.old.as_ref() != Some(&old)
             || indent(self.diff.before.line(earlier.line)) == indent(self.diff.after.line(line))

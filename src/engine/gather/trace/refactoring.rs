@@ -6,7 +6,7 @@ use super::edit::Edit;
 use super::step::Harmless;
 use crate::base::error::{Error, Result, unless_damaged};
 use crate::base::limits;
-use crate::data::{File, SkipReason, Spot};
+use crate::data::{File, FileLine, SkipReason};
 use crate::text::lines::{Text, indent, map_range_back};
 use crate::text::syntax::{
     Alignment, Language, Statement, Token, TokenKind, declares, distinct_lines_with_word, function_at, lex,
@@ -14,7 +14,7 @@ use crate::text::syntax::{
 
 impl Edit<'_> {
     /// Whitespace matters inside a string, and wherever indentation decides what a statement belongs to.
-    pub fn keeps_meaning_of_whitespace(&self, line: u32, earlier: &Spot) -> Result<bool> {
+    pub fn keeps_meaning_of_whitespace(&self, line: u32, earlier: &FileLine) -> Result<bool> {
         let (old, new) = (self.diff.before.line(earlier.line), self.diff.after.line(line));
         let quoted = |tokens: Vec<Token<'_>>| {
             tokens.iter().filter(|token| token.kind == TokenKind::Quoted).map(|token| token.hash).collect::<Vec<_>>()

@@ -3,7 +3,7 @@
 use super::edit::Edit;
 use super::step::kept_from;
 use crate::base::error::Result;
-use crate::data::{Id, Spot, Version};
+use crate::data::{FileLine, FileVersion, Id};
 use crate::text::lines::Whitespace;
 use crate::text::message::Claims;
 
@@ -14,14 +14,14 @@ const LOOKED_AT_SINGLY: usize = 8;
 
 impl Edit<'_> {
     /// The line as it stood before it was taken away.
-    pub fn restored_from(&self, spot: &Spot) -> Result<Option<Spot>> {
+    pub fn restored_from(&self, spot: &FileLine) -> Result<Option<FileLine>> {
         match self.former_life.get_or_init(|| self.before_deletion()).as_ref().map_err(Clone::clone)? {
             Some(former) => kept_from(self.repo, former, spot, Whitespace::Ignored),
             None => self.before_reverted_commit(spot),
         }
     }
 
-    fn before_reverted_commit(&self, spot: &Spot) -> Result<Option<Spot>> {
+    fn before_reverted_commit(&self, spot: &FileLine) -> Result<Option<FileLine>> {
         let repo = self.repo;
         let commit = repo.commit(spot.version.commit)?;
         if !commit.message.contains("evert") {
@@ -30,7 +30,7 @@ impl Edit<'_> {
         for reverted in Claims::parse(&commit.message).reverts.iter().filter_map(|digits| repo.commit_named(digits)) {
             if let Some(&before) = repo.parents(reverted)?.first()
                 && let Some(file) = repo.file_at(before, &spot.version.path)?
-                && let Some(found) = kept_from(repo, &Version::of(before, &file), spot, Whitespace::Counts)?
+                && let Some(found) = kept_from(repo, &FileVersion::of(before, &file), spot, Whitespace::Counts)?
                 && repo.reaches(self.parent.as_slice(), reverted)?
             {
                 return Ok(Some(found));
@@ -40,7 +40,7 @@ impl Edit<'_> {
     }
 
     /// For a new file, the last version of one that had its path and most of its lines.
-    fn before_deletion(&self) -> Result<Option<Version>> {
+    fn before_deletion(&self) -> Result<Option<FileVersion>> {
         let (repo, path) = (self.repo, &self.version.path);
         let (None, Some(parent)) = (&self.diff.change.old, self.parent) else { return Ok(None) };
         let (mut line, mut absent): (Vec<Id>, usize) = (vec![parent], 0);
@@ -66,6 +66,6 @@ impl Edit<'_> {
         let Some(file) = repo.file_at(holder, path)? else { return Ok(None) };
         let Some(hunks) = repo.hunks(file.blob, self.version.blob, Whitespace::Ignored)? else { return Ok(None) };
         let written: usize = hunks.iter().map(|hunk| hunk.after.len()).sum();
-        Ok((2 * written < self.diff.after.len() as usize).then(|| Version::of(holder, &file)))
+        Ok((2 * written < self.diff.after.len() as usize).then(|| FileVersion::of(holder, &file)))
     }
 }

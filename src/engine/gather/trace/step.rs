@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::edit::Edit;
 use super::{Follow, Moves, Rules};
 use crate::base::error::Result;
-use crate::data::{SkipReason, Spot, Step, Version};
+use crate::data::{FileLine, FileVersion, SkipReason, TrailStep};
 use crate::repo::{Repo, Revision};
 use crate::text::lines::{Mapped, Whitespace, beyond_encoding, line_key, map_back};
 use crate::text::syntax::lex;
@@ -13,7 +13,7 @@ use crate::text::syntax::lex;
 /// Where a line came from when the commit did not change its meaning.
 pub struct Harmless {
     pub reason: SkipReason,
-    pub spot: Spot,
+    pub spot: FileLine,
     /// Token hashes that a rename turned from the first into the second.
     pub renamed: Vec<(u64, u64)>,
     /// The line moved with its function, of which other lines changed.
@@ -21,7 +21,7 @@ pub struct Harmless {
 }
 
 impl Harmless {
-    pub fn new(reason: SkipReason, spot: Spot) -> Self {
+    pub fn new(reason: SkipReason, spot: FileLine) -> Self {
         Self { reason, spot, renamed: Vec::new(), edited_around: false }
     }
 }
@@ -31,9 +31,9 @@ pub fn judge(
     edit: &Edit<'_>,
     revision: &Revision,
     rules: &Rules<'_>,
-    step: &mut Step,
+    step: &mut TrailStep,
     focus: &mut Vec<u64>,
-) -> Result<Option<Spot>> {
+) -> Result<Option<FileLine>> {
     let line = step.spot.line;
     if rules.follow == Follow::SimilarLines {
         return Ok(edit.most_similar_removed_line(line).and_then(|line| edit.old_spot(line)));
@@ -89,7 +89,7 @@ pub fn judge(
 }
 
 /// Whether every token that the fix changes is this commit's work, and not by a refactoring.
-fn wrote_the_fault(edit: &Edit<'_>, earlier: Option<&Spot>, step: &Step, focus: &[u64]) -> Result<bool> {
+fn wrote_the_fault(edit: &Edit<'_>, earlier: Option<&FileLine>, step: &TrailStep, focus: &[u64]) -> Result<bool> {
     let mut unexplained = focus.to_vec();
     credit_tokens(edit, earlier, &mut step.clone(), &mut unexplained)?;
     Ok(!focus.is_empty() && unexplained.is_empty() && edit.refactored_in_place(step.spot.line, focus)?.is_none())
@@ -155,7 +155,7 @@ impl Edit<'_> {
     /// The same line but for whitespace, or but for its comment.
     fn same_text(&self, rules: &Rules<'_>, line: u32) -> Result<Option<Harmless>> {
         let (Some(before), Some(index)) = (self.old_spot(0), self.hunk_index(line)) else { return Ok(None) };
-        let spot = Spot { version: self.version.clone(), line };
+        let spot = FileLine { version: self.version.clone(), line };
         if rules.whitespace
             && (!rules.refactorings || self.removes_the_like_of(line))
             && let Some(spot) = kept_from(self.repo, &before.version, &spot, Whitespace::Ignored)?
@@ -170,7 +170,7 @@ impl Edit<'_> {
             && let Some(hunks) = self.reencoded.get_or_init(reencoded)
             && let Mapped::Kept(line) = map_back(hunks, line)
         {
-            return Ok(Some(Harmless::new(SkipReason::Encoding, Spot { line, ..before })));
+            return Ok(Some(Harmless::new(SkipReason::Encoding, FileLine { line, ..before })));
         }
         let alignment = self.alignment(index);
         let whole_line = alignment.repeated_by(line).filter(|tokens| {
@@ -179,21 +179,31 @@ impl Edit<'_> {
                 - alignment.old.partition_point(|token| token.line < old_line);
             tokens[tokens.len() - 1].line == old_line && on_old_line == tokens.len()
         });
-        Ok(whole_line.map(|tokens| Harmless::new(SkipReason::Comment, Spot { line: tokens[0].line, ..before })))
+        Ok(whole_line.map(|tokens| Harmless::new(SkipReason::Comment, FileLine { line: tokens[0].line, ..before })))
     }
 }
 
 /// The line of `earlier` that a diff pairs with `spot`.
-pub fn kept_from(repo: &Repo, earlier: &Version, spot: &Spot, whitespace: Whitespace) -> Result<Option<Spot>> {
+pub fn kept_from(
+    repo: &Repo,
+    earlier: &FileVersion,
+    spot: &FileLine,
+    whitespace: Whitespace,
+) -> Result<Option<FileLine>> {
     let hunks = repo.hunks(earlier.blob, spot.version.blob, whitespace)?;
     Ok(match hunks.as_deref().map(|hunks| map_back(hunks, spot.line)) {
-        Some(Mapped::Kept(line)) => Some(Spot { version: earlier.clone(), line }),
+        Some(Mapped::Kept(line)) => Some(FileLine { version: earlier.clone(), line }),
         _ => None,
     })
 }
 
 /// Works out which of the line's tokens this commit wrote.
-fn credit_tokens(edit: &Edit<'_>, earlier: Option<&Spot>, step: &mut Step, focus: &mut Vec<u64>) -> Result<()> {
+fn credit_tokens(
+    edit: &Edit<'_>,
+    earlier: Option<&FileLine>,
+    step: &mut TrailStep,
+    focus: &mut Vec<u64>,
+) -> Result<()> {
     let (Some(earlier), Some((_, alignment))) = (earlier, edit.hunk_at(step.spot.line)) else {
         step.introduced = std::mem::take(focus);
         return Ok(());

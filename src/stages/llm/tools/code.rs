@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::functions::absent;
 use super::{Arguments, Toolbox};
 use crate::base::error::{Context, Error, Result};
-use crate::data::{File, Id, Spot};
+use crate::data::{File, FileLine, Id};
 use crate::render::put;
 use crate::text::lines::Text;
 use crate::text::syntax::{Function, Language, declares, function_at, lex, lines_with_word};
@@ -22,12 +22,12 @@ pub fn expand_context(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<Stri
 
 /// Each commit once, with all of its lines.
 pub fn blame(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let Spot { version, line: start } = spot_in(tools, arguments, "start")?;
+    let FileLine { version, line: start } = spot_in(tools, arguments, "start")?;
     let text = tools.repo().text(version.blob)?;
     let wanted = arguments.number("end").unwrap_or(0).clamp(start + 1, text.len());
     let lines = start..wanted.min(start + BLAMED_LINES);
     let mut owners: Vec<(Id, String)> = Vec::new();
-    for trail in tools.trace(lines.clone().map(|line| Spot { version: version.clone(), line }).collect(), false)? {
+    for trail in tools.trace(lines.clone().map(|line| FileLine { version: version.clone(), line }).collect(), false)? {
         let (owner, line) = (trail.last().commit(), trail.anchor.spot.line);
         match owners.iter_mut().find(|known| known.0 == owner) {
             Some((_, written)) => *written += &numbered(&text, line..line + 1),
@@ -112,12 +112,12 @@ pub(super) fn search(
 }
 
 /// The line that `path`, `commit` and the argument of this name point at.
-pub(super) fn spot_in(tools: &Toolbox, arguments: &Arguments<'_>, name: &str) -> Result<Spot> {
+pub(super) fn spot_in(tools: &Toolbox, arguments: &Arguments<'_>, name: &str) -> Result<FileLine> {
     let version = tools.version_in(arguments)?;
     let length = tools.repo().text(version.blob)?.len();
     let number = arguments.number(name).filter(|number| (1..=length).contains(number));
     let line = number.ok_or_else(|| Error::new(format!("give a line from 1 to {length}")))? - 1;
-    Ok(Spot { version, line })
+    Ok(FileLine { version, line })
 }
 
 pub(super) fn shown(line: &[u8]) -> String {
@@ -130,7 +130,7 @@ pub fn numbered(text: &Text, lines: Range<u32>) -> String {
 
 impl Toolbox {
     /// The function around a line, or as much of it as lies near.
-    pub fn context(&self, spot: &Spot) -> Result<String> {
+    pub fn context(&self, spot: &FileLine) -> Result<String> {
         let (text, function) =
             (self.repo().text(spot.version.blob)?, self.repo().function_at(&spot.version.file(), spot.line)?);
         let near = spot.line.saturating_sub(AROUND)..spot.line + AROUND + 1;
@@ -145,7 +145,7 @@ impl Toolbox {
     }
 
     /// `path:line in function`
-    pub fn place(&self, spot: &Spot) -> Result<String> {
+    pub fn place(&self, spot: &FileLine) -> Result<String> {
         let function = self.repo().function_at(&spot.version.file(), spot.line)?;
         let within = function.map(|function| format!(" in {}", function.name)).unwrap_or_default();
         Ok(format!("{}:{}{within}", spot.version.path, spot.line + 1))

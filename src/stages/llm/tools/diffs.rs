@@ -7,7 +7,7 @@ use super::code::shown;
 use super::landmarks::{Names, names};
 use super::{Toolbox, clipped};
 use crate::base::error::Result;
-use crate::data::{Change, File, Id, Spot};
+use crate::data::{Change, File, FileLine, Id};
 use crate::render::{Look, hunks, put};
 use crate::repo::FileDiff;
 use crate::text::lines::Hunk;
@@ -141,7 +141,7 @@ impl Toolbox {
     }
 
     /// What the spot's commit removed and added there, within `radius` lines. Empty if it left the line alone.
-    pub fn edit_at(&self, spot: &Spot, radius: u32) -> Result<String> {
+    pub fn edit_at(&self, spot: &FileLine, radius: u32) -> Result<String> {
         let revision = self.repo().last_change(&spot.version)?;
         let diff = self.repo().file_diff(&revision.change())?;
         let hunk = diff.hunks.iter().find(|hunk| holds(&diff, hunk, spot));
@@ -234,7 +234,7 @@ fn length(hunk: &Hunk) -> usize {
     hunk.before.len() + hunk.after.len()
 }
 
-fn holds(diff: &FileDiff, hunk: &Hunk, spot: &Spot) -> bool {
+fn holds(diff: &FileDiff, hunk: &Hunk, spot: &FileLine) -> bool {
     spot.version.path == *diff.path()
         && (hunk.after.contains(&spot.line) || (hunk.after.is_empty() && hunk.after.start.abs_diff(spot.line) <= 1))
 }

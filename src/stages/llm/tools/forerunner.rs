@@ -6,7 +6,7 @@ use super::landmarks::{Names, names};
 use super::{Toolbox, short};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::data::{Change, Id, Spot, Version};
+use crate::data::{Change, FileLine, FileVersion, Id};
 use crate::repo::FileDiff;
 use crate::text::lines::{Mapped, map_back, squeeze};
 use crate::text::syntax::{Function, Language, lines_with_word};
@@ -26,7 +26,7 @@ const SHORTEST_COPY: usize = 20;
 
 pub struct Forerunner {
     /// In the parent of the new line's commit: the line most like it, or else the function's heading.
-    pub spot: Spot,
+    pub spot: FileLine,
     pub name: String,
     /// The spot is a line like the new one, and worth tracing.
     pub has_line: bool,
@@ -37,7 +37,7 @@ pub struct Forerunner {
 
 impl Toolbox {
     /// For a line that its commit added.
-    pub fn forerunner(&self, spot: &Spot) -> Result<Option<Forerunner>> {
+    pub fn forerunner(&self, spot: &FileLine) -> Result<Option<Forerunner>> {
         let (repo, commit, language) = (self.repo(), spot.version.commit, Language::of(&spot.version.path));
         let (Some(function), Some(&parent)) =
             (repo.function_at(&spot.version.file(), spot.line)?, repo.parents(commit)?.first())
@@ -70,14 +70,14 @@ impl Toolbox {
         let like = likest.filter(|(shared, _)| 3 * shared > 2 * wanted.len()).map(|(_, Reverse(line))| line);
         let heading = self.heading_of(version, &old)?;
         let has_line = like.is_some_and(|line| line != heading.line);
-        let spot = Spot { line: like.unwrap_or(heading.line), ..heading };
+        let spot = FileLine { line: like.unwrap_or(heading.line), ..heading };
         Ok(Some(Forerunner { spot, name: old.name, has_line, is_same, successor: commit }))
     }
 
     /// The heading of a function in the commit that brought it to its file under this name.
-    pub(super) fn birth(&self, version: &Version, name: &str) -> Result<Spot> {
+    pub(super) fn birth(&self, version: &FileVersion, name: &str) -> Result<FileLine> {
         let (repo, mut start) = (self.repo(), version.clone());
-        let defines = |version: &Version| self.function_named(version, name).is_ok();
+        let defines = |version: &FileVersion| self.function_named(version, name).is_ok();
         repo.prefetch_histories([version])?;
         loop {
             // Parsing every revision would take seconds. Where merges mislead the bisection, a parent still has it.
@@ -90,14 +90,14 @@ impl Toolbox {
         }
     }
 
-    fn heading_of(&self, version: Version, function: &Function) -> Result<Spot> {
+    fn heading_of(&self, version: FileVersion, function: &Function) -> Result<FileLine> {
         let text = self.repo().text(version.blob)?;
         let line = lines_with_word(&text, function.lines.clone(), function.name.as_bytes()).next();
-        Ok(Spot { version, line: line.unwrap_or(function.lines.start) })
+        Ok(FileLine { version, line: line.unwrap_or(function.lines.start) })
     }
 
     /// The only function of the file that had this very line, for code that was copied.
-    fn holder_of(&self, line: &[u8], version: Version) -> Result<Option<(Version, Function)>> {
+    fn holder_of(&self, line: &[u8], version: FileVersion) -> Result<Option<(FileVersion, Function)>> {
         let text = self.repo().text(version.blob)?;
         let twins: Vec<u32> = (0..text.len()).filter(|&at| squeeze(text.line(at)).eq(squeeze(line))).collect();
         let ([twin], true) = (&twins[..], squeeze(line).count() >= SHORTEST_COPY) else { return Ok(None) };
@@ -111,7 +111,12 @@ impl Toolbox {
     }
 
     /// The function of the old file in which most of this one's lines already stood.
-    fn renamed_from(&self, new: &Version, function: &Function, old: &Version) -> Result<Option<(Version, Function)>> {
+    fn renamed_from(
+        &self,
+        new: &FileVersion,
+        function: &Function,
+        old: &FileVersion,
+    ) -> Result<Option<(FileVersion, Function)>> {
         let diff = self.repo().file_diff(&Change { old: Some(old.file()), new: Some(new.file()) })?;
         let is_telling = |line: &u32| !names(diff.language, &diff.after, *line..line + 1).is_empty();
         let telling: Vec<u32> = function.lines.clone().filter(is_telling).collect();
@@ -126,7 +131,13 @@ impl Toolbox {
     }
 
     /// The function from which the commit removed most of these names.
-    fn donor(&self, commit: Id, parent: Id, language: &Language, body: &Names) -> Result<Option<(Version, Function)>> {
+    fn donor(
+        &self,
+        commit: Id,
+        parent: Id,
+        language: &Language,
+        body: &Names,
+    ) -> Result<Option<(FileVersion, Function)>> {
         let repo = self.repo();
         let mut diffs: Vec<(usize, FileDiff)> = Vec::new();
         let changes = repo.patch(commit)?.changes;
@@ -139,7 +150,7 @@ impl Toolbox {
             diffs.push((removed.intersection(body).count(), diff));
         }
         diffs.sort_by_key(|(shared, _)| Reverse(*shared));
-        let mut best: Option<(f32, Version, Function)> = None;
+        let mut best: Option<(f32, FileVersion, Function)> = None;
         for (_, diff) in diffs.iter().take(PARSED_FILES) {
             let Some(old) = &diff.change.old else { continue };
             for (function, removed) in self.removals(diff)? {
@@ -150,7 +161,7 @@ impl Toolbox {
                     false => share_of(body, &removed),
                 };
                 if share >= LEAST_SHARE && best.as_ref().is_none_or(|best| share > best.0) {
-                    best = Some((share, Version::of(parent, old), function));
+                    best = Some((share, FileVersion::of(parent, old), function));
                 }
             }
         }
@@ -176,7 +187,7 @@ impl Toolbox {
     }
 
     /// A function of the same name elsewhere, for a move that took two commits.
-    fn original(&self, parent: Id, name: &str, body: &Names) -> Result<Option<(Version, Function)>> {
+    fn original(&self, parent: Id, name: &str, body: &Names) -> Result<Option<(FileVersion, Function)>> {
         for (version, function) in self.definitions(parent, name, None)? {
             let own = names(Language::of(&version.path), &*self.repo().text(version.blob)?, function.lines.clone());
             if share_of(body, &own) >= LEAST_SHARE_OF_A_COPY {

@@ -4,7 +4,7 @@ use super::code::{MATCHES, SEARCHED_BYTES, numbered, search};
 use super::forerunner::{Forerunner, HOPS};
 use super::{Arguments, Toolbox, clipped, short};
 use crate::base::error::{Error, Result};
-use crate::data::{File, Id, Version};
+use crate::data::{File, FileVersion, Id};
 use crate::render::put;
 use crate::text::lines::Text;
 use crate::text::syntax::{Function, Language, declares, lex, lines_with_word};
@@ -27,7 +27,7 @@ pub fn read_function(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<Strin
     if out.is_empty() { absent(tools, commit, name, path) } else { Ok(out) }
 }
 
-fn listing(tools: &Toolbox, version: &Version, Function { name, lines }: Function) -> Result<String> {
+fn listing(tools: &Toolbox, version: &FileVersion, Function { name, lines }: Function) -> Result<String> {
     let code = numbered(&*tools.repo().text(version.blob)?, lines.clone());
     Ok(format!("{}, {name} (lines {}-{})\n{code}", version.path, lines.start + 1, lines.end))
 }
@@ -101,16 +101,21 @@ impl Toolbox {
         Ok(found)
     }
 
-    pub(super) fn function_named(&self, version: &Version, name: &str) -> Result<Function> {
+    pub(super) fn function_named(&self, version: &FileVersion, name: &str) -> Result<Function> {
         let longest = self.functions_named(&version.file(), name)?.into_iter().max_by_key(|one| one.lines.len());
         longest.ok_or_else(|| Error::new(format!("{} defines no function '{}'", version.path, clipped(name, 80))))
     }
 
     /// In the file at `path`, or else in the nearest files that define the name.
-    pub(super) fn definitions(&self, commit: Id, name: &str, path: Option<&str>) -> Result<Vec<(Version, Function)>> {
-        let within = |file: &File| -> Result<Vec<(Version, Function)>> {
+    pub(super) fn definitions(
+        &self,
+        commit: Id,
+        name: &str,
+        path: Option<&str>,
+    ) -> Result<Vec<(FileVersion, Function)>> {
+        let within = |file: &File| -> Result<Vec<(FileVersion, Function)>> {
             let functions = self.functions_named(file, name)?.into_iter();
-            Ok(functions.map(|function| (Version::of(commit, file), function)).collect())
+            Ok(functions.map(|function| (FileVersion::of(commit, file), function)).collect())
         };
         let named = path.and_then(|path| self.version(commit, path).ok());
         let (mut found, mut bytes) = (named.map_or(Ok(Vec::new()), |version| within(&version.file()))?, 0);

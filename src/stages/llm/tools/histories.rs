@@ -5,7 +5,7 @@ use regex::{Regex, RegexBuilder};
 use super::functions::absent;
 use super::{Arguments, Toolbox};
 use crate::base::error::{Context, Error, Result};
-use crate::data::{Id, Version};
+use crate::data::{FileVersion, Id};
 use crate::engine::gather::history_of_lines;
 use crate::render::put;
 
@@ -18,15 +18,16 @@ const LONG_LIST: usize = 15;
 
 pub fn pickaxe(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
     let (repo, needle, commit) = (tools.repo(), arguments.given("text"), tools.commit_in(arguments)?);
-    let starts: Vec<Version> = match arguments.text("path") {
+    let starts: Vec<FileVersion> = match arguments.text("path") {
         Some(path) => vec![tools.version(commit, path)?],
         None => {
             tools.fixed_files().take(6).filter_map(|file| tools.version_of(commit, file.path.clone()).ok()).collect()
         }
     };
     repo.prefetch_histories(&starts)?;
-    let count =
-        |version: &Version| Ok::<_, Error>(memchr::memmem::find_iter(repo.text(version.blob)?.bytes(), needle).count());
+    let count = |version: &FileVersion| {
+        Ok::<_, Error>(memchr::memmem::find_iter(repo.text(version.blob)?.bytes(), needle).count())
+    };
     let (mut found, mut note) = (Vec::new(), String::new());
     for (read, step) in starts.iter().flat_map(|start| repo.file_history(start).enumerate().take(REVISIONS)) {
         let (distance, revision) = step?;
@@ -85,7 +86,7 @@ impl Toolbox {
         matches.then(|| self.heading(id)).transpose()
     }
 
-    pub(super) fn file_log(&self, start: &Version, pattern: Option<&Regex>) -> Result<String> {
+    pub(super) fn file_log(&self, start: &FileVersion, pattern: Option<&Regex>) -> Result<String> {
         self.repo().prefetch_histories([start])?;
         let (mut found, mut note) = (Vec::new(), String::new());
         for (read, step) in self.repo().file_history(start).enumerate() {
@@ -100,7 +101,7 @@ impl Toolbox {
         Ok(listed(found) + &note)
     }
 
-    pub(super) fn function_log(&self, version: &Version, name: &str) -> Result<String> {
+    pub(super) fn function_log(&self, version: &FileVersion, name: &str) -> Result<String> {
         let edits = history_of_lines(self.repo(), version, self.function_named(version, name)?.lines, usize::MAX)?;
         let mut entries = Vec::new();
         for (_, spot) in &edits {

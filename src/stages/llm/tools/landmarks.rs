@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Toolbox;
 use crate::base::error::Result;
-use crate::data::{Change, File, Fix, Id, Spot, fixed_lines};
+use crate::data::{Change, File, FileLine, Fix, Id, fixed_lines};
 use crate::repo::Repo;
 use crate::text::lines::Text;
 use crate::text::message::Words;
@@ -67,7 +67,7 @@ impl Landmarks {
 
 impl Toolbox {
     /// Where the offline analysis met the commit, the surest place first.
-    pub fn spots_of(&self, id: Id) -> Vec<&Spot> {
+    pub fn spots_of(&self, id: Id) -> Vec<&FileLine> {
         let trails = &self.analysis.trails;
         let candidate = self.analysis.candidates.iter().find(|candidate| candidate.local_id() == id);
         let on_fixed_lines = fixed_lines(trails).flat_map(|trail| &trail.steps).map(|step| &step.spot);

@@ -6,7 +6,7 @@ use super::code::spot_in;
 use super::forerunner::{Forerunner, HOPS};
 use super::{Arguments, Toolbox};
 use crate::base::error::Result;
-use crate::data::{Id, SkipReason, Spot, Step, Stop};
+use crate::data::{FileLine, Id, SkipReason, TrailEnd, TrailStep};
 use crate::render::put;
 
 const MOST_COMMITS: usize = 80;
@@ -17,7 +17,7 @@ pub fn line_history(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String
 
 /// One commit's touch on one of the lines.
 struct Touch {
-    spot: Spot,
+    spot: FileLine,
     distance: u32,
     skipped: Option<SkipReason>,
     /// The share of the line that it wrote.
@@ -31,13 +31,13 @@ pub struct Lineage(Vec<Vec<Touch>>);
 
 /// Where to go on from.
 enum Start {
-    Line(Spot),
+    Line(FileLine),
     /// Only its beginning is of interest.
     Function(Forerunner),
 }
 
 impl Toolbox {
-    pub fn lineage(&self, spots: Vec<Spot>) -> Result<Lineage> {
+    pub fn lineage(&self, spots: Vec<FileLine>) -> Result<Lineage> {
         let mut touches: Vec<Touch> = Vec::new();
         let mut starts: VecDeque<(usize, u32, Start)> =
             spots.into_iter().map(|spot| (0, 0, Start::Line(spot))).collect();
@@ -72,11 +72,11 @@ impl Toolbox {
         Ok(Lineage(commits))
     }
 
-    fn touches_from(&self, start: Start) -> Result<(Vec<Touch>, Stop)> {
+    fn touches_from(&self, start: Start) -> Result<(Vec<Touch>, TrailEnd)> {
         match start {
             Start::Line(spot) => {
                 let trail = self.trace(vec![spot], true)?.remove(0);
-                let touch = |Step { spot, distance, skipped, novelty, rewrote, .. }| Touch {
+                let touch = |TrailStep { spot, distance, skipped, novelty, rewrote, .. }| Touch {
                     spot,
                     distance,
                     skipped,
@@ -89,9 +89,9 @@ impl Toolbox {
                 let (repo, spot) = (self.repo(), self.birth(&later.version, &name)?);
                 let distance = repo.distance(&[later.version.commit], spot.version.commit)?.unwrap_or_default();
                 let stop = match repo.parents(spot.version.commit)?.is_empty() {
-                    true if repo.is_shallow_boundary(spot.version.commit) => Stop::Shallow,
-                    true => Stop::FirstCommit,
-                    false => Stop::Origin,
+                    true if repo.is_shallow_boundary(spot.version.commit) => TrailEnd::Shallow,
+                    true => TrailEnd::FirstCommit,
+                    false => TrailEnd::Origin,
                 };
                 Ok((vec![Touch { spot, distance, skipped: None, novelty: 1.0, remark: None }], stop))
             }
@@ -99,12 +99,12 @@ impl Toolbox {
     }
 
     /// What to say of the last step of a trail, and where to go on.
-    fn beginning(&self, spot: &Spot, stop: Stop) -> Result<(String, Option<Start>)> {
+    fn beginning(&self, spot: &FileLine, stop: TrailEnd) -> Result<(String, Option<Start>)> {
         let dead_end = match stop {
-            Stop::FirstCommit => "there since the first commit",
-            Stop::Shallow => "this shallow clone's history ends here, and the line may be older",
-            Stop::Limit => "earlier versions of the file cannot be compared",
-            Stop::Origin | Stop::Answered | Stop::Horizon => match self.forerunner(spot)? {
+            TrailEnd::FirstCommit => "there since the first commit",
+            TrailEnd::Shallow => "this shallow clone's history ends here, and the line may be older",
+            TrailEnd::Limit => "earlier versions of the file cannot be compared",
+            TrailEnd::Origin | TrailEnd::Answered | TrailEnd::Horizon => match self.forerunner(spot)? {
                 Some(own) if own.is_same => {
                     return Ok(("added here, to an older function".into(), Some(Start::Function(own))));
                 }
@@ -126,7 +126,7 @@ impl Toolbox {
 }
 
 impl Lineage {
-    pub fn spots_of(&self, commit: Id) -> impl Iterator<Item = &Spot> {
+    pub fn spots_of(&self, commit: Id) -> impl Iterator<Item = &FileLine> {
         self.0.iter().flatten().map(|touch| &touch.spot).filter(move |spot| spot.version.commit == commit)
     }
 

@@ -21,7 +21,7 @@ pub use lineage::Lineage;
 pub use paging::{DATA_NOTICE, as_data, clipped, paged, short, shortened};
 
 use crate::base::error::{Error, Result};
-use crate::data::{Analysis, Change, File, Fix, Id, Options, Path, Role, Spot, Trail, Version};
+use crate::data::{Analysis, Change, File, FileLine, FileRole, FileVersion, Fix, Id, Options, Path, Trail};
 use crate::engine::gather::{History, trace_spots};
 use crate::render::{DateFormat, WireGraph};
 use crate::repo::Repo;
@@ -63,7 +63,7 @@ impl Toolbox {
         }
         let mut changes = repo.patch_of(&fix)?.changes;
         changes.retain(|change| options.pathspec.matches(change.path()));
-        let is_source = |change: &Change| options.roles.of(change.path()) == Role::Source;
+        let is_source = |change: &Change| options.roles.of(change.path()) == FileRole::Source;
         changes.sort_by_key(|change| !is_source(change));
         let sources = changes.partition_point(is_source);
         let landmarks = Landmarks::of(repo, &fix, if sources > 0 { &changes[..sources] } else { &changes })?;
@@ -75,12 +75,12 @@ impl Toolbox {
     }
 
     /// Trails from any lines: to their owners or, with `to_origin`, through every edit and rewrite.
-    pub fn trace(&self, spots: Vec<Spot>, to_origin: bool) -> Result<Vec<Trail>> {
+    pub fn trace(&self, spots: Vec<FileLine>, to_origin: bool) -> Result<Vec<Trail>> {
         trace_spots(&self.history, &self.options, spots, to_origin)
     }
 
     pub fn is_source(&self, path: &Path) -> bool {
-        self.options.roles.of(path) == Role::Source
+        self.options.roles.of(path) == FileRole::Source
     }
 
     /// One page of a tool's answer.
@@ -138,25 +138,25 @@ impl Toolbox {
     }
 
     /// A file at a commit, by the name that it had then or the one that it has before the fix.
-    pub fn version(&self, commit: Id, path: &str) -> Result<Version> {
+    pub fn version(&self, commit: Id, path: &str) -> Result<FileVersion> {
         self.version_of(commit, Path::new(path.trim().trim_start_matches("./")))
     }
 
-    fn version_of(&self, commit: Id, path: Path) -> Result<Version> {
+    fn version_of(&self, commit: Id, path: Path) -> Result<FileVersion> {
         let repo = self.repo();
         if let Some(file) = repo.file_at(commit, &path)? {
-            return Ok(Version::of(commit, &file));
+            return Ok(FileVersion::of(commit, &file));
         }
         let missing = format!("{} has no file '{}'", short(commit), clipped(&path.to_string(), 200));
         let Some(latest) = repo.file_at(self.parent, &path)? else { return Err(Error::new(missing)) };
-        let mut oldest = Version::of(self.parent, &latest);
+        let mut oldest = FileVersion::of(self.parent, &latest);
         repo.prefetch_histories([&oldest])?;
         for step in repo.file_history(&oldest.clone()) {
             let version = step?.1.version.clone();
             if version.path != oldest.path
                 && let Some(file) = repo.file_at(commit, &version.path)?
             {
-                return Ok(Version::of(commit, &file));
+                return Ok(FileVersion::of(commit, &file));
             }
             oldest = version;
         }
@@ -164,7 +164,7 @@ impl Toolbox {
     }
 
     /// The `path` argument at the `commit` argument.
-    fn version_in(&self, arguments: &Arguments<'_>) -> Result<Version> {
+    fn version_in(&self, arguments: &Arguments<'_>) -> Result<FileVersion> {
         self.version(self.commit_in(arguments)?, arguments.given("path"))
     }
 

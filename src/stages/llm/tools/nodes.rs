@@ -4,7 +4,7 @@ use super::code::numbered;
 use super::paging::folded;
 use super::{Arguments, Filter, Toolbox, short};
 use crate::base::error::{Error, Result};
-use crate::data::{Candidate, Id, Source};
+use crate::data::{Candidate, FoundBy, Id};
 use crate::engine::gather::neighbourhood;
 use crate::render::{Look, WireGraph, hunks, put};
 
@@ -97,7 +97,7 @@ pub fn read_node_content(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<S
 
 /// The hunks that the evidence points at; for a commit with none, its changes to the fixed files.
 fn diff_near_fix(tools: &Toolbox, id: Id) -> Result<String> {
-    let unranked = Candidate::new(tools.repo().commit(id)?, Source::Agent);
+    let unranked = Candidate::new(tools.repo().commit(id)?, FoundBy::Agent);
     let candidate = tools.analysis.candidates.iter().find(|candidate| candidate.local_id() == id).unwrap_or(&unranked);
     let mut out = format!("{} (see 'show' for all of {})", tools.heading(id)?, short(id));
     hunks::relevant(tools.repo(), &Look::default(), &tools.analysis, candidate, &mut out)?;

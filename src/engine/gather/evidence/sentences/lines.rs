@@ -3,7 +3,7 @@
 use super::Witness;
 use super::fix::head_of;
 use super::quote::{departure, offset_of, quoted, quoted_at};
-use crate::data::{SkipReason, Step, Stop, Trail};
+use crate::data::{SkipReason, Trail, TrailEnd, TrailStep};
 use crate::repo::FileDiff;
 use crate::text::lines::{Hunk, indent, line_key};
 use crate::text::syntax::{Function, Token, TokenKind, line_hash, lines_with_word};
@@ -18,7 +18,7 @@ pub struct Traced {
     /// The anchor's file and hunk, and its line in the fix's parent.
     pub(super) site: (usize, usize),
     pub(super) line: u32,
-    step: Step,
+    step: TrailStep,
     /// Nothing touched the line after it.
     is_latest: bool,
     /// The line has no earlier form.
@@ -26,8 +26,9 @@ pub struct Traced {
 }
 
 impl Traced {
-    pub fn new(trail: &Trail, step: &Step) -> Self {
-        let ends_trail = std::ptr::eq(step, trail.last()) && matches!(trail.stop, Stop::Origin | Stop::FirstCommit);
+    pub fn new(trail: &Trail, step: &TrailStep) -> Self {
+        let ends_trail =
+            std::ptr::eq(step, trail.last()) && matches!(trail.stop, TrailEnd::Origin | TrailEnd::FirstCommit);
         Self {
             site: trail.anchor.site,
             line: trail.anchor.spot.line,
