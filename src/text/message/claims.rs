@@ -56,6 +56,17 @@ impl<'a> Claims<'a> {
     }
 }
 
+/// Tells cheaply whether a message could name a commit that it copies or reverts, so that a walk over a whole history
+/// need parse only the few messages that pass.
+///
+/// Each fragment belongs to a phrase that the parser knows: "cherry picked", "upstream", "backport", "Rebased-From" and
+/// "revert". Most lack their first letter, so that one plain search finds the word with or without a capital. A
+/// spelling in other cases, such as "REVERT", is missed.
+pub fn may_name_pick_or_revert(message: &str) -> bool {
+    const FRAGMENTS: [&str; 5] = ["ick", "pstream", "ackport", "Rebased", "evert"];
+    FRAGMENTS.iter().any(|fragment| message.contains(fragment))
+}
+
 /// Whether the message is a revert of a revert, which brings a change back and fixes nothing.
 pub fn is_reapply(message: &str) -> bool {
     let (mut subject, mut reapplied) = (message.trim_start(), false);

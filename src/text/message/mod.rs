@@ -10,7 +10,7 @@ mod titles;
 mod trailers;
 mod words;
 
-pub use claims::{Claims, is_reapply};
+pub use claims::{Claims, is_reapply, may_name_pick_or_revert};
 pub use references::{Citation, Project, citations, issue_references, issue_references_within};
 pub use requests::{Landing, LandingKind, blamed_requests, landings, reviewers};
 pub use scrub::scrub;
