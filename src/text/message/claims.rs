@@ -5,6 +5,7 @@ use super::{Quotation, pattern, subjects};
 
 /// Hashes as the message spells them: possibly short, possibly of no commit.
 #[derive(Debug, Default, PartialEq, Eq)]
+#[deprecated(note = "rename: NamedCommits")]
 pub struct Claims<'a> {
     pub reverts: Vec<&'a str>,
     /// The subject in `Revert "…"`.

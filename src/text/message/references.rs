@@ -4,6 +4,7 @@ use super::pattern;
 
 /// Where issues are numbered: a project on a forge, or a whole tracker.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[deprecated(note = "rename: IssueTracker")]
 pub struct Project {
     /// Empty when only `owner/name` is known.
     host: String,
@@ -13,6 +14,7 @@ pub struct Project {
 
 impl Project {
     /// From a remote's URL in any of git's forms, from the link to an issue, or from `owner/name`.
+    #[deprecated(note = "rename: from_address")]
     pub fn at(address: &str) -> Option<Self> {
         let address = address.trim().to_ascii_lowercase();
         let parts = pattern!(concat!(
@@ -31,6 +33,7 @@ impl Project {
         (!host.is_empty() || path.contains('/')).then(|| Self { host: host.to_owned(), path: path.to_owned() })
     }
 
+    #[deprecated(note = "rename: is_same_as")]
     pub fn is(&self, other: &Self) -> bool {
         self.path == other.path && (self.host == other.host || self.host.is_empty() || other.host.is_empty())
     }
@@ -42,6 +45,7 @@ impl Project {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[deprecated(note = "rename: IssueCitation")]
 pub struct Citation<'a> {
     /// `#12`, `ABC-12` or a CVE id.
     pub name: String,

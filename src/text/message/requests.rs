@@ -5,12 +5,14 @@ use crate::data::{Forge, PullRequest, subject_of};
 
 /// A pull request that a message names as its own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[deprecated(note = "rename: OwnPullRequest")]
 pub struct Landing {
     pub request: PullRequest,
     pub kind: LandingKind,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[deprecated(note = "rename: RequestRelation")]
 pub enum LandingKind {
     /// The commit stands for the whole request: it is its merge or its squash.
     Whole,
@@ -41,6 +43,7 @@ fn linked(link: &str) -> Option<PullRequest> {
 }
 
 /// In order of certainty. Only a trailer at the margin counts: an indented one is quoted from another message.
+#[deprecated(note = "rename: own_pull_requests")]
 pub fn landings(message: &str) -> Vec<Landing> {
     let landing = |kind: LandingKind| move |request: PullRequest| Landing { request, kind };
     let (mut found, mut closed) = (Vec::new(), Vec::new());

@@ -2,6 +2,7 @@
 
 use super::pattern;
 
+#[deprecated(note = "rename: QuotedSubject")]
 pub struct Quotation {
     /// On one line.
     pub text: String,

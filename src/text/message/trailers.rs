@@ -3,6 +3,7 @@
 use super::{Claims, pattern, subjects};
 
 /// The hashes of the commits that a message blames, reverts or says it follows up.
+#[deprecated(note = "rename: followed_up_hashes")]
 pub fn followed_up(message: &str) -> Vec<&str> {
     let sequel = pattern!(concat!(
         r"(?i-u)\b(?:follow(?:s|ing)?[ -]?ups?(?:[ \n-](?:fix|to|for|of|on))*|amends?|fix-?up(?: for| of| to)?|fix(?:es)? for",
@@ -18,6 +19,7 @@ pub fn followed_up(message: &str) -> Vec<&str> {
 
 /// What the text after `Fixes:` refers to.
 #[derive(Debug, PartialEq, Eq)]
+#[deprecated(note = "rename: TrailerTarget")]
 pub enum Target<'a> {
     /// A hash, and the subject quoted after it.
     Commit(&'a str, Option<String>),

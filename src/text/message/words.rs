@@ -4,6 +4,7 @@ use crate::text::lines::hash;
 
 /// Sorted, distinct hashes of word stems.
 #[derive(Debug, Clone, Default)]
+#[deprecated(note = "rename: WordStems")]
 pub struct Words(Vec<u32>);
 
 impl Words {
@@ -54,6 +55,7 @@ const LONGEST: usize = 64;
 
 /// `None` for a word too short or too common to mean anything.
 #[rustfmt::skip]
+#[deprecated(note = "rename: stem_hash")]
 pub fn stem(word: &[u8]) -> Option<u32> {
     let mut buffer = [0; LONGEST];
     let lower = buffer.get_mut(..word.len())?;

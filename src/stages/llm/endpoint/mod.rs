@@ -24,6 +24,7 @@ const PAUSE_AT_A_RATE_LIMIT: Duration = Duration::from_secs(4);
 const REPLY_BYTES: u64 = 8 << 20;
 
 #[derive(Clone)]
+#[deprecated(note = "rename: EndpointSettings")]
 pub struct Settings {
     pub url: Uri,
     pub model: String,

@@ -6,6 +6,7 @@ use super::clipped;
 use crate::base::error::{Error, Result};
 
 #[derive(Clone, Copy)]
+#[deprecated(note = "rename: ParameterKind")]
 pub enum Kind {
     Text,
     Number,
@@ -87,6 +88,7 @@ fn number_in(value: &Value) -> Option<u64> {
 }
 
 /// Arguments that fit their parameters, so that none is silently replaced by a default.
+#[deprecated(note = "rename: ToolArguments")]
 pub struct Arguments<'a>(&'a Value);
 
 impl<'a> Arguments<'a> {
@@ -106,6 +108,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// For a parameter that is declared as required.
+    #[deprecated(note = "rename: required_text")]
     pub fn given(&self, name: &str) -> &'a str {
         self.text(name).unwrap_or_default()
     }
