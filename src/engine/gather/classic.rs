@@ -1,7 +1,7 @@
 //! `classic`, which is blame with the noise taken out, and `graph`, which adds the blamed commits' neighbours.
 
 use super::case::{Case, Profile};
-use super::inquiry::Gathered;
+use super::method_output::MethodOutput;
 use super::trace::{Moves, Rules};
 use super::{History, Leads, Neighbourhood, Tier, anchor, blamed, claims};
 use crate::base::error::{Error, Result};
@@ -44,31 +44,35 @@ fn fair_shares<'a>(groups: impl Iterator<Item = &'a [usize]>, mut budget: usize)
     (1..=groups.len()).rev().zip(groups).map(share).collect()
 }
 
-fn trace_fixed_lines(history: &History, case: &Case<'_>) -> Result<Gathered> {
+fn trace_fixed_lines(history: &History, case: &Case<'_>) -> Result<MethodOutput> {
     let changed = anchor::changed_code(case);
     let (anchors, warning) = within_limit(if changed.is_empty() { anchor::context(case, 1) } else { changed });
     let trails = history.tracer.trace(&history.repo, anchors, &rules(case.options, case.subject.reported()))?;
-    Ok(Gathered { trails, warnings: Vec::from_iter(warning), ..Gathered::untraced(Leads::Blamed(Vec::new())) })
+    Ok(MethodOutput {
+        trails,
+        warnings: Vec::from_iter(warning),
+        ..MethodOutput::without_trails(Leads::Blamed(Vec::new()))
+    })
 }
 
-pub(super) fn gather(history: &History, case: &Case<'_>) -> Result<Gathered> {
+pub(super) fn gather(history: &History, case: &Case<'_>) -> Result<MethodOutput> {
     let traced = trace_fixed_lines(history, case)?;
     if let Some(leads) = claims::silent_reverts(case, &traced.trails)? {
-        return Ok(Gathered { leads, ..traced });
+        return Ok(MethodOutput { culprits: leads, ..traced });
     }
     let owners = blamed::group(&traced.trails, Trail::owner);
     let candidates =
         owners.iter().map(|owner| owner.candidate(case.repo, traced.trails.len())).collect::<Result<_>>()?;
-    Ok(Gathered { leads: Leads::Blamed(candidates), ..traced })
+    Ok(MethodOutput { culprits: Leads::Blamed(candidates), ..traced })
 }
 
-pub(super) fn gather_with_neighbours(history: &History, case: &Case<'_>) -> Result<Gathered> {
+pub(super) fn gather_with_neighbours(history: &History, case: &Case<'_>) -> Result<MethodOutput> {
     let traced = trace_fixed_lines(history, case)?;
     if traced.trails.is_empty() {
         return Ok(traced);
     }
     if let Some(leads) = claims::silent_reverts(case, &traced.trails)? {
-        return Ok(Gathered { leads, ..traced });
+        return Ok(MethodOutput { culprits: leads, ..traced });
     }
     let around = Neighbourhood::build(case, &Profile::new(case)?, &traced.trails, case.options.graph_depth)?;
     let owners = blamed::group(&traced.trails, Trail::owner);
@@ -93,10 +97,11 @@ pub(super) fn gather_with_neighbours(history: &History, case: &Case<'_>) -> Resu
         }
         candidates.push(candidate);
     }
-    Ok(Gathered { leads: Leads::Blamed(candidates), too_late, ..traced })
+    Ok(MethodOutput { culprits: Leads::Blamed(candidates), too_late, ..traced })
 }
 
 /// The commits, files and functions around a fix.
+#[deprecated(note = "rename: graph_around_fix")]
 pub fn neighbourhood(history: &History, fix: &Fix, options: &Options) -> Result<Neighbourhood> {
     let parent = fix.parents.first().ok_or_else(|| Error::new("the fix has no parent in this repository"))?;
     let subject = Subject::Fix(fix.clone());

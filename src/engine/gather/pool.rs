@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::case::{Case, Findings, Profile};
 use super::claims::{self, Pointers};
 use super::evidence::{self, Pool, Shortlist};
-use super::inquiry::Gathered;
+use super::method_output::MethodOutput;
 use super::search::Reach;
 use super::trace::{Follow, Moves, Rules};
 use super::{History, Leads, Ranking, anchor, blamed, classic, horizon};
 use crate::base::error::Result;
 use crate::base::meter;
 use crate::base::threads::side_by_side;
-use crate::data::{Anchor, AnchorKind, Candidate, FileLine, FileVersion, Goal, Id, Method, Options, Trail};
+use crate::data::{Anchor, AnchorKind, Candidate, FileVersion, Goal, Id, Method, Options, Trail};
 
 /// Hunks whose surroundings are traced even though the fix changes lines of its own.
 const MOST_CONTEXT_ANCHORS: usize = 60;
@@ -63,7 +63,7 @@ const VULNERABILITY: Budget = Budget {
     shortlist: 50,
 };
 
-pub(super) fn gather(history: &History, case: &Case<'_>, spare_thread: bool) -> Result<Gathered> {
+pub(super) fn gather(history: &History, case: &Case<'_>, spare_thread: bool) -> Result<MethodOutput> {
     let (method, as_text) = (case.options.method, case.as_text());
     let case = as_text.as_ref().unwrap_or(case);
     let budget = match method.goal() {
@@ -101,13 +101,13 @@ pub(super) fn gather(history: &History, case: &Case<'_>, spare_thread: bool) -> 
     };
     let all_trails = walk.trails;
     let trails = all_trails.iter().filter(|trail| !trail.steps.is_empty()).cloned().collect();
-    let traced = Gathered { trails, warnings, ..Gathered::untraced(Leads::Blamed(Vec::new())) };
+    let traced = MethodOutput { trails, warnings, ..MethodOutput::without_trails(Leads::Blamed(Vec::new())) };
     if pointers.declared.is_empty() {
         if traced.trails.is_empty() && placings.is_empty() {
             return Ok(traced);
         }
         if let Some(leads) = claims::silent_reverts(case, &traced.trails)? {
-            return Ok(Gathered { leads, ..traced });
+            return Ok(MethodOutput { culprits: leads, ..traced });
         }
     }
     let (findings, work) = found.unwrap_or_else(|| meter::measure(search));
@@ -130,10 +130,10 @@ pub(super) fn gather(history: &History, case: &Case<'_>, spare_thread: bool) -> 
     let overflow = overflow(case, &all_trails, &pool)?;
     let horizon = horizon::describe(&all_trails, horizon);
     let ranking = Ranking { pool, declared: pointers.declared, mentioned: pointers.mentioned, overflow, horizon };
-    Ok(Gathered { leads: Leads::ToRank(Box::new(ranking)), too_late, ..traced })
+    Ok(MethodOutput { culprits: Leads::ToRank(Box::new(ranking)), too_late, ..traced })
 }
 
-fn deep_rules(options: &Options, reported: Option<i64>, follow: Follow) -> Rules<'_> {
+pub fn deep_rules(options: &Options, reported: Option<i64>, follow: Follow) -> Rules<'_> {
     Rules { refactorings: true, restorations: true, rewrites: true, follow, ..classic::rules(options, reported) }
 }
 
@@ -176,12 +176,6 @@ fn with_read_ahead<T>(history: &History, case: &Case<'_>, spare_thread: bool, wo
     Ok(side_by_side(then_stop, read)?.0)
 }
 
-/// Trails from any lines: to their owners or, with `to_origin`, through every edit and rewrite.
-pub fn trace_spots(history: &History, options: &Options, spots: Vec<FileLine>, to_origin: bool) -> Result<Vec<Trail>> {
-    let rules = deep_rules(options, None, if to_origin { VULNERABILITY.follow } else { Follow::No });
-    history.tracer.trace(&history.repo, spots.into_iter().map(Anchor::at).collect(), &rules)
-}
-
 /// The commits that messages alone lead to, with their distances.
 fn worded(case: &Case<'_>, profile: &Profile, budget: &Budget, findings: &Findings, horizon: u32) -> Vec<(Id, u32)> {
     let mut leads = Vec::new();
@@ -200,19 +194,6 @@ fn worded(case: &Case<'_>, profile: &Profile, budget: &Budget, findings: &Findin
         leads.extend(evidence::same_issue(case, findings));
     }
     leads
-}
-
-/// Trails through every edit that lies at most `horizon` commits back. A line that none touches has no steps.
-pub fn trace_edits_within(
-    history: &History,
-    options: &Options,
-    spots: Vec<FileLine>,
-    horizon: u32,
-) -> Result<Vec<Trail>> {
-    let rules = deep_rules(options, None, VULNERABILITY.follow);
-    let mut walk = history.tracer.start(&history.repo, spots.into_iter().map(Anchor::at).collect(), &rules);
-    walk.advance_to(horizon)?;
-    Ok(walk.trails)
 }
 
 /// A fix of many lines can have more owners than the shortlist holds. None of them is dropped silently.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::case::Case;
-use super::inquiry::Gathered;
+use super::method_output::MethodOutput;
 use super::trace::{Follow, Moves, Rules};
 use super::{History, Leads, anchor, blamed};
 use crate::base::error::Result;
@@ -13,7 +13,7 @@ use crate::text::lines::is_blank;
 /// AG-SZZ's bound on a commit that can be a culprit.
 const LARGE_COMMIT_FILES: usize = 20;
 
-pub(super) fn gather(history: &History, case: &Case<'_>, variant: PublishedMethod) -> Result<Gathered> {
+pub(super) fn gather(history: &History, case: &Case<'_>, variant: PublishedMethod) -> Result<MethodOutput> {
     let ag = Rules { whitespace: true, most_files: Some(LARGE_COMMIT_FILES), ..Rules::default() };
     let ma = Rules { moves: Moves::Copied, merges: true, ..ag };
     let (anchors, rules) = match variant {
@@ -36,7 +36,7 @@ pub(super) fn gather(history: &History, case: &Case<'_>, variant: PublishedMetho
     let (too_late, in_time): (Vec<Candidate>, Vec<Candidate>) =
         candidates.collect::<Result<Vec<_>>>()?.into_iter().partition(|candidate| is_too_late(&candidate.commit));
     let too_late = too_late.iter().map(Candidate::local_id).collect();
-    Ok(Gathered { trails, leads: Leads::Blamed(in_time), too_late, warnings: Vec::new() })
+    Ok(MethodOutput { trails, culprits: Leads::Blamed(in_time), too_late, warnings: Vec::new() })
 }
 
 /// Blank lines are traced too, as they are in pyszz's published answers.

@@ -1,11 +1,12 @@
 //! A fix laid out for study: the files that matter, with their diffs. Every stage starts from this.
 
-mod findings;
+mod deletions;
 mod importance;
 mod profile;
+mod search_results;
 
-pub use findings::{Findings, Local, Touch, Wording};
 pub use profile::{NEARBY, Name, Phrase, Place, Profile, looks_like_code};
+pub use search_results::{AncestorMessage, CitedCommit, Findings, Local, Touch, Wording};
 
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
@@ -18,6 +19,7 @@ use importance::Importance;
 const MOST_DATA_FILES: usize = 20;
 const MOST_DATA_LINES: usize = 500;
 
+#[deprecated(note = "rename: PreparedFix")]
 pub struct Case<'a> {
     pub repo: &'a Repo,
     pub subject: &'a Subject,
@@ -54,7 +56,7 @@ impl<'a> Case<'a> {
             is_text: false,
         };
         if let Some(symptom) = subject.symptom() {
-            return Ok(Self { files: super::symptom::as_deletions(repo, options, symptom)?, ..case });
+            return Ok(Self { files: deletions::as_deletions(repo, options, symptom)?, ..case });
         }
         if patch.rename_limit_reached {
             case.warnings.push(format!(
@@ -175,6 +177,7 @@ impl<'a> Case<'a> {
     }
 
     /// The file as it was before the fix; `None` when the fix adds it.
+    #[deprecated(note = "rename: version_before")]
     pub fn before(&self, file: &FileDiff) -> Option<FileVersion> {
         file.change.old.as_ref().map(|old| FileVersion::of(self.parent, old))
     }

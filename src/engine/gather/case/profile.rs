@@ -16,10 +16,12 @@ const MOST_FILES: usize = 6;
 const MOST_PLACES: usize = 24;
 const MOST_TERMS: usize = 300;
 /// Lines on each side of a hunk that count as its neighbourhood.
+#[deprecated(note = "rename: NEARBY_LINES")]
 pub const NEARBY: u32 = 5;
 
 /// An identifier, and how it figures in the fix.
 #[derive(Debug, Default)]
+#[deprecated(note = "rename: FixIdentifier")]
 pub struct Name {
     pub key: u32,
     pub text: String,
@@ -38,6 +40,7 @@ pub struct Name {
 
 /// A line or an expression that the fix adds or removes.
 #[derive(Debug)]
+#[deprecated(note = "rename: ChangedFragment")]
 pub struct Phrase {
     pub key: u32,
     pub gained: bool,
@@ -46,6 +49,7 @@ pub struct Phrase {
 
 /// Where a hunk lies in the fix's parent.
 #[derive(Debug, Clone)]
+#[deprecated(note = "rename: HunkLocation")]
 pub struct Place {
     pub file: usize,
     pub hunk: usize,
@@ -54,18 +58,23 @@ pub struct Place {
 }
 
 #[derive(Default)]
+#[deprecated(note = "rename: FixProfile")]
 pub struct Profile {
     /// Indices into the case's files.
     pub files: Vec<usize>,
+    #[deprecated(note = "rename: hunks")]
     pub places: Vec<Place>,
     pub names: Vec<Name>,
     pub expressions: Vec<Phrase>,
     pub lines: Vec<Phrase>,
     /// The guards that the fix adds, with the words of what they guard.
     pub guards: Vec<(Guard, Words)>,
+    #[deprecated(note = "rename: subject_words")]
     pub subject: Words,
+    #[deprecated(note = "rename: message_words")]
     pub message: Words,
     /// The parts of the names that the fix changes, and of the functions it changes them in.
+    #[deprecated(note = "rename: code_words")]
     pub code: Words,
     pub added: u32,
     pub removed: u32,

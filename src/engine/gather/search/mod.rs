@@ -15,7 +15,7 @@ pub use sweep::history_of_lines;
 use crate::base::error::Result;
 use crate::base::meter::{self, Task};
 use crate::data::{Change, File, Id, Trail};
-use crate::engine::gather::case::{Case, Findings, Profile, Touch, Wording};
+use crate::engine::gather::case::{AncestorMessage, Case, CitedCommit, Findings, Profile, Touch, Wording};
 use crate::repo::{Memo, Repo};
 use crate::text::lines::Whitespace;
 use crate::text::message::{Claims, Words, issue_references};
@@ -78,6 +78,12 @@ impl Searcher {
         for touch in findings.touches.iter().filter(|touch| read.insert(touch.commit)) {
             findings.wordings.push((touch.commit, touch.distance, self.wording(case.repo, touch.commit)?));
         }
+        findings.messages = findings
+            .wordings
+            .iter()
+            .cloned()
+            .map(|(commit, distance, parsed)| AncestorMessage { commit, distance, parsed })
+            .collect();
         Ok(findings)
     }
 
@@ -145,7 +151,9 @@ impl Searcher {
 
     fn include_wording(&self, repo: &Repo, commit: Id, distance: u32, findings: &mut Findings) -> Result<()> {
         if findings.wordings.iter().all(|known| known.0 != commit) {
-            findings.wordings.push((commit, distance, self.wording(repo, commit)?));
+            let parsed = self.wording(repo, commit)?;
+            findings.wordings.push((commit, distance, parsed.clone()));
+            findings.messages.push(AncestorMessage { commit, distance, parsed });
         }
         Ok(())
     }
@@ -159,13 +167,14 @@ impl Searcher {
                 .iter()
                 .map(|digits| (digits, true))
                 .chain(claims.mentions.iter().map(|digits| (digits, false)));
-            let cites = named
+            let cites: Vec<(Id, bool)> = named
                 .take(MOST_CITED)
                 .filter_map(|(digits, blames)| Some((repo.commit_cited(digits)?, blames)))
                 .collect();
             Ok(Arc::new(Wording {
                 subject: Words::of(&commit.subject()),
                 message: Words::of_message(&commit.message),
+                citations: cites.iter().map(|&(commit, is_blamed)| CitedCommit { commit, is_blamed }).collect(),
                 cites,
                 is_merge: repo.parents(id)?.len() > 1,
                 issues: issue_references(&commit.message),

@@ -14,6 +14,7 @@ const MOST_REVISIONS: usize = 5000;
 const CROWDED: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[deprecated(note = "rename: GraphTier")]
 pub enum Tier {
     Blamed,
     /// An ancestor of a blamed commit in the file's history.
@@ -45,6 +46,7 @@ pub struct CommitNode {
 }
 
 #[derive(Debug, Default)]
+#[deprecated(note = "rename: FixGraph")]
 pub struct Neighbourhood {
     /// The fixed files, by their names in the fix's parent.
     pub files: Vec<Path>,

@@ -16,15 +16,19 @@ use crate::text::message::pattern;
 /// A commit that adds this many files is taken for an import.
 const IMPORT_FILES: usize = 100;
 
+#[deprecated(note = "rename: CommitFacts")]
 pub struct Dossier {
     pub commit: Arc<Commit>,
     /// The oldest present commit of which it is a cherry-pick.
     pub original: Option<Arc<Commit>>,
     /// Plain blame names it for some line that the fix removes.
+    #[deprecated(note = "rename: is_named_by_plain_blame")]
     pub is_plain_hit: bool,
     /// This shallow clone lacks its parents.
+    #[deprecated(note = "rename: is_shallow_boundary")]
     pub is_boundary: bool,
     /// It is listed as a commit to ignore.
+    #[deprecated(note = "rename: is_in_ignore_revs")]
     pub is_listed: bool,
     /// Every trail ends in it, and it stands for history that the repository does not hold.
     pub is_import: bool,
@@ -32,7 +36,7 @@ pub struct Dossier {
     pub lines_changed: usize,
 }
 
-pub(super) fn compile(
+pub(super) fn look_up(
     history: &History,
     case: &Case<'_>,
     trails: &[Trail],

@@ -1,0 +1,50 @@
+//! Tracing lines that a caller picks, outside any fix: for the tools of a model, and within a pull request.
+
+use super::history::History;
+use super::trace::{Follow, Rules};
+use crate::base::error::Result;
+use crate::data::{Anchor, FileLine, Options, Trail};
+
+/// How far back `trace_lines` follows each line.
+#[derive(Debug, Clone, Copy)]
+pub enum TraceDepth {
+    /// The trail ends at the newest commit that really changed the line.
+    ToLastChange,
+    /// The trail goes on through every edit and rewrite.
+    ToOrigin,
+    /// The trail goes through every edit that lies at most this many commits back. It has no step if none does.
+    WithinCommits(u32),
+}
+
+/// Returns one trail for each line, in the same order. The trails step past refactorings, as those of `auto` do.
+pub fn trace_lines(
+    history: &History,
+    options: &Options,
+    lines: Vec<FileLine>,
+    depth: TraceDepth,
+) -> Result<Vec<Trail>> {
+    let (follow, horizon) = match depth {
+        TraceDepth::ToLastChange => (Follow::No, u32::MAX),
+        TraceDepth::ToOrigin => (Follow::Edits(usize::MAX), u32::MAX),
+        TraceDepth::WithinCommits(horizon) => (Follow::Edits(usize::MAX), horizon),
+    };
+    let rules = super::pool::deep_rules(options, None, follow);
+    let mut walk = history.tracer.start(&history.repo, lines.into_iter().map(Anchor::at).collect(), &rules);
+    walk.advance_to(horizon)?;
+    Ok(walk.trails)
+}
+
+#[deprecated(note = "use gather::trace_lines(history, options, lines, TraceDepth::ToOrigin or ::ToLastChange)")]
+pub fn trace_spots(history: &History, options: &Options, spots: Vec<FileLine>, to_origin: bool) -> Result<Vec<Trail>> {
+    trace_lines(history, options, spots, if to_origin { TraceDepth::ToOrigin } else { TraceDepth::ToLastChange })
+}
+
+#[deprecated(note = "use gather::trace_lines(history, options, lines, TraceDepth::WithinCommits(horizon))")]
+pub fn trace_edits_within(
+    history: &History,
+    options: &Options,
+    spots: Vec<FileLine>,
+    horizon: u32,
+) -> Result<Vec<Trail>> {
+    trace_lines(history, options, spots, TraceDepth::WithinCommits(horizon))
+}
