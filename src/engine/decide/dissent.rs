@@ -3,6 +3,7 @@
 use crate::data::{Analysis, Confidence, Doubt};
 
 /// Says so when `usual`, the analysis without `--vulnerability`, has another answer.
+#[deprecated(note = "rename: warn_if_default_disagrees")]
 pub fn note_dissent(mut analysis: Analysis, usual: &Analysis) -> Analysis {
     let Some(other) = usual.answers().next().filter(|other| !analysis.verdict.contains(&other.commit.id)) else {
         return analysis;

@@ -1,7 +1,8 @@
 //! Fitting weights: Adam on the log-likelihood that a softmax over each pool gives the true culprits.
 
 use super::network::softmax;
-use crate::data::{Goal, HIDDEN, NetworkInput, Signal, SignalGroup, Signals, Weights};
+use crate::data::{Goal, HIDDEN, Id, NetworkInput, Signal, SignalGroup, Signals, Weights};
+use crate::engine::gather::Pool;
 
 /// Keeps a signal that seldom varies from being blown up by standardising.
 const LEAST_VARIANCE: f32 = 0.02;
@@ -14,8 +15,28 @@ const PRIOR_SPREAD: f32 = 0.15;
 const TEMPERING: f32 = 0.94;
 
 /// One fix's pool: each row's signals, and whether it is a right answer. The first row stands for "none of these".
+#[deprecated(note = "use Option<RankingExample>, made by RankingExample::new(&ranking.pool, truth)")]
 pub type Example = Vec<(Signals, bool)>;
 
+/// One fix's shortlist with its right answers marked, from which weights are fitted.
+pub struct RankingExample(Example);
+
+impl RankingExample {
+    /// Returns `None` for an empty shortlist, which leaves nothing to choose between.
+    pub fn new(shortlist: &Pool, culprits: &[Id]) -> Option<Self> {
+        let candidates = &shortlist.suspects;
+        let is_elsewhere = !candidates.iter().any(|candidate| culprits.contains(&candidate.id));
+        let mut rows = vec![(shortlist.outside.clone(), is_elsewhere)];
+        rows.extend(candidates.iter().map(|candidate| (candidate.signals.clone(), culprits.contains(&candidate.id))));
+        (!candidates.is_empty()).then_some(Self(rows))
+    }
+}
+
+pub fn fit_weights(examples: &[&RankingExample], training: &Training<'_>) -> Weights {
+    fit(&examples.iter().map(|example| &example.0).collect::<Vec<_>>(), training)
+}
+
+#[deprecated(note = "rename: TrainingOptions")]
 pub struct Training<'a> {
     /// Weights to adjust. They are also what the result is pulled towards, which lets a few fixes suffice.
     pub start: Option<&'a Weights>,
@@ -59,6 +80,9 @@ impl Training<'_> {
 }
 
 /// The same examples in the same order always give the same weights.
+#[deprecated(
+    note = "use fit_weights(&[&RankingExample], training); RankingExample::new already leaves out empty shortlists"
+)]
 pub fn fit(examples: &[&Example], training: &Training<'_>) -> Weights {
     let mut random = fastrand::Rng::with_seed(1);
     let mut weights = training.start.cloned().unwrap_or_else(|| initial(examples, training.goal, &mut random));

@@ -15,7 +15,7 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashSet;
 
 pub use dissent::note_dissent;
-pub use fit::{Example, Training, fit};
+pub use fit::{Example, RankingExample, Training, fit, fit_weights};
 
 use crate::data::{
     Analysis, Basis, Candidate, FoundBy, Id, Method, PassedFilters, PublishedMethod, SkipReason, SkippedCommit, Status,

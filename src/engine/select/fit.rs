@@ -16,6 +16,7 @@ const SWEEPS: usize = 60;
 /// A smaller weight is dropped.
 const LEAST_WEIGHT: f32 = 0.03;
 
+#[deprecated(note = "rename: ClassifierExample")]
 pub struct Example<'a> {
     pub project: &'a str,
     pub clues: &'a [Clue],
@@ -30,6 +31,7 @@ struct Column<'a> {
 }
 
 /// Ridge logistic regression by Newton steps on one weight at a time, which needs no seed and no learning rate.
+#[deprecated(note = "rename: fit_classifier")]
 pub fn fit(examples: &[Example<'_>]) -> Classifier {
     let mut columns: FxHashMap<(Place, &str), Column<'_>> = FxHashMap::default();
     for (row, example) in examples.iter().enumerate() {

@@ -27,12 +27,14 @@ use diff::Files;
 /// The most by which the changed lines multiply the odds that the message and the paths give.
 const MOST_FROM_LINES: f64 = 7.0;
 
+#[deprecated(note = "rename: FixSelector")]
 pub struct Selector {
     /// Anywhere in the message: a link that closes an issue.
     pub issue: RegexSet,
     /// The next four are tried on the subject.
     pub prefix: RegexSet,
     /// A type that is not a fix.
+    #[deprecated(note = "rename: non_fix_type")]
     pub other: RegexSet,
     pub keyword: RegexSet,
     /// Overrules a keyword.
@@ -48,10 +50,12 @@ pub struct Selector {
     /// Leave out commits of only tests, documentation and CI, whatever they say.
     pub product_only: bool,
     /// Select every commit.
+    #[deprecated(note = "rename: selects_all")]
     pub all: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[deprecated(note = "rename: ExaminationDepth")]
 pub enum Reading {
     Whole,
     /// Stop once it is plain that the commit is not selected.
@@ -59,6 +63,7 @@ pub enum Reading {
 }
 
 /// A commit before the classifier is asked.
+#[deprecated(note = "rename: Examination")]
 pub enum Standing {
     /// With why it is a fix, or `None` and why it is not.
     Settled(Option<SelectedBy>, &'static str),
@@ -228,6 +233,7 @@ impl Selector {
     }
 
     /// Whether only tests, documentation and CI change.
+    #[deprecated(note = "rename: changes_only_tests_or_docs")]
     pub fn is_aside(&self, options: &Options, changes: &[Change]) -> bool {
         !changes.is_empty()
             && changes

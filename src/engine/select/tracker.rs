@@ -31,6 +31,7 @@ pub struct IssueKinds {
 }
 
 /// The exports, as one repository's messages refer to them.
+#[deprecated(note = "rename: IssueTracker")]
 pub struct Tracker<'a> {
     issues: &'a Issues,
     kinds: IssueKinds,
@@ -71,6 +72,7 @@ impl<'a> Tracker<'a> {
     }
 
     /// About a link that was passed over, though it may lead to an issue of the export.
+    #[deprecated(note = "rename: ambiguous_link_warning")]
     pub fn doubt(&self, message: &str) -> Option<String> {
         let may_be_ours = |project: Project| {
             self.own.is_empty() || project.path.is_empty() || self.own.iter().any(|own| own.is_named_like(&project))

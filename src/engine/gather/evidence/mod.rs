@@ -5,6 +5,7 @@ mod commits;
 mod edits;
 mod paths;
 mod protection;
+mod rarity;
 mod rivals;
 mod rules;
 mod sentences;
@@ -15,7 +16,8 @@ mod words;
 use std::collections::BTreeMap;
 
 pub use paths::{Placing, placings};
-pub use words::{best_worded, first_worded, same_issue};
+pub use rarity::WordRarity;
+pub use words::{best_worded, commits_worded_alike, first_commits_with_rare_words, first_worded, same_issue};
 
 use crate::base::error::Result;
 use crate::data::{Evidence, EvidenceKind, FileLine, FoundBy, Id, Path, Signal, Signals, SkipReason, Trail};
@@ -24,6 +26,7 @@ use sentences::Fact;
 
 /// A possible culprit, before ranking.
 #[derive(Debug, Clone)]
+#[deprecated(note = "rename: UnrankedCandidate")]
 pub struct Suspect {
     pub id: Id,
     pub distance: u32,
@@ -163,22 +166,30 @@ impl Suspects {
 
 /// The shortlist for one fix.
 #[derive(Default)]
+#[deprecated(note = "rename: Shortlist")]
 pub struct Pool {
+    #[deprecated(note = "rename: candidates")]
     pub suspects: Vec<Suspect>,
     /// The signals of the possibility that it is none of them.
+    #[deprecated(note = "rename: none_of_these")]
     pub outside: Signals,
     /// Commits left out for being written after the report.
     pub too_late: Vec<Id>,
 }
 
+#[deprecated(note = "rename: ShortlistRequest")]
 pub struct Shortlist<'a> {
     pub size: usize,
     pub prefers_recent: bool,
     /// Commits that stay whatever their promise, with their distances.
     pub kept: &'a [(Id, u32)],
+    #[deprecated(note = "rename: path_origins")]
     pub placings: &'a [Placing],
 }
 
+#[deprecated(
+    note = "use build_shortlist(case, profile, trails, findings, rarity, request), with the WordRarity that was made for commits_worded_alike; it counts the messages read since then itself"
+)]
 pub fn weigh(
     case: &Case<'_>,
     profile: &Profile,
@@ -186,6 +197,18 @@ pub fn weigh(
     findings: &Findings,
     shortlist: &Shortlist<'_>,
 ) -> Result<Pool> {
+    build_shortlist(case, profile, trails, findings, WordRarity::in_messages(profile, findings), shortlist)
+}
+
+pub fn build_shortlist(
+    case: &Case<'_>,
+    profile: &Profile,
+    trails: &[Trail],
+    findings: &Findings,
+    mut rarity: WordRarity,
+    shortlist: &Shortlist<'_>,
+) -> Result<Pool> {
+    rarity.count_new_messages(findings);
     let mut all = Suspects::default();
     trails::weigh(case, profile, trails, &mut all)?;
     edits::weigh(profile, trails, findings, &mut all);
@@ -195,7 +218,7 @@ pub fn weigh(
     for &(id, distance) in shortlist.kept {
         all.get(id, distance, FoundBy::Search);
     }
-    words::weigh(profile, findings, &mut all);
+    words::weigh(profile, findings, &rarity, &mut all);
     for (id, _) in same_issue(case, findings).filter(|cited| shortlist.kept.contains(cited)) {
         let cited =
             findings.wordings.iter().filter(|(citer, ..)| *citer == id).flat_map(|(.., wording)| &wording.issues);

@@ -8,6 +8,7 @@ use crate::engine::gather::case::Case;
 const MOST_FILES: usize = 8;
 
 /// The commit that gave a file the path, or the mode, which the fix changes.
+#[deprecated(note = "rename: PathOrigin")]
 pub struct Placing {
     pub commit: Id,
     pub distance: u32,
@@ -15,6 +16,7 @@ pub struct Placing {
     is_moved: bool,
 }
 
+#[deprecated(note = "rename: path_origins")]
 pub fn placings(case: &Case<'_>) -> Result<Vec<Placing>> {
     let mut found = Vec::new();
     for file in &case.files {

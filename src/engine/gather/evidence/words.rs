@@ -2,52 +2,32 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use super::rarity::WordRarity;
 use super::{Suspects, flag, log};
 use crate::data::{EvidenceKind, Id, Signal};
 use crate::engine::gather::case::{Case, Findings, Profile, Wording};
 use crate::text::message::Words;
 
-/// How telling each of some words is, from 0 for one in every text to 1 for one in a single text.
-pub(super) struct Rarity(FxHashMap<u32, f32>);
+#[deprecated(
+    note = "use commits_worded_alike(profile, findings, &rarity, count); make `let rarity = WordRarity::in_messages(profile, findings)` once, and hand it on to build_shortlist"
+)]
+pub fn best_worded(profile: &Profile, findings: &Findings, count: usize) -> Vec<(Id, Option<u32>)> {
+    commits_worded_alike(profile, findings, &WordRarity::in_messages(profile, findings), count)
+}
 
-impl Rarity {
-    fn among<'a>(words: impl Iterator<Item = u32>, texts: impl Iterator<Item = &'a Words>) -> Self {
-        let mut counts: FxHashMap<u32, f32> = words.map(|word| (word, 0.0)).collect();
-        let mut total = 0.0f32;
-        for text in texts {
-            total += 1.0;
-            if text.iter().len() > 4 * counts.len() {
-                counts.iter_mut().filter(|(word, _)| text.contains(**word)).for_each(|(_, count)| *count += 1.0);
-            } else {
-                text.iter().for_each(|word| counts.get_mut(&word).into_iter().for_each(|count| *count += 1.0));
-            }
-        }
-        // A short history proves no word rare.
-        let scale = (total + 1.0).ln().max(4.0);
-        counts.values_mut().for_each(|count| *count = (((total + 1.0) / count.max(1.0)).ln() / scale).powi(2));
-        Self(counts)
-    }
-
-    fn of_messages(profile: &Profile, findings: &Findings) -> Self {
-        Self::among(
-            profile.message.iter().chain(profile.code.iter()),
-            findings.wordings.iter().map(|(_, _, wording)| &wording.message),
-        )
-    }
-
-    /// The summed rarity of the words that both have. `ours` must be among the words that were counted.
-    fn shared(&self, ours: &Words, theirs: &Words) -> f32 {
-        let (few, many) = if ours.iter().len() < theirs.iter().len() { (ours, theirs) } else { (theirs, ours) };
-        few.iter().filter_map(|word| self.0.get(&word).filter(|_| many.contains(word))).sum()
-    }
+#[deprecated(note = "use first_commits_with_rare_words(profile, findings, &rarity, count)")]
+pub fn first_worded(profile: &Profile, findings: &Findings, count: usize) -> Vec<(Id, u32)> {
+    first_commits_with_rare_words(profile, findings, &WordRarity::in_messages(profile, findings), count)
 }
 
 /// Commits that only messages lead to: those whose subjects come closest to the fix's message and code, and those that
 /// such commits blame. The distances of the latter are not known.
-pub fn best_worded(profile: &Profile, findings: &Findings, count: usize) -> Vec<(Id, Option<u32>)> {
-    let rarity = Rarity::of_messages(profile, findings);
+pub fn commits_worded_alike(
+    profile: &Profile,
+    findings: &Findings,
+    rarity: &WordRarity,
+    count: usize,
+) -> Vec<(Id, Option<u32>)> {
     let likeness = |(_, distance, wording): &(Id, u32, Arc<Wording>)| {
         let shared: f32 = [&profile.subject, &profile.message, &profile.code]
             .iter()
@@ -67,10 +47,14 @@ pub fn best_worded(profile: &Profile, findings: &Findings, count: usize) -> Vec<
 }
 
 /// For each of the rarest words of the fix's subject, the oldest commit whose subject has it: where a feature began.
-pub fn first_worded(profile: &Profile, findings: &Findings, count: usize) -> Vec<(Id, u32)> {
-    let rarity = Rarity::of_messages(profile, findings);
+pub fn first_commits_with_rare_words(
+    profile: &Profile,
+    findings: &Findings,
+    rarity: &WordRarity,
+    count: usize,
+) -> Vec<(Id, u32)> {
     let mut firsts: Vec<(f32, (Id, u32))> =
-        profile.subject.iter().filter_map(|word| Some((*rarity.0.get(&word)?, first_with(word, findings)?))).collect();
+        profile.subject.iter().filter_map(|word| Some((rarity.of(word)?, first_with(word, findings)?))).collect();
     firsts.sort_by(|a, b| b.0.total_cmp(&a.0));
     firsts.into_iter().take(count).map(|(_, first)| first).collect()
 }
@@ -81,6 +65,7 @@ fn first_with(word: u32, findings: &Findings) -> Option<(Id, u32)> {
 }
 
 /// The nearest few commits that cite an issue which the fix cites, with their distances.
+#[deprecated(note = "rename: commits_citing_same_issue")]
 pub fn same_issue(case: &Case<'_>, findings: &Findings) -> impl Iterator<Item = (Id, u32)> + use<> {
     let cites_it = |wording: &Wording| wording.issues.iter().any(|issue| case.subject.issues().contains(issue));
     let mut found: Vec<(Id, u32)> = findings
@@ -93,8 +78,7 @@ pub fn same_issue(case: &Case<'_>, findings: &Findings) -> impl Iterator<Item = 
     found.into_iter().take(3)
 }
 
-pub(super) fn weigh(profile: &Profile, findings: &Findings, suspects: &mut Suspects) {
-    let rarity = Rarity::of_messages(profile, findings);
+pub(super) fn weigh(profile: &Profile, findings: &Findings, rarity: &WordRarity, suspects: &mut Suspects) {
     let root = |words: &Words| (words.iter().len().max(1) as f32).sqrt();
     for (id, _, wording) in &findings.wordings {
         let Some(suspect) = suspects.0.get_mut(id) else { continue };
@@ -114,7 +98,7 @@ pub(super) fn weigh(profile: &Profile, findings: &Findings, suspects: &mut Suspe
         signals[Signal::SubjectCovered] = covered as f32 / (1 + subject.iter().len()) as f32;
         suspect.rare_words = subject
             .iter()
-            .filter_map(|word| Some((word, *rarity.0.get(&word)?)))
+            .filter_map(|word| Some((word, rarity.of(word)?)))
             .filter(|(_, rarity)| *rarity > 0.3)
             .collect();
     }
@@ -134,8 +118,8 @@ pub(super) fn weigh(profile: &Profile, findings: &Findings, suspects: &mut Suspe
             });
         }
     }
-    let in_code = Rarity::among(profile.message.iter(), findings.touches.iter().map(|touch| &touch.digest.words));
-    firsts(profile, findings, &rarity, &in_code, suspects);
+    let in_code = WordRarity::in_added_code(profile, findings);
+    firsts(profile, findings, rarity, &in_code, suspects);
     for touch in &findings.touches {
         let Some(suspect) = suspects.0.get_mut(&touch.commit) else { continue };
         let words = &touch.digest.words;
@@ -149,7 +133,13 @@ pub(super) fn weigh(profile: &Profile, findings: &Findings, suspects: &mut Suspe
 }
 
 /// Where a feature began: the oldest commit met whose subject or code has one of the fix's words.
-fn firsts(profile: &Profile, findings: &Findings, in_messages: &Rarity, in_code: &Rarity, suspects: &mut Suspects) {
+fn firsts(
+    profile: &Profile,
+    findings: &Findings,
+    in_messages: &WordRarity,
+    in_code: &WordRarity,
+    suspects: &mut Suspects,
+) {
     let mut credit = |id: Option<Id>, signal: Signal, amount: f32| {
         if let Some(suspect) = id.and_then(|id| suspects.0.get_mut(&id)) {
             suspect.signals[signal] = (suspect.signals[signal].exp() + amount).ln();
@@ -162,8 +152,9 @@ fn firsts(profile: &Profile, findings: &Findings, in_messages: &Rarity, in_code:
             .filter(|touch| touch.digest.words.contains(word))
             .max_by_key(|touch| touch.distance);
         // A new file is first for every word that it holds.
-        let amount =
-            first.map_or(0.0, |touch| in_code.0[&word].sqrt() * if touch.change.old.is_none() { 0.5 } else { 1.0 });
+        let amount = first.map_or(0.0, |touch| {
+            in_code.of(word).unwrap_or(0.0).sqrt() * if touch.change.old.is_none() { 0.5 } else { 1.0 }
+        });
         credit(
             first.map(|touch| touch.commit),
             Signal::FirstForMessage,
@@ -171,7 +162,11 @@ fn firsts(profile: &Profile, findings: &Findings, in_messages: &Rarity, in_code:
         );
         if profile.subject.contains(word) {
             credit(first.map(|touch| touch.commit), Signal::FirstInCode, amount);
-            credit(first_with(word, findings).map(|(id, _)| id), Signal::FirstInSubject, in_messages.0[&word].sqrt());
+            credit(
+                first_with(word, findings).map(|(id, _)| id),
+                Signal::FirstInSubject,
+                in_messages.of(word).unwrap_or(0.0).sqrt(),
+            );
         }
     }
 }

@@ -20,6 +20,7 @@ use crate::text::lines::{Hunk, merged};
 
 /// A bug as the user describes it.
 #[derive(Default)]
+#[deprecated(note = "rename: BugDescription")]
 pub struct Complaint {
     /// Arguments of `-L`.
     pub lines: Vec<String>,
@@ -68,6 +69,7 @@ pub fn good_commits(repo: &Repo, names: &[String], bad: Id) -> Result<Vec<Id>> {
 }
 
 /// The lines that a fix changes, or adds between, as if it were yet to be written.
+#[deprecated(note = "rename: symptom_before_fix")]
 pub fn before_the_fix(repo: &Repo, options: &Options, fix: &Fix, whole_functions: bool) -> Result<Subject> {
     let &commit = fix.parents.first().ok_or_else(|| Error::new("the fix has no parent in this repository"))?;
     let subject = Subject::Fix(fix.clone());
@@ -101,11 +103,26 @@ pub(super) fn as_deletions(repo: &Repo, options: &Options, symptom: &Symptom) ->
     by_path.into_values().map(deletion).collect()
 }
 
+#[deprecated(
+    note = "use symptom::options_for_symptom(request.options) for the request, gather as for a fix, and pass the result through symptom::adapt_inquiry(repo, &options, symptom, inquiry); this wrapper shows how, and goes so that symptom no longer imports gather/mod.rs"
+)]
 pub(super) fn gather(history: &History, request: &GatherRequest<'_>, symptom: &Symptom) -> Result<Inquiry> {
-    let repo = &history.repo;
-    // A description of a failure reverts nothing and declares nothing.
-    let options = Options { declared: false, ..request.options.clone() };
-    let mut inquiry = super::gather_case(history, &GatherRequest { options: &options, ..*request })?;
+    let options = options_for_symptom(request.options);
+    let inquiry = super::gather_case(history, &GatherRequest { options: &options, ..*request })?;
+    adapt_inquiry(&history.repo, &options, symptom, inquiry)
+}
+
+/// Returns the options under which a symptom is studied. A description of a failure reverts and declares nothing.
+pub(super) fn options_for_symptom(options: &Options) -> Options {
+    Options { declared: false, ..options.clone() }
+}
+
+pub(super) fn adapt_inquiry(
+    repo: &Repo,
+    options: &Options,
+    symptom: &Symptom,
+    mut inquiry: Inquiry,
+) -> Result<Inquiry> {
     inquiry.warnings.splice(..0, symptom.warnings.iter().cloned());
     if let Leads::Nothing(reason) = &mut inquiry.leads {
         *reason = match symptom.spans.iter().any(|stretch| options.pathspec.matches(&stretch.file.path)) {
