@@ -14,6 +14,17 @@ use crate::data::Id;
 /// A commit's position in the graph, in order of discovery. It carries no meaning.
 pub(super) type NodeIndex = u32;
 
+/// A number that is never lower for a commit than for any of its ancestors, whatever their dates.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Generation(u32);
+
+impl Generation {
+    pub const LOWEST: Self = Self(0);
+    /// The generation of a commit that the commit-graph file lacks. It is the highest, since that file holds all the
+    /// ancestors of its commits.
+    pub const UNKNOWN: Self = Self(u32::MAX);
+}
+
 pub(super) struct Graph {
     nodes: boxcar::Vec<Node>,
     indices: Mutex<FxHashMap<Id, NodeIndex>>,
@@ -29,6 +40,7 @@ struct Node {
 
 pub(super) struct Links {
     pub tree: Id,
+    pub generation: Generation,
     pub parents: Box<[Edge]>,
     /// Of the paths that differ from the first parent.
     filter: Option<Filter>,
@@ -79,6 +91,15 @@ impl Graph {
 
     pub fn id(&self, index: NodeIndex) -> Id {
         self.nodes[index as usize].id
+    }
+
+    pub fn generation(&self, id: Id) -> Generation {
+        // A graft can give a commit a parent of a higher generation than the file records for it.
+        let Some((file, _)) = &self.commit_graph else { return Generation::UNKNOWN };
+        match file.commit_by_id(id) {
+            Some(commit) if self.grafts.is_empty() => Generation(commit.generation()),
+            _ => Generation::UNKNOWN,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -151,7 +172,7 @@ impl Repo {
         }
         let parents =
             parents.into_iter().map(|id| Edge { parent: self.graph.index(id), delta: OnceLock::new() }).collect();
-        Ok(node.links.get_or_init(|| Links { tree, parents, filter }))
+        Ok(node.links.get_or_init(|| Links { tree, generation: self.graph.generation(node.id), parents, filter }))
     }
 
     pub fn parents(&self, id: Id) -> Result<Vec<Id>> {

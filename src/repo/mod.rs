@@ -6,7 +6,7 @@ mod cache;
 mod commit_graph;
 mod commits;
 mod config;
-mod descent;
+mod dag;
 mod file_history;
 mod git;
 mod line_ranges;
@@ -31,6 +31,7 @@ use gix::bstr::ByteSlice;
 
 pub use cache::Memo;
 pub use config::{Config, ConfigValue};
+pub use dag::{Ancestor, BitSet, CommitSet, Dag, Reachable, Subgraph, Topology};
 pub use file_history::Revision;
 pub use patch::FileDiff;
 pub use refs::Reference;
