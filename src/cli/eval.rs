@@ -126,7 +126,7 @@ impl Evaluation<'_> {
         console: &mut Console,
     ) -> Result<()> {
         let history = Arc::new(History::new(folder.map_or_else(Repo::discover, Repo::open)?));
-        let (repo, settings) = (&history.repo, Settings::of(&history.repo)?);
+        let (repo, settings) = (&history.repo, Arc::new(Settings::of(&history.repo)?));
         let mut warnings: BTreeSet<String> = settings.warnings.iter().cloned().collect();
         let mut resolve = |algorithm: Algorithm| {
             let choices = Choices {
@@ -136,9 +136,8 @@ impl Evaluation<'_> {
                 weights: self.args.weights.clone(),
                 ..Choices::default()
             };
-            let (mut pipeline, its_warnings) = Pipeline::resolve(history.clone(), &settings, &choices)?;
-            Arc::make_mut(&mut pipeline.options).blind = true;
-            warnings.extend(its_warnings);
+            let pipeline = Pipeline::with_settings(history.clone(), settings.clone(), &choices)?.with_blind_model();
+            warnings.extend(pipeline.warnings.clone());
             Ok::<Pipeline, Error>(pipeline)
         };
         let pipelines = self.methods.iter().map(|&algorithm| resolve(algorithm)).collect::<Result<Vec<_>>>()?;
@@ -177,7 +176,7 @@ impl Evaluation<'_> {
             let outcomes: Vec<Outcome> =
                 analyses.iter().map(|analysis| Outcome::new(analysis, &one.culprits)).collect();
             let fault = analyses.into_iter().find_map(|analysis| analysis.succeeded().err());
-            (outcomes, fault, to_fit.as_ref().map(|pipeline| pipeline.inquire(&subject)))
+            (outcomes, fault, to_fit.as_ref().map(|pipeline| pipeline.gather_only(&subject)))
         };
         console.start_progress("Evaluating", all.len(), self.invocation.flag("progress"));
         in_order(&all, self.threads, work, |(scored, one), (outcomes, fault, inquiry)| {

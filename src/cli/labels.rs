@@ -16,7 +16,7 @@ use crate::session::settings::Settings;
 /// `git szz eval --labels`
 pub fn print(args: &Eval, repo_name: &str, console: &mut Console) -> Result<()> {
     let repo = Repo::discover()?;
-    let threads = workspace::threads(args.jobs, &Settings::of(&repo)?, []);
+    let threads = workspace::threads(args.jobs, &Settings::of(&repo)?, &[]);
     let mut labelled = declared(&repo, &args.range, threads)?;
     // Hash order samples the whole history evenly.
     labelled.sort_by_key(|one| one.fix.id);

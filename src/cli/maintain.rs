@@ -12,7 +12,6 @@ use crate::base::threads::in_order;
 use crate::commands::backport::{self, Examiner, Scope};
 use crate::commands::check::Reviewer;
 use crate::data::{Fix, Id, Status, TrailerFlaw, UNSHALLOW_HINT};
-use crate::engine::select::Issues;
 use crate::render::{Look, counted};
 use crate::report::{Format, Json, PlanWriter, Record, Report, Reviews, Trailer};
 
@@ -22,7 +21,7 @@ pub struct Task<'a> {
     pub shape: &'a Shape,
     pub origin: Origin,
     pub jobs: &'a [Job],
-    pub issues: &'a Issues,
+    pub reports: &'a crate::session::BugReports,
     pub digest: &'a str,
     pub terminal: bool,
 }
@@ -148,11 +147,9 @@ impl Task<'_> {
     }
 
     fn examiner(&self) -> Result<Examiner<'_>> {
-        let (repo, settings) = (self.here.repo(), &self.here.settings);
         let (selector, threads) =
             (self.here.selector(self.invocation)?, self.here.threads(self.invocation.args.batch.jobs));
-        let tracker = (!self.issues.is_empty()).then(|| settings.tracker(repo, None, self.issues)).transpose()?;
-        Ok(Examiner { tracker, ..Examiner::new(&self.here.pipeline, selector, threads) })
+        Examiner::new(&self.here.pipeline, selector, self.reports, threads)
     }
 
     fn look(&self) -> Result<Look> {

@@ -101,9 +101,9 @@ pub fn run(invocation: &Invocation, console: &mut Console) -> Result<bool> {
         console.page(config)?;
     }
 
-    if let Some(here) = &here {
-        let (shape, jobs, issues, digest) = (&shape, &jobs[..], &worker.issues, &*digest);
-        let task = Task { invocation, here, shape, origin, jobs, issues, digest, terminal };
+    if let (Some(here), Mode::Backport | Mode::FixesOf | Mode::Check) = (&here, shape.mode) {
+        let reports = &crate::session::BugReports { issues: std::mem::take(&mut worker.issues), ..Default::default() };
+        let task = Task { invocation, here, shape: &shape, origin, jobs: &jobs, reports, digest: &digest, terminal };
         match (shape.mode, args.reach.backport.as_ref().or(args.reach.fixes_of.as_ref())) {
             (Mode::Backport, Some(branch)) => return task.backport(branch, console),
             (Mode::FixesOf, Some(commit)) => return task.fixes_of(commit, &mut *report, console),

@@ -1,27 +1,30 @@
-//! The types that other programs see. They wrap the inner ones, which are free to change.
+//! Defines the types that other programs see. They wrap the inner ones, which are free to change.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::ValueEnum;
 
+use super::analyzer::Session;
+use super::live_history::LiveHistory;
+use super::settings::Choices;
+use super::stage_plan::StagePlan;
 use crate::base::error;
 use crate::base::threads;
-use crate::data::{self, Algorithm, Confidence};
-use crate::engine::gather;
+use crate::data::{self, Algorithm, Confidence, Subject};
 use crate::render::json_line;
 use crate::repo::Repo;
 use crate::report::{Json, Record};
-use crate::session::pipeline::Pipeline;
-use crate::session::settings::{Choices, Settings};
 
 /// A repository, with caches that make each further request cheaper. Threads may share one.
-pub struct History(Mutex<Arc<gather::History>>);
+pub struct History {
+    live: LiveHistory,
+}
 
 impl History {
     /// Opens the repository whose work tree or git directory is `folder`.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self(Mutex::new(Arc::new(gather::History::new(Repo::open(folder.as_ref()).map_err(Error)?)))))
+        let repo = Repo::open(folder.as_ref()).map_err(Error)?;
+        Ok(Self { live: LiveHistory::new(repo) })
     }
 
     /// Answers as `git szz` would in this repository: with its git config, `.git-szz.toml` and ignored commits.
@@ -30,29 +33,11 @@ impl History {
         threads::with_large_stack(|| self.answer(request)).flatten().map_err(Error)
     }
 
-    /// A program can outlive a fetch or a change of settings.
-    fn current(&self) -> error::Result<Arc<gather::History>> {
-        let mut history = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(repo) = history.repo.reopened_if_changed()? {
-            *history = Arc::new(gather::History::new(repo));
-        }
-        Ok(history.clone())
-    }
-
     fn answer(&self, request: &Request) -> error::Result<Analysis> {
-        let history = self.current()?;
-        let repo = &history.repo;
-        let unknown = |name: &str| error::Error::usage(format!("there is no algorithm '{name}'"));
-        let algorithm =
-            request.algorithm.as_deref().map(|name| Algorithm::from_str(name, true).map_err(|_| unknown(name)));
-        let choices = Choices { algorithm: algorithm.transpose()?, ..request.choices.clone() };
-        let settings = Settings::of(repo)?;
-        let (pipeline, warnings) = Pipeline::resolve(history.clone(), &settings, &choices)?;
-        let analysis = pipeline.analyze(&repo.fix(repo.resolve(&request.fix)?)?.into(), false).succeeded()?;
-        let json = json_line(&Json { top: Json::USUAL_TOP, explain: false }.wire(&Record::alone(repo, &analysis)));
-        let candidates = analysis.candidates.iter().map(|candidate| Candidate::new(&analysis, candidate)).collect();
-        let reason = analysis.status.reason().map(str::to_owned);
-        Ok(Analysis { candidates, reason, warnings: [settings.warnings, warnings, analysis.warnings].concat(), json })
+        let session = Session::new(self.live.current()?, &request.resolved_choices()?)?;
+        let subject = Subject::Fix(session.committed_fix(&request.fix)?);
+        let analysis = session.examine(subject.into(), &StagePlan::default()).succeeded()?;
+        Ok(Analysis::new(&session, &analysis))
     }
 }
 
@@ -65,27 +50,39 @@ pub struct Request {
 }
 
 impl Request {
-    /// `fix` is any revision that git understands.
+    /// Asks about `fix`, which is any revision that git understands.
     pub fn new(fix: impl Into<String>) -> Self {
         Self { fix: fix.into(), algorithm: None, choices: Choices::default() }
     }
 
-    /// One of the names of `--algorithm`.
+    /// Chooses the method, by one of the names that `--algorithm` takes.
     #[must_use]
     pub fn algorithm(self, name: impl Into<String>) -> Self {
         Self { algorithm: Some(name.into()), ..self }
     }
 
-    /// As `--vulnerability`.
+    /// Chooses whether to look for where the flaw first existed, as `--vulnerability` does.
     #[must_use]
     pub fn vulnerability(self, vulnerability: bool) -> Self {
         Self { choices: Choices { vulnerability, ..self.choices }, ..self }
     }
 
-    /// Whether reverts and commits that the fix's message names count; `false` is `--no-declared`.
+    /// Chooses whether reverts and commits that the fix's message names count; `false` is `--no-declared`.
     #[must_use]
     pub fn declared(self, declared: bool) -> Self {
         Self { choices: Choices { declared: Some(declared), ..self.choices }, ..self }
+    }
+
+    /// Returns the choices with the algorithm among them, or an error if there is no algorithm of that name.
+    fn resolved_choices(&self) -> error::Result<Choices> {
+        let mut choices = self.choices.clone();
+        if let Some(name) = &self.algorithm {
+            let ignore_case = true;
+            let algorithm = Algorithm::from_str(name, ignore_case)
+                .map_err(|_| error::Error::usage(format!("there is no algorithm '{name}'")))?;
+            choices.algorithm = Some(algorithm);
+        }
+        Ok(choices)
     }
 }
 
@@ -99,27 +96,37 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// The method's answer: usually one commit, and none when there is a [`reason`](Self::reason).
+    fn new(session: &Session, analysis: &data::Analysis) -> Self {
+        let record = Record::alone(session.repo(), analysis);
+        Self {
+            candidates: analysis.candidates.iter().map(|candidate| Candidate::new(analysis, candidate)).collect(),
+            reason: analysis.status.reason().map(str::to_owned),
+            warnings: [session.warnings.as_slice(), &analysis.warnings].concat(),
+            json: json_line(&Json { top: Json::USUAL_TOP, explain: false }.wire(&record)),
+        }
+    }
+
+    /// Returns the method's answer: usually one commit, and none when there is a [`reason`](Self::reason).
     pub fn verdict(&self) -> impl Iterator<Item = &Candidate> {
         self.candidates.iter().filter(|candidate| candidate.in_verdict)
     }
 
-    /// Every possible culprit, best first.
+    /// Returns every possible culprit, the best one first.
     pub fn candidates(&self) -> &[Candidate] {
         &self.candidates
     }
 
-    /// Why there is no candidate.
+    /// Returns why there is no candidate, or `None` when there is one.
     pub fn reason(&self) -> Option<&str> {
         self.reason.as_deref()
     }
 
-    /// What the command would say on standard error, such as that history is missing.
+    /// Returns what the command would say on standard error, such as that history is missing.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// The record of `--format=json`, with an empty `options`. It holds all that has no accessor here.
+    /// Returns the record of `--format=json`, with an empty `options`. It holds all that has no accessor here.
     pub fn json(&self) -> &str {
         &self.json
     }
@@ -133,7 +140,8 @@ pub struct Candidate {
     pub id: String,
     pub subject: String,
     pub confidence: Confidence,
-    /// `None` for a method that gives none, and for an answer that is not inferred.
+    /// How likely it is to be the culprit. This is `None` for a method that gives no probability, and for an answer
+    /// that is not inferred.
     pub probability: Option<f64>,
     /// Sentences that can be checked against the commit, strongest first.
     pub evidence: Vec<String>,
@@ -158,15 +166,17 @@ impl Candidate {
 pub struct Error(error::Error);
 
 impl Error {
-    /// What can be done about it.
+    /// Returns what can be done about it.
     pub fn hints(&self) -> &[String] {
-        &self.0.hints
+        let Self(error) = self;
+        &error.hints
     }
 }
 
 impl std::fmt::Display for Error {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
+        let Self(error) = self;
+        error.fmt(f)
     }
 }
 

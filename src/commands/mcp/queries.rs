@@ -1,32 +1,33 @@
-//! The tools that stand for a whole command line. None of them runs anything, so `--run` is not among them.
+//! Defines the tools that each stand for a whole command line. None of them runs anything, so `--run` is not among them.
 
-use super::server::{ROOM, Server, fix_named};
+use super::server::{ANSWER_CHARACTERS, McpServer, requested_fix};
 use crate::base::error::{Context, Error, Result};
 use crate::commands::backport::{self, Examiner, Scope};
-use crate::data::Analysis;
+use crate::data::{Analysis, Subject};
 use crate::engine::gather::Complaint;
 use crate::input::Source;
 use crate::render::{Look, json_line};
+use crate::repo::Repo;
 use crate::report::{Json, PlanWriter, Record};
-use crate::session::pipeline::Pipeline;
-use crate::session::settings::{Choices, Settings};
+use crate::session::settings::Choices;
+use crate::session::{BugReports, PullRequestStage, ReleaseStage, Session, StagePlan, core_count};
 use crate::stages::llm::tools::arguments::Kind::{List, Number, Switch, Text};
 use crate::stages::llm::tools::arguments::{Arguments, Parameter, optional, required};
 use crate::stages::llm::tools::paged;
 
-const SHOWN: usize = 5;
+/// A record is cut to this many candidates, and this many lines for each, to spare the agent's context.
+const MOST_SHOWN: usize = 5;
+/// A record names at most this many of the commits that were stepped past.
+const MOST_SKIPPED_SHOWN: usize = 10;
+/// A whole analysis may be twice as long as the answer of another tool.
+const PAGE_CHARACTERS: usize = 2 * ANSWER_CHARACTERS;
 
-pub struct Query {
+/// A tool that runs a whole analysis or plan, as opposed to one that only shows a piece of history.
+pub struct AnalysisQuery {
     pub name: &'static str,
     pub description: &'static str,
     pub parameters: &'static [Parameter],
-    pub run: fn(&Server, &Arguments<'_>) -> Result<String>,
-}
-
-impl Query {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        QUERIES.iter().find(|query| query.name == name)
-    }
+    pub run: fn(&McpServer, &Arguments<'_>) -> Result<String>,
 }
 
 pub const FIX: Parameter =
@@ -37,14 +38,15 @@ const BAD: Parameter = optional("commit", Text).described("A revision that has t
 const GOOD: Parameter = optional("good", List).described("Revisions that do not have the bug.");
 const MESSAGE: Parameter = optional("message", Text).described("A few words on what goes wrong.");
 
-pub static QUERIES: &[Query] = &[
-    Query {
+/// Every query, in the order in which the client sees them.
+pub static QUERIES: &[AnalysisQuery] = &[
+    AnalysisQuery {
         name: "analyze",
         description: "The whole offline analysis of a fix as JSON: the culprit, its confidence, its evidence and the best other candidates. Start here.",
         parameters: &[VULNERABILITY, SKIP, FIX],
         run: analyze,
     },
-    Query {
+    AnalysisQuery {
         name: "affected_releases",
         description: "The culprit of a fix, with the tags that have the bug, the first fixed tags, and the branches that still need the fix.",
         parameters: &[
@@ -56,7 +58,7 @@ pub static QUERIES: &[Query] = &[
         ],
         run: affected_releases,
     },
-    Query {
+    AnalysisQuery {
         name: "analyze_lines",
         description: "For a bug with no fix yet: the commits that most likely broke these lines, as git szz -L.",
         parameters: &[
@@ -68,7 +70,7 @@ pub static QUERIES: &[Query] = &[
         ],
         run: analyze_symptom,
     },
-    Query {
+    AnalysisQuery {
         name: "analyze_trace",
         description: "For a bug with no fix yet: the commits that most likely broke the code in a stack trace or a compiler's error, as git szz --trace.",
         parameters: &[
@@ -80,7 +82,7 @@ pub static QUERIES: &[Query] = &[
         ],
         run: analyze_symptom,
     },
-    Query {
+    AnalysisQuery {
         name: "backport_plan",
         description: "Which fixes a stable branch needs, whether each applies, and what must go with it, as git szz --backport. Nothing is picked.",
         parameters: &[
@@ -94,70 +96,92 @@ pub static QUERIES: &[Query] = &[
     },
 ];
 
-fn pipeline(server: &Server, arguments: &Arguments<'_>) -> Result<Pipeline> {
-    let (tags, assume) = (arguments.list("tags"), arguments.list("assume"));
-    server.pipeline(Choices { vulnerability: arguments.is_set("vulnerability"), tags, assume, ..Choices::default() })
+fn start_session(server: &McpServer, arguments: &Arguments<'_>) -> Result<Session> {
+    server.session(Choices {
+        vulnerability: arguments.is_set("vulnerability"),
+        tags: arguments.list("tags"),
+        assume: arguments.list("assume"),
+        ..Choices::default()
+    })
 }
 
-fn analyze(server: &Server, arguments: &Arguments<'_>) -> Result<String> {
-    let pipeline = pipeline(server, arguments)?;
-    let analysis = pipeline.analyze(&fix_named(pipeline.repo(), arguments)?.into(), true).succeeded()?;
-    as_record(&pipeline, pipeline.with_arrivals(analysis, false), arguments)
+fn analyze(server: &McpServer, arguments: &Arguments<'_>) -> Result<String> {
+    let session = start_session(server, arguments)?;
+    let subject = requested_fix(&session, arguments)?.into();
+    answer(&session, subject, StagePlan { pull_request: PullRequestStage::Find, ..StagePlan::default() }, arguments)
 }
 
-fn affected_releases(server: &Server, arguments: &Arguments<'_>) -> Result<String> {
-    let pipeline = pipeline(server, arguments)?;
-    let mut analysis = pipeline.analyze(&fix_named(pipeline.repo(), arguments)?.into(), true).succeeded()?;
-    analysis.candidates.truncate(analysis.verdict.len());
-    as_record(&pipeline, pipeline.with_releases(analysis, 0)?, arguments)
+fn affected_releases(server: &McpServer, arguments: &Arguments<'_>) -> Result<String> {
+    let session = start_session(server, arguments)?;
+    let subject = requested_fix(&session, arguments)?.into();
+    answer(&session, subject, StagePlan { releases: ReleaseStage::VerdictAlone, ..StagePlan::default() }, arguments)
 }
 
-fn analyze_symptom(server: &Server, arguments: &Arguments<'_>) -> Result<String> {
-    let pipeline = pipeline(server, arguments)?;
-    let complaint = Complaint {
+fn analyze_symptom(server: &McpServer, arguments: &Arguments<'_>) -> Result<String> {
+    let session = start_session(server, arguments)?;
+    let subject = session.locate_symptom(&Complaint {
         lines: arguments.list("lines"),
         trace: arguments.text("trace").map(|text| Source { name: "the trace".into(), text: text.into() }),
         commit: arguments.text("commit").map(str::to_owned),
         good: arguments.list("good"),
         message: arguments.text("message").unwrap_or_default().to_owned(),
-    };
-    let analysis = pipeline.analyze(&complaint.locate(pipeline.repo(), &pipeline.options)?, true).succeeded()?;
-    as_record(&pipeline, analysis, arguments)
+    })?;
+    answer(&session, subject, StagePlan::default(), arguments)
 }
 
-fn backport_plan(server: &Server, arguments: &Arguments<'_>) -> Result<String> {
-    let pipeline = pipeline(server, arguments)?;
-    let (repo, branch, fixes) = (pipeline.repo(), arguments.given("branch"), arguments.list("fixes"));
-    let scope = match (arguments.text("since"), arguments.text("until"), fixes.is_empty()) {
-        (None, None, true) => Scope::SinceFork,
-        (None, None, false) => Scope::Fixes(fixes.iter().map(|name| repo.resolve(name)).collect::<Result<_>>()?),
-        (since, until, true) => {
-            let (from, to) = (repo.resolve(since.unwrap_or(branch))?, repo.resolve(until.unwrap_or("HEAD"))?);
-            Scope::Range(repo.range(&[to], &[from])?)
-        }
-        (_, _, false) => return Err(Error::new("give either 'fixes' or a range, not both")),
-    };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let examiner = Examiner::new(&pipeline, Settings::of(repo)?.selector(repo, None)?, threads);
-    let plan = backport::plan(&examiner, branch, scope, &mut |_, _| {})?;
+fn backport_plan(server: &McpServer, arguments: &Arguments<'_>) -> Result<String> {
+    let session = start_session(server, arguments)?;
+    let repo = session.repo();
+    let branch = arguments.given("branch");
+    let scope = backport_scope(repo, branch, arguments)?;
+    let no_reports = BugReports::default();
+    let finder = Examiner::new(&session, session.settings.selector(repo, None)?, &no_reports, core_count())?;
+    let plan = backport::plan(&finder, branch, scope, &mut |_, _| {})?;
     let writer = PlanWriter { repo, plan: &plan, look: Look::default() };
     let warnings: String = plan.warnings.iter().map(|warning| format!("warning: {warning}\n")).collect();
-    Ok(paged(&format!("{}\n{warnings}\n{}", writer.totals(), writer.text(false)?), arguments.skip(), 2 * ROOM))
+    let text = format!("{}\n{warnings}\n{}", writer.totals(), writer.text(false)?);
+    Ok(paged(&text, arguments.skip(), PAGE_CHARACTERS))
 }
 
-/// One line of JSON if that fits, and else pages of it spread over lines.
-fn as_record(pipeline: &Pipeline, mut analysis: Analysis, arguments: &Arguments<'_>) -> Result<String> {
-    analysis.candidates.truncate(SHOWN.max(analysis.verdict.len()));
-    analysis.candidates.iter_mut().for_each(|candidate| candidate.lines.truncate(SHOWN));
-    analysis.skipped.truncate(2 * SHOWN);
-    if pipeline.options.blind {
-        analysis.subject = pipeline.repo().blinded(&analysis.subject)?;
+fn backport_scope(repo: &Repo, branch: &str, arguments: &Arguments<'_>) -> Result<Scope> {
+    let since = arguments.text("since");
+    let until = arguments.text("until");
+    let fixes = arguments.list("fixes");
+    if since.is_none() && until.is_none() {
+        if fixes.is_empty() {
+            return Ok(Scope::SinceFork);
+        }
+        return Ok(Scope::Fixes(fixes.iter().map(|name| repo.resolve(name)).collect::<Result<_>>()?));
     }
-    let (record, json) = (Record::alone(pipeline.repo(), &analysis), Json { top: SHOWN, explain: false });
+    if !fixes.is_empty() {
+        return Err(Error::new("give either 'fixes' or a range, not both"));
+    }
+    let from = repo.resolve(since.unwrap_or(branch))?;
+    let to = repo.resolve(until.unwrap_or("HEAD"))?;
+    Ok(Scope::Range(repo.range(&[to], &[from])?))
+}
+
+/// Analyses the subject and returns its record: on one line if that fits, and else spread over lines and cut into pages.
+fn answer(session: &Session, subject: Subject, plan: StagePlan<'_>, arguments: &Arguments<'_>) -> Result<String> {
+    let mut analysis = session.examine(subject.into(), &StagePlan { spare_thread: true, ..plan }).succeeded()?;
+    shorten(&mut analysis);
+    if session.options.blind {
+        analysis.subject = session.repo().blinded(&analysis.subject)?;
+    }
+    let record = Record::alone(session.repo(), &analysis);
+    let json = Json { top: MOST_SHOWN, explain: false };
     let line = json_line(&json.wire(&record));
-    if line.len() <= 2 * ROOM {
+    if line.len() <= PAGE_CHARACTERS {
         return Ok(line);
     }
-    let spread = serde_json::to_string_pretty(&json.wire(&record)).context(|| "cannot write JSON")?;
-    Ok(paged(&spread, arguments.skip(), 2 * ROOM))
+    let lines = serde_json::to_string_pretty(&json.wire(&record)).context(|| "cannot write JSON")?;
+    Ok(paged(&lines, arguments.skip(), PAGE_CHARACTERS))
+}
+
+fn shorten(analysis: &mut Analysis) {
+    analysis.candidates.truncate(MOST_SHOWN.max(analysis.verdict.len()));
+    for candidate in &mut analysis.candidates {
+        candidate.lines.truncate(MOST_SHOWN);
+    }
+    analysis.skipped.truncate(MOST_SKIPPED_SHOWN);
 }

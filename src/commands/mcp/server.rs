@@ -1,115 +1,90 @@
-//! What outlives one call, and the calls that a conversation about one fix makes.
+//! Holds what the MCP server keeps from one call to the next.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use serde_json::Value;
-
-use super::queries::{FIX, Query};
-use crate::base::error::{Error, Result};
-use crate::data::{Algorithm, Fix, Goal};
+use crate::base::error::Result;
+use crate::data::{Algorithm, Fix, Goal, Subject};
 use crate::engine::gather::History;
 use crate::repo::Repo;
-use crate::session::pipeline::Pipeline;
-use crate::session::settings::{Choices, Settings};
-use crate::stages::llm;
-use crate::stages::llm::tools::arguments::{Arguments, Kind, Parameter, optional};
-use crate::stages::llm::tools::{CONVENTIONS, DATA_NOTICE, Tool, Toolbox, as_data};
+use crate::session::settings::Choices;
+use crate::session::{LiveHistory, Session, StagePlan, UncommittedChange};
+use crate::stages::llm::tools::Toolbox;
+use crate::stages::llm::tools::arguments::Arguments;
 
-/// Characters in one answer. A coding agent has a long context and its own budget.
-pub const ROOM: usize = 12_000;
+/// One answer holds at most this many characters. That is generous, as a coding agent has a long context and its own
+/// budget.
+pub const ANSWER_CHARACTERS: usize = 12_000;
 
-pub struct Server {
-    /// Keeps its caches between calls. Refs and settings are read again for each.
-    history: Mutex<Arc<History>>,
+/// The state of a running MCP server. The history keeps its caches, and each call gets a new session on it.
+pub struct McpServer {
+    history: LiveHistory,
+    /// The choice of `--declared` or `--no-declared`, if one was made.
     declared: Option<bool>,
-    latest: Mutex<Option<(Goal, Arc<Toolbox>)>>,
+    /// A conversation asks about one fix many times in a row, so the tools for the last fix are kept.
+    last_toolbox: Mutex<Option<CachedToolbox>>,
 }
 
-pub enum Callable {
-    Query(&'static Query),
-    Tool(&'static Tool),
+/// The history tools for one fix, with what they were made from.
+struct CachedToolbox {
+    history: Arc<History>,
+    goal: Goal,
+    toolbox: Arc<Toolbox>,
 }
 
-impl Callable {
-    pub fn named(name: &str) -> Option<Self> {
-        Query::named(name).map(Self::Query).or(Tool::named(name).map(Self::Tool))
-    }
-
-    pub fn parameters(&self) -> Vec<Parameter> {
-        match self {
-            Self::Query(query) => query.parameters.to_vec(),
-            Self::Tool(tool) => [tool.parameters(), vec![FIX]].concat(),
-        }
-    }
-}
-
-pub fn fix_named(repo: &Repo, arguments: &Arguments<'_>) -> Result<Fix> {
-    match arguments.text("fix").map_or("HEAD", str::trim) {
-        "staged" => repo.staged(),
-        "worktree" => repo.worktree(),
-        name => repo.fix(repo.resolve(name)?),
+impl CachedToolbox {
+    fn serves(&self, fix: &Fix, goal: Goal) -> bool {
+        let cached = &self.toolbox.fix;
+        self.goal == goal
+            && cached.id == fix.id
+            && cached.parents == fix.parents
+            && cached.uncommitted == fix.uncommitted
     }
 }
 
-impl Server {
-    /// Bad settings stop the server now, where the user sees why.
+impl McpServer {
     pub fn start(declared: Option<bool>) -> Result<Self> {
-        let history = Mutex::new(Arc::new(History::new(Repo::discover()?)));
-        let server = Self { history, declared, latest: Mutex::default() };
-        server.pipeline(Choices::default())?;
+        let server = Self { history: LiveHistory::new(Repo::discover()?), declared, last_toolbox: Mutex::default() };
+        // Bad settings stop the server now, where the user sees why.
+        server.session(Choices::default())?;
         Ok(server)
     }
 
-    /// The client is the language model, so the method is always `auto`.
-    pub fn pipeline(&self, choices: Choices) -> Result<Pipeline> {
-        let mut history = self.history.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(repo) = history.repo.reopened_if_changed()? {
-            *history = Arc::new(History::new(repo));
-            *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = None;
-        }
+    /// Starts the session for one call. The client is itself the language model, so the method is always `auto`.
+    pub fn session(&self, choices: Choices) -> Result<Session> {
+        let history = self.history.current()?;
+        self.lock_toolbox().take_if(|cached| !Arc::ptr_eq(&cached.history, &history));
         let choices =
             Choices { algorithm: Some(Algorithm::Auto), escalate: Some(false), declared: self.declared, ..choices };
-        Ok(Pipeline::resolve(history.clone(), &Settings::of(&history.repo)?, &choices)?.0)
+        Session::new(history, &choices)
     }
 
-    /// A conversation asks about one fix many times in a row.
-    fn toolbox(&self, arguments: &Arguments<'_>, goal: Goal) -> Result<Arc<Toolbox>> {
-        let pipeline = self.pipeline(Choices { vulnerability: goal == Goal::Vulnerability, ..Choices::default() })?;
-        let fix = fix_named(pipeline.repo(), arguments)?;
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((known, tools)) = latest.as_ref()
-            && (*known, tools.fix.id, &tools.fix.parents, &tools.fix.uncommitted)
-                == (goal, fix.id, &fix.parents, &fix.uncommitted)
+    /// Returns the history tools for the fix that the arguments name. The fix is analysed unless it was the last one.
+    pub fn toolbox(&self, arguments: &Arguments<'_>, goal: Goal) -> Result<Arc<Toolbox>> {
+        let session = self.session(Choices { vulnerability: goal == Goal::Vulnerability, ..Choices::default() })?;
+        let fix = requested_fix(&session, arguments)?;
+        let mut last_toolbox = self.lock_toolbox();
+        if let Some(cached) = last_toolbox.as_ref()
+            && cached.serves(&fix, goal)
         {
-            return Ok(tools.clone());
+            return Ok(cached.toolbox.clone());
         }
-        let analysis = pipeline.analyze(&fix.into(), true).succeeded()?;
-        let tools = Arc::new(Toolbox::new(pipeline.history, pipeline.options, analysis, ROOM)?);
-        *latest = Some((goal, tools.clone()));
-        Ok(tools)
+        let plan = StagePlan { spare_thread: true, ..StagePlan::default() };
+        let analysis = session.examine(Subject::Fix(fix).into(), &plan).succeeded()?;
+        let toolbox = Arc::new(Toolbox::new(session.history.clone(), session.options, analysis, ANSWER_CHARACTERS)?);
+        *last_toolbox = Some(CachedToolbox { history: session.history, goal, toolbox: toolbox.clone() });
+        Ok(toolbox)
     }
 
-    pub fn call(&self, callable: &Callable, given: &Value) -> Result<String> {
-        let arguments = Arguments::checked(given, &callable.parameters())?;
-        match callable {
-            Callable::Query(query) => (query.run)(self, &arguments),
-            Callable::Tool(tool) => self.toolbox(&arguments, Goal::Regression)?.call(tool, &arguments),
-        }
+    fn lock_toolbox(&self) -> MutexGuard<'_, Option<CachedToolbox>> {
+        self.last_toolbox.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
 
-    pub fn prompt(&self, name: &str, given: &Value) -> Result<String> {
-        let (workflow, goal) = match name {
-            "agentic" => (llm::agentic_workflow(), Goal::Regression),
-            "mas" => (llm::mas_workflow(), Goal::Vulnerability),
-            _ => return Err(Error::new(format!("there is no prompt '{name}'"))),
-        };
-        let arguments = Arguments::checked(given, &[FIX, optional("advisory", Kind::Text)])?;
-        let tools = self.toolbox(&arguments, goal)?;
-        let fix = tools.fix.id.map_or_else(|| arguments.given("fix").to_owned(), |id| id.to_string());
-        let (briefing, advisory) =
-            (llm::briefing(&tools)?, arguments.text("advisory").map(as_data).unwrap_or_default());
-        Ok(format!(
-            "{workflow}\nUse this server's tools with fix=\"{fix}\", and name only a commit that they have shown. {CONVENTIONS}\n{DATA_NOTICE}\n\n{briefing}\n{advisory}"
-        ))
+/// Returns the fix that the argument `fix` names, which is HEAD by default.
+pub fn requested_fix(session: &Session, arguments: &Arguments<'_>) -> Result<Fix> {
+    match arguments.text("fix").map_or("HEAD", str::trim) {
+        "staged" => session.uncommitted_fix(&UncommittedChange::Staged, None),
+        "worktree" => session.uncommitted_fix(&UncommittedChange::WorkTree, None),
+        revision => session.committed_fix(revision),
     }
 }

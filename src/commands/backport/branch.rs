@@ -1,0 +1,41 @@
+//! Describes the stable branch for which a plan is made.
+
+use std::sync::Mutex;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::error::Result;
+use crate::data::Id;
+use crate::stages::releases::{Commits, Mend, Presence, Scene};
+
+/// The stable branch for which a plan is made, and what is known so far of the commits that it has.
+pub(super) struct Branch<'a> {
+    pub scene: Scene<'a>,
+    pub tip: Id,
+    /// The tip and all its ancestors.
+    pub history: Commits<'a>,
+    /// The tips of the lines of development that the fixes come from.
+    pub upstream: Vec<Id>,
+    /// The answers that `copy_of` has given.
+    pub copies: Mutex<FxHashMap<Id, Option<Id>>>,
+}
+
+impl Branch<'_> {
+    /// Returns the branch's copy of a commit, which may be the commit itself, or `None` when the branch lacks it.
+    pub fn copy_of(&self, id: Id) -> Result<Option<Id>> {
+        if self.history.contains(id) {
+            return Ok(Some(id));
+        }
+        if let Some(&known) = self.copies.lock().expect("no holder panics").get(&id) {
+            return Ok(known);
+        }
+        let mut change = Mend::new(self.scene, &self.scene.repo.fix(id)?)?;
+        let copy = match change.presence(self.tip)? {
+            Presence::Has(copy) => Some(copy),
+            Presence::Unsure { .. } => change.whole.lineage.live_copy(self.tip),
+            Presence::Lacks => None,
+        };
+        self.copies.lock().expect("no holder panics").insert(id, copy);
+        Ok(copy)
+    }
+}

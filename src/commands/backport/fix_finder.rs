@@ -1,0 +1,98 @@
+//! Tells fixes from other commits, more leniently than a plain run does, and finds their culprits.
+
+use crate::base::error::{Error, Result};
+use crate::base::threads::in_order;
+use crate::data::{Analysis, Fix, Id, SelectedBy};
+use crate::engine::select::Selector;
+use crate::session::{BugReports, Session, SubjectPreparer};
+
+/// A missed fix costs a stable branch more than an extra one costs the plan's reader, so the plan uses a lower
+/// threshold: the odds that it asks of the classifier are this share of the usual ones.
+const LENIENCE: f64 = 2.0 / 3.0;
+/// A range with few fixes says little about its project's habits, so the share of fixes that are marked as such is
+/// worked out as if there were this many more unmarked ones.
+const IMAGINED_UNMARKED_FIXES: usize = 10;
+
+/// A function that is told how many commits are done, and how many there are in all.
+#[deprecated(note = "rename: ProgressCallback")]
+pub type Progress<'a> = &'a mut dyn FnMut(usize, usize);
+
+/// Picks out the fixes that a stable branch may want, and finds the culprit of each.
+#[deprecated(note = "rename: FixFinder")]
+pub struct Examiner<'a> {
+    #[deprecated(note = "rename: session")]
+    pub pipeline: &'a Session,
+    pub threads: usize,
+    selector: Selector,
+    preparer: SubjectPreparer<'a>,
+}
+
+/// A commit that the selector took for a fix, with what is needed to judge it again among the others.
+struct SelectedCommit {
+    id: Id,
+    is_marked_as_fix: bool,
+    /// The classifier's probability, when nothing but the classifier selected the commit.
+    guessed_with: Option<f64>,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(session: &'a Session, selector: Selector, reports: &'a BugReports, threads: usize) -> Result<Self> {
+        let threshold = scale_odds(selector.threshold, LENIENCE);
+        // Stable branches take the fixes of their tests and builds too.
+        let selector = Selector { product_only: false, threshold, ..selector };
+        Ok(Self { pipeline: session, threads, selector, preparer: SubjectPreparer::new(session, reports, None)? })
+    }
+
+    /// Returns the fixes among these commits. The more of them are marked as fixes, the less likely it is that an
+    /// unmarked commit is one, and so the more is asked of the classifier.
+    pub(super) fn fixes_among(&self, commits: &[Id]) -> Result<Vec<Id>> {
+        let mut selected = Vec::new();
+        in_order(
+            commits,
+            self.threads,
+            |&id| self.select(id),
+            |_, commit| {
+                selected.extend(commit);
+                Ok(())
+            },
+        )?;
+        let marked = selected.iter().filter(|commit| commit.is_marked_as_fix).count();
+        let marked_share = marked as f64 / (selected.len() + IMAGINED_UNMARKED_FIXES) as f64;
+        let threshold =
+            if self.selector.all { 0.0 } else { scale_odds(self.selector.threshold, 1.0 / (1.0 - marked_share)) };
+        selected.retain(|commit| commit.guessed_with.is_none_or(|probability| probability >= threshold));
+        Ok(selected.iter().map(|commit| commit.id).collect())
+    }
+
+    /// Returns `None` for a commit that is no fix.
+    fn select(&self, id: Id) -> Option<SelectedCommit> {
+        let Ok(fix) = self.fix(id) else {
+            // A commit that cannot be read stays in, so that its own record reports the cause.
+            return Some(SelectedCommit { id, is_marked_as_fix: false, guessed_with: None });
+        };
+        let grounds = fix.grounds?;
+        Some(SelectedCommit {
+            id,
+            is_marked_as_fix: matches!(fix.selected_by, SelectedBy::Declared | SelectedBy::Prefix | SelectedBy::Stable),
+            guessed_with: (fix.selected_by == SelectedBy::Classifier).then_some(grounds.probability),
+        })
+    }
+
+    /// Reads a commit, with its report date. The result has `grounds` only if it is selected as a fix.
+    pub(super) fn fix(&self, id: Id) -> Result<Fix> {
+        let mut fix = self.preparer.read_and_select(id, &self.selector)?;
+        fix.reported = self.preparer.report_date(None, &fix.message);
+        Ok(fix)
+    }
+
+    /// Returns the record of a commit that could not be examined, with as much of the commit as can be read.
+    pub(super) fn failure(&self, id: Id, error: Error) -> Analysis {
+        let fix = self.pipeline.repo().fix(id).unwrap_or(Fix { id: Some(id), ..Fix::default() });
+        self.pipeline.failure(fix.into(), error)
+    }
+}
+
+/// Returns the probability whose odds are `factor` times those of `probability`.
+fn scale_odds(probability: f64, factor: f64) -> f64 {
+    probability * factor / (probability * factor + 1.0 - probability)
+}

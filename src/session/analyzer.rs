@@ -1,0 +1,80 @@
+//! Defines the `Session`, and the ways to open one. Its stages are in `stages.rs`, and its subjects in `subjects.rs`.
+
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use crate::base::error::Result;
+use crate::data::{Goal, Method, Options};
+use crate::engine::gather::History;
+use crate::repo::Repo;
+use crate::session::settings::{Choices, Settings};
+use crate::stages::llm::Endpoint;
+use crate::stages::releases::Catalog;
+
+/// One repository with its settings and a caller's choices applied, ready to analyse any number of subjects.
+/// Threads may share a session.
+pub struct Session {
+    pub history: Arc<History>,
+    pub settings: Arc<Settings>,
+    pub options: Arc<Options>,
+    /// What is wrong with the settings, the choices or the ignore files. A caller shows these once.
+    pub warnings: Vec<String>,
+    /// The language model, which is present only when the method asks one.
+    pub(super) endpoint: Option<Endpoint>,
+    /// Under `--vulnerability`, the same options without it, which give a second opinion.
+    pub(super) regression_options: Option<Options>,
+    /// The tags and branches, which are read when the first subject needs its releases.
+    pub(super) catalog: OnceLock<Result<Catalog>>,
+}
+
+impl Session {
+    /// Opens the repository that git would use in the current folder, for the rest of the process's life.
+    pub fn open_here(choices: &Choices) -> Result<Self> {
+        let history = Arc::new(History::new(Repo::discover()?));
+        // Freeing the caches entry by entry at the end would slow a short run by a tenth.
+        std::mem::forget(history.clone());
+        Self::new(history, choices)
+    }
+
+    /// Opens the repository in exactly this folder.
+    pub fn open(folder: &Path, choices: &Choices) -> Result<Self> {
+        Self::new(Arc::new(History::new(Repo::open(folder)?)), choices)
+    }
+
+    /// Starts a session on a history that is already open, and reads its settings as they are now.
+    pub fn new(history: Arc<History>, choices: &Choices) -> Result<Self> {
+        let settings = Arc::new(Settings::of(&history.repo)?);
+        Self::with_settings(history, settings, choices)
+    }
+
+    /// Starts a session under settings that were read before, so that several sessions can share them.
+    pub fn with_settings(history: Arc<History>, settings: Arc<Settings>, choices: &Choices) -> Result<Self> {
+        let repo = &history.repo;
+        let (options, choice_warnings) = settings.options(repo, choices)?;
+        let endpoint = settings.endpoint(repo, options.method)?;
+        let regression_options = match options.method {
+            Method::Fitted(Goal::Vulnerability) => Some(settings.as_usual(repo, &options)?),
+            _ => None,
+        };
+        Ok(Self {
+            warnings: [settings.warnings.clone(), choice_warnings].concat(),
+            history,
+            settings,
+            options: Arc::new(options),
+            endpoint,
+            regression_options,
+            catalog: OnceLock::new(),
+        })
+    }
+
+    /// Keeps a language model from learning what a fix's message says of its culprit, as a fair measurement needs.
+    #[must_use]
+    pub fn with_blind_model(mut self) -> Self {
+        Arc::make_mut(&mut self.options).blind = true;
+        self
+    }
+
+    pub fn repo(&self) -> &Repo {
+        &self.history.repo
+    }
+}

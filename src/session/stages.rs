@@ -1,0 +1,205 @@
+//! Runs the stages of an analysis. This file is the only place that knows their order:
+//!
+//! 1. *gather* reads the history, and *decide* ranks what was read;
+//! 2. *dissent* notes when a vulnerability's answer differs from the ordinary one;
+//! 3. *close call* suggests a bisection when the best candidates are hard to tell apart;
+//! 4. a *language model* is asked, if the method has one;
+//! 5. *prove* runs the user's test, and only in [`Session::examine_and_prove`];
+//! 6. the *pull request* that brought each answer is looked up;
+//! 7. the affected *releases* are worked out, last, so that they are those of the final answer.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::analyzer::Session;
+use super::bug_reports::PreparedSubject;
+use super::stage_plan::{PullRequestStage, ReleaseStage, StagePlan};
+use crate::base::error::{Error, Result};
+use crate::base::threads::with_large_stack;
+use crate::data::{Analysis, GatherRequest, Id, Options, Status, Subject, UNTRACED};
+use crate::engine::decide::{decide, note_dissent};
+use crate::engine::gather::{Inquiry, gather, good_commits};
+use crate::stages::llm::consult;
+use crate::stages::prove::{self, Event, Test};
+use crate::stages::pull_request;
+use crate::stages::releases::{self, Catalog, Scene};
+
+/// The user's test as the command line gives it: `--run` and the options that go with it.
+/// No setting stands behind any of these, and neither the MCP server nor the library makes one.
+#[derive(Debug, Clone)]
+pub struct TestOptions {
+    pub command: String,
+    /// Whether the test files that the fix changes are laid over each commit.
+    pub carries_tests: bool,
+    /// More files and folders to lay over each commit.
+    pub carry: Vec<PathBuf>,
+    /// A failure counts only when its output matches this.
+    pub fails_with: Option<regex::Regex>,
+    /// A commit passes only when this many runs do.
+    pub repeat: u32,
+    pub timeout: Option<Duration>,
+    /// The revisions at which the user expects the test to pass.
+    pub good: Vec<String>,
+}
+
+impl Session {
+    /// Returns the culprit of a subject and nothing more. It is [`examine`](Self::examine) under the default plan.
+    pub fn find_culprit(&self, subject: &Subject) -> Analysis {
+        self.rank_candidates(subject, &StagePlan::default())
+    }
+
+    /// Runs every stage that the method and the plan ask for. It never runs a command.
+    /// A failure, even a bug of ours, becomes the status of this analysis, so that a batch can go on.
+    pub fn examine(&self, prepared: PreparedSubject, plan: &StagePlan<'_>) -> Analysis {
+        let analysis = self.rank_prepared(&prepared, plan);
+        self.add_context(analysis, plan).unwrap_or_else(|error| self.failure(prepared.subject, error))
+    }
+
+    /// Does what [`examine`](Self::examine) does, and settles the answer by running the user's test on old commits.
+    /// This is the only way from a session to running a command. `watcher` is told of each step of the search.
+    pub fn examine_and_prove(
+        &self,
+        prepared: &PreparedSubject,
+        plan: &StagePlan<'_>,
+        test: &TestOptions,
+        watcher: &mut dyn FnMut(Event<'_>),
+    ) -> Result<Analysis> {
+        let ranked = with_large_stack(|| self.rank_prepared(prepared, plan))?;
+        if matches!(ranked.status, Status::Failed(_)) {
+            return Ok(ranked);
+        }
+        let test = self.resolve_test(test, &ranked.subject)?;
+        let proved = prove::prove(self.repo(), &self.options.roles, ranked, &test, watcher)?;
+        self.add_context(proved, plan)
+    }
+
+    /// Runs the last two stages, which say where the answer came from and which releases have it.
+    /// A caller that keeps few of its analyses calls this afterwards, for those alone.
+    pub fn add_context(&self, analysis: Analysis, plan: &StagePlan<'_>) -> Result<Analysis> {
+        if matches!(analysis.status, Status::Failed(_)) {
+            return Ok(analysis);
+        }
+        let analysis = self.add_pull_requests(analysis, plan.pull_request);
+        self.add_releases(analysis, plan)
+    }
+
+    /// Runs the first stage alone, for a caller that will decide under weights that are yet to be fitted.
+    pub fn gather_only(&self, subject: &Subject) -> Result<Inquiry> {
+        catch_panic(|| gather(&self.history, &GatherRequest { subject, options: &self.options, spare_thread: false }))
+    }
+
+    /// Returns the record of a subject that could not be analysed.
+    pub fn failure(&self, subject: Subject, error: Error) -> Analysis {
+        Analysis::failure(subject, self.options.method.algorithm(), error)
+    }
+
+    /// Returns the record of a subject that is only listed, and for which no stage runs.
+    pub fn untraced(&self, subject: Subject) -> Analysis {
+        Analysis::new(subject, self.options.method.algorithm(), Status::Nothing(UNTRACED.into()))
+    }
+
+    /// Returns what the code for releases needs in order to look for changes among the refs of this catalog.
+    pub fn scene<'a>(&'a self, catalog: &'a Catalog) -> Scene<'a> {
+        Scene { repo: self.repo(), catalog, roles: &self.options.roles }
+    }
+
+    fn rank_prepared(&self, prepared: &PreparedSubject, plan: &StagePlan<'_>) -> Analysis {
+        let mut analysis = self.rank_candidates(&prepared.subject, plan);
+        analysis.warnings.extend(prepared.warning.clone());
+        analysis
+    }
+
+    /// Runs the first four stages.
+    fn rank_candidates(&self, subject: &Subject, plan: &StagePlan<'_>) -> Analysis {
+        let ranked = catch_panic(|| {
+            let analysis = self.gather_and_decide(subject, &self.options, plan)?;
+            let analysis = self.add_dissent(analysis, subject, plan)?;
+            let analysis = prove::suggest_bisection(self.repo(), analysis)?;
+            Ok(self.ask_language_model(analysis))
+        });
+        ranked.unwrap_or_else(|error| self.failure(subject.clone(), error))
+    }
+
+    fn gather_and_decide(&self, subject: &Subject, options: &Options, plan: &StagePlan<'_>) -> Result<Analysis> {
+        let gathered = gather(&self.history, &GatherRequest { subject, options, spare_thread: plan.spare_thread })?;
+        Ok(decide(&gathered, &options.weights_for(subject)))
+    }
+
+    /// Compares an inferred answer under `--vulnerability` with the one that the ordinary ranking gives.
+    fn add_dissent(&self, analysis: Analysis, subject: &Subject, plan: &StagePlan<'_>) -> Result<Analysis> {
+        let Some(regression_options) = &self.regression_options else { return Ok(analysis) };
+        if analysis.answers().all(|answer| answer.basis.is_given()) {
+            return Ok(analysis);
+        }
+        let second_opinion = self.gather_and_decide(subject, regression_options, plan)?;
+        Ok(note_dissent(analysis, &second_opinion))
+    }
+
+    fn ask_language_model(&self, mut analysis: Analysis) -> Analysis {
+        let Some(endpoint) = &self.endpoint else { return analysis };
+        if analysis.subject.fix().is_none() {
+            analysis.warnings.push("a language model is asked only about a fix, so this answer is auto's".to_owned());
+            return analysis;
+        }
+        consult(endpoint, &self.history, &self.options, analysis)
+    }
+
+    fn resolve_test(&self, test: &TestOptions, subject: &Subject) -> Result<Test> {
+        let good = match subject.buggy_commit() {
+            Some(bad) => good_commits(self.repo(), &test.good, bad)?,
+            None => Vec::new(),
+        };
+        Ok(Test {
+            command: test.command.clone(),
+            carries_tests: test.carries_tests,
+            carry: test.carry.clone(),
+            fails_with: test.fails_with.clone(),
+            repeat: test.repeat,
+            timeout: test.timeout,
+            good,
+        })
+    }
+
+    fn add_pull_requests(&self, mut analysis: Analysis, stage: PullRequestStage) -> Analysis {
+        // The published methods answer as published, with many commits, and are chosen for their speed.
+        if stage == PullRequestStage::Skip || self.options.method.is_published() {
+            return analysis;
+        }
+        let advise = stage == PullRequestStage::FindAndAdvise;
+        // This is an extra, so a history that cannot be read this far costs a warning and not the answer.
+        match catch_panic(|| pull_request::add(&self.history, &self.options, analysis.clone(), advise)) {
+            Ok(with_pull_requests) => with_pull_requests,
+            Err(error) => {
+                analysis.warnings.push(format!("cannot tell where the culprit came from: {error}"));
+                analysis
+            }
+        }
+    }
+
+    fn add_releases(&self, mut analysis: Analysis, plan: &StagePlan<'_>) -> Result<Analysis> {
+        let top = match plan.releases {
+            ReleaseStage::Skip => return Ok(analysis),
+            ReleaseStage::VerdictAndTop { top } => top,
+            ReleaseStage::VerdictAlone => {
+                analysis.candidates.truncate(analysis.verdict.len());
+                0
+            }
+        };
+        let catalog = self.catalog.get_or_init(|| Catalog::new(self.repo(), &self.options.refs));
+        let catalog = catalog.as_ref().map_err(Error::clone)?;
+        let joint_fixes = group_of(&analysis.subject, plan.joint_fixes);
+        releases::add(self.scene(catalog), joint_fixes, analysis, top)
+    }
+}
+
+/// Returns the group that the subject's fix belongs to, or nothing when it stands alone.
+fn group_of<'a>(subject: &Subject, groups: &'a [Vec<Id>]) -> &'a [Id] {
+    let Some(fix) = subject.fix_id() else { return &[] };
+    groups.iter().find(|group| group.contains(&fix)).map_or(&[], Vec::as_slice)
+}
+
+fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::new("internal error").hint("this is a bug in git szz; please report it")))
+}
