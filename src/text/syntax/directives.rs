@@ -1,6 +1,6 @@
-//! Comments that a compiler or a tool obeys, and that are therefore code.
+//! Recognises comments that a compiler or a tool obeys. Changing one changes behaviour, so they count as code.
 
-/// How they start, after the comment's marker and any spaces.
+/// A directive starts with one of these, after the comment's marker and any spaces.
 #[rustfmt::skip]
 const OPENINGS: &[&str] = &[
     // Compilers, interpreters and build systems
@@ -19,16 +19,23 @@ const OPENINGS: &[&str] = &[
 const ALSO_PROSE: &[&str] =
     &["export ", "global ", "lint ", "cgo ", "CONFIG_", "webpack", "eslint", "type:", "coding:", "encoding:"];
 
-/// `before` is the line up to the comment, and `text` is the comment without its marker.
+/// This many lower-case words after an opening look like a sentence.
+const WORDS_OF_A_SENTENCE: usize = 2;
+
+/// Tells whether a comment is a directive. `before` is the line up to the comment, and `text` is the comment without its
+/// marker.
 pub fn is_directive(before: &[u8], text: &[u8]) -> bool {
-    if before.is_empty() && (text.starts_with(b"!/") || text.starts_with(b"! /")) {
+    let is_shebang = before.is_empty() && (text.starts_with(b"!/") || text.starts_with(b"! /"));
+    if is_shebang {
         return true;
     }
+    // TypeScript writes its directives after three slashes.
     let text = text.strip_prefix(b"/").unwrap_or(text).trim_ascii();
     let Some(opening) = OPENINGS.iter().find(|opening| text.starts_with(opening.as_bytes())) else { return false };
     let is_plain_word = |word: &&[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_lowercase);
     let plain_words = text[opening.len()..].split(|&byte| byte == b' ').filter(is_plain_word).count();
-    text.ends_with(b" is not set") || !ALSO_PROSE.contains(opening) || plain_words < 2
+    let is_kconfig_option = text.ends_with(b" is not set");
+    is_kconfig_option || !ALSO_PROSE.contains(opening) || plain_words < WORDS_OF_A_SENTENCE
 }
 
 #[cfg(test)]

@@ -1,7 +1,21 @@
-//! Lines that protect other code: checks, locks, releases and initialisations.
+//! Recognises lines that protect other code: checks, locks, releases and initialisations.
 
-use super::{Token, TokenKind};
+use super::token::{Token, TokenKind};
 
+// A call is classed by the words in its name, so that `mutex_lock` and `lockTable` both take a lock.
+const LOCKING_WORDS: &[&str] = &["lock", "unlock", "mutex", "synchronized"];
+const RELEASING_WORDS: &[&str] =
+    &["free", "close", "release", "destroy", "unref", "put", "cleanup", "dispose", "drop", "kfree"];
+const VALIDATING_WORDS: &[&str] =
+    &["validate", "valid", "check", "verify", "assert", "ensure", "require", "sanitize", "escape"];
+const LIMITING_WORDS: &[&str] = &["min", "max", "clamp"];
+const INITIALISING_WORDS: &[&str] = &["memset", "init", "reset", "clear", "zero", "calloc"];
+const ACQUIRING_WORDS: &[&str] = &[
+    "alloc", "malloc", "calloc", "zalloc", "strdup", "dup", "open", "fopen", "create", "new", "lock", "acquire",
+    "clone",
+];
+
+/// The kind of protection that a line gives. Many fixes add such a line, and many bugs begin when one is removed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Guard {
     NullCheck,
@@ -9,6 +23,7 @@ pub enum Guard {
     ErrorCheck,
     /// Any other condition.
     Check,
+    /// A call whose name says that it checks its arguments.
     Validation,
     Lock,
     Release,
@@ -29,87 +44,89 @@ impl Guard {
         }
     }
 
-    /// Whether one can do the other's job: a validating call can stand in for any check.
+    /// Tells whether this guard can do the other's job. Any check, or a validating call, can stand in for another.
     pub fn stands_for(self, other: Self) -> bool {
-        let is_check = |guard: Self| {
-            matches!(guard, Self::NullCheck | Self::BoundsCheck | Self::ErrorCheck | Self::Check | Self::Validation)
-        };
-        self == other || (is_check(self) && is_check(other))
+        self == other || (self.is_check() && other.is_check())
     }
 
+    fn is_check(self) -> bool {
+        matches!(self, Self::NullCheck | Self::BoundsCheck | Self::ErrorCheck | Self::Check | Self::Validation)
+    }
+
+    /// Returns the kind of guard that a line is, or `None` for ordinary code.
     pub fn of(line: &[Token<'_>]) -> Option<Self> {
-        let code = || line.iter().filter(|token| token.kind != TokenKind::Quoted).map(|token| token.text);
         if is_condition(line) {
-            return Some(
-                if code().any(|text| {
-                    matches!(
-                        text,
-                        b"err" | b"error" | b"errno" | b"ret" | b"rc" | b"result" | b"status" | b"IS_ERR" | b"Err"
-                    )
-                }) {
-                    Self::ErrorCheck
-                } else if code().any(is_nothing) || is_bare_test(line) {
-                    Self::NullCheck
-                } else if code().any(|text| matches!(text, b"<" | b">" | b"<=" | b">=")) {
-                    Self::BoundsCheck
-                } else {
-                    Self::Check
-                },
-            );
-        }
-        if line.windows(3).any(|run| run[0].kind == TokenKind::Word && [run[1].text, run[2].text] == [b"?", b"."]) {
+            Some(Self::of_condition(line))
+        } else if has_optional_chaining(line) {
             Some(Self::NullCheck)
-        } else if code().any(|text| matches!(text, b"catch" | b"except" | b"rescue")) {
+        } else if code_of(line).any(|text| matches!(text, b"catch" | b"except" | b"rescue")) {
             Some(Self::ErrorCheck)
-        } else if calls(line, &["lock", "unlock", "mutex", "synchronized"]) {
+        } else if calls_any(line, LOCKING_WORDS) {
             Some(Self::Lock)
-        } else if calls(
-            line,
-            &["free", "close", "release", "destroy", "unref", "put", "cleanup", "dispose", "drop", "kfree"],
-        ) {
+        } else if calls_any(line, RELEASING_WORDS) {
             Some(Self::Release)
-        } else if calls(
-            line,
-            &["validate", "valid", "check", "verify", "assert", "ensure", "require", "sanitize", "escape"],
-        ) {
+        } else if calls_any(line, VALIDATING_WORDS) {
             Some(Self::Validation)
-        } else if calls(line, &["min", "max", "clamp"]) {
+        } else if calls_any(line, LIMITING_WORDS) {
             Some(Self::BoundsCheck)
+        } else if assigns_empty_value(line) || calls_any(line, INITIALISING_WORDS) {
+            Some(Self::Initialisation)
         } else {
-            let sets_empty = line.windows(2).any(|pair| {
-                pair[0].text == b"="
-                    && (is_nothing(pair[1].text) || matches!(pair[1].text, b"0" | b"{" | b"false" | b"FALSE"))
-            });
-            (sets_empty || calls(line, &["memset", "init", "reset", "clear", "zero", "calloc"]))
-                .then_some(Self::Initialisation)
+            None
+        }
+    }
+
+    fn of_condition(line: &[Token<'_>]) -> Self {
+        if code_of(line).any(names_an_error) {
+            Self::ErrorCheck
+        } else if code_of(line).any(is_null) || is_bare_test(line) {
+            Self::NullCheck
+        } else if code_of(line).any(|text| matches!(text, b"<" | b">" | b"<=" | b">=")) {
+            Self::BoundsCheck
+        } else {
+            Self::Check
         }
     }
 }
 
+/// Tells whether the line holds a condition, or goes on with one from a neighbouring line. The preprocessor's `#if` does
+/// not count.
 pub fn is_condition(line: &[Token<'_>]) -> bool {
-    let continues =
-        |token: Option<&Token<'_>>| token.is_some_and(|token| matches!(token.text, b"&&" | b"||" | b"and" | b"or"));
-    let keyword = |token: &Token<'_>| {
+    let Some(first) = line.first() else { return false };
+    let has_keyword = line.iter().any(|token| {
         token.kind == TokenKind::Word && matches!(token.text, b"if" | b"elif" | b"elsif" | b"unless" | b"while")
-    };
-    line.first().is_some_and(|first| first.text != b"#")
-        && (line.iter().any(keyword) || continues(line.first()) || continues(line.last()))
+    });
+    first.text != b"#" && (has_keyword || joins_conditions(first) || line.last().is_some_and(joins_conditions))
 }
 
-/// What a guard is about: its condition, without any statement that follows on the same line.
+fn joins_conditions(token: &Token<'_>) -> bool {
+    matches!(token.text, b"&&" | b"||" | b"and" | b"or")
+}
+
+/// Returns the part of a guard's line that says what it tests. For `if (!p) return q;` that leaves out `return q;`.
+#[deprecated(note = "rename: tested_part")]
 pub fn subject_of<'t, 'a>(line: &'t [Token<'a>]) -> &'t [Token<'a>] {
     let Some(keyword) = line.iter().position(|token| token.text == b"if") else { return line };
-    let mut depth = 0;
-    let ends_condition = |pair: &[Token<'_>]| {
-        depth += i32::from(pair[0].text == b"(") - i32::from(pair[0].text == b")");
-        let starts_statement = pair[0].text == b")"
-            && pair[1].kind == TokenKind::Word
-            && !matches!(pair[1].text, b"and" | b"or" | b"is" | b"in" | b"not");
-        depth == 0 && (starts_statement || matches!(pair[0].text, b":" | b"{"))
-    };
-    line[keyword..].windows(2).position(ends_condition).map_or(line, |end| &line[..=keyword + end])
+    let mut open_brackets: i32 = 0;
+    for index in keyword..line.len() - 1 {
+        let token = &line[index];
+        let next = &line[index + 1];
+        match token.text {
+            b"(" => open_brackets += 1,
+            b")" => open_brackets -= 1,
+            _ => {}
+        }
+        let statement_follows = token.text == b")"
+            && next.kind == TokenKind::Word
+            && !matches!(next.text, b"and" | b"or" | b"is" | b"in" | b"not");
+        if open_brackets == 0 && (statement_follows || matches!(token.text, b":" | b"{")) {
+            return &line[..=index];
+        }
+    }
+    line
 }
 
+/// Tells whether the line leaves its function or its loop.
 pub fn is_exit(line: &[Token<'_>]) -> bool {
     line.iter().any(|token| {
         token.kind == TokenKind::Word
@@ -117,38 +134,58 @@ pub fn is_exit(line: &[Token<'_>]) -> bool {
     })
 }
 
-/// Whether the line takes something that must be given back.
+/// Tells whether the line takes something that must be given back, such as memory, a file or a lock.
 pub fn acquires(line: &[Token<'_>]) -> bool {
-    line.iter().any(|token| token.text == b"new")
-        || calls(
-            line,
-            &[
-                "alloc", "malloc", "calloc", "zalloc", "strdup", "dup", "open", "fopen", "create", "new", "lock",
-                "acquire", "clone",
-            ],
-        )
+    line.iter().any(|token| token.text == b"new") || calls_any(line, ACQUIRING_WORDS)
 }
 
-fn is_nothing(text: &[u8]) -> bool {
+/// Returns the text of the tokens that stand outside strings.
+fn code_of<'a>(line: &[Token<'a>]) -> impl Iterator<Item = &'a [u8]> {
+    line.iter().filter(|token| token.kind != TokenKind::Quoted).map(|token| token.text)
+}
+
+fn names_an_error(text: &[u8]) -> bool {
+    matches!(text, b"err" | b"error" | b"errno" | b"ret" | b"rc" | b"result" | b"status" | b"IS_ERR" | b"Err")
+}
+
+fn is_null(text: &[u8]) -> bool {
     matches!(text, b"NULL" | b"null" | b"nullptr" | b"nil" | b"None" | b"undefined" | b"is_none" | b"is_some")
 }
 
-/// `if (!p)` or `if p.q:`, with no call and no comparison.
+/// Tells whether the line has `name?.`.
+fn has_optional_chaining(line: &[Token<'_>]) -> bool {
+    line.windows(3).any(|run| run[0].kind == TokenKind::Word && run[1].text == b"?" && run[2].text == b".")
+}
+
+fn assigns_empty_value(line: &[Token<'_>]) -> bool {
+    line.windows(2).any(|pair| {
+        pair[0].text == b"=" && (is_null(pair[1].text) || matches!(pair[1].text, b"0" | b"{" | b"false" | b"FALSE"))
+    })
+}
+
+/// Tells whether a condition tests a value with no call and no comparison, as `if (!p)` and `if p.q:` do.
 fn is_bare_test(line: &[Token<'_>]) -> bool {
-    let test = line.iter().take_while(|token| !matches!(token.text, b")" | b":" | b"{"));
-    test.clone().filter(|token| token.text == b"(").count() <= 1
-        && test.clone().all(|token| {
+    let end = line.iter().position(|token| matches!(token.text, b")" | b":" | b"{")).unwrap_or(line.len());
+    let test = &line[..end];
+    let has_call = test.iter().filter(|token| token.text == b"(").count() > 1;
+    !has_call
+        && test.iter().all(|token| {
             token.kind == TokenKind::Word || matches!(token.text, b"(" | b"!" | b"." | b"->" | b"$" | b"}")
         })
 }
 
-/// Whether some called name has one of the verbs among its parts.
-fn calls(line: &[Token<'_>], verbs: &[&str]) -> bool {
-    let called = line.windows(2).filter(|pair| pair[0].kind == TokenKind::Word && matches!(pair[1].text, b"(" | b"!"));
-    let mut parts = called
-        .flat_map(|pair| pair[0].text.split(|&byte| byte == b'_'))
-        .flat_map(|part| part.chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase())));
-    parts.any(|part| verbs.iter().any(|verb| part.eq_ignore_ascii_case(verb.as_bytes())))
+/// Tells whether the line calls a function or a macro whose name has one of the words among its parts.
+fn calls_any(line: &[Token<'_>], words: &[&str]) -> bool {
+    line.windows(2)
+        .filter(|pair| pair[0].kind == TokenKind::Word && matches!(pair[1].text, b"(" | b"!"))
+        .flat_map(|pair| parts_of_name(pair[0].text))
+        .any(|part| words.iter().any(|word| part.eq_ignore_ascii_case(word.as_bytes())))
+}
+
+/// Splits `snake_case` and `camelCase`.
+fn parts_of_name(name: &[u8]) -> impl Iterator<Item = &[u8]> {
+    name.split(|&byte| byte == b'_')
+        .flat_map(|part| part.chunk_by(|left, right| !(left.is_ascii_lowercase() && right.is_ascii_uppercase())))
 }
 
 #[cfg(test)]

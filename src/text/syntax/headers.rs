@@ -1,35 +1,55 @@
-//! Functions from the look of their first line, as hunk headers find them, for text with no syntax tree.
+//! Finds functions from the look of their first line, as git does for hunk headers. This serves text that has no syntax
+//! tree.
 
-use super::{Function, Language, TokenKind, lex};
-use crate::text::lines::{Text, is_blank};
+use super::language::Language;
+use super::lexer::lex;
+use super::outline::Function;
+use super::token::{Token, TokenKind};
+use crate::text::lines::{Text, indent, is_blank};
 
-/// How far a function's first and last lines are looked for.
-const REACH: u32 = 1500;
+/// A function's first and last lines are looked for within this many lines.
+const LONGEST_FUNCTION: u32 = 1500;
 
+/// Returns the function that holds the line, or `None` when the line seems to lie outside every function.
 pub fn function_at(language: &Language, text: &Text, line: u32) -> Option<Function> {
-    let indent = |line: u32| crate::text::lines::indent(text.line(line));
-    let starts_with_word = |line: u32| text.line(line).trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic);
     let line = line.min(text.len().checked_sub(1)?);
-    let mut depth = usize::MAX;
-    for start in (line.saturating_sub(REACH)..=line).rev() {
-        if indent(start) >= depth || !starts_with_word(start) || is_label(text.line(start)) {
+    // Going up, only a line that is indented less than all those met so far can enclose the given one.
+    let mut least_indent = usize::MAX;
+    for start in (line.saturating_sub(LONGEST_FUNCTION)..=line).rev() {
+        let content = text.line(start);
+        if indent(content) >= least_indent || !starts_with_letter(content) || is_label(content) {
             continue;
         }
-        depth = indent(start);
-        if let Some(name) = declared_name(language, text, start, depth) {
-            let closes = |&at: &u32| {
-                let content = text.line(at).trim_ascii();
-                indent(at) <= depth
-                    && !is_blank(content)
-                    && !is_label(content)
-                    && !matches!(content[0], b'{' | b'#' | b')')
-            };
-            let limit = text.len().min(start + REACH);
-            let end = (start + 1..limit).find(closes).map_or(limit, |at| at + u32::from(!language.indented));
+        least_indent = indent(content);
+        if let Some(name) = declared_name(language, text, start) {
+            let end = end_of_function(language, text, start);
             return (line < end).then_some(Function { name, lines: start..end });
         }
     }
     None
+}
+
+/// Returns the line after the function whose head is on `start`.
+fn end_of_function(language: &Language, text: &Text, start: u32) -> u32 {
+    let head_indent = indent(text.line(start));
+    let limit = text.len().min(start + LONGEST_FUNCTION);
+    match (start + 1..limit).find(|&line| leaves_function(text.line(line), head_indent)) {
+        // Where indentation makes the blocks, that line belongs to what follows; elsewhere it is the closing brace.
+        Some(line) if language.indented => line,
+        Some(line) => line + 1,
+        None => limit,
+    }
+}
+
+/// Tells whether a line returns to the indentation of the function's head. Labels, the opening brace, the end of the
+/// parameters and the preprocessor's lines do so without ending the function.
+fn leaves_function(line: &[u8], head_indent: usize) -> bool {
+    let content = line.trim_ascii();
+    indent(line) <= head_indent && !is_blank(content) && !is_label(content) && !matches!(content[0], b'{' | b'#' | b')')
+}
+
+fn starts_with_letter(line: &[u8]) -> bool {
+    line.trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic)
 }
 
 fn is_label(line: &[u8]) -> bool {
@@ -37,20 +57,29 @@ fn is_label(line: &[u8]) -> bool {
     name.is_some_and(|name| name.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_'))
 }
 
-fn declared_name(language: &Language, text: &Text, line: u32, indent: usize) -> Option<String> {
+/// Returns the name of the function whose head is on this line, or `None` when the line is no such head.
+fn declared_name(language: &Language, text: &Text, line: u32) -> Option<String> {
     let tokens = lex(language, text, line..line + 1);
-    let introducer =
-        tokens.iter().position(|token| matches!(token.text, b"def" | b"fn" | b"func" | b"function" | b"sub" | b"fun"));
-    let named = introducer.and_then(|at| tokens.get(at + 1)).filter(|token| token.kind == TokenKind::Word);
-    let name = named.or_else(|| {
-        let open = (1..tokens.len()).find(|&at| tokens[at].text == b"(" && tokens[at - 1].is_name())?;
-        let is_statement = tokens.last()?.text == b";"
-            || tokens[..open].iter().any(|token| {
-                matches!(token.text, b"=" | b"." | b"if" | b"while" | b"for" | b"return" | b"switch" | b"elif")
-            });
-        (!is_statement && (indent == 0 || open > 1)).then(|| &tokens[open - 1])
-    })?;
+    let name = name_after_keyword(&tokens).or_else(|| name_before_parameters(&tokens, indent(text.line(line))))?;
     Some(String::from_utf8_lossy(name.text).into_owned())
+}
+
+/// Finds the name in a head such as `def name` or `fn name`.
+fn name_after_keyword<'a>(line: &[Token<'a>]) -> Option<Token<'a>> {
+    let keyword =
+        line.iter().position(|token| matches!(token.text, b"def" | b"fn" | b"func" | b"function" | b"sub" | b"fun"))?;
+    line.get(keyword + 1).copied().filter(|token| token.kind == TokenKind::Word)
+}
+
+/// Finds the name in a head such as `int name(void)`, and takes care not to mistake a call for one.
+fn name_before_parameters<'a>(line: &[Token<'a>], line_indent: usize) -> Option<Token<'a>> {
+    let name = line.windows(2).position(|pair| pair[0].is_name() && pair[1].text == b"(")?;
+    let is_statement = line.last()?.text == b";"
+        || line[..=name].iter().any(|token| {
+            matches!(token.text, b"=" | b"." | b"if" | b"while" | b"for" | b"return" | b"switch" | b"elif")
+        });
+    let is_indented_call = line_indent > 0 && name == 0;
+    if is_statement || is_indented_call { None } else { Some(line[name]) }
 }
 
 #[cfg(test)]

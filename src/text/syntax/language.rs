@@ -1,4 +1,4 @@
-//! The language table. A new language is one more row.
+//! The table of languages. To support another language, add a row.
 
 use std::sync::LazyLock;
 
@@ -6,24 +6,60 @@ use rustc_hash::FxHashMap;
 
 use crate::data::Path;
 
+/// The ways in which languages write a comment that spans lines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum BlockComment {
+    SlashStar,
+    /// Python's triple quotes, where they start a line.
+    Docstring,
+    /// Ruby's `=begin` and `=end`.
+    BeginEnd,
+    /// The comments of XML and HTML.
+    Markup,
+}
+
+impl BlockComment {
+    pub fn opener(self) -> &'static [u8] {
+        match self {
+            Self::SlashStar => b"/*",
+            Self::Docstring => b"\"\"\"",
+            Self::BeginEnd => b"=begin",
+            Self::Markup => b"<!--",
+        }
+    }
+
+    pub fn closer(self) -> &'static [u8] {
+        match self {
+            Self::SlashStar => b"*/",
+            Self::Docstring => b"\"\"\"",
+            Self::BeginEnd => b"=end",
+            Self::Markup => b"-->",
+        }
+    }
+}
+
+/// What the lexer and the parser need to know about one language, or about several that are written alike.
 #[derive(Debug)]
 pub struct Language {
     pub name: &'static str,
-    /// File extensions, or whole file names.
+    /// Its files have one of these extensions or whole names.
     suffixes: &'static [&'static str],
+    /// A language with no grammar is read as tokens only.
     pub(super) grammar: Option<fn() -> tree_sitter::Language>,
-    /// The grammar's node kinds that are named functions.
+    /// These are the grammar's kinds of node for named functions.
     pub(super) functions: &'static [&'static str],
     pub(super) line_comments: &'static [&'static str],
-    pub(super) block_comment: Option<(&'static str, &'static str)>,
+    pub(super) block_comment: Option<BlockComment>,
+    /// Each of these characters opens and closes a string.
     pub(super) quotes: &'static [u8],
-    /// Whether indentation is meaning.
+    /// This tells whether indentation changes what the code means.
     pub indented: bool,
-    /// Whether the code stands in the cells of a Jupyter notebook.
-    pub(super) in_cells: bool,
+    /// This tells whether the code stands in the cells of a Jupyter notebook.
+    pub(super) is_notebook: bool,
 }
 
-const PLAIN: Language = Language {
+// The rows of the table take what they do not say from one of these four.
+const PLAIN_TEXT: Language = Language {
     name: "text",
     suffixes: &[],
     grammar: None,
@@ -32,12 +68,12 @@ const PLAIN: Language = Language {
     block_comment: None,
     quotes: b"",
     indented: false,
-    in_cells: false,
+    is_notebook: false,
 };
-const SLASHES: Language =
-    Language { line_comments: &["//"], block_comment: Some(("/*", "*/")), quotes: b"\"'", ..PLAIN };
-const HASHES: Language = Language { line_comments: &["#"], quotes: b"\"'", ..PLAIN };
-const SCRIPT: Language = Language {
+const SLASH_COMMENTED: Language =
+    Language { line_comments: &["//"], block_comment: Some(BlockComment::SlashStar), quotes: b"\"'", ..PLAIN_TEXT };
+const HASH_COMMENTED: Language = Language { line_comments: &["#"], quotes: b"\"'", ..PLAIN_TEXT };
+const JAVASCRIPT_LIKE: Language = Language {
     functions: &[
         "function_declaration",
         "generator_function_declaration",
@@ -46,7 +82,7 @@ const SCRIPT: Language = Language {
         "arrow_function",
     ],
     quotes: b"\"'`",
-    ..SLASHES
+    ..SLASH_COMMENTED
 };
 
 static LANGUAGES: &[Language] = &[
@@ -55,7 +91,7 @@ static LANGUAGES: &[Language] = &[
         suffixes: &["c"],
         grammar: Some(|| tree_sitter_c::LANGUAGE.into()),
         functions: &["function_definition"],
-        ..SLASHES
+        ..SLASH_COMMENTED
     },
     Language {
         name: "C++",
@@ -63,41 +99,41 @@ static LANGUAGES: &[Language] = &[
         suffixes: &["h", "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "inl", "cu"],
         grammar: Some(|| tree_sitter_cpp::LANGUAGE.into()),
         functions: &["function_definition"],
-        ..SLASHES
+        ..SLASH_COMMENTED
     },
     Language {
         name: "Java",
         suffixes: &["java"],
         grammar: Some(|| tree_sitter_java::LANGUAGE.into()),
         functions: &["method_declaration", "constructor_declaration"],
-        ..SLASHES
+        ..SLASH_COMMENTED
     },
     Language {
         name: "Python",
         suffixes: &["py", "pyi", "pyw"],
         grammar: Some(|| tree_sitter_python::LANGUAGE.into()),
         functions: &["function_definition"],
-        block_comment: Some(("\"\"\"", "\"\"\"")),
+        block_comment: Some(BlockComment::Docstring),
         indented: true,
-        ..HASHES
+        ..HASH_COMMENTED
     },
     Language {
         name: "JavaScript",
         suffixes: &["js", "mjs", "cjs", "jsx"],
         grammar: Some(|| tree_sitter_javascript::LANGUAGE.into()),
-        ..SCRIPT
+        ..JAVASCRIPT_LIKE
     },
     Language {
         name: "TypeScript",
         suffixes: &["ts", "mts", "cts"],
         grammar: Some(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()),
-        ..SCRIPT
+        ..JAVASCRIPT_LIKE
     },
     Language {
         name: "TSX",
         suffixes: &["tsx"],
         grammar: Some(|| tree_sitter_typescript::LANGUAGE_TSX.into()),
-        ..SCRIPT
+        ..JAVASCRIPT_LIKE
     },
     Language {
         name: "Go",
@@ -105,7 +141,7 @@ static LANGUAGES: &[Language] = &[
         grammar: Some(|| tree_sitter_go::LANGUAGE.into()),
         functions: &["function_declaration", "method_declaration"],
         quotes: b"\"'`",
-        ..SLASHES
+        ..SLASH_COMMENTED
     },
     Language {
         name: "Rust",
@@ -113,15 +149,15 @@ static LANGUAGES: &[Language] = &[
         grammar: Some(|| tree_sitter_rust::LANGUAGE.into()),
         functions: &["function_item"],
         quotes: b"\"",
-        ..SLASHES
+        ..SLASH_COMMENTED
     },
     Language {
         name: "Ruby",
         suffixes: &["rb", "rake", "gemspec", "Rakefile", "Gemfile"],
         grammar: Some(|| tree_sitter_ruby::LANGUAGE.into()),
         functions: &["method", "singleton_method"],
-        block_comment: Some(("=begin", "=end")),
-        ..HASHES
+        block_comment: Some(BlockComment::BeginEnd),
+        ..HASH_COMMENTED
     },
     Language {
         name: "PHP",
@@ -129,7 +165,7 @@ static LANGUAGES: &[Language] = &[
         grammar: Some(|| tree_sitter_php::LANGUAGE_PHP.into()),
         functions: &["function_definition", "method_declaration"],
         line_comments: &["//", "#"],
-        ..SLASHES
+        ..SLASH_COMMENTED
     },
     Language {
         name: "C#",
@@ -141,14 +177,14 @@ static LANGUAGES: &[Language] = &[
             "local_function_statement",
             "property_declaration",
         ],
-        ..SLASHES
+        ..SLASH_COMMENTED
     },
     Language {
         name: "shell",
         suffixes: &["sh", "bash", "zsh", "ksh"],
         grammar: Some(|| tree_sitter_bash::LANGUAGE.into()),
         functions: &["function_definition"],
-        ..HASHES
+        ..HASH_COMMENTED
     },
     Language {
         name: "C-like",
@@ -156,12 +192,12 @@ static LANGUAGES: &[Language] = &[
             "m", "mm", "S", "kt", "kts", "scala", "swift", "dart", "groovy", "gradle", "proto", "zig", "dts", "dtsi",
             "y", "l", "lds", "scss", "less", "glsl", "sol",
         ],
-        ..SLASHES
+        ..SLASH_COMMENTED
     },
     // Double quotes stand escaped in a cell.
-    Language { name: "notebook", suffixes: &["ipynb"], in_cells: true, quotes: b"'", ..HASHES },
-    Language { name: "CSS", suffixes: &["css"], line_comments: &[], ..SLASHES },
-    Language { name: "YAML", suffixes: &["yml", "yaml"], indented: true, ..HASHES },
+    Language { name: "notebook", suffixes: &["ipynb"], is_notebook: true, quotes: b"'", ..HASH_COMMENTED },
+    Language { name: "CSS", suffixes: &["css"], line_comments: &[], ..SLASH_COMMENTED },
+    Language { name: "YAML", suffixes: &["yml", "yaml"], indented: true, ..HASH_COMMENTED },
     Language {
         name: "hash-commented",
         suffixes: &[
@@ -194,38 +230,41 @@ static LANGUAGES: &[Language] = &[
             "meson.build",
             "configure",
         ],
-        ..HASHES
+        ..HASH_COMMENTED
     },
     Language {
         name: "dash-commented",
         suffixes: &["lua", "sql", "hs", "elm", "adb", "ads"],
         line_comments: &["--"],
-        ..HASHES
+        ..HASH_COMMENTED
     },
     Language {
         name: "markup",
         suffixes: &["xml", "html", "htm", "xsd", "svg", "vue"],
-        block_comment: Some(("<!--", "-->")),
-        ..PLAIN
+        block_comment: Some(BlockComment::Markup),
+        ..PLAIN_TEXT
     },
 ];
 
 impl Language {
+    /// Returns the language of a file, which is plain text when no row claims it.
     pub fn of(path: &Path) -> &'static Self {
         static BY_SUFFIX: LazyLock<FxHashMap<&[u8], &Language>> = LazyLock::new(|| {
-            let rows =
-                |language: &'static Language| language.suffixes.iter().map(move |one| (one.as_bytes(), language));
-            LANGUAGES.iter().flat_map(rows).collect()
+            let mut by_suffix = FxHashMap::default();
+            for language in LANGUAGES {
+                by_suffix.extend(language.suffixes.iter().map(|suffix| (suffix.as_bytes(), language)));
+            }
+            by_suffix
         });
-        BY_SUFFIX.get(path.extension()).or_else(|| BY_SUFFIX.get(path.file_name())).copied().unwrap_or(&PLAIN)
+        BY_SUFFIX.get(path.extension()).or_else(|| BY_SUFFIX.get(path.file_name())).copied().unwrap_or(&PLAIN_TEXT)
     }
 
-    /// In which comments and strings are words like any other.
+    /// Returns plain text, in which comments and strings are words like any other.
     pub fn text() -> &'static Self {
-        &PLAIN
+        &PLAIN_TEXT
     }
 
-    /// The same for languages between whose files code moves unchanged.
+    /// Returns a name that is the same for languages between whose files code moves unchanged.
     pub fn family(&self) -> &'static str {
         match self.name {
             "C++" => "C",

@@ -1,168 +1,65 @@
-//! Tokens of any range of lines, comments left out, without reading the file from its top.
+//! Splits any range of lines into tokens and leaves comments out, without reading the file from its top.
 
 use std::ops::Range;
 
 use memchr::memmem;
 
-use super::Language;
 use super::directives::is_directive;
+use super::language::{BlockComment, Language};
+use super::notebook;
+use super::token::{Token, TokenKind, is_word_byte};
 use crate::base::limits;
 use crate::text::lines::{BYTE_ORDER_MARK, Text, hash, indent};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum TokenKind {
-    /// An identifier or keyword.
-    Word,
-    Number,
-    /// A word, sign or run of spaces inside a string.
-    Quoted,
-    Symbol,
-}
+/// The start of a block comment is looked for this many bytes above a line, and no further.
+const LONGEST_COMMENT: usize = 16 * 1024;
 
-#[derive(Debug, Clone, Copy)]
-pub struct Token<'a> {
-    pub kind: TokenKind,
-    pub text: &'a [u8],
-    pub hash: u64,
-    pub line: u32,
-}
-
-impl Token<'_> {
-    /// Whether it names something that the project chose a name for, in code or in a string.
-    pub fn is_name(&self) -> bool {
-        match self.kind {
-            TokenKind::Word => !is_keyword(self.text),
-            TokenKind::Quoted => self.text.len() > 2 && is_word_byte(self.text[0]),
-            TokenKind::Number | TokenKind::Symbol => false,
-        }
-    }
-
-    /// Brackets, separators and quotes, which formatters add and remove.
-    pub fn is_punctuation(&self) -> bool {
-        self.kind == TokenKind::Symbol
-            && matches!(self.text, [b'(' | b')' | b'{' | b'}' | b';' | b',' | b'\\' | b'"' | b'\''])
-    }
-}
-
-#[rustfmt::skip]
-fn is_keyword(word: &[u8]) -> bool {
-    matches!(
-        word,
-        b"if" | b"else" | b"elif" | b"elsif" | b"for" | b"while" | b"do" | b"done" | b"then" | b"fi" | b"end" | b"switch"
-        | b"case" | b"default" | b"match" | b"break" | b"continue" | b"return" | b"goto" | b"try" | b"catch" | b"except"
-        | b"finally" | b"throw" | b"raise" | b"int" | b"char" | b"long" | b"short" | b"void" | b"bool" | b"boolean"
-        | b"float" | b"double" | b"unsigned" | b"signed" | b"struct" | b"enum" | b"union" | b"class" | b"const"
-        | b"static" | b"final" | b"public" | b"private" | b"protected" | b"pub" | b"let" | b"var" | b"mut" | b"auto"
-        | b"fn" | b"func" | b"def" | b"function" | b"new" | b"this" | b"self" | b"true" | b"false" | b"True" | b"False"
-        | b"TRUE" | b"FALSE" | b"NULL" | b"null" | b"nullptr" | b"nil" | b"None" | b"undefined" | b"and" | b"or"
-        | b"not" | b"in" | b"is" | b"as" | b"sizeof" | b"typedef" | b"import" | b"from" | b"include" | b"define"
-        | b"ifdef" | b"ifndef" | b"endif" | b"defined" | b"unless"
-    )
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
-}
-
+/// Returns the tokens of these lines, in order.
 pub fn lex<'a>(language: &Language, text: &'a Text, lines: Range<u32>) -> Vec<Token<'a>> {
     if lines.is_empty() {
         return Vec::new();
     }
     let mut lexer = Lexer { language, tokens: Vec::new(), in_comment: starts_in_comment(language, text, lines.start) };
-    if language.in_cells {
-        for (line, code) in super::notebook::source_lines(text, lines) {
-            // Inside a string, indentation would escape every other comparison.
-            let (margin, known) = (&code[..indent(code)], lexer.tokens.len());
-            lexer.read_line(code, line);
-            if !margin.is_empty() && lexer.tokens.len() > known {
-                lexer.tokens.insert(known, Token { kind: TokenKind::Symbol, text: margin, hash: hash(margin), line });
-            }
+    if language.is_notebook {
+        for (line, code) in notebook::source_lines(text, lines) {
+            lexer.read_notebook_line(code, line);
         }
-        return lexer.tokens;
-    }
-    for line in lines.start..lines.end.min(text.len()) {
-        let bytes = text.line(line);
-        lexer.read_line(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes), line);
+    } else {
+        for line in lines.start..lines.end.min(text.len()) {
+            let bytes = text.line(line);
+            lexer.read_line(bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes), line);
+        }
     }
     lexer.tokens
 }
 
-/// The lines on which `word` stands as a whole word, in code or not.
-pub fn lines_with_word<'a>(text: &'a Text, lines: Range<u32>, word: &'a [u8]) -> impl Iterator<Item = u32> + 'a {
-    // Most searches of a whole file find nothing, and need not know where its lines start.
-    let (start, bytes) =
-        if lines == (0..u32::MAX) { (0, text.bytes()) } else { (text.offset(lines.start), text.span(lines)) };
-    let is_edge = move |at: Option<usize>| !at.and_then(|at| bytes.get(at)).is_some_and(|&byte| is_word_byte(byte));
-    let whole =
-        memmem::find_iter(bytes, word).filter(move |&at| is_edge(at.checked_sub(1)) && is_edge(Some(at + word.len())));
-    whole.map(move |at| text.line_at(start + at))
-}
-
-/// The same with each line once, however often it holds the word.
-pub fn distinct_lines_with_word<'a>(
-    text: &'a Text,
-    lines: Range<u32>,
-    word: &'a [u8],
-) -> impl Iterator<Item = u32> + 'a {
-    let mut last = None;
-    lines_with_word(text, lines, word).filter(move |&line| last.replace(line) != Some(line))
-}
-
-/// Whether the tokens of a line declare `name`: a type or keyword stands before it, or it is assigned or keyed.
-pub fn declares(tokens: &[Token<'_>], name: &[u8]) -> bool {
-    (0..tokens.len()).filter(|&at| tokens[at].text == name).any(|at| {
-        let before = tokens[..at].iter().rev().find(|token| !matches!(token.text, b"*" | b"&" | b">" | b"]" | b"["));
-        let introduced = before.is_some_and(|token| {
-            token.kind == TokenKind::Word
-                && !matches!(
-                    token.text,
-                    b"return"
-                        | b"else"
-                        | b"if"
-                        | b"elif"
-                        | b"in"
-                        | b"not"
-                        | b"and"
-                        | b"or"
-                        | b"new"
-                        | b"case"
-                        | b"while"
-                        | b"await"
-                        | b"throw"
-                        | b"raise"
-                )
-        });
-        introduced || (at == 0 && tokens.get(1).is_some_and(|next| matches!(next.text, b"=" | b":=" | b":" | b",")))
-    })
-}
-
-/// The lines of the range that hold more than comments and whitespace.
+/// Returns the lines of the range that hold more than comments and whitespace.
 pub fn code_lines(language: &Language, text: &Text, lines: Range<u32>) -> Vec<u32> {
-    let mut found: Vec<u32> = lex(language, text, lines).iter().map(|token| token.line).collect();
-    found.dedup();
-    found
+    let mut with_tokens: Vec<u32> = lex(language, text, lines).iter().map(|token| token.line).collect();
+    with_tokens.dedup();
+    with_tokens
 }
 
-/// Decides from the nearest comment delimiters above the line.
+/// Tells whether a line starts inside a block comment, going by the nearest comment delimiters above it.
 fn starts_in_comment(language: &Language, text: &Text, line: u32) -> bool {
-    const LONGEST_COMMENT: usize = 16 * 1024;
-    let Some((open, close)) = language.block_comment else { return false };
-    let end = text.offset(line);
-    let above = &text.bytes()[..end];
-    if open == close && text.triple_quotes_before(end).is_multiple_of(2) {
+    let Some(comment) = language.block_comment else { return false };
+    let line_start = text.offset(line);
+    if comment == BlockComment::Docstring && text.triple_quotes_before(line_start).is_multiple_of(2) {
         return false;
     }
-    let start = end.saturating_sub(LONGEST_COMMENT);
-    let Some(opened) = memmem::rfind(&above[start..], open.as_bytes()).map(|at| start + at) else { return false };
-    if memmem::find(&above[opened + open.len()..], close.as_bytes()).is_some() {
+    let search_start = line_start.saturating_sub(LONGEST_COMMENT);
+    let above = &text.bytes()[search_start..line_start];
+    let Some(opened_at) = memmem::rfind(above, comment.opener()) else { return false };
+    if memmem::find(&above[opened_at + comment.opener().len()..], comment.closer()).is_some() {
         return false;
     }
-    // The opener may sit inside a string or a line comment.
+    // The opener may sit inside a string or a line comment, which only reading its line can show.
     let mut lexer = Lexer { language, tokens: Vec::new(), in_comment: false };
-    lexer.read_line(text.line(text.line_at(opened)), 0);
+    lexer.read_line(text.line(text.line_at(search_start + opened_at)), 0);
     lexer.in_comment
 }
 
+/// Collects tokens a line at a time, and remembers between lines whether a block comment is open.
 struct Lexer<'l, 'a> {
     language: &'l Language,
     tokens: Vec<Token<'a>>,
@@ -170,35 +67,25 @@ struct Lexer<'l, 'a> {
 }
 
 impl<'a> Lexer<'_, 'a> {
-    fn read_line(&mut self, bytes: &'a [u8], line: u32) {
-        let (bytes, overflow) = bytes.split_at(bytes.len().min(limits::LINE_BYTES));
-        let (open, close) = self.language.block_comment.unwrap_or(("\0\0", "\0\0"));
-        let mut at = 0;
-        while let Some(rest @ [first, ..]) = bytes.get(at..) {
-            at += if self.in_comment {
-                let Some(end) = memmem::find(rest, close.as_bytes()) else { return };
-                self.in_comment = false;
-                end + close.len()
-            } else if first.is_ascii_whitespace() {
-                1
-            } else if is_word_byte(*first) {
-                let kind = if first.is_ascii_digit() { TokenKind::Number } else { TokenKind::Word };
-                self.push(kind, run_of(rest, is_word_byte), line)
-            } else if rest.starts_with(open.as_bytes()) && self.opens_block(&bytes[..at], &rest[open.len()..]) {
-                let inside = &rest[open.len()..];
-                let end = (open == "/*").then(|| memmem::find(inside, close.as_bytes())).flatten();
-                self.in_comment = !end.is_some_and(|end| is_directive(b"/*", &inside[..end]));
-                open.len()
-            } else if let Some(marker) = self.line_comment(&bytes[..at], rest) {
-                if !is_directive(&bytes[..at], &rest[marker..]) {
-                    return;
-                }
-                self.push(TokenKind::Symbol, &rest[..marker], line)
-            } else if let Some(end) = self.language.quotes.contains(first).then(|| closing_quote(rest)).flatten() {
-                self.read_string(&rest[..=end], line)
-            } else {
-                self.push(TokenKind::Symbol, symbol(rest), line)
-            };
+    /// Reads a line of a cell, and keeps its indentation as a token. In the notebook's JSON that indentation lies inside
+    /// a string, where no other comparison would see it.
+    fn read_notebook_line(&mut self, code: &'a [u8], line: u32) {
+        let margin = &code[..indent(code)];
+        let first_of_line = self.tokens.len();
+        self.read_line(code, line);
+        if !margin.is_empty() && self.tokens.len() > first_of_line {
+            self.tokens
+                .insert(first_of_line, Token { kind: TokenKind::Symbol, text: margin, hash: hash(margin), line });
+        }
+    }
+
+    fn read_line(&mut self, whole_line: &'a [u8], line: u32) {
+        let (bytes, overflow) = whole_line.split_at(whole_line.len().min(limits::LINE_BYTES));
+        let mut offset = 0;
+        while offset < bytes.len() {
+            let (before, rest) = bytes.split_at(offset);
+            let Some(length) = self.read_next(before, rest, line) else { return };
+            offset += length;
         }
         if !overflow.is_empty() {
             // One token for the rest keeps two long lines distinct.
@@ -206,72 +93,123 @@ impl<'a> Lexer<'_, 'a> {
         }
     }
 
-    /// A docstring or `=begin` opens its line; anywhere else the same characters are code.
-    fn opens_block(&self, before: &[u8], after: &[u8]) -> bool {
-        match self.language.block_comment {
-            Some(("=begin", _)) => before.is_empty(),
-            Some(("\"\"\"", _)) => before.trim_ascii().is_empty() && !matches!(after.first(), Some(b')' | b',' | b'.')),
-            _ => true,
+    /// Reads whatever `rest` starts with, and returns its length, or `None` when the rest of the line is a comment.
+    #[inline]
+    fn read_next(&mut self, before: &[u8], rest: &'a [u8], line: u32) -> Option<usize> {
+        let first = rest[0];
+        if self.in_comment {
+            let closer = self.language.block_comment?.closer();
+            let closed_at = memmem::find(rest, closer)?;
+            self.in_comment = false;
+            return Some(closed_at + closer.len());
         }
+        if first.is_ascii_whitespace() {
+            return Some(1);
+        }
+        if is_word_byte(first) {
+            let kind = if first.is_ascii_digit() { TokenKind::Number } else { TokenKind::Word };
+            return Some(self.push(kind, leading_run(rest, is_word_byte), line));
+        }
+        if let Some(comment) = self.language.block_comment
+            && let Some(inside) = rest.strip_prefix(comment.opener())
+            && can_open_here(comment, before, inside)
+        {
+            self.in_comment = !is_block_directive(comment, inside);
+            return Some(comment.opener().len());
+        }
+        if let Some(marker) = self.line_comment_marker(before, rest) {
+            let (marker, comment) = rest.split_at(marker.len());
+            return is_directive(before, comment).then(|| self.push(TokenKind::Symbol, marker, line));
+        }
+        if self.language.quotes.contains(&first)
+            && let Some(closed_at) = closing_quote(rest)
+        {
+            self.read_string(&rest[..=closed_at], line);
+            return Some(closed_at + 1);
+        }
+        Some(self.push(TokenKind::Symbol, leading_symbol(rest), line))
     }
 
-    /// The length of the marker, if one starts here.
-    fn line_comment(&self, before: &[u8], rest: &[u8]) -> Option<usize> {
+    /// Returns the marker of a line comment, such as `//`, if `rest` starts with one.
+    fn line_comment_marker(&self, before: &[u8], rest: &[u8]) -> Option<&'static str> {
         // `$#` in a shell and `#[attribute]` in PHP are code.
-        let is_code = rest[0] == b'#'
-            && (before.last().is_some_and(|last| !last.is_ascii_whitespace()) || rest.starts_with(b"#["));
-        let marker = self.language.line_comments.iter().find(|marker| !is_code && rest.starts_with(marker.as_bytes()));
-        marker.map(|marker| marker.len())
+        let follows_code = before.last().is_some_and(|last| !last.is_ascii_whitespace());
+        if rest.starts_with(b"#") && (follows_code || rest.starts_with(b"#[")) {
+            return None;
+        }
+        self.language.line_comments.iter().copied().find(|marker| rest.starts_with(marker.as_bytes()))
     }
 
-    fn read_string(&mut self, string: &'a [u8], line: u32) -> usize {
-        self.push(TokenKind::Symbol, &string[..1], line);
+    /// Adds the tokens of a string, which is given with its quotes.
+    fn read_string(&mut self, string: &'a [u8], line: u32) {
+        let quote = &string[..1];
+        self.push(TokenKind::Symbol, quote, line);
         let mut rest = &string[1..string.len() - 1];
         while let [first, ..] = rest {
             let piece = match first {
-                b' ' => run_of(rest, |byte| byte == b' '),
+                b' ' => leading_run(rest, |byte| byte == b' '),
                 b'\\' => &rest[..rest.len().min(2)],
-                _ if is_word_byte(*first) => run_of(rest, is_word_byte),
+                _ if is_word_byte(*first) => leading_run(rest, is_word_byte),
                 _ => &rest[..1],
             };
-            rest = &rest[self.push(TokenKind::Quoted, piece, line)..];
+            self.push(TokenKind::Quoted, piece, line);
+            rest = &rest[piece.len()..];
         }
-        self.push(TokenKind::Symbol, &string[..1], line);
-        string.len()
+        self.push(TokenKind::Symbol, quote, line);
     }
 
+    /// Adds a token, and returns its length.
     fn push(&mut self, kind: TokenKind, text: &'a [u8], line: u32) -> usize {
         self.tokens.push(Token { kind, text, hash: hash(text), line });
         text.len()
     }
 }
 
-fn run_of(bytes: &[u8], belongs: impl Fn(u8) -> bool) -> &[u8] {
+/// Tells whether the opener of a block comment really opens one here. A docstring and Ruby's `=begin` must start their
+/// line; anywhere else the same characters are code.
+fn can_open_here(comment: BlockComment, before: &[u8], after: &[u8]) -> bool {
+    match comment {
+        BlockComment::BeginEnd => before.is_empty(),
+        BlockComment::Docstring => before.trim_ascii().is_empty() && !matches!(after.first(), Some(b')' | b',' | b'.')),
+        BlockComment::SlashStar | BlockComment::Markup => true,
+    }
+}
+
+/// Tells whether the comment that was just opened ends on this line and is one that a tool obeys, such as
+/// `/* FALLTHROUGH */`. It is then read as code.
+fn is_block_directive(comment: BlockComment, inside: &[u8]) -> bool {
+    comment == BlockComment::SlashStar
+        && memmem::find(inside, comment.closer()).is_some_and(|end| is_directive(comment.opener(), &inside[..end]))
+}
+
+fn leading_run(bytes: &[u8], belongs: impl Fn(u8) -> bool) -> &[u8] {
     &bytes[..bytes.iter().take_while(|&&byte| belongs(byte)).count()]
 }
 
-fn symbol(rest: &[u8]) -> &[u8] {
-    let paired = matches!(
-        rest,
+/// Returns the operator or sign that `rest` starts with, which has one or two characters.
+fn leading_symbol(rest: &[u8]) -> &[u8] {
+    match rest {
         [b'=' | b'!' | b'<' | b'>' | b'+' | b'-' | b'|' | b'&' | b'*' | b':', b'=', ..]
-            | [b'-' | b'=' | b'>', b'>', ..]
-            | [b'&', b'&', ..]
-            | [b'|', b'|', ..]
-            | [b'<', b'<', ..]
-            | [b'+', b'+', ..]
-            | [b'-', b'-', ..]
-            | [b':', b':', ..]
-    );
-    &rest[..1 + usize::from(paired)]
+        | [b'-' | b'=' | b'>', b'>', ..]
+        | [b'&', b'&', ..]
+        | [b'|', b'|', ..]
+        | [b'<', b'<', ..]
+        | [b'+', b'+', ..]
+        | [b'-', b'-', ..]
+        | [b':', b':', ..] => &rest[..2],
+        _ => &rest[..1],
+    }
 }
 
-/// Strings end on their own line, so that a stray quote spoils nothing below it.
+/// Returns the offset of the quote that closes the string at the start of `rest`. A string must end on its own line, so
+/// that a stray quote spoils nothing below it.
 fn closing_quote(rest: &[u8]) -> Option<usize> {
-    let mut at = 1;
-    while *rest.get(at)? != rest[0] {
-        at += if rest[at] == b'\\' { 2 } else { 1 };
+    let quote = rest[0];
+    let mut offset = 1;
+    while *rest.get(offset)? != quote {
+        offset += if rest[offset] == b'\\' { 2 } else { 1 };
     }
-    Some(at)
+    Some(offset)
 }
 
 #[cfg(test)]

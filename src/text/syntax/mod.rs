@@ -1,23 +1,35 @@
-//! What source text means: tokens for every file, and syntax trees for the languages in the table.
+//! Reads source code, at two depths.
+//!
+//! Every file can be split into tokens (`lexer`), which is cheap and works on any range of lines. Tokens are enough to
+//! compare two versions of a hunk (`align`), to sum up an edit (`edit_summary`) and to recognise checks (`guards`).
+//!
+//! A file in a language that has a grammar can also be parsed (`parse`) into an `Outline` of its functions and
+//! statements. That costs far more, so `sections` cuts out the part that matters, and `headers` finds functions without
+//! it.
 
 mod align;
-mod digest;
 mod directives;
+mod edit_summary;
 mod guards;
 mod headers;
 mod language;
 mod lexer;
+mod node_roles;
 mod notebook;
 mod outline;
 mod parse;
 mod sections;
+mod token;
+mod word_search;
 
 pub use align::Alignment;
-pub use digest::{Digest, expressions, line_hash};
+pub use edit_summary::Digest;
 pub use guards::{Guard, acquires, is_condition, is_exit, subject_of};
 pub use headers::function_at;
 pub use language::Language;
-pub use lexer::{Token, TokenKind, code_lines, declares, distinct_lines_with_word, lex, lines_with_word};
+pub use lexer::{code_lines, lex};
 pub use outline::{Function, Outline, Statement, StatementKind, Usage};
 pub use parse::outline;
 pub use sections::section_around;
+pub use token::{Token, TokenKind, declares, expressions, line_hash};
+pub use word_search::{distinct_lines_with_word, lines_with_word};

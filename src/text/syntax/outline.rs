@@ -1,23 +1,26 @@
-//! What is kept of a syntax tree: functions, statements, and the names each one defines and uses.
+//! What is kept of a syntax tree: its functions, its statements, and the names that each statement defines and uses.
 
 use std::ops::Range;
 
+/// A named function or method, and the lines that it spans.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Function {
     pub name: String,
     pub lines: Range<u32>,
 }
 
+/// What a statement does to the flow of control.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum StatementKind {
     Function,
     Branch,
     Loop,
-    /// Return, break, continue, goto or throw.
+    /// A return, break, continue, goto or throw.
     Exit,
     Plain,
 }
 
+/// What a statement does with a name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Usage {
     Defines,
@@ -25,62 +28,71 @@ pub enum Usage {
     Calls,
 }
 
+/// One statement of a file, reduced to what is needed to compare it with its other versions.
 #[derive(Debug, Clone)]
 pub struct Statement {
     pub kind: StatementKind,
-    /// Its own lines, such as the condition of an `if`.
+    /// These are its own lines, such as the condition of an `if`, without the statements nested in it.
     pub lines: Range<u32>,
-    /// The line after everything nested in it.
+    /// This is the line after everything that is nested in it.
     pub end: u32,
-    /// The enclosing statement's index.
+    /// This is the index of the statement that encloses it.
     pub parent: Option<usize>,
-    /// A hash of its own tree, blind to layout, comments, quote style and redundant brackets.
+    /// This hash of its own tree ignores layout, comments, the style of quotes and redundant brackets.
     pub shape: u64,
-    /// A hash of the conditions and loops around it within its function.
+    /// This is a hash of the conditions and loops around it within its function.
     pub context: u64,
-    /// Token hashes of the names in it, in source order.
+    /// These are the token hashes of the names in it, in source order.
     pub names: Vec<(Usage, u64)>,
 }
 
 impl Statement {
-    pub fn names_that(&self, usage: Usage) -> impl Iterator<Item = u64> + '_ {
-        self.names.iter().filter(move |name| name.0 == usage).map(|name| name.1)
+    /// Returns the hashes of the names that the statement defines, reads or calls.
+    pub fn names_that(&self, wanted: Usage) -> impl Iterator<Item = u64> + '_ {
+        self.names.iter().filter(move |(usage, _)| *usage == wanted).map(|(_, hash)| *hash)
     }
 }
 
+/// The functions and statements of a file, or of the part of it that was parsed. Both lists are in source order, so an
+/// inner one follows the one that encloses it.
 #[derive(Debug, Default)]
 pub struct Outline {
-    /// In source order, so an inner function follows its outer one.
     pub functions: Vec<Function>,
-    /// In source order.
     pub statements: Vec<Statement>,
-    /// Whether nesting past the limit was left out.
+    /// This tells whether nesting past the limit was left out.
     pub too_deep: bool,
     pub has_errors: bool,
 }
 
 impl Outline {
+    /// Returns the innermost function that holds the line.
     pub fn function_at(&self, line: u32) -> Option<&Function> {
         self.functions.iter().rev().find(|function| function.lines.contains(&line))
     }
 
-    /// The statements that start within the lines.
+    /// Returns the statements that start within the lines.
     pub fn starting_in(&self, lines: &Range<u32>) -> &[Statement] {
-        let from = |line: u32| self.statements.partition_point(|statement| statement.lines.start < line);
-        &self.statements[from(lines.start)..from(lines.end.max(lines.start))]
+        &self.statements
+            [self.count_starting_before(lines.start)..self.count_starting_before(lines.end.max(lines.start))]
     }
 
-    /// The statements with own tokens on the lines.
+    fn count_starting_before(&self, line: u32) -> usize {
+        self.statements.partition_point(|statement| statement.lines.start < line)
+    }
+
+    /// Returns the statements that have tokens of their own on the lines, with one that started above them.
     pub fn touching(&self, lines: &Range<u32>) -> impl Iterator<Item = &Statement> {
-        let straddling =
-            self.enclosing(lines.start).next().filter(|s| s.lines.start < lines.start && s.lines.end > lines.start);
-        straddling.into_iter().chain(self.starting_in(lines))
+        let innermost = self.enclosing(lines.start).next();
+        let started_above =
+            innermost.filter(|statement| statement.lines.start < lines.start && statement.lines.end > lines.start);
+        started_above.into_iter().chain(self.starting_in(lines))
     }
 
-    /// The statements that span the line, innermost first.
+    /// Returns the statements that span the line, innermost first.
     pub fn enclosing(&self, line: u32) -> impl Iterator<Item = &Statement> {
-        let last = self.statements.partition_point(|statement| statement.lines.start <= line).checked_sub(1);
-        let chain = std::iter::successors(last, |&index| self.statements[index].parent);
-        chain.map(|index| &self.statements[index]).filter(move |statement| line < statement.end)
+        let last_started = self.statements.partition_point(|statement| statement.lines.start <= line).checked_sub(1);
+        std::iter::successors(last_started, |&index| self.statements[index].parent)
+            .map(|index| &self.statements[index])
+            .filter(move |statement| line < statement.end)
     }
 }

@@ -1,266 +1,271 @@
-//! From tree-sitter's trees to outlines. The grammars name their nodes alike, so one set of roles serves them all.
+//! Parses source with tree-sitter, and reduces the tree to an `Outline`.
 
 use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 
 use rustc_hash::FxHashMap;
-use tree_sitter::{Node, ParseOptions, ParseState, Parser, TreeCursor};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree, TreeCursor};
 
-use super::{Function, Language, Outline, Statement, StatementKind, Usage};
+use super::language::Language;
+use super::node_roles::NodeRole;
+use super::outline::{Function, Outline, Statement, StatementKind, Usage};
+use super::token::HASH_MULTIPLIER;
 use crate::base::limits;
 use crate::text::lines::{Text, hash};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    /// Its children are statements.
-    Block,
-    Statement(StatementKind),
-    Assignment,
-    Call,
-    Name,
-    /// Brackets that change nothing once the tree is built.
-    Wrapper,
-    Ignored,
-    Other,
-}
+/// A parse is given up after this many reports of progress, and one more for each `BYTES_PER_REPORT` of source. Counting
+/// those instead of time means that the same file always gets the same answer.
+const FREE_REPORTS: usize = 1000;
+const BYTES_PER_REPORT: usize = 8;
+/// This goes into a statement's shape after a node's children, so that `(a + b) * c` and `a + b * c` differ.
+const END_OF_CHILDREN: u64 = 1;
 
-#[rustfmt::skip]
-fn role_of(language: &Language, kind: &str, named: bool) -> Role {
-    use StatementKind::{Branch, Exit, Loop};
-    if !named {
-        return if matches!(kind, "(" | ")" | "{" | "}" | ";" | "," | "\"" | "'" | "\n" | "end" | "then" | "do") { Role::Ignored } else { Role::Other };
-    }
-    match kind {
-        _ if language.functions.contains(&kind) => Role::Statement(StatementKind::Function),
-        "translation_unit" | "program" | "module" | "source_file" | "compilation_unit" | "compound_statement" | "block"
-        | "statement_block" | "statement_list" | "body_statement" | "block_body" | "then" | "do" | "do_group"
-        | "class_body" | "interface_body" | "enum_body" | "constructor_body" | "declaration_list" | "switch_block"
-        | "switch_body" | "match_block" | "field_declaration_list" | "enumerator_list" | "enum_variant_list"
-        | "colon_block" | "labeled_statement" | "preproc_if" | "preproc_ifdef" | "preproc_else" | "preproc_elif" => Role::Block,
-        "if_statement" | "if_expression" | "if" | "unless" | "elsif" | "else" | "if_modifier" | "unless_modifier"
-        | "else_clause" | "elif_clause" | "else_if_clause" | "switch_statement" | "switch_expression" | "case"
-        | "expression_switch_statement" | "type_switch_statement" | "match_expression" | "match_statement" | "when"
-        | "case_statement" | "switch_case" | "switch_default" | "switch_section" | "switch_block_statement_group"
-        | "expression_case" | "default_case" | "match_arm" | "case_clause" | "case_item" | "try_statement"
-        | "catch_clause" | "except_clause" | "finally_clause" | "rescue" => Role::Statement(Branch),
-        "for_statement" | "for_in_statement" | "for_range_loop" | "enhanced_for_statement" | "foreach_statement"
-        | "c_style_for_statement" | "while_statement" | "do_statement" | "for_expression" | "while_expression"
-        | "loop_expression" | "while" | "until" | "for" => Role::Statement(Loop),
-        "return_statement" | "return_expression" | "return" | "break_statement" | "break_expression" | "break"
-        | "continue_statement" | "continue_expression" | "next" | "goto_statement" | "throw_statement"
-        | "throw_expression" | "raise_statement" => Role::Statement(Exit),
-        "assignment_expression" | "assignment" | "augmented_assignment" | "augmented_assignment_expression"
-        | "operator_assignment" | "assignment_statement" | "compound_assignment_expr" | "short_var_declaration"
-        | "variable_assignment" | "init_declarator" | "declaration" | "field_declaration" | "variable_declarator"
-        | "let_declaration" | "var_spec" | "const_spec" | "const_item" | "update_expression" | "parameter"
-        | "parameter_declaration" | "formal_parameter" | "simple_parameter" | "preproc_def" | "enumerator" => Role::Assignment,
-        "call_expression" | "call" | "method_invocation" | "invocation_expression" | "function_call_expression"
-        | "member_call_expression" | "scoped_call_expression" | "macro_invocation" | "command" => Role::Call,
-        "identifier" | "field_identifier" | "property_identifier" | "private_property_identifier" | "name" | "word"
-        | "shorthand_property_identifier" | "variable_name" | "instance_variable" | "constant" => Role::Name,
-        "parenthesized_expression" | "parenthesized_statements" | "expression_statement" => Role::Wrapper,
-        "comment" | "line_comment" | "block_comment" | "line_continuation" | "string_start" | "string_end" => Role::Ignored,
-        _ => Role::Other,
-    }
+/// A parser that is set to one grammar, with the role of each of that grammar's kinds of node.
+struct GrammarParser {
+    parser: Parser,
+    roles: Vec<NodeRole>,
 }
 
 thread_local! {
-    /// A parser for each language met, with the role of each of its node kinds.
-    static PARSERS: RefCell<FxHashMap<&'static str, (Parser, Vec<Role>)>> = RefCell::default();
+    /// Each thread keeps a parser for every language that it has met, by the language's name.
+    static PARSERS: RefCell<FxHashMap<&'static str, GrammarParser>> = RefCell::default();
 }
 
-/// Of these runs of lines, in order. `None` when the language has no grammar, or the text is too large or too costly to
-/// parse.
+/// Returns the outline of these ranges of lines, which must be in order. It is `None` when the language has no grammar,
+/// or when the text is too large or too costly to parse.
 pub fn outline(language: &Language, text: &Text, lines: &[Range<u32>]) -> Option<Outline> {
     let grammar = language.grammar?;
     if text.bytes().len() > limits::PARSED_BYTES {
         return None;
     }
-    // The lines between are left empty, so that each keeps its number.
-    let (mut source, mut next) = (Vec::new(), 0);
-    for run in lines {
-        source.extend(std::iter::repeat_n(b'\n', (next..run.start).len()));
-        source.extend_from_slice(text.span(run.clone()));
-        next = run.end;
-    }
-    let source = &source[..];
+    let source = only_these_lines(text, lines);
     PARSERS.with_borrow_mut(|parsers| {
-        let (parser, roles) = parsers.entry(language.name).or_insert_with(|| {
-            let grammar = grammar();
-            let mut parser = Parser::new();
-            parser.set_language(&grammar).expect("the grammar matches this tree-sitter");
-            let role = |id: u16| {
-                role_of(language, grammar.node_kind_for_id(id).unwrap_or_default(), grammar.node_kind_is_named(id))
-            };
-            (parser, (0..grammar.node_kind_count() as u16).map(role).collect())
-        });
-        // Counted in parser steps rather than time, so that the same file always gets the same answer.
-        let mut budget = 1000 + source.len() / 8;
-        let mut progress = |_: &ParseState| {
-            budget = budget.saturating_sub(1);
-            if budget == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        parser.reset();
-        let options = ParseOptions::new().progress_callback(&mut progress);
-        let tree = parser.parse_with_options(&mut |at, _| &source[at.min(source.len())..], None, Some(options))?;
+        let parser = parsers.entry(language.name).or_insert_with(|| GrammarParser::new(language, &grammar()));
+        let tree = parser.parse_within_budget(&source)?;
         let outline = Outline { has_errors: tree.root_node().has_error(), ..Outline::default() };
-        let mut builder = Builder { source, roles, outline };
-        builder.visit(
-            &mut tree.walk(),
-            Place { statement: None, starts_statement: false, alternative: false, usage: Usage::Reads, depth: 0 },
-        );
+        let mut builder = OutlineBuilder { source: &source, roles: &parser.roles, outline };
+        builder.visit(&mut tree.walk(), NodePosition::ROOT);
         Some(builder.outline)
     })
 }
 
-/// Where a node stands.
+/// Returns the text with every line outside the ranges emptied, so that the others keep their numbers.
+fn only_these_lines(text: &Text, ranges: &[Range<u32>]) -> Vec<u8> {
+    let mut source: Vec<u8> = Vec::new();
+    let mut next_line = 0;
+    for lines in ranges {
+        source.extend(std::iter::repeat_n(b'\n', (next_line..lines.start).len()));
+        source.extend_from_slice(text.span(lines.clone()));
+        next_line = lines.end;
+    }
+    source
+}
+
+impl GrammarParser {
+    fn new(language: &Language, grammar: &tree_sitter::Language) -> Self {
+        let mut parser = Parser::new();
+        parser.set_language(grammar).expect("the grammar matches this tree-sitter");
+        Self { parser, roles: NodeRole::table(language, grammar) }
+    }
+
+    fn parse_within_budget(&mut self, source: &[u8]) -> Option<Tree> {
+        let mut reports_left = FREE_REPORTS + source.len() / BYTES_PER_REPORT;
+        let mut on_progress = |_: &ParseState| {
+            reports_left = reports_left.saturating_sub(1);
+            if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        // A parser that was stopped would otherwise carry on with the earlier text.
+        self.parser.reset();
+        let options = ParseOptions::new().progress_callback(&mut on_progress);
+        self.parser.parse_with_options(&mut |offset, _| &source[offset.min(source.len())..], None, Some(options))
+    }
+}
+
+/// What a node's ancestors in the syntax tree say about it.
 #[derive(Clone, Copy)]
-struct Place {
+struct NodePosition {
+    /// This is the index of the innermost statement that holds the node.
     statement: Option<usize>,
+    /// This tells whether the node stands where a statement is expected.
     starts_statement: bool,
-    /// In the `else` side of its statement.
-    alternative: bool,
+    is_in_else: bool,
+    /// This says what is done with a name that stands here.
     usage: Usage,
     depth: usize,
 }
 
-struct Builder<'a> {
+impl NodePosition {
+    const ROOT: Self =
+        Self { statement: None, starts_statement: false, is_in_else: false, usage: Usage::Reads, depth: 0 };
+}
+
+/// Walks a syntax tree once, and fills an outline on the way.
+struct OutlineBuilder<'a> {
     source: &'a [u8],
-    roles: &'a [Role],
+    roles: &'a [NodeRole],
     outline: Outline,
 }
 
-impl Builder<'_> {
-    fn visit(&mut self, cursor: &mut TreeCursor<'_>, mut place: Place) {
+impl OutlineBuilder<'_> {
+    fn visit(&mut self, cursor: &mut TreeCursor<'_>, position: NodePosition) {
         let node = cursor.node();
-        // An error node has no entry, and often holds whole functions that did parse.
-        let role = self.roles.get(usize::from(node.kind_id())).copied().unwrap_or(Role::Block);
-        if role == Role::Ignored {
+        // An error node has no entry in the table. It often holds whole functions that did parse, as a block does.
+        let role = self.roles.get(usize::from(node.kind_id())).copied().unwrap_or(NodeRole::Block);
+        if role == NodeRole::Ignored {
             return;
         }
-        if place.depth > limits::SYNTAX_DEPTH {
+        if position.depth > limits::SYNTAX_DEPTH {
             self.outline.too_deep = true;
-            return self.add_to_shape(place, hash(&self.source[node.byte_range()]));
+            self.add_to_shape(position, hash(&self.source[node.byte_range()]));
+            return;
         }
-        match role {
-            Role::Statement(kind) => self.open(node, kind, &mut place),
-            Role::Block | Role::Wrapper => {}
-            _ if place.starts_statement && node.is_named() => self.open(node, StatementKind::Plain, &mut place),
-            _ => {}
-        }
-        let transparent = matches!(role, Role::Block | Role::Wrapper);
+        let position = match role {
+            NodeRole::Statement(kind) => self.open_statement(node, kind, position),
+            _ if !role.only_groups() && position.starts_statement && node.is_named() => {
+                self.open_statement(node, StatementKind::Plain, position)
+            }
+            _ => position,
+        };
         if !cursor.goto_first_child() {
-            if !transparent {
-                self.add_leaf(node, role, place);
+            if !role.only_groups() {
+                self.add_leaf(node, role, position);
             }
             return;
         }
-        if !transparent {
-            self.add_to_shape(place, u64::from(node.kind_id()));
+        if !role.only_groups() {
+            self.add_to_shape(position, u64::from(node.kind_id()));
         }
-        let mut in_body = false;
-        let mut first = true;
-        loop {
-            let field = cursor.field_name().unwrap_or_default();
-            let starts_statement = match role {
-                Role::Block => true,
-                Role::Wrapper => place.starts_statement,
-                Role::Statement(StatementKind::Branch | StatementKind::Loop) => {
-                    in_body
-                        || matches!(field, "body" | "consequence" | "alternative")
-                        || (!first && node.kind() == "else_clause")
-                }
-                _ => false,
-            };
-            let usage = match (role, field) {
-                (Role::Assignment, "left" | "name" | "pattern" | "declarator" | "argument") => Usage::Defines,
-                (Role::Call, "function" | "name" | "method" | "macro") => Usage::Calls,
-                (Role::Statement(StatementKind::Function), "parameters") => Usage::Defines,
-                (Role::Assignment | Role::Call | Role::Block, _) => Usage::Reads,
-                (_, "object" | "argument" | "operand" | "value" | "index" | "receiver" | "expression" | "path") => {
-                    Usage::Reads
-                }
-                _ => place.usage,
-            };
-            let alternative = field == "alternative" || (transparent && place.alternative);
-            self.visit(cursor, Place { starts_statement, alternative, usage, depth: place.depth + 1, ..place });
-            in_body |=
-                matches!(role, Role::Statement(StatementKind::Branch)) && matches!(cursor.node().kind(), ":" | "then");
-            first = false;
-            if !cursor.goto_next_sibling() {
-                break;
-            }
-        }
+        self.visit_children(cursor, node, role, position);
         cursor.goto_parent();
-        if !transparent && !matches!(role, Role::Statement(_)) {
-            self.add_to_shape(place, 1);
+        if !role.only_groups() && !matches!(role, NodeRole::Statement(_)) {
+            self.add_to_shape(position, END_OF_CHILDREN);
         }
     }
 
-    fn open(&mut self, node: Node<'_>, kind: StatementKind, place: &mut Place) {
+    /// Visits the children of `parent`, at the first of which the cursor stands. `role` and `position` are the parent's.
+    fn visit_children(
+        &mut self,
+        cursor: &mut TreeCursor<'_>,
+        parent: Node<'_>,
+        role: NodeRole,
+        position: NodePosition,
+    ) {
+        // Some grammars do not name a branch's body, which is then whatever follows `case x:`, `then` or `else`.
+        let mut is_in_body = false;
+        loop {
+            let field = cursor.field_name().unwrap_or_default();
+            let starts_statement = match role {
+                NodeRole::Block => true,
+                NodeRole::Wrapper => position.starts_statement,
+                NodeRole::Statement(StatementKind::Branch | StatementKind::Loop) => {
+                    is_in_body || matches!(field, "body" | "consequence" | "alternative")
+                }
+                _ => false,
+            };
+            let child_position = NodePosition {
+                statement: position.statement,
+                starts_statement,
+                is_in_else: field == "alternative" || (role.only_groups() && position.is_in_else),
+                usage: usage_of_field(role, field).unwrap_or(position.usage),
+                depth: position.depth + 1,
+            };
+            self.visit(cursor, child_position);
+            if role == NodeRole::Statement(StatementKind::Branch) {
+                is_in_body |= matches!(cursor.node().kind(), ":" | "then") || parent.kind() == "else_clause";
+            }
+            if !cursor.goto_next_sibling() {
+                return;
+            }
+        }
+    }
+
+    /// Adds a statement for the node, and returns the position inside that statement.
+    fn open_statement(&mut self, node: Node<'_>, kind: StatementKind, position: NodePosition) -> NodePosition {
         let start = node.start_position().row as u32;
-        let end = (node.end_position().row as u32 + u32::from(node.end_position().column > 0)).max(start + 1);
-        let context =
-            place.statement.map(|index| &self.outline.statements[index]).map_or(0, |parent| match parent.kind {
-                StatementKind::Function => 0,
-                _ => mix(mix(parent.context, parent.shape), u64::from(place.alternative)),
-            });
-        let statement = Statement {
+        let ends_within_line = node.end_position().column > 0;
+        let end = (node.end_position().row as u32 + u32::from(ends_within_line)).max(start + 1);
+        let context = match position.statement.map(|index| &self.outline.statements[index]) {
+            Some(parent) if parent.kind != StatementKind::Function => {
+                mix(mix(parent.context, parent.shape), u64::from(position.is_in_else))
+            }
+            _ => 0,
+        };
+        let index = self.outline.statements.len();
+        self.outline.statements.push(Statement {
             kind,
             lines: start..start + 1,
             end,
-            parent: place.statement,
+            parent: position.statement,
             shape: 0,
             context,
             names: Vec::new(),
-        };
-        *place = Place { statement: Some(self.outline.statements.len()), usage: Usage::Reads, ..*place };
-        self.outline.statements.push(statement);
+        });
         if kind == StatementKind::Function
             && let Some(name) = function_name(node)
         {
             let name = String::from_utf8_lossy(&self.source[name.byte_range()]).into_owned();
             self.outline.functions.push(Function { name, lines: start..end });
         }
+        NodePosition { statement: Some(index), usage: Usage::Reads, ..position }
     }
 
-    fn add_leaf(&mut self, node: Node<'_>, role: Role, place: Place) {
-        let Some(index) = place.statement else { return };
-        let token = hash(self.source[node.byte_range()].trim_ascii_end());
-        let is_last_opened = index + 1 == self.outline.statements.len();
+    fn add_leaf(&mut self, node: Node<'_>, role: NodeRole, position: NodePosition) {
+        let Some(index) = position.statement else { return };
+        let text = &self.source[node.byte_range()];
+        // A statement's own lines end where the first statement inside it begins.
+        let has_no_inner_statement = index + 1 == self.outline.statements.len();
         let statement = &mut self.outline.statements[index];
-        statement.shape = mix(statement.shape, hash(&self.source[node.byte_range()]));
-        if is_last_opened {
+        statement.shape = mix(statement.shape, hash(text));
+        if has_no_inner_statement {
             statement.lines.end = statement.lines.end.max(node.start_position().row as u32 + 1);
         }
-        if role == Role::Name {
-            statement.names.push((place.usage, token));
+        if role == NodeRole::Name {
+            statement.names.push((position.usage, hash(text.trim_ascii_end())));
         }
     }
 
-    fn add_to_shape(&mut self, place: Place, value: u64) {
-        if let Some(index) = place.statement {
-            let shape = &mut self.outline.statements[index].shape;
-            *shape = mix(*shape, value);
+    fn add_to_shape(&mut self, position: NodePosition, value: u64) {
+        if let Some(index) = position.statement {
+            let statement = &mut self.outline.statements[index];
+            statement.shape = mix(statement.shape, value);
         }
     }
 }
 
+/// Returns what a node does with the names in one of its fields, or `None` when that is up to the node's own position.
+fn usage_of_field(role: NodeRole, field: &str) -> Option<Usage> {
+    match (role, field) {
+        (NodeRole::Assignment, "left" | "name" | "pattern" | "declarator" | "argument") => Some(Usage::Defines),
+        (NodeRole::Call, "function" | "name" | "method" | "macro") => Some(Usage::Calls),
+        (NodeRole::Statement(StatementKind::Function), "parameters") => Some(Usage::Defines),
+        (NodeRole::Assignment | NodeRole::Call | NodeRole::Block, _) => Some(Usage::Reads),
+        (_, "object" | "argument" | "operand" | "value" | "index" | "receiver" | "expression" | "path") => {
+            Some(Usage::Reads)
+        }
+        _ => None,
+    }
+}
+
+/// Adds a value to a running hash.
 fn mix(state: u64, value: u64) -> u64 {
-    (state.rotate_left(23) ^ value).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    (state.rotate_left(23) ^ value).wrapping_mul(HASH_MULTIPLIER)
 }
 
-/// The innermost name of the declarator, or of whatever an anonymous function is assigned to.
+/// Returns the node with the function's name. An anonymous function takes the name of whatever it is assigned to.
 fn function_name(function: Node<'_>) -> Option<Node<'_>> {
-    fn inner(node: Node<'_>) -> Option<Node<'_>> {
-        let field = ["name", "declarator", "property"].iter().find_map(|field| node.child_by_field_name(field));
-        field.or_else(|| node.kind().ends_with("_declarator").then(|| node.named_child(0)).flatten())
-    }
-    let assigned = || {
-        let parent = function.parent()?;
-        ["name", "left", "key"].iter().find_map(|field| parent.child_by_field_name(field))
-    };
-    std::iter::successors(inner(function).or_else(assigned), |node| inner(*node)).last()
+    let outermost = naming_child(function).or_else(|| assignment_target(function));
+    // In C the name lies inside one declarator for each `*` and one for the parameters.
+    std::iter::successors(outermost, |node| naming_child(*node)).last()
+}
+
+fn naming_child(node: Node<'_>) -> Option<Node<'_>> {
+    let named = ["name", "declarator", "property"].iter().find_map(|field| node.child_by_field_name(field));
+    if named.is_none() && node.kind().ends_with("_declarator") { node.named_child(0) } else { named }
+}
+
+fn assignment_target(value: Node<'_>) -> Option<Node<'_>> {
+    let assignment = value.parent()?;
+    ["name", "left", "key"].iter().find_map(|field| assignment.child_by_field_name(field))
 }
 
 #[cfg(test)]

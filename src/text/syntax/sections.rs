@@ -1,78 +1,111 @@
-//! The part of a file that must be parsed to understand one line, found from the layout alone.
+//! Finds the part of a file that must be parsed to understand one line, going by the layout alone.
 
 use std::ops::Range;
 
-use super::{Language, lex};
+use super::language::Language;
+use super::lexer::lex;
 use crate::text::lines::{Text, indent, is_blank};
 
-/// Fewer lines are parsed whole.
-const SHORT: usize = 60;
-/// Lines in which a class must reach its body.
+/// A part with no more lines than this is parsed whole.
+const SHORT_ENOUGH: usize = 60;
+/// A class must reach its body within this many lines of code.
 const LONGEST_HEAD: usize = 20;
 
-/// The definition around the line, between the heads and tails of the classes that hold it.
+/// The members of a class, a module or the like.
+struct ClassBody {
+    lines: Range<u32>,
+    member_indent: usize,
+}
+
+/// Returns the ranges to parse, in order: the definition that holds the line, and around it the first and last lines of
+/// each class that holds that definition. Together they are valid code.
 pub fn section_around(language: &Language, text: &Text, line: u32) -> Vec<Range<u32>> {
-    let (mut scope, mut depth, mut frames) = (0..text.len(), 0, Vec::new());
-    // Without its opening tag, PHP is plain text.
-    while scope.len() > SHORT && scope.contains(&line) && language.name != "PHP" {
-        let starts = |at: &u32| starts_definition(language, text, *at, depth);
-        let start = (scope.start..=line).rev().find(starts).unwrap_or(scope.start);
-        scope = start..(line + 1..scope.end).find(starts).unwrap_or(scope.end);
-        match members(language, text, &scope, depth) {
-            Some((body, inner)) if scope.len() > SHORT && body.contains(&line) => {
-                frames.extend([scope.start..body.start, body.end..scope.end]);
-                (scope, depth) = (body, inner);
+    let mut section = 0..text.len();
+    let mut section_indent = 0;
+    let mut ranges: Vec<Range<u32>> = Vec::new();
+    // A part of a PHP file lacks the opening tag, and would be read as plain text.
+    let can_be_cut = language.name != "PHP";
+    while can_be_cut && section.len() > SHORT_ENOUGH && section.contains(&line) {
+        let is_boundary = |other: &u32| starts_definition(language, text, *other, section_indent);
+        let start = (section.start..=line).rev().find(is_boundary).unwrap_or(section.start);
+        let end = (line + 1..section.end).find(is_boundary).unwrap_or(section.end);
+        section = start..end;
+        match class_body(language, text, &section, section_indent) {
+            Some(body) if section.len() > SHORT_ENOUGH && body.lines.contains(&line) => {
+                ranges.push(section.start..body.lines.start);
+                ranges.push(body.lines.end..section.end);
+                section = body.lines;
+                section_indent = body.member_indent;
             }
             _ => break,
         }
     }
-    frames.push(scope);
-    frames.sort_by_key(|lines| (lines.start, lines.end));
-    frames
+    ranges.push(section);
+    ranges.sort_by_key(|lines| (lines.start, lines.end));
+    ranges
 }
 
-/// Not blank, a comment or a preprocessor's line.
+/// Tells whether a line is neither blank, nor a comment, nor the preprocessor's.
 fn is_code(line: &[u8]) -> bool {
     !is_blank(line) && !matches!(line.trim_ascii_start()[0], b'/' | b'*' | b'#')
 }
 
-fn starts_definition(language: &Language, text: &Text, at: u32, depth: usize) -> bool {
-    let line = text.line(at);
-    if indent(line) != depth {
+/// Tells whether a definition starts on this line, at this indentation, after an earlier one has ended.
+fn starts_definition(language: &Language, text: &Text, line: u32, wanted_indent: usize) -> bool {
+    if indent(text.line(line)) != wanted_indent || !can_start_definition(text.line(line).trim_ascii()) {
         return false;
     }
-    let content = line.trim_ascii();
+    let Some(previous) = (0..line).rev().map(|above| text.line(above)).find(|above| is_code(above)) else {
+        return false;
+    };
+    if language.indented {
+        let follows_blank_line = is_blank(text.line(line - 1));
+        return indent(previous) > wanted_indent || (follows_blank_line && indent(previous) == wanted_indent);
+    }
+    let ending = previous.trim_ascii();
+    indent(previous) == wanted_indent && (ending.starts_with(b"}") || ending.ends_with(b";") || ending == b"end")
+}
+
+/// Tells whether a line starts with an annotation, or with a word that is no label and continues no earlier statement.
+fn can_start_definition(content: &[u8]) -> bool {
     let word = content.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').next().unwrap_or_default();
     let continues =
         matches!(word, b"else" | b"elif" | b"except" | b"finally" | b"catch" | b"end" | b"where" | b"rescue");
     let is_label = content.strip_suffix(b":") == Some(word);
-    if (word.is_empty() && !content.starts_with(b"@")) || continues || is_label {
-        return false;
-    }
-    let Some(previous) = (0..at).rev().map(|at| text.line(at)).find(|line| is_code(line)) else { return false };
-    if language.indented {
-        return indent(previous) > depth || (is_blank(text.line(at - 1)) && indent(previous) == depth);
-    }
-    let ending = previous.trim_ascii();
-    indent(previous) == depth && (ending.starts_with(b"}") || ending.ends_with(b";") || ending == b"end")
+    (!word.is_empty() || content.starts_with(b"@")) && !continues && !is_label
 }
 
-/// When the lines are a class or the like: its body, and how far that is indented.
-fn members(language: &Language, text: &Text, lines: &Range<u32>, depth: usize) -> Option<(Range<u32>, usize)> {
-    let code = || lines.clone().filter(|&at| is_code(text.line(at)));
-    let opens =
-        |at: &u32| language.name == "Ruby" || matches!(text.line(*at).trim_ascii_end().last(), Some(b'{' | b':'));
-    let head_end = 1 + code().take(LONGEST_HEAD).find(opens)?;
-    let head = lex(language, text, code().next()?..head_end);
-    let is_container = head.iter().find_map(|token| match token.text {
-        b"class" | b"impl" | b"interface" | b"namespace" | b"module" | b"mod" | b"trait" => Some(true),
-        b"def" | b"fn" | b"func" | b"function" | b"struct" => Some(false),
-        _ => None,
-    })?;
-    let inner = indent(text.line(code().find(|&at| at >= head_end)?));
-    let closes = |at: &u32| *at >= head_end && indent(text.line(*at)) <= depth;
-    let tail = if language.indented { lines.end } else { code().rev().find(closes)? };
-    (is_container && inner > depth).then_some((head_end..tail, inner))
+/// Returns the body of the class or the like that these lines define, or `None` when they define something else.
+fn class_body(language: &Language, text: &Text, lines: &Range<u32>, head_indent: usize) -> Option<ClassBody> {
+    let code_lines = || lines.clone().filter(|&line| is_code(text.line(line)));
+    let head_start = code_lines().next()?;
+    let head_end = 1 + code_lines().take(LONGEST_HEAD).find(|&line| ends_head(language, text.line(line)))?;
+    if !is_head_of_class(language, text, head_start..head_end) {
+        return None;
+    }
+    let member_indent = indent(text.line(code_lines().find(|&line| line >= head_end)?));
+    let body_end = if language.indented {
+        lines.end
+    } else {
+        code_lines().rev().find(|&line| line >= head_end && indent(text.line(line)) <= head_indent)?
+    };
+    (member_indent > head_indent).then_some(ClassBody { lines: head_end..body_end, member_indent })
+}
+
+/// Tells whether a body follows this line. In Ruby no sign says so, and a head is one line.
+fn ends_head(language: &Language, line: &[u8]) -> bool {
+    language.name == "Ruby" || matches!(line.trim_ascii_end().last(), Some(b'{' | b':'))
+}
+
+fn is_head_of_class(language: &Language, text: &Text, head: Range<u32>) -> bool {
+    for token in lex(language, text, head) {
+        match token.text {
+            b"class" | b"impl" | b"interface" | b"namespace" | b"module" | b"mod" | b"trait" => return true,
+            b"def" | b"fn" | b"func" | b"function" | b"struct" => return false,
+            _ => {}
+        }
+    }
+    false
 }
 
 #[cfg(test)]
