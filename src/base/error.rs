@@ -1,11 +1,14 @@
-//! The one error type: a cause, and hints that say what to do about it.
+//! The error type that the whole crate uses.
 
 use std::fmt;
 
+/// The result of anything that can fail with this crate's `Error`.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// The broad cause of an error, which decides the exit status and how the error is printed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ErrorKind {
+    /// This is any failure that is not listed below.
     Fatal,
     /// The command line contradicts itself.
     Usage,
@@ -17,6 +20,7 @@ pub enum ErrorKind {
     Signal(u8),
 }
 
+/// Why something could not be done, in words for the user, with hints that say what to do about it.
 #[derive(Debug, Clone)]
 pub struct Error {
     pub kind: ErrorKind,
@@ -59,12 +63,16 @@ impl From<std::io::Error> for Error {
     }
 }
 
-/// For reading what the answer can do without: a damaged object gives `None`, and any other error stays one.
+/// Turns a missing or corrupt object into `None`, for reading what the answer can do without. Any other error stays one.
 pub fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
-    result.map(Some).or_else(|error| if error.kind == ErrorKind::Damaged { Ok(None) } else { Err(error) })
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(error) if error.kind == ErrorKind::Damaged => Ok(None),
+        Err(error) => Err(error),
+    }
 }
 
-/// Says what was being attempted when a foreign error happened.
+/// Turns an error of another crate into ours, and says what was being attempted when it happened.
 pub trait Context<T> {
     fn context<S: fmt::Display>(self, attempt: impl FnOnce() -> S) -> Result<T>;
 }

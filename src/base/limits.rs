@@ -1,4 +1,4 @@
-//! Where the tool stops and says so. docs/limits.md describes each fallback.
+//! The sizes past which the tool does less, or refuses, and says so. docs/limits.md describes what happens at each.
 
 const MIB: usize = 1 << 20;
 
@@ -10,21 +10,21 @@ pub const PARSED_BYTES: usize = 2 * MIB;
 pub const LINE_BYTES: usize = 4096;
 /// Syntax nested deeper than this is not outlined.
 pub const SYNTAX_DEPTH: usize = 256;
-/// Files of one fix that are traced.
+/// At most this many files of one fix are traced.
 pub const FIX_FILES: usize = 1000;
-/// Text of one fix that is traced, before and after together.
+/// At most this much text of one fix is traced, counting the files before and after it together.
 pub const FIX_BYTES: usize = 256 * MIB;
-/// Lines of one fix that are traced by the methods that filter them; the published baselines trace every line.
+/// At most this many lines of one fix are traced. The published methods ignore this, and trace every line.
 pub const ANCHORS: usize = 5000;
-/// Pairs of deleted and added files compared to find one commit's renames.
+/// At most this many pairs of deleted and added files are compared to find one commit's renames.
 pub const RENAME_PAIRS: usize = 1_000_000;
-/// Files of one commit searched for the source of a moved block.
+/// At most this many files of one commit are searched for the source of a moved block.
 pub const MOVE_FILES: usize = 300;
-/// A list of fixes, issues, an advisory or a patch.
+/// A larger list of fixes, export of issues, advisory or patch is refused.
 pub const INPUT_BYTES: usize = 512 * MIB;
-/// Distinct frames of a pasted trace that are looked for in the repository.
+/// At most this many distinct frames of a pasted trace are looked for in the repository.
 pub const FRAMES: usize = 2000;
-/// The end of a run's output in which `--fails-with` is looked for.
+/// `--fails-with` is looked for in this much of the end of a run's output.
 pub const LOG_BYTES: usize = 64 * MIB;
-/// Fixes of one advisory, each of which is compared with every other.
+/// An advisory may have this many fixes, since each of them is compared with every other.
 pub const JOINT_FIXES: usize = 64;

@@ -1,4 +1,4 @@
-//! Counts the work behind one answer.
+//! Counts the work behind one answer, for `--explain` and for the tests that bound it.
 //!
 //! Each piece of work counts once, and whether or not a cache held its result. The counts therefore belong to the fix:
 //! they are the same in a batch and at any number of threads.
@@ -8,62 +8,94 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::data::WorkCounts;
-
+/// The kinds of work that are counted.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[deprecated(note = "rename: WorkKind")]
 pub enum Task {
     Commits,
     Diffs,
     Parses,
 }
 
-/// The amount of each piece of work, by its hash.
+/// How much work of each kind an answer took.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct WorkCounts {
+    /// This counts steps from a commit to its parent, for each file that was followed and for the messages that were read.
+    pub commits: u64,
+    pub diffs: u64,
+    pub parses: u64,
+}
+
+/// One diff, parse or walk, identified so that doing it again does not count again.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct PieceOfWork {
+    kind: Task,
+    hash: u64,
+}
+
+/// The pieces of work that were done during one measurement, each with the largest amount that was noted for it.
 #[derive(Default)]
-pub struct Reading(FxHashMap<(Task, u64), u32>);
+#[deprecated(note = "rename: WorkLog")]
+pub struct Reading {
+    amounts: FxHashMap<PieceOfWork, u32>,
+}
 
 impl Reading {
-    fn raise(&mut self, key: (Task, u64), amount: u32) {
-        let known = self.0.entry(key).or_default();
+    fn keep_largest(&mut self, piece: PieceOfWork, amount: u32) {
+        let known = self.amounts.entry(piece).or_default();
         *known = amount.max(*known);
     }
 
+    #[deprecated(note = "rename: totals")]
     pub fn work(&self) -> WorkCounts {
-        let sum = |task: Task| self.0.iter().filter(|(key, _)| key.0 == task).map(|(_, &n)| u64::from(n)).sum();
-        WorkCounts { commits: sum(Task::Commits), diffs: sum(Task::Diffs), parses: sum(Task::Parses) }
+        let mut totals = WorkCounts::default();
+        for (piece, &amount) in &self.amounts {
+            match piece.kind {
+                Task::Commits => totals.commits += u64::from(amount),
+                Task::Diffs => totals.diffs += u64::from(amount),
+                Task::Parses => totals.parses += u64::from(amount),
+            }
+        }
+        totals
     }
 }
 
 thread_local! {
-    static RUNNING: RefCell<Option<Reading>> = const { RefCell::new(None) };
+    /// This is the log of the measurement that is running on this thread, if one is.
+    static CURRENT_LOG: RefCell<Option<Reading>> = const { RefCell::new(None) };
 }
 
-pub fn note(task: Task, piece: impl Hash, amount: u32) {
-    RUNNING.with_borrow_mut(|running| {
-        running.iter_mut().for_each(|reading| reading.raise((task, FxBuildHasher.hash_one(&piece)), amount));
+/// Counts a piece of work towards the running measurement. `identity` tells it from other pieces of its kind.
+pub fn note(kind: Task, identity: impl Hash, amount: u32) {
+    CURRENT_LOG.with_borrow_mut(|current| {
+        if let Some(log) = current {
+            log.keep_largest(PieceOfWork { kind, hash: FxBuildHasher.hash_one(&identity) }, amount);
+        }
     });
 }
 
 /// Counts what another thread did for this one.
 pub fn add(other: Reading) {
-    RUNNING.with_borrow_mut(|running| {
-        if let Some(reading) = running {
-            other.0.into_iter().for_each(|(key, amount)| reading.raise(key, amount));
+    CURRENT_LOG.with_borrow_mut(|current| {
+        let Some(log) = current else { return };
+        for (piece, amount) in other.amounts {
+            log.keep_largest(piece, amount);
         }
     });
 }
 
+/// Runs `work`, and returns its result with a log of what it did on this thread.
 pub fn measure<T>(work: impl FnOnce() -> T) -> (T, Reading) {
-    let (result, reading) = under(Some(Reading::default()), work);
-    (result, reading.unwrap_or_default())
-}
-
-/// For the filling of a cache, whose caller counts the whole.
-pub fn unmeasured<T>(work: impl FnOnce() -> T) -> T {
-    under(None, work).0
-}
-
-fn under<T>(reading: Option<Reading>, work: impl FnOnce() -> T) -> (T, Option<Reading>) {
-    let outer = RUNNING.replace(reading);
+    let outer_log = CURRENT_LOG.replace(Some(Reading::default()));
     let result = work();
-    (result, RUNNING.replace(outer))
+    let log = CURRENT_LOG.replace(outer_log).unwrap_or_default();
+    (result, log)
+}
+
+/// Runs `work` without counting it. This is for filling a cache, whose caller counts the whole as one piece.
+pub fn unmeasured<T>(work: impl FnOnce() -> T) -> T {
+    let outer_log = CURRENT_LOG.take();
+    let result = work();
+    CURRENT_LOG.set(outer_log);
+    result
 }

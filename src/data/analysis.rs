@@ -1,4 +1,4 @@
-//! The answer for one fix.
+//! The answer for one subject: its candidates, and everything that was learnt about them.
 
 use std::sync::Arc;
 
@@ -7,13 +7,15 @@ use super::{
     SignalContribution, SkipReason, Subject, Support, Trail, percent,
 };
 use crate::base::error::{Error, Result};
+pub use crate::base::meter::WorkCounts;
 
-/// The one warning that the text report shows in place.
+/// The text report shows this warning in place, and not on standard error as it does the others.
 pub const MERGE_NOTE: &str = "the fix is a merge; it was compared with its first parent";
 pub const SHALLOW_WARNING: &str = "history is cut off in this shallow clone; the culprit may lie beyond the boundary";
 pub const UNSHALLOW_HINT: &str = "run 'git fetch --unshallow' to bring the rest of the history";
 
-/// The filters that ran and let a candidate through.
+/// The checks that ran on a candidate and let it through: that it changed more than whitespace, that it changed more than
+/// comments, and that it was written before the bug was reported.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct PassedFilters {
     pub whitespace: bool,
@@ -21,27 +23,35 @@ pub struct PassedFilters {
     pub date: bool,
 }
 
+/// A commit that may be the culprit, with how it was found and what speaks for it.
 #[derive(Debug, Clone)]
 pub struct Candidate {
-    /// The original commit, where a cherry-pick leads to one that is present.
+    /// For a cherry-pick this is the original commit, if the clone has it.
     pub commit: Arc<Commit>,
-    /// The copy in the fix's own history.
+    /// When `commit` is an original elsewhere, this is its copy in the fix's own history.
     pub picked_as: Option<Id>,
+    /// The confidence follows from this and from `doubts`.
     pub basis: Basis,
     pub doubts: Vec<Doubt>,
+    #[deprecated(note = "rename: found_by")]
     pub source: FoundBy,
+    /// This tells whether plain blame of a removed line names the commit.
     pub classic_szz_hit: bool,
-    /// History ends here before the trail does.
+    /// This tells whether a shallow clone ends at this commit, so that the real culprit may be older.
+    #[deprecated(note = "rename: is_at_boundary")]
     pub boundary: bool,
-    /// Lines of the fix's parent that lead to it.
+    /// These lines of the fix's parent lead to the commit.
     pub lines: Vec<(Path, u32)>,
-    /// Places in its own diff that the evidence points at, beyond those on trails.
+    /// The evidence points at these lines of its own diff, besides those on trails.
+    #[deprecated(note = "rename: evidence_lines")]
     pub spots: Vec<FileLine>,
     pub filters: PassedFilters,
     pub evidence: Vec<Evidence>,
+    /// These say how much each signal moved its score, for `--explain`.
     pub contributions: Vec<SignalContribution>,
-    /// Looked up only for an answer that is shown in full.
+    /// This is looked up only for an answer that is shown in full.
     pub arrival: Option<Arrival>,
+    /// This is worked out only when releases are asked for.
     pub releases: Option<Releases>,
 }
 
@@ -65,7 +75,7 @@ impl Candidate {
         }
     }
 
-    /// The id under which it is an ancestor of the fix.
+    /// Returns the id under which the commit is an ancestor of the fix.
     pub fn local_id(&self) -> Id {
         self.picked_as.unwrap_or(self.commit.id)
     }
@@ -83,17 +93,20 @@ impl Candidate {
     }
 }
 
+/// A commit that touched the fixed lines but is not held responsible for them, and why.
 #[derive(Debug, Clone)]
 pub struct SkippedCommit {
     pub commit: Arc<Commit>,
     pub reason: SkipReason,
 }
 
+/// Whether an analysis found a candidate.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Status {
     Found,
-    /// No candidate, and why.
+    /// There is no candidate, for this reason.
     Nothing(String),
+    /// The analysis ended in this error.
     Failed(String),
 }
 
@@ -121,56 +134,49 @@ pub struct Consultation {
     pub requests: usize,
     pub input_tokens: usize,
     pub output_tokens: usize,
-    /// The server did not count them all.
+    /// This tells whether some counts are estimates, because the server did not give them all.
     pub estimated: bool,
-    /// Who spoke, and what.
+    /// Each entry says who spoke, and what they said.
     pub transcript: Vec<(String, String)>,
 }
 
-/// What an answer cost.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct WorkCounts {
-    /// Steps from a commit to its parent, for each file that was followed and for the messages that were read.
-    pub commits: u64,
-    pub diffs: u64,
-    pub parses: u64,
-}
-
-/// Where the search stopped, short of the history's beginning.
+/// How far back the search went, when it stopped short of the beginning of history.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Horizon {
-    /// Commits before the fix.
+    /// The search stopped this many commits before the fix.
     pub distance: u32,
-    /// Changed lines that no commit touched since then.
+    /// This many of the changed lines were last touched before that.
     pub older_lines: usize,
 }
 
+/// The answer for one subject. Ranking creates it, each later stage adds to it, and the reports show it.
 #[derive(Debug, Clone)]
 pub struct Analysis {
     pub subject: Subject,
     pub algorithm: Algorithm,
     pub status: Status,
-    /// The method's answer, as ids of `candidates`.
+    /// These ids of `candidates` are the method's answer. Most methods give one.
     pub verdict: Vec<Id>,
-    /// Best first.
+    /// The likeliest comes first.
     pub candidates: Vec<Candidate>,
     pub skipped: Vec<SkippedCommit>,
     pub trails: Arc<[Trail]>,
     pub horizon: Option<Horizon>,
     pub work: WorkCounts,
     pub warnings: Vec<String>,
-    /// What the user can do about the status or a warning.
+    /// These say what the user can do about the status or a warning.
     pub hints: Vec<String>,
-    /// The `git bisect` command that would settle a close call.
+    /// This `git bisect` command would settle a close call.
     pub bisect: Option<String>,
+    /// This is what running a test showed, under `--run`.
     pub proof: Option<super::Proof>,
     pub consultation: Option<Consultation>,
-    /// Where the fix has arrived, when there is no candidate to hold that.
+    /// With no candidate to hold its own releases, this says which releases have the fix.
     pub releases: Option<Releases>,
 }
 
 impl Analysis {
-    /// A record with no candidates.
+    /// Returns an analysis that has no candidates.
     pub fn new(subject: Subject, algorithm: Algorithm, status: Status) -> Self {
         Self {
             subject,
@@ -191,12 +197,12 @@ impl Analysis {
         }
     }
 
-    /// The record of a fix that could not be analysed.
+    /// Returns the analysis of a subject that could not be analysed.
     pub fn failure(subject: Subject, algorithm: Algorithm, error: Error) -> Self {
         Self { hints: error.hints, ..Self::new(subject, algorithm, Status::Failed(error.message)) }
     }
 
-    /// The analysis, or the error that ended it.
+    /// Returns the analysis, or the error that ended it.
     pub fn succeeded(self) -> Result<Self> {
         match self.status {
             Status::Failed(reason) => Err(Error { hints: self.hints, ..Error::new(reason) }),
@@ -204,6 +210,7 @@ impl Analysis {
         }
     }
 
+    /// Adds a warning, unless it is there already.
     pub fn warn(&mut self, warning: impl Into<String>) {
         let warning = warning.into();
         if !self.warnings.contains(&warning) {
@@ -211,7 +218,7 @@ impl Analysis {
         }
     }
 
-    /// The candidates of the verdict, best first.
+    /// Returns the candidates of the verdict, likeliest first.
     pub fn answers(&self) -> impl Iterator<Item = &Candidate> {
         self.candidates.iter().filter(|candidate| self.verdict.contains(&candidate.commit.id))
     }

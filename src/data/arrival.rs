@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use super::{Commit, Signature};
 
-/// Whose conventions a pull request follows.
+/// The kind of site that hosts a project, which decides what a pull request is called and how its refs are named.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Forge {
-    /// Gitea and Forgejo name their refs alike.
+    /// This includes Gitea and Forgejo, which name their refs as GitHub does.
     GitHub,
     GitLab,
     Gerrit,
-    /// One that keeps no ref for a request once it is merged.
+    /// This is any site that keeps no ref for a request once it is merged.
     Other,
 }
 
+/// A pull request, merge request or Gerrit change, known by its number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct PullRequest {
     pub forge: Forge,
@@ -31,7 +32,7 @@ impl PullRequest {
         }
     }
 
-    /// The pattern for its refs on the forge.
+    /// Returns the pattern of the request's refs on its forge, or `None` when the forge keeps none.
     pub fn refs(self) -> Option<String> {
         let number = self.number;
         match self.forge {
@@ -43,7 +44,7 @@ impl PullRequest {
     }
 }
 
-/// `pull request #12`
+/// Writes the request as its forge does, such as `pull request #12`.
 impl fmt::Display for PullRequest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mark = match self.forge {
@@ -55,12 +56,13 @@ impl fmt::Display for PullRequest {
     }
 }
 
+/// How a commit came into the branch: through which pull request or merge, and with whose review.
 #[derive(Debug, Clone, Default)]
 pub struct Arrival {
     pub request: Option<PullRequest>,
     pub merge: Option<Arc<Commit>>,
     pub reviewers: Vec<Signature>,
-    /// For a squash, the request's own commit that made the change.
+    /// For a squash, this is the request's own commit that made the change.
     pub inner: Option<Arc<Commit>>,
 }
 

@@ -2,10 +2,13 @@
 
 use super::{Analysis, CopyMatch, Id, Path, UnsureReason};
 
+/// Whether a stable branch needs a fix.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BackportNeed {
     Needed,
+    /// The branch has the fix already.
     Present,
+    /// The branch does not have the bug.
     Unaffected,
     Unsure,
 }
@@ -23,7 +26,7 @@ impl BackportNeed {
     }
 }
 
-/// Why a branch does or does not need a fix.
+/// Why a branch does or does not need a fix. Each reason implies one `BackportNeed`, and `reason` puts it in words.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NeedReason {
     HasCulprit(Id),
@@ -37,7 +40,7 @@ pub enum NeedReason {
     RevertedOnBranch(Id),
     Reached,
     Copied(Id, CopyMatch),
-    /// It had the fix as the first commit, and the second undid it, as happened upstream.
+    /// The branch took the fix as the first commit, and the second undid it, as happened upstream.
     UndoneAlike(Id, Id),
     NothingToChange,
     LacksCulprit(Id),
@@ -73,7 +76,7 @@ impl NeedReason {
         }
     }
 
-    /// A sentence whose "it" is the branch. `show` spells an id.
+    /// Returns a sentence in which "it" is the branch. `show` turns an id into text.
     pub fn reason(self, show: impl Fn(Id) -> String) -> String {
         match self {
             Self::HasCulprit(id) => format!("it has the culprit {}", show(id)),
@@ -111,10 +114,11 @@ impl NeedReason {
 /// What happens when a needed fix is picked, after the clean picks before it.
 #[derive(Debug, Clone, Default)]
 pub struct PickOutcome {
+    /// The pick conflicts in these files.
     pub conflicts: Vec<Path>,
-    /// Commits that the branch lacks and that must come first, oldest first.
+    /// The branch lacks these commits, which must be picked first, oldest first.
     pub depends_on: Vec<Id>,
-    /// Whether those and then the fix all apply.
+    /// This tells whether those commits and then the fix all apply.
     pub clean_after_dependencies: bool,
 }
 
@@ -124,25 +128,28 @@ impl PickOutcome {
     }
 }
 
+/// One fix in a backport plan: whether the branch needs it, and what picking it would take.
 #[derive(Debug, Clone)]
 pub struct PlannedFix {
     pub id: Id,
     pub analysis: Analysis,
     pub reason: NeedReason,
-    /// For a needed fix.
+    /// Only a needed fix is tried.
     pub pick: Option<PickOutcome>,
-    /// Earlier fixes of the plan that this one mends.
+    /// This fix repairs these earlier fixes of the plan.
     pub follows: Vec<Id>,
-    /// Later fixes of the plan that mend this one, directly or not, and that the branch lacks.
+    /// These later fixes of the plan repair this one, directly or not, and the branch lacks them.
     pub follow_ups: Vec<Id>,
 }
 
+/// The answer of `--backport`: every fix of a range, judged against one stable branch.
 #[derive(Debug, Clone)]
 pub struct BackportPlan {
-    /// As the user wrote it.
+    /// This is the name as the user wrote it.
     pub branch: String,
-    /// Oldest first.
+    /// The oldest comes first.
     pub fixes: Vec<PlannedFix>,
+    /// This many commits were looked at to find the fixes.
     pub scanned: usize,
     pub warnings: Vec<String>,
 }

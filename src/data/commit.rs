@@ -5,28 +5,31 @@ use std::sync::Arc;
 
 pub use gix::ObjectId as Id;
 
+/// A day has this many seconds.
 pub const DAY: i64 = 86_400;
 
-/// A path from the top of the tree. Bytes until it is shown.
+/// The path of a file from the top of the tree. It is kept as bytes, since git does not require it to be text.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Path(Arc<[u8]>);
+pub struct Path {
+    bytes: Arc<[u8]>,
+}
 
 impl Path {
     pub fn new(bytes: impl AsRef<[u8]>) -> Self {
-        Self(bytes.as_ref().into())
+        Self { bytes: bytes.as_ref().into() }
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.0
+        &self.bytes
     }
 
     pub fn file_name(&self) -> &[u8] {
-        self.0.rsplit(|&byte| byte == b'/').next().unwrap_or_default()
+        self.bytes.rsplit(|&byte| byte == b'/').next().unwrap_or_default()
     }
 
-    /// Everything before the file name, with its trailing slash.
+    /// Returns everything before the file name, with its trailing slash.
     pub fn folder(&self) -> &[u8] {
-        &self.0[..self.0.len() - self.file_name().len()]
+        &self.bytes[..self.bytes.len() - self.file_name().len()]
     }
 
     pub fn extension(&self) -> &[u8] {
@@ -38,7 +41,7 @@ impl Path {
 /// Bytes that are not UTF-8 appear as git's octal escapes.
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for chunk in self.0.utf8_chunks() {
+        for chunk in self.bytes.utf8_chunks() {
             f.write_str(chunk.valid())?;
             for byte in chunk.invalid() {
                 write!(f, "\\{byte:03o}")?;
@@ -54,18 +57,20 @@ impl fmt::Debug for Path {
     }
 }
 
+/// A moment as git records it, with the time zone of whoever made the commit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Time {
     pub seconds: i64,
-    /// Seconds east of UTC.
+    /// This is the time zone's offset, in seconds east of UTC.
     pub offset: i32,
 }
 
+/// Who wrote or committed something, and when.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Signature {
     pub name: String,
     pub email: String,
-    /// `None` when the commit holds no date, or one outside the calendar.
+    /// This is `None` when the commit holds no date, or one outside the calendar.
     pub time: Option<Time>,
 }
 
@@ -75,6 +80,7 @@ impl Signature {
     }
 }
 
+/// The people and the message of a commit.
 #[derive(Debug, Clone)]
 pub struct Commit {
     pub id: Id,
@@ -89,7 +95,7 @@ impl Commit {
     }
 }
 
-/// The first paragraph on one line, as git's `%s`.
+/// Returns the first paragraph of a message on one line, as `%s` does in git.
 pub fn subject_of(message: &str) -> String {
     let lines = message.lines().map(str::trim).skip_while(|line| line.is_empty());
     lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
@@ -110,7 +116,7 @@ pub struct Change {
 }
 
 impl Change {
-    /// The new path, or the old one for a deletion.
+    /// Returns the new path, or the old one for a deletion.
     pub fn path(&self) -> &Path {
         &self.new.as_ref().or(self.old.as_ref()).expect("a change has a side").path
     }
@@ -140,14 +146,19 @@ pub enum SelectedBy {
     /// The user named it.
     #[default]
     Argument,
+    /// It reverts another commit.
     Revert,
+    /// Its message names the commit that it fixes.
     Declared,
+    /// It closes an issue.
     Issue,
+    /// Its subject starts with a type such as `fix:`.
     Prefix,
-    /// `Cc: stable`
+    /// It has a `Cc: stable` trailer.
     Stable,
-    /// Only a word in the subject.
+    /// Nothing but a word in its subject suggests it.
     Keyword,
+    /// The fitted classifier takes it for one.
     Classifier,
     /// Nothing says that it is a fix, but every commit was asked for.
     All,
@@ -161,12 +172,13 @@ pub struct SelectionGrounds {
 }
 
 impl SelectionGrounds {
-    /// Whether a rule decided, and not the classifier.
+    /// Tells whether a rule decided, and not the classifier.
     pub fn is_settled(&self) -> bool {
         self.probability == 0.0 || self.probability == 1.0
     }
 }
 
+/// The finding that a scanned commit is a fix: which rule said so, and on what grounds.
 pub struct Selection {
     pub by: SelectedBy,
     pub grounds: SelectionGrounds,
@@ -187,7 +199,7 @@ impl SelectedBy {
         }
     }
 
-    /// Those where nobody said that the commit is a fix.
+    /// In these cases nobody said that the commit is a fix.
     pub const WEAK: [Self; 3] = [Self::Keyword, Self::Classifier, Self::All];
 
     pub fn is_weak(self) -> bool {
@@ -198,30 +210,34 @@ impl SelectedBy {
 /// A commit, or an uncommitted change, that repairs a bug.
 #[derive(Debug, Clone, Default)]
 pub struct Fix {
-    /// `None` when it is uncommitted, or when the user's text names no commit.
+    /// This is `None` when the fix is uncommitted, or when the user's text names no commit.
     pub id: Option<Id>,
     /// The fix is compared with the first of these.
     pub parents: Vec<Id>,
     pub author: Signature,
     pub message: String,
-    /// The files of an uncommitted fix.
+    /// An uncommitted fix changes these files.
     pub uncommitted: Option<Arc<[Change]>>,
     pub uncommitted_source: Option<super::UncommittedSource>,
     pub selected_by: SelectedBy,
-    /// `None` unless it was found in a range.
+    /// This is `None` unless the fix was found by scanning a range.
     pub grounds: Option<SelectionGrounds>,
+    /// Its message cites these issues.
     pub issues: Vec<String>,
-    /// When the bug was reported, in seconds since the epoch.
+    /// This is when the bug was reported, in seconds since the epoch.
     pub reported: Option<i64>,
-    /// More words about the bug, from an advisory.
+    /// These are more words about the bug, from an advisory.
     pub description: String,
 }
 
 impl Fix {
-    /// The CVE that it cites, unless it cites several.
+    /// Returns the CVE that the fix cites, or `None` when it cites none or several.
     pub fn cve(&self) -> Option<&str> {
-        let mut cited = self.issues.iter().filter(|issue| issue.starts_with("CVE-"));
-        cited.next().filter(|_| cited.next().is_none()).map(String::as_str)
+        let cited: Vec<&String> = self.issues.iter().filter(|issue| issue.starts_with("CVE-")).collect();
+        match cited[..] {
+            [only] => Some(only),
+            _ => None,
+        }
     }
 
     pub fn subject(&self) -> String {

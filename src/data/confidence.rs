@@ -2,6 +2,7 @@
 
 use super::Subject;
 
+/// An inferred answer has high or medium confidence from these probabilities on.
 const HIGH_FROM: f64 = 0.8;
 const MEDIUM_FROM: f64 = 0.5;
 
@@ -14,7 +15,7 @@ pub enum Confidence {
 }
 
 impl Confidence {
-    /// `low`, `medium` or `high`.
+    /// Returns `low`, `medium` or `high`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Low => "low",
@@ -28,12 +29,13 @@ impl Confidence {
     }
 }
 
-/// What a method's own ranking says for a candidate.
+/// How strongly a method's own ranking speaks for a candidate.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Support {
     Probability(f64),
     /// A method without probabilities found it alone, or well ahead.
     Unrivalled,
+    /// A method without probabilities found it among others.
     Weak,
 }
 
@@ -45,7 +47,7 @@ pub enum ModelCertainty {
     Certain,
 }
 
-/// What a candidate's standing rests on.
+/// What a candidate's place in the answer rests on: a fact, our own inference, or a language model.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Basis {
     /// The fix's diff undoes it.
@@ -56,6 +58,7 @@ pub enum Basis {
     Assumed,
     /// A test fails at it and passes at each of its parents.
     Proved,
+    /// The ranking chose it from the code and its history.
     Inferred(Support),
     /// A language model chose it, and `overrules` the ranking unless that had it first.
     Consulted {
@@ -63,6 +66,7 @@ pub enum Basis {
         /// The user has measured this model, and vouches for it.
         trusted: bool,
         overrules: bool,
+        /// This is what the ranking said of it before the model was asked.
         offline: Support,
     },
 }
@@ -96,6 +100,7 @@ impl Doubt {
         }
     }
 
+    /// Returns the highest confidence that an answer with this doubt can have.
     fn ceiling(self) -> Confidence {
         match self {
             Self::OwnerHidden | Self::Unsettled | Self::TraceOnly => Confidence::Low,
@@ -107,7 +112,7 @@ impl Doubt {
         matches!(self, Self::LinesOnly | Self::TraceOnly)
     }
 
-    /// Probabilities assume a whole history, and a fix.
+    /// Tells whether no probability may be shown, since the weights were fitted to whole histories and to fixes.
     fn voids_probability(self) -> bool {
         matches!(self, Self::OwnerHidden | Self::SearchCut | Self::Unsettled) || self.lacks_fix()
     }
@@ -118,11 +123,12 @@ impl Doubt {
 }
 
 impl Basis {
-    /// Whether it comes from outside our inference, so that no doubt about the inference touches it.
+    /// Tells whether the basis comes from outside our inference, so that no doubt about the inference touches it.
     pub fn is_given(self) -> bool {
         matches!(self, Self::Revert | Self::Declared | Self::Assumed | Self::Proved)
     }
 
+    /// Returns what the ranking said of the candidate, before any language model was asked.
     pub fn support(self) -> Support {
         match self {
             Self::Inferred(support) | Self::Consulted { offline: support, .. } => support,
@@ -130,6 +136,7 @@ impl Basis {
         }
     }
 
+    /// Returns the probability to show, or `None` when there is none that would be true of this answer.
     pub fn probability(self, doubts: &[Doubt]) -> Option<f64> {
         match (self, self.support()) {
             // The ranking's probability is not that of an answer which overrules it.
@@ -147,30 +154,25 @@ impl Basis {
     }
 
     pub fn confidence(self, doubts: &[Doubt]) -> Confidence {
-        match self {
-            Self::Revert | Self::Declared | Self::Assumed | Self::Proved => Confidence::High,
-            Self::Inferred(support) => {
-                let level = match support {
-                    Support::Probability(HIGH_FROM..) => Confidence::High,
-                    Support::Probability(MEDIUM_FROM..) | Support::Unrivalled => Confidence::Medium,
-                    Support::Probability(_) | Support::Weak => Confidence::Low,
-                };
-                doubts.iter().map(|doubt| doubt.ceiling()).fold(level, Confidence::min)
-            }
+        let level = match self {
+            Self::Revert | Self::Declared | Self::Assumed | Self::Proved => return Confidence::High,
+            Self::Inferred(Support::Probability(HIGH_FROM..)) => Confidence::High,
+            Self::Inferred(Support::Probability(MEDIUM_FROM..) | Support::Unrivalled) => Confidence::Medium,
+            Self::Inferred(Support::Probability(_) | Support::Weak) => Confidence::Low,
             Self::Consulted { conviction, trusted, offline, .. } => {
                 let offline = Self::Inferred(offline).confidence(doubts);
-                let level = match conviction {
+                match conviction {
                     ModelCertainty::Certain if trusted => Confidence::High,
                     ModelCertainty::Certain | ModelCertainty::Sure => offline.max(Confidence::Medium),
                     ModelCertainty::Unsure => offline.min(Confidence::Medium),
-                };
-                doubts.iter().map(|doubt| doubt.ceiling()).fold(level, Confidence::min)
+                }
             }
-        }
+        };
+        doubts.iter().map(|doubt| doubt.ceiling()).fold(level, Confidence::min)
     }
 }
 
-/// A probability as people read it. Rounding down keeps it within its level of confidence, and short of certainty.
+/// Returns a probability as a percentage. Rounding down keeps it within its level of confidence, and short of certainty.
 pub fn percent(probability: f64) -> String {
     match (probability * 100.0) as u32 {
         0 => "<1%".into(),

@@ -5,30 +5,39 @@ use super::Signal;
 /// How a candidate was found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FoundBy {
+    /// The fix undoes it.
     Revert,
+    /// The fix's message, or the user, names it.
     Declared,
+    /// It last touched a line that the fix changes.
     Blame,
+    /// It wrote such a line before a later commit that was stepped past, such as a reformat.
     Reroute,
+    /// It wrote a line near those that the fix changes.
     Context,
+    /// It changed a fixed file before the blamed commits did.
     BlameAncestor,
+    /// It changed a fixed file since the blamed commits.
     FixAncestor,
+    /// A search of other diffs and messages found it.
     Search,
+    /// A language model named it.
     Agent,
     /// Only the runs of a test led to it.
     Test,
 }
 
 impl FoundBy {
-    /// Whether a line that the fix changes leads to it.
+    /// Tells whether a line that the fix changes leads to the candidate.
     pub fn is_on_changed_line(self) -> bool {
         matches!(self, Self::Blame | Self::Reroute)
     }
 
-    /// Of two ways in which one commit was found, the one to report.
+    /// Returns the one to report, of two ways in which the same commit was found.
     pub fn more_direct(self, other: Self) -> Self {
         use FoundBy::*;
         let most_direct_first = [Revert, Declared, Blame, Reroute, Context, BlameAncestor, FixAncestor, Search, Agent];
-        most_direct_first.into_iter().find(|source| [self, other].contains(source)).unwrap_or(self)
+        most_direct_first.into_iter().find(|&way| way == self || way == other).unwrap_or(self)
     }
 
     pub fn name(self) -> &'static str {
@@ -47,6 +56,7 @@ impl FoundBy {
     }
 }
 
+/// What a piece of evidence is about. JSON gives it as `kind`, so that a program need not read the sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum EvidenceKind {
     Revert,
@@ -66,7 +76,7 @@ pub enum EvidenceKind {
     Words,
     Citation,
     History,
-    /// Nothing that a sentence could show.
+    /// The ranking rests on nothing that a sentence could show.
     Weak,
     Graph,
     Boundary,
@@ -106,7 +116,7 @@ impl EvidenceKind {
     }
 }
 
-/// One reason, in a sentence that a maintainer can check against the commit.
+/// One reason for a candidate, in a sentence that a maintainer can check against the commit.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Evidence {
     pub kind: EvidenceKind,
@@ -133,10 +143,13 @@ impl SignalContribution {
         Self { signal: signal.name(), meaning: signal.meaning(), value, effect }
     }
 
-    /// Leaves out those with no effect.
-    pub fn largest_first(all: impl Iterator<Item = Self>) -> Vec<Self> {
-        let mut all: Vec<Self> = all.filter(|one| one.effect.abs() >= 0.005).collect();
-        all.sort_by(|a, b| b.effect.abs().total_cmp(&a.effect.abs()));
-        all
+    /// Returns the contributions by falling effect, without those that would be shown as zero.
+    pub fn largest_first(contributions: impl Iterator<Item = Self>) -> Vec<Self> {
+        // Effects are shown with two decimals.
+        const SMALLEST_SHOWN: f32 = 0.005;
+        let mut shown: Vec<Self> =
+            contributions.filter(|contribution| contribution.effect.abs() >= SMALLEST_SHOWN).collect();
+        shown.sort_by(|left, right| right.effect.abs().total_cmp(&left.effect.abs()));
+        shown
     }
 }

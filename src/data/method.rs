@@ -1,5 +1,6 @@
 //! How a culprit is looked for: the name that a user gives, and the method that it resolves to.
 
+/// The values of `--algorithm`. The comment on each is its line in `--help`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Algorithm {
     /// Every search and check, ranked by fitted weights
@@ -65,7 +66,7 @@ pub enum PublishedMethod {
     V,
 }
 
-/// How a language model is put to work.
+/// The ways in which a language model can be put to work. `Algorithm` describes each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ModelWorkflow {
     Agentic,
@@ -73,14 +74,16 @@ pub enum ModelWorkflow {
     Llm4szz,
 }
 
+/// How the culprit is looked for, once `--algorithm`, `--vulnerability` and `--escalate` have been reconciled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Method {
+    /// This is `auto`, which ranks with fitted weights.
     Fitted(Goal),
     Semantic,
     Classic,
     Graph,
     Published(PublishedMethod),
-    /// `Fitted`, and then a language model; with `escalate`, only where confidence is not high.
+    /// This runs `Fitted`, and then asks a language model; with `escalate`, only where confidence is not high.
     Consulted {
         workflow: ModelWorkflow,
         goal: Goal,
@@ -89,7 +92,7 @@ pub enum Method {
 }
 
 impl Method {
-    /// The one place where the three choices meet. A choice that means nothing to the algorithm is dropped.
+    /// Reconciles the user's three choices. A choice that means nothing to the algorithm is dropped.
     pub fn new(algorithm: Algorithm, goal: Goal, escalate: bool) -> Self {
         let consulted = |workflow: ModelWorkflow, goal: Goal| Self::Consulted { workflow, goal, escalate };
         match algorithm {
@@ -137,7 +140,7 @@ impl Method {
         }
     }
 
-    /// What runs before any language model is asked.
+    /// Returns the method that runs before any language model is asked.
     pub fn offline(self) -> Self {
         if let Self::Consulted { goal, .. } = self { Self::Fitted(goal) } else { self }
     }

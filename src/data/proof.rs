@@ -13,7 +13,7 @@ pub enum UncommittedSource {
     Patch { name: String, bytes: Arc<[u8]> },
 }
 
-/// What a run says of its commit.
+/// What a run of the test says about its commit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TestResult {
     Pass,
@@ -31,11 +31,11 @@ impl TestResult {
     }
 }
 
-/// How a run ended.
+/// How the process of one run ended. The journal stores this.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RunEnding {
-    /// As a shell reports it, so a signal counts from 128.
+    /// This is the status as a shell reports it, so a signal counts from 128.
     Exit(i32),
     TimedOut,
     /// A submodule lacks the commit that is needed, so the command was not started.
@@ -55,12 +55,13 @@ impl std::fmt::Display for RunEnding {
 /// Why a commit was tested.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RunPurpose {
-    /// It must pass, having the fix.
+    /// The commit has the fix, so the test must pass.
     Fix,
-    /// It must fail.
+    /// The commit has the bug, so the test must fail.
     Bug,
-    /// It must pass, by the user's word.
+    /// The user says that the commit is good, so the test must pass.
     Good,
+    /// The search chose the commit, and either result is possible.
     Search,
 }
 
@@ -75,21 +76,23 @@ impl RunPurpose {
     }
 }
 
+/// One run of the user's test, at one commit.
 #[derive(Debug, Clone)]
 pub struct TestRun {
-    /// `None` for an uncommitted fix.
+    /// This is `None` for an uncommitted fix.
     pub commit: Option<Id>,
     pub purpose: RunPurpose,
     pub ending: RunEnding,
     pub result: TestResult,
-    /// The line of its output that says what went wrong, if one does.
+    /// This line of the output says what went wrong. It is empty when no line does.
     pub complaint: String,
     pub seconds: f64,
     pub log: PathBuf,
-    /// It was made before an interruption.
+    /// This tells whether the run was made before an interruption, and read from the journal.
     pub resumed: bool,
 }
 
+/// What the runs of a search establish, taken together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ProofOutcome {
     /// The test fails at the commit and passes at each parent.
@@ -110,23 +113,26 @@ impl ProofOutcome {
     }
 }
 
+/// The result of `--run`: what was established, and every run that it rests on.
 #[derive(Debug, Clone)]
 pub struct Proof {
     pub finding: ProofOutcome,
     pub command: String,
-    /// The oldest commit at which the test fails.
+    /// This is the oldest commit at which the test fails.
     pub first_failure: Id,
-    /// The commits that the runs do not rule out, newest first, from `first_failure`.
+    /// The runs do not rule these commits out. They are listed newest first, from `first_failure`.
     pub suspects: Vec<Id>,
-    /// How many of those were never tried.
+    /// This many of the suspects were never tried.
     pub untried: usize,
-    /// The likeliest writer of the fixed lines, when it is older than a proved commit that wrote none of them.
+    /// When the proved commit wrote none of the fixed lines, this is the older commit that most likely did.
     pub written: Option<Arc<Commit>>,
+    /// These files were laid over each commit before it was tested.
     pub carried: Vec<Path>,
     pub runs: Vec<TestRun>,
-    /// The last lines that the test printed at `first_failure`.
+    /// These are the last lines that the test printed at `first_failure`.
     pub output: Vec<String>,
-    /// Whether `--fails-with` vouches for the kind of each failure.
+    /// This tells whether `--fails-with` vouches for the kind of each failure.
     pub is_matched: bool,
+    /// This folder holds the output of every run.
     pub logs: PathBuf,
 }

@@ -2,14 +2,14 @@
 
 use super::Id;
 
-/// What is known of where the bug began.
+/// What is known of where the bug began, relative to the candidate.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum BugOrigin {
-    /// In the candidate, and not before.
+    /// It began in the candidate, and not before.
     Commit,
-    /// In a first commit: releases from before this repository may have it too.
+    /// It is in a first commit, so releases from before this repository may have it too.
     FirstCommit,
-    /// At or before the end of a shallow clone.
+    /// It began at or before the end of a shallow clone.
     ShallowBoundary,
     #[default]
     Unknown,
@@ -29,12 +29,15 @@ impl BugOrigin {
 /// How a commit was recognised as a copy or a revert of another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CopyMatch {
+    /// The message of one names the other, as `git cherry-pick -x` and `git revert` write it.
     Trailer,
+    /// Both add and remove the same lines.
     PatchId,
-    /// The same author, author time and subject.
+    /// Both have the same author, author time and subject.
     Authorship,
+    /// Both have the same `Change-Id:` trailer of Gerrit's.
     ChangeId,
-    /// The same subject, and half of the same lines.
+    /// Both have the same subject, and share half of their lines.
     Subject,
     /// The code has the change's lines from this commit on, or no longer has.
     Content,
@@ -57,10 +60,12 @@ impl CopyMatch {
 #[derive(Debug, Clone)]
 pub struct CopyOrRevert {
     pub id: Id,
+    /// This is true for a copy or revert of the fix, and false for one of the culprit.
     pub of_fix: bool,
+    /// This is true for a revert, and false for a copy.
     pub reverts: bool,
     pub matched_by: CopyMatch,
-    /// The first branch, else tag, that has it.
+    /// This is the first branch that has the commit or, failing that, the first tag.
     pub found_on: Option<String>,
 }
 
@@ -79,7 +84,7 @@ pub enum UnsureReason {
 }
 
 impl UnsureReason {
-    /// `show` spells an id.
+    /// Returns a sentence in which "it" is the tag or branch. `show` turns an id into text.
     pub fn reason(self, show: impl Fn(Id) -> String) -> String {
         match self {
             Self::IncompleteCopy(id) => format!("{} passes for a copy of the fix, but left code unfixed", show(id)),
@@ -97,6 +102,7 @@ impl UnsureReason {
     }
 }
 
+/// A tag or a branch that may or may not have the bug, since its code and its history disagree.
 #[derive(Debug, Clone)]
 pub struct UndecidedRef {
     pub name: String,
@@ -104,33 +110,34 @@ pub struct UndecidedRef {
     pub why: UnsureReason,
 }
 
-/// The commits that reach one of `introduced` and none of `fixed`.
+/// A stretch of history that has a bug: the commits that reach one of `introduced` and none of `fixed`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct CommitSpan {
-    /// `None` is before every commit.
+    /// `None` stands for the time before every commit.
     pub introduced: Vec<Option<Id>>,
     pub fixed: Vec<Id>,
 }
 
-/// The answer for a format that knows no "unsure": there, history decides what the code leaves open.
+/// Where the bug is, for a format such as OSV that knows no "unsure". Here history decides what the code leaves open.
 #[derive(Debug, Clone, Default)]
 pub struct AffectedCommits {
     pub spans: Vec<CommitSpan>,
-    /// Exactly the tags that the spans hold.
+    /// These are exactly the tags that the spans hold.
     pub versions: Vec<String>,
-    /// The latest commit date among both.
+    /// This is the latest commit date among the spans and the tags, in seconds since the epoch.
     pub latest: i64,
 }
 
+/// Which tags and branches have the bug that one candidate brought in, and which have the fix.
 #[derive(Debug, Clone, Default)]
 pub struct Releases {
     pub origin: BugOrigin,
-    /// The tags with the bug and without the fix, in version order, in runs that no other tag breaks.
+    /// These tags have the bug and lack the fix. They are in version order, grouped into runs that no other tag breaks.
     pub affected: Vec<Vec<String>>,
-    /// The first tag with the fix in each line of releases.
+    /// This holds the first tag with the fix in each line of releases.
     pub fixed: Vec<String>,
     pub unfixed_branches: Vec<String>,
-    /// Tags, then branches, that are in none of those lists because their code leaves it open.
+    /// These tags, and then branches, are in none of the lists above because their code leaves it open.
     pub unsure: Vec<UndecidedRef>,
     pub copies_and_reverts: Vec<CopyOrRevert>,
     pub affected_commits: AffectedCommits,

@@ -14,22 +14,25 @@ pub enum FileRole {
     Vendored,
 }
 
-/// Globs for each role, tried in order.
+/// Tells the role of a file from its path.
 #[derive(Debug, Clone, Default)]
-pub struct FileRoles(pub Vec<(FileRole, GlobSet)>);
+pub struct FileRoles(
+    /// The globs of each role are tried in this order.
+    pub Vec<(FileRole, GlobSet)>,
+);
 
 impl FileRoles {
-    /// Whether it is among the tests, also when it is generated; `None` when no glob says either way.
+    /// Tells whether the file is among the tests, even if it is generated. It is `None` when no glob says either way.
     pub fn holds_tests(&self, path: &Path) -> Option<bool> {
-        let mut telling = self.0.iter().filter(|(role, _)| matches!(role, FileRole::Source | FileRole::Test));
-        telling.find(|(_, globs)| globs.is_match(path.to_string())).map(|(role, _)| *role == FileRole::Test)
+        let mut source_or_test = self.0.iter().filter(|(role, _)| matches!(role, FileRole::Source | FileRole::Test));
+        source_or_test.find(|(_, globs)| globs.is_match(path.to_string())).map(|(role, _)| *role == FileRole::Test)
     }
 
     pub fn of(&self, path: &Path) -> FileRole {
         self.listed(path).unwrap_or(FileRole::Source)
     }
 
-    /// `None` when no glob matches.
+    /// Returns the role of the first glob that matches, or `None` when none does.
     pub fn listed(&self, path: &Path) -> Option<FileRole> {
         let path = path.to_string();
         let path = globset::Candidate::new(&path);
@@ -37,11 +40,11 @@ impl FileRoles {
     }
 }
 
-/// A git pathspec. The default matches every path.
+/// The paths that the user limited the work to, by a git pathspec or by extensions. The default matches every path.
 #[derive(Clone, Default)]
 pub struct Pathspec {
     search: Option<gix::pathspec::Search>,
-    /// With their dots, in lower case. If there are any, a path must end in one as well.
+    /// These extensions are in lower case, with their dots. If there are any, a path must end in one as well.
     endings: Vec<String>,
 }
 
@@ -50,7 +53,7 @@ impl Pathspec {
         Self { search: Some(search), endings: Vec::new() }
     }
 
-    /// Each may be written `c`, `.c` or `*.c`.
+    /// Limits the paths to these extensions, each of which may be written `c`, `.c` or `*.c`.
     pub fn with_extensions(self, extensions: &[String]) -> Self {
         let bare = extensions.iter().map(|extension| extension.trim().trim_start_matches(['*', '.']));
         let endings = bare.filter(|bare| !bare.is_empty()).map(|bare| format!(".{}", bare.to_ascii_lowercase()));
@@ -75,28 +78,29 @@ impl Pathspec {
     }
 }
 
-/// Which tags and branches count; all of them, unless globs are given.
+/// Says which tags and branches count. All of them do, unless globs are given.
 #[derive(Debug, Clone, Default)]
 pub struct RefFilter {
     pub tags: Globs,
     pub branches: Globs,
 }
 
+/// A set of globs that remembers how each was written, so that one that matches nothing can be named in a warning.
 #[derive(Debug, Clone, Default)]
 pub struct Globs {
     pub set: GlobSet,
-    /// As they were written, in the set's order.
+    /// These are the globs as they were written, in the set's order.
     pub texts: Vec<String>,
 }
 
 impl Globs {
-    fn idle(&self, names: &[&str]) -> impl Iterator<Item = &String> + use<'_> {
+    fn unmatched(&self, names: &[&str]) -> impl Iterator<Item = &String> + use<'_> {
         let used: Vec<usize> = names.iter().flat_map(|name| self.set.matches(name)).collect();
-        self.texts.iter().enumerate().filter(move |(at, _)| !used.contains(at)).map(|(_, text)| text)
+        self.texts.iter().enumerate().filter(move |(index, _)| !used.contains(index)).map(|(_, text)| text)
     }
 }
 
-/// A remote-tracking branch also answers to its name without the remote.
+/// Returns the names that a branch answers to. A remote-tracking branch also answers to its name without the remote.
 fn branch_names(name: &str) -> impl Iterator<Item = &str> {
     [name].into_iter().chain(name.split_once('/').map(|(_, short)| short))
 }
@@ -110,12 +114,14 @@ impl RefFilter {
         self.branches.set.is_empty() || branch_names(name).any(|name| self.branches.set.is_match(name))
     }
 
-    /// The globs that match none of these tags.
+    /// Returns the globs that match none of these tags.
+    #[deprecated(note = "rename: unmatched_tag_globs")]
     pub fn idle_tag_globs(&self, tags: &[String]) -> impl Iterator<Item = &String> + use<'_> {
-        self.tags.idle(&tags.iter().map(String::as_str).collect::<Vec<_>>())
+        self.tags.unmatched(&tags.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
+    #[deprecated(note = "rename: unmatched_branch_globs")]
     pub fn idle_branch_globs(&self, branches: &[String]) -> impl Iterator<Item = &String> + use<'_> {
-        self.branches.idle(&branches.iter().flat_map(|name| branch_names(name)).collect::<Vec<_>>())
+        self.branches.unmatched(&branches.iter().flat_map(|name| branch_names(name)).collect::<Vec<_>>())
     }
 }

@@ -1,10 +1,14 @@
-//! The named signals that describe a candidate. Weights files refer to them by name, so a name never changes meaning.
+//! The signals: the numbers that describe a candidate, and from which the ranking computes its score.
+//! Weights files refer to signals by name, so a name never changes meaning.
 
 use std::ops::{Index, IndexMut};
 
+/// Defines `SignalGroup` and `Signal` from the table below. A row holds the variant, its name in weights files, and the
+/// meaning that `--explain` prints, in which "it" is the candidate. A line's owner is the newest commit that changed it
+/// and was not stepped past.
 macro_rules! signals {
     ($($group:ident $group_name:literal { $($variant:ident $name:literal $meaning:literal,)* })*) => {
-        /// A family of checks, which an ablation leaves out together.
+        /// A family of signals, which `eval --ablate` leaves out together.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub enum SignalGroup { $($group,)* }
 
@@ -16,6 +20,7 @@ macro_rules! signals {
             }
         }
 
+        /// One measurable fact about a candidate or about the fix.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub enum Signal { $($($variant,)*)* }
 
@@ -211,7 +216,8 @@ impl Signal {
         "shares_other_files",
     ];
 
-    /// Its weight before any label is seen, and in a weights file that does not weigh it.
+    /// Returns the signal's weight before any label is seen, which also holds when a weights file does not weigh it.
+    /// These three fire too seldom for a fit to learn them, so they start from a judgement and are held near it.
     pub fn prior(self) -> f32 {
         match self {
             Self::OnlyRefactored => -2.5,
@@ -233,7 +239,7 @@ impl Default for Signals {
 }
 
 impl Signals {
-    /// Keeps the larger value.
+    /// Sets the signal to this value, unless it is larger already.
     pub fn raise(&mut self, signal: Signal, value: f32) {
         self[signal] = self[signal].max(value);
     }

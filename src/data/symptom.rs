@@ -15,28 +15,28 @@ pub struct LineSpan {
 /// What the user knows about a bug that has no fix yet.
 #[derive(Debug, Clone)]
 pub struct Symptom {
-    /// The commit that has the bug.
+    /// This commit has the bug.
     pub commit: Id,
-    /// The lines under suspicion. For a trace, the innermost frame comes first.
+    /// These lines are under suspicion. For a trace, the innermost frame comes first.
     pub spans: Vec<LineSpan>,
-    /// Commits that do not have the bug.
+    /// These commits do not have the bug.
     pub good: Vec<Id>,
-    /// The user's words about the bug, followed by the first line of the trace if there is one.
+    /// These are the user's words about the bug, followed by the first line of the trace if there is one.
     pub message: String,
-    /// When the bug was reported, in seconds since the epoch.
+    /// This is when the bug was reported, in seconds since the epoch.
     pub reported: Option<i64>,
-    /// More words about the bug, from an advisory.
+    /// These are more words about the bug, from an advisory.
     pub description: String,
-    /// What went wrong in finding the lines, to be shown with the answer.
+    /// These say what went wrong in finding the lines, and are shown with the answer.
     pub warnings: Vec<String>,
 }
 
 impl Symptom {
     /// Returns a symptom of which nothing is known but the commit and the lines.
-    pub fn new(commit: Id, stretches: Vec<LineSpan>) -> Self {
+    pub fn new(commit: Id, spans: Vec<LineSpan>) -> Self {
         Self {
             commit,
-            spans: stretches,
+            spans,
             good: Vec::new(),
             message: String::new(),
             reported: None,

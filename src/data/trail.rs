@@ -1,4 +1,4 @@
-//! Anchors, and their trails back through history.
+//! The lines that are traced, called anchors, and their trails back through history.
 
 use super::{FileVersion, Id};
 
@@ -9,19 +9,20 @@ pub struct FileLine {
     pub line: u32,
 }
 
+/// Why a line of the fix's parent is worth tracing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum AnchorKind {
     /// The fix removes or changes the line.
     Removed,
-    /// The nearest code around an insertion.
+    /// It is the nearest code above or below an insertion.
     Context,
     /// It defines a variable that the fix reads or writes.
     Definition,
     /// It uses a variable that the fix's new code checks or sets.
     Use,
-    /// A condition or loop that encloses the fixed code.
+    /// It is a condition or loop that encloses the fixed code.
     Control,
-    /// The first line of the fixed function.
+    /// It is the first line of the fixed function.
     Signature,
 }
 
@@ -38,19 +39,20 @@ impl AnchorKind {
     }
 }
 
-/// A line of the fix's parent from which we trace.
+/// A line of the fix's parent from which history is traced, as `git blame` would start from it.
 #[derive(Debug, Clone)]
 pub struct Anchor {
+    #[deprecated(note = "rename: place")]
     pub spot: FileLine,
     pub kind: AnchorKind,
-    /// Which file of the fix, and which of that file's hunks, it serves.
+    /// This says which file of the fix, and which hunk of that file, the anchor was chosen for.
     pub site: (usize, usize),
-    /// Hashes of the tokens on the line that the fix changed or depends on.
+    /// These are the hashes of the tokens on the line that the fix changed or depends on.
     pub focus: Vec<u64>,
 }
 
 impl Anchor {
-    /// A line that is traced for its own sake, outside any hunk.
+    /// Returns an anchor for a line that is traced for its own sake, outside any hunk.
     pub fn at(spot: FileLine) -> Self {
         Self { spot, kind: AnchorKind::Removed, site: (0, 0), focus: Vec::new() }
     }
@@ -63,13 +65,16 @@ pub enum SkipReason {
     Comment,
     Encoding,
     IgnoreRevs,
+    /// It was written after the bug was reported.
     AfterReport,
     Moved,
     Reformat,
     Rename,
     Extract,
     Inline,
+    /// It rearranged conditions without changing what runs when.
     SameFlow,
+    /// It put back a line that an earlier commit had taken out.
     Restored,
     LargeCommit,
     Merge,
@@ -96,25 +101,27 @@ impl SkipReason {
     }
 }
 
-/// One commit's touch on an anchor's line.
+/// One commit on a trail, and what it did to the anchor's line.
 #[derive(Debug, Clone)]
 pub struct TrailStep {
-    /// The line as that commit left it.
+    /// This is the line as the commit left it.
+    #[deprecated(note = "rename: place")]
     pub spot: FileLine,
-    /// Commits walked between the fix and this one.
+    /// This many commits were walked between the fix and this one.
     pub distance: u32,
+    /// This says why the commit is not held responsible, if it is not.
     pub skipped: Option<SkipReason>,
-    /// It wrote the line anew in place of other code, and the trail goes on from that code.
+    /// This tells whether the commit wrote the line anew in place of other code, from which the trail goes on.
     pub rewrote: bool,
-    /// The share of the line's tokens that this commit wrote.
+    /// The commit wrote this share of the line's tokens, from 0 to 1.
     pub novelty: f32,
-    /// The anchor's focus tokens that this commit wrote.
+    /// The commit wrote these of the anchor's focus tokens.
     pub introduced: Vec<u64>,
-    /// Conditions and loops that it put around the line or, below zero, took away.
+    /// The commit put this many conditions and loops around the line or, below zero, took them away.
     pub nesting: i32,
-    /// It moved the line, and changed the function around it on the way.
+    /// This tells whether the commit moved the line, and changed the function around it on the way.
     pub edited_around: bool,
-    /// It may have moved the line from a file that is missing or corrupt.
+    /// This tells whether the commit may have moved the line from a file that is missing or corrupt.
     pub source_is_lost: bool,
 }
 
@@ -153,27 +160,29 @@ impl TrailEnd {
         }
     }
 
-    /// Whether the last step is as far back as the line can be followed.
+    /// Tells whether the last step is as far back as the line can be followed.
     pub fn is_exhausted(self) -> bool {
         !matches!(self, Self::Answered | Self::Horizon)
     }
 }
 
+/// The commits that touched one anchor, from the newest back to where tracing stopped.
 #[derive(Debug, Clone)]
 pub struct Trail {
     pub anchor: Anchor,
-    /// Newest first, never empty. The first step is what plain blame names.
+    /// The newest step comes first, and is the commit that plain blame names. There is always at least one.
     pub steps: Vec<TrailStep>,
+    #[deprecated(note = "rename: end")]
     pub stop: TrailEnd,
 }
 
 impl Trail {
-    /// The newest step that was not stepped past.
+    /// Returns the newest step that was not stepped past, which is held responsible for the line.
     pub fn owner(&self) -> Option<&TrailStep> {
         self.steps.iter().find(|step| step.skipped.is_none())
     }
 
-    /// The steps up to and including the one that last wrote the line anew.
+    /// Returns the steps up to and including the one that last wrote the line anew.
     pub fn since_rewrite(&self) -> &[TrailStep] {
         self.steps.split_inclusive(|step| step.rewrote).next().unwrap_or_default()
     }
@@ -183,7 +192,7 @@ impl Trail {
     }
 }
 
-/// The trails of the lines that the fix changes or, when it changes none, of those around its insertions.
+/// Returns the trails of the lines that the fix changes or, when it changes none, of those around its insertions.
 pub fn fixed_lines(trails: &[Trail]) -> impl Iterator<Item = &Trail> {
     let changes_any = trails.iter().any(|trail| trail.anchor.kind == AnchorKind::Removed);
     let kind = if changes_any { AnchorKind::Removed } else { AnchorKind::Context };

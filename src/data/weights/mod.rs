@@ -1,4 +1,4 @@
-//! The numbers of the ranking's network, and their file format.
+//! The weights of the ranking's network, the built-in sets of them, and their file format.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
@@ -8,12 +8,20 @@ use serde::{Deserialize, Serialize};
 use super::{Goal, Signal};
 use crate::base::error::{Context, Error, Result};
 
-/// The version of the file format.
+/// This is the version of the file format.
 const VERSION: u32 = 1;
+/// No fit gives a weight this large, and one that is could make a score overflow.
+const LARGEST_WEIGHT: f32 = 1e6;
+/// This is the multiplier of the FNV hash.
+const FNV_PRIME: u64 = 0x100_0000_01b3;
+/// The network has one hidden layer, of this many units.
+#[deprecated(note = "rename: HIDDEN_UNITS")]
 pub const HIDDEN: usize = 32;
+
+/// One number for each hidden unit.
 pub type NetworkLayer = [f32; HIDDEN];
 
-/// What one signal feeds into the score.
+/// The weights of one signal: how it is scaled, and how it feeds the score directly and through the hidden units.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct NetworkInput {
     /// The signal is first centred on `mean` and divided by `scale`.
@@ -29,18 +37,29 @@ impl NetworkInput {
     pub fn standardise(&self, value: f32) -> f32 {
         (value - self.mean) / self.scale
     }
+
+    fn rounded(&self) -> Self {
+        Self {
+            mean: four_decimals(self.mean),
+            scale: four_decimals(self.scale),
+            direct: four_decimals(self.direct),
+            hidden: self.hidden.map(four_decimals),
+        }
+    }
 }
 
+/// All the numbers of the small neural network that scores a candidate from its signals.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Weights {
-    /// In the order of `Signal::ALL`.
+    /// There is one input for each signal, in the order of `Signal::ALL`.
     pub inputs: Vec<NetworkInput>,
     pub bias: NetworkLayer,
     pub output: NetworkLayer,
-    /// Scales every probability. Below 1 where too few labels were fitted to justify certainty.
+    /// Every probability is multiplied by this. It is below 1 where too few labels were fitted to justify certainty.
     pub trust: f32,
 }
 
+/// The fields of a weights file, as JSON has them.
 #[derive(Deserialize)]
 struct WeightsFile {
     bias: NetworkLayer,
@@ -63,13 +82,13 @@ impl Weights {
         }
     }
 
-    /// For a bug with no fix yet.
+    /// Returns the built-in weights for a bug that has no fix yet.
     pub fn for_lines() -> Arc<Self> {
         static LINES: LazyLock<Arc<Weights>> = LazyLock::new(|| load(include_str!("lines.json")));
         LINES.clone()
     }
 
-    /// A signal that the file lacks counts for its prior, so a file outlives the release that wrote it.
+    /// Reads a weights file. A signal that the file lacks gets its prior, so a file outlives the release that wrote it.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let unreadable = || format!("'{name}' is not a weights file");
         let document: serde_json::Value = serde_json::from_str(text).context(unreadable)?;
@@ -80,58 +99,64 @@ impl Weights {
             )));
         }
         let mut stored: WeightsFile = serde_json::from_value(document).context(unreadable)?;
-        let input = |signal: &Signal| {
-            let weighed = stored.signals.remove(signal.name()).filter(|input| *input != NetworkInput::UNUSED);
-            weighed.unwrap_or(NetworkInput { direct: signal.prior(), ..NetworkInput::UNUSED })
-        };
-        let inputs: Vec<NetworkInput> = Signal::ALL.iter().map(input).collect();
+        let mut inputs: Vec<NetworkInput> = Vec::new();
+        for signal in Signal::ALL {
+            let fitted = stored.signals.remove(signal.name()).filter(|input| *input != NetworkInput::UNUSED);
+            inputs.push(fitted.unwrap_or(NetworkInput { direct: signal.prior(), ..NetworkInput::UNUSED }));
+        }
         if let Some(unknown) = stored.signals.keys().find(|name| !Signal::RETIRED.contains(&name.as_str())) {
             return Err(Error::new(format!("'{name}' weighs the unknown signal '{unknown}'"))
                 .hint("upgrade git szz, or fit the weights again"));
         }
-        let numbers = inputs
-            .iter()
-            .flat_map(|input| input.hidden.into_iter().chain([input.mean, input.direct, 1.0 / input.scale]));
-        if !numbers.chain(stored.bias).chain(stored.output).all(|number| number.abs() < 1e6) {
+        let trust = stored.trust.unwrap_or(1.0).clamp(0.0, 1.0);
+        let weights = Self { inputs, bias: stored.bias, output: stored.output, trust };
+        if !weights.is_in_range() {
             return Err(Error::new(format!("'{name}' holds a weight that is out of range")));
         }
-        Ok(Self {
-            inputs,
-            bias: stored.bias,
-            output: stored.output,
-            trust: stored.trust.unwrap_or(1.0).clamp(0.0, 1.0),
-        })
+        Ok(weights)
     }
 
-    /// Differs whenever any number does.
+    fn is_in_range(&self) -> bool {
+        // A signal is divided by its scale, so it is a scale near zero that does harm.
+        let of_inputs = self
+            .inputs
+            .iter()
+            .flat_map(|input| input.hidden.into_iter().chain([input.mean, input.direct, 1.0 / input.scale]));
+        of_inputs.chain(self.bias).chain(self.output).all(|number| number.abs() < LARGEST_WEIGHT)
+    }
+
+    /// Returns a hash that changes whenever any weight does.
     pub fn fingerprint(&self) -> u64 {
         let inputs = self
             .inputs
             .iter()
             .flat_map(|input| input.hidden.into_iter().chain([input.mean, input.scale, input.direct]));
         let numbers = inputs.chain(self.bias).chain(self.output).chain([self.trust]);
-        numbers.fold(0, |sum, number| (sum.rotate_left(5) ^ u64::from(number.to_bits())).wrapping_mul(0x100_0000_01b3))
+        numbers.fold(0, |sum, number| (sum.rotate_left(5) ^ u64::from(number.to_bits())).wrapping_mul(FNV_PRIME))
     }
 
-    /// JSON with a line for each signal, so that a refit reads well in a diff.
+    /// Returns the weights file, with a line for each signal so that a refit reads well in a diff.
     pub fn to_json(&self) -> String {
-        let short = |number: f32| (number * 1e4).round() / 1e4;
-        let layer = |layer: &NetworkLayer| serde_json::to_string(&layer.map(short)).expect("numbers serialize");
-        let rows = Signal::ALL.iter().zip(&self.inputs).map(|(signal, input)| {
-            let rounded = NetworkInput {
-                mean: short(input.mean),
-                scale: short(input.scale),
-                direct: short(input.direct),
-                hidden: input.hidden.map(short),
-            };
-            format!("    \"{}\": {}", signal.name(), serde_json::to_string(&rounded).expect("numbers serialize"))
-        });
-        let trust = short(self.trust);
-        let (bias, output, rows) = (layer(&self.bias), layer(&self.output), rows.collect::<Vec<_>>().join(",\n"));
+        let mut rows: Vec<String> = Vec::new();
+        for (signal, input) in Signal::ALL.iter().zip(&self.inputs) {
+            rows.push(format!("    \"{}\": {}", signal.name(), compact_json(&input.rounded())));
+        }
+        let rows = rows.join(",\n");
+        let trust = four_decimals(self.trust);
+        let bias = compact_json(&self.bias.map(four_decimals));
+        let output = compact_json(&self.output.map(four_decimals));
         format!(
             "{{\n  \"version\": {VERSION},\n  \"trust\": {trust},\n  \"bias\": {bias},\n  \"output\": {output},\n  \"signals\": {{\n{rows}\n  }}\n}}\n"
         )
     }
+}
+
+fn four_decimals(number: f32) -> f32 {
+    (number * 1e4).round() / 1e4
+}
+
+fn compact_json(numbers: &impl Serialize) -> String {
+    serde_json::to_string(numbers).expect("numbers serialize")
 }
 
 #[cfg(test)]
