@@ -1,13 +1,17 @@
-//! CSV: one line for each fix, in which a spreadsheet finds no formula.
+//! `--format=csv`: one row for each fix, made from its JSON record.
 
 use std::collections::BTreeMap;
 
-use super::{Line, Record, Report, Written};
+use super::csv_row::write_row;
+use super::item::Record;
+use super::record::RecordBuilder;
+use super::writer::Report;
+use super::written::{Line, Written};
 use crate::base::error::Result;
-use crate::data::{Confidence, DAY, Hash, Saved, SavedCandidate, SavedReleases, Stamp};
-use crate::render::printable;
+use crate::data::{AnalysisRecord, Confidence, DAY, HexId, RecordedDate, RecordedReleases, RecordedStatus};
 use crate::repo::Repo;
 
+/// Other programs rely on these columns. Add new ones at the end, and never rename or remove one.
 #[rustfmt::skip]
 const COLUMNS: [&str; 27] = [
     "repo", "fix", "subject", "author", "date", "selected_by", "issues", "reported", "status", "reason", "culprits",
@@ -15,135 +19,124 @@ const COLUMNS: [&str; 27] = [
     "other_candidates", "affected", "fixed", "unfixed_branches", "warnings", "algorithm", "options",
     "fix_probability", "fix_reason",
 ];
-/// How many of them a file of the first release has.
-const FIRST_COLUMNS: usize = 25;
+/// A file that the first release wrote has only this many of the columns.
+const FIRST_RELEASE_COLUMNS: usize = 25;
 
+/// Writes a table with a row for each fix and its best answer.
+#[deprecated(note = "rename: CsvWriter")]
 pub struct Csv {
+    /// The column `other_candidates` is drawn from this many of the best candidates.
     top: usize,
     least_confidence: Confidence,
-    /// A resumed file keeps the columns that it began with.
-    columns: usize,
+    /// This is less than the number of `COLUMNS` when a resumed file began with fewer.
+    column_count: usize,
 }
 
 impl Csv {
     pub fn new(top: usize, least_confidence: Confidence) -> Self {
-        Self { top, least_confidence, columns: COLUMNS.len() }
+        Self { top, least_confidence, column_count: COLUMNS.len() }
+    }
+
+    /// Returns a cell for each of `COLUMNS`, in their order.
+    fn cells(&self, record: &AnalysisRecord) -> [String; COLUMNS.len()] {
+        let fix = &record.fix;
+        let best = record.answers().next();
+        let releases = best.and_then(|best| best.releases.as_deref());
+        let top_ids = record.candidates.iter().take(self.top).map(|candidate| &candidate.id);
+        [
+            record.repo.clone().unwrap_or_default(),
+            fix.name(),
+            fix.subject.clone(),
+            fix.author.clone(),
+            date_cell(fix.date.as_ref()),
+            fix.selected_by.clone(),
+            fix.issues.join(" "),
+            fix.reported.clone().unwrap_or_default(),
+            record.status.name().to_owned(),
+            record.reason.clone().unwrap_or_default(),
+            ids_cell(record.verdict.iter()),
+            best.map(|best| best.subject.clone()).unwrap_or_default(),
+            best.map(|best| best.author.clone()).unwrap_or_default(),
+            date_cell(best.and_then(|best| best.date.as_ref())),
+            best.map(|best| best.confidence.name().to_owned()).unwrap_or_default(),
+            probability_cell(best.and_then(|best| best.probability)),
+            best.map(|best| best.source.clone()).unwrap_or_default(),
+            record.lifetime().map(|seconds| (seconds / DAY).to_string()).unwrap_or_default(),
+            ids_cell(top_ids.filter(|id| !record.verdict.contains(id))),
+            names_cell(releases.and_then(|releases| releases.affected.as_deref())),
+            names_cell(releases.map(|releases| releases.fixed.as_slice())),
+            names_cell(releases.and_then(|releases| releases.unfixed_branches.as_deref())),
+            warnings_cell(&record.warnings, releases),
+            record.algorithm.clone(),
+            record.options.clone(),
+            probability_cell(fix.probability),
+            fix.reason.clone().unwrap_or_default(),
+        ]
     }
 }
 
 impl Report for Csv {
+    fn begin(&mut self, out: &mut String) {
+        write_row(&COLUMNS.map(String::from), out);
+    }
+
+    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+        self.write_record(&RecordBuilder::with_top(self.top).build(item), item.repo, out)
+    }
+
+    fn write_record(&mut self, record: &AnalysisRecord, _repo: Option<&Repo>, out: &mut String) -> Result<()> {
+        let mut record = record.clone();
+        record.require_confidence(self.least_confidence);
+        write_row(&self.cells(&record)[..self.column_count], out);
+        Ok(())
+    }
+
     fn resume_after(&mut self, line: &str) -> Option<Line> {
-        let cells =
-            ::csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes()).into_records().next()?.ok()?;
-        if cells.len() >= FIRST_COLUMNS && cells.iter().eq(COLUMNS.into_iter().take(cells.len())) {
-            self.columns = cells.len();
+        let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes());
+        let cells = reader.into_records().next()?.ok()?;
+        let is_header = cells.len() >= FIRST_RELEASE_COLUMNS && cells.iter().eq(COLUMNS.into_iter().take(cells.len()));
+        if is_header {
+            self.column_count = cells.len();
             return Some(Line::Opening);
         }
         let cell = |name: &str| cells.get(COLUMNS.iter().position(|column| *column == name)?);
+        let question = ["algorithm", "repo", "reported"].into_iter().map(|name| (name.into(), cell(name).into()));
         Some(Line::Record(Written {
+            // An id that reads as a number was written with an apostrophe before it.
             fix: cell("fix")?.trim_start_matches('\'').to_owned(),
-            answered: cell("status")? == "found",
-            failed: cell("status")? == "error",
+            answered: cell("status")? == RecordedStatus::Found.name(),
+            failed: cell("status")? == RecordedStatus::Error.name(),
             options_digest: Some(cell("options")?.to_owned()),
-            question: ["algorithm", "repo", "reported"]
-                .into_iter()
-                .map(|name| (name.into(), cell(name).into()))
-                .collect(),
+            question: question.collect(),
         }))
     }
-
-    fn begin(&mut self, out: &mut String) {
-        row(&COLUMNS.map(String::from), out);
-    }
-
-    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
-        self.saved(&record.saved(self.top)?, record.repo, out)
-    }
-
-    fn saved(&mut self, saved: &Saved, _repo: Option<&Repo>, out: &mut String) -> Result<()> {
-        let saved = saved.clone().at_least(self.least_confidence);
-        let (fix, answer) = (&saved.fix, saved.answers().next());
-        let date = |date: &Option<Stamp>| date.as_ref().map(|date| date.text.clone()).unwrap_or_default();
-        let decimal = |number: Option<f64>| number.map(|number| format!("{number:.4}")).unwrap_or_default();
-        let ids = |ids: &mut dyn Iterator<Item = &Hash>| ids.map(|id| id.0.to_string()).collect::<Vec<_>>().join(" ");
-        let best = |cell: &dyn Fn(&SavedCandidate) -> String| answer.map(cell).unwrap_or_default();
-        let shown = saved.candidates.iter().take(self.top).map(|candidate| &candidate.id);
-        let releases = answer.and_then(|best| best.releases.as_ref());
-        let listed = |names: fn(&SavedReleases) -> Option<&Vec<String>>| {
-            releases.and_then(names).map(|names| names.join(" ")).unwrap_or_default()
-        };
-        let cells: [String; COLUMNS.len()] = [
-            saved.repo.clone().unwrap_or_default(),
-            fix.name(),
-            fix.subject.clone(),
-            fix.author.clone(),
-            date(&fix.date),
-            fix.selected_by.clone(),
-            fix.issues.join(" "),
-            fix.reported.clone().unwrap_or_default(),
-            saved.status.name().to_owned(),
-            saved.reason.clone().unwrap_or_default(),
-            ids(&mut saved.verdict.iter()),
-            best(&|candidate| candidate.subject.clone()),
-            best(&|candidate| candidate.author.clone()),
-            best(&|candidate| date(&candidate.date)),
-            best(&|candidate| candidate.confidence.name().to_owned()),
-            best(&|candidate| decimal(candidate.probability)),
-            best(&|candidate| candidate.source.clone()),
-            saved.lifetime().map(|seconds| (seconds / DAY).to_string()).unwrap_or_default(),
-            ids(&mut shown.filter(|id| !saved.verdict.contains(id))),
-            listed(|releases| releases.affected.as_ref()),
-            listed(|releases| Some(&releases.fixed)),
-            listed(|releases| releases.unfixed_branches.as_ref()),
-            [saved.warnings.clone(), releases.map(doubts).unwrap_or_default()].concat().join(" | "),
-            saved.algorithm.clone(),
-            saved.options.clone(),
-            decimal(fix.probability),
-            fix.reason.clone().unwrap_or_default(),
-        ];
-        row(&cells[..self.columns], out);
-        Ok(())
-    }
 }
 
-/// For each reason, the refs that it leaves open.
-fn doubts(releases: &SavedReleases) -> Vec<String> {
-    let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    releases.unsure.iter().for_each(|unsure| by_reason.entry(&unsure.reason).or_default().push(&unsure.name));
-    by_reason.into_iter().map(|(reason, names)| format!("unsure of {}: {reason}", names.join(", "))).collect()
+fn date_cell(date: Option<&RecordedDate>) -> String {
+    date.map(|date| date.text.clone()).unwrap_or_default()
 }
 
-pub(super) fn row(cells: &[String], out: &mut String) {
-    let mut writer = ::csv::Writer::from_writer(Vec::new());
-    writer.write_record(cells.iter().map(|cell| inert(cell))).expect("memory takes any write");
-    out.push_str(&String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")));
+fn probability_cell(probability: Option<f64>) -> String {
+    probability.map(|probability| format!("{probability:.4}")).unwrap_or_default()
 }
 
-/// An apostrophe goes before anything that a spreadsheet would compute, or round as a number. Where lists are
-/// separated by semicolons or tabs, each of those starts a cell too.
-fn inert(cell: &str) -> String {
-    let mut shown = String::new();
-    for part in printable(cell).split_inclusive([';', '\t']) {
-        let computes = part
-            .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
-            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-        if computes || (part.len() > 15 && part.parse::<f64>().is_ok()) {
-            shown.push('\'');
-        }
-        shown.push_str(part);
+fn ids_cell<'a>(ids: impl Iterator<Item = &'a HexId>) -> String {
+    ids.map(HexId::to_string).collect::<Vec<_>>().join(" ")
+}
+
+fn names_cell(names: Option<&[String]>) -> String {
+    names.unwrap_or_default().join(" ")
+}
+
+/// Lists the warnings, and then the refs that may or may not have the bug, grouped by the reason for the doubt.
+fn warnings_cell(warnings: &[String], releases: Option<&RecordedReleases>) -> String {
+    let mut names_by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for unsure in releases.iter().flat_map(|releases| &releases.unsure) {
+        names_by_reason.entry(&unsure.reason).or_default().push(&unsure.name);
     }
-    shown
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn nothing_starts_a_formula() {
-        assert_eq!(inert("=cmd|' /C calc'!A0"), "'=cmd|' /C calc'!A0");
-        assert_eq!(inert(" @SUM(1);+1\t-2\n=3"), "' @SUM(1);'+1\t'-2^J=3");
-        assert_eq!(inert("123456789012345678e9"), "'123456789012345678e9");
-        assert_eq!(inert("0.9400"), "0.9400");
+    let mut sentences = warnings.to_vec();
+    for (reason, names) in names_by_reason {
+        sentences.push(format!("unsure of {}: {reason}", names.join(", ")));
     }
+    sentences.join(" | ")
 }

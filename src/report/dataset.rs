@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::json::rounded;
-use super::{Format, csv};
+use super::Format;
+use super::csv_row::write_row;
+use super::record::rounded;
 use crate::data::{Commit, Confidence, Signature};
 use crate::engine::dataset::{Label, Metrics};
 use crate::render::{DateFormat, put, safe};
@@ -31,13 +32,13 @@ pub struct Row<'a> {
 
 pub fn begin(format: Format, out: &mut String) {
     if format == Format::Csv {
-        csv::row(&COLUMNS.map(String::from), out);
+        write_row(&COLUMNS.map(String::from), out);
     }
 }
 
 pub fn write(format: Format, row: &Row<'_>, out: &mut String) {
     if format == Format::Csv {
-        csv::row(&row.values().each_ref().map(cell), out);
+        write_row(&row.values().each_ref().map(cell), out);
     } else {
         let fields = COLUMNS.map(String::from).into_iter().zip(row.values());
         let object = serde_json::Map::from_iter([("schema".into(), SCHEMA.into())].into_iter().chain(fields));

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::json::{WireUnsure, rounded};
+use super::record::{record_unsure_ref, rounded};
 use super::{Record, Report};
 use crate::base::error::{Error, Result};
 use crate::data::{BugOrigin, Candidate, CommitSpan, Confidence, Fix, Releases, Status};
@@ -138,7 +138,7 @@ fn doubts(findings: &[&Finding], confidence: Confidence) -> Vec<String> {
 }
 
 impl Report for Osv {
-    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
+    fn write_item(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
         let (Some(repo), analysis, subject) = (record.repo, record.analysis, &record.analysis.subject) else {
             return Ok(());
         };
@@ -173,7 +173,7 @@ impl Report for Osv {
                 "probability": answer.and_then(Candidate::probability).map(rounded),
                 "evidence": answer.iter().flat_map(|answer| &answer.evidence).map(|evidence| &evidence.text).collect::<Vec<_>>(),
                 "warnings": analysis.warnings,
-                "unsure": releases.unsure.iter().filter(|one| one.is_tag).map(WireUnsure::new).collect::<Vec<_>>(),
+                "unsure": releases.unsure.iter().filter(|one| one.is_tag).map(record_unsure_ref).collect::<Vec<_>>(),
             });
             let (repo_url, confidence) = (repo_url.clone(), answer.map_or(Confidence::Low, Candidate::confidence));
             draft.findings.push(Finding { repo_url, strength, confidence, releases: releases.clone(), wire });

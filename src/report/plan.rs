@@ -1,8 +1,5 @@
 //! A backport plan: as a report, as JSON Lines, or as a list for git to follow.
 
-use serde::Serialize;
-
-use super::json::WireRecord;
 use super::{Json, Record, field};
 use crate::base::error::Result;
 use crate::data::{BackportNeed, BackportPlan, Confidence, Id, NeedReason, PickOutcome, PlannedFix};
@@ -20,50 +17,6 @@ pub enum Todo {
     CherryPick,
 }
 
-#[derive(Serialize)]
-pub struct WirePlannedFix<'a> {
-    #[serde(flatten)]
-    record: WireRecord<'a>,
-    backport: WireBackport<'a>,
-}
-
-#[derive(Serialize)]
-pub struct WireBackport<'a> {
-    branch: &'a str,
-    status: &'static str,
-    reason: String,
-    copy: Option<String>,
-    matched_by: Option<&'static str>,
-    /// Null, like the next three, unless the fix is needed.
-    clean: Option<bool>,
-    conflicts: Option<Vec<String>>,
-    depends_on: Option<Vec<String>>,
-    clean_after_dependencies: Option<bool>,
-    follows: Vec<String>,
-    follow_ups: Vec<String>,
-}
-
-impl<'a> WireBackport<'a> {
-    pub fn new(plan: &'a BackportPlan, fix: &PlannedFix) -> Self {
-        let (ids, pick) = (|ids: &[Id]| ids.iter().map(Id::to_string).collect(), fix.pick.as_ref());
-        let copy = if let NeedReason::Copied(id, matched_by) = fix.reason { Some((id, matched_by)) } else { None };
-        let taken = if let NeedReason::Took { original, .. } = fix.reason { Some(original) } else { None };
-        Self {
-            branch: &plan.branch,
-            status: fix.reason.need().name(),
-            reason: fix.reason.reason(|id| id.to_string()),
-            copy: copy.map(|(id, _)| id.to_string()),
-            matched_by: copy.map(|(_, matched_by)| matched_by.name()),
-            clean: pick.map(PickOutcome::is_clean),
-            conflicts: pick.map(|pick| pick.conflicts.iter().map(ToString::to_string).collect()),
-            depends_on: pick.map(|pick| ids(&pick.depends_on)),
-            clean_after_dependencies: pick.map(|pick| pick.is_clean() || pick.clean_after_dependencies),
-            follows: ids(&[&fix.follows, taken.filter(|id| !fix.follows.contains(id)).as_slice()].concat()),
-            follow_ups: ids(&fix.follow_ups),
-        }
-    }
-}
-
 pub struct PlanWriter<'a> {
     pub repo: &'a Repo,
     pub plan: &'a BackportPlan,
@@ -73,8 +26,8 @@ pub struct PlanWriter<'a> {
 impl PlanWriter<'_> {
     pub fn json(&self, json: &Json, options_digest: &str) -> String {
         let line = |fix: &PlannedFix| {
-            let record = json.wire(&Record { options_digest, ..Record::alone(self.repo, &fix.analysis) });
-            safe::json(&WirePlannedFix { record, backport: WireBackport::new(self.plan, fix) }) + "\n"
+            let record = &Record { options_digest, ..Record::alone(self.repo, &fix.analysis) };
+            safe::json(&json.builder().build_planned(record, &self.plan.branch, fix)) + "\n"
         };
         self.plan.fixes.iter().map(line).collect()
     }

@@ -1,13 +1,9 @@
 //! What `--run` shows: its progress, and the proof in text and JSON.
 
-use serde::Serialize;
-
-use super::json::rounded;
 use super::{field, symptom};
 use crate::base::error::Result;
 use crate::data::{
-    Analysis, AnchorKind, Id, Proof, ProofOutcome, RunEnding, RunPurpose, Subject, TestResult, TestRun,
-    UncommittedSource, percent,
+    Analysis, AnchorKind, Id, Proof, ProofOutcome, RunPurpose, Subject, TestResult, TestRun, UncommittedSource, percent,
 };
 use crate::render::{Look, counted, printable, put};
 use crate::repo::Repo;
@@ -16,59 +12,6 @@ use crate::stages::prove::Event;
 /// Without `--explain`, long lists are cut to this many.
 const LISTED: usize = 12;
 const COMPLAINT_CHARACTERS: usize = 70;
-
-#[derive(Serialize)]
-pub struct WireProof<'a> {
-    outcome: &'static str,
-    command: &'a str,
-    first_failure: String,
-    commits: Vec<String>,
-    untried: usize,
-    written: Option<String>,
-    carried: Vec<String>,
-    output: &'a [String],
-    logs: String,
-    runs: Vec<WireRun>,
-}
-
-#[derive(Serialize)]
-struct WireRun {
-    commit: Option<String>,
-    purpose: &'static str,
-    result: &'static str,
-    status: Option<i32>,
-    timed_out: bool,
-    seconds: f64,
-    log: String,
-    resumed: bool,
-}
-
-pub fn wire(proof: &Proof) -> WireProof<'_> {
-    let run = |run: &TestRun| WireRun {
-        commit: run.commit.as_ref().map(Id::to_string),
-        purpose: run.purpose.name(),
-        result: run.result.name(),
-        status: if let RunEnding::Exit(status) = run.ending { Some(status) } else { None },
-        timed_out: run.ending == RunEnding::TimedOut,
-        seconds: rounded(run.seconds),
-        log: run.log.display().to_string(),
-        resumed: run.resumed,
-    };
-    // With no pass, every ancestor is left, and listing them would say nothing.
-    let listed = if proof.finding == ProofOutcome::FailsThroughout { &proof.suspects[..1] } else { &proof.suspects };
-    WireProof {
-        outcome: proof.finding.name(),
-        command: &proof.command,
-        first_failure: proof.first_failure.to_string(),
-        commits: listed.iter().map(Id::to_string).collect(),
-        untried: proof.untried,
-        written: proof.written.as_ref().map(|commit| commit.id.to_string()),
-        carried: proof.carried.iter().map(ToString::to_string).collect(),
-        output: &proof.output,
-        logs: proof.logs.display().to_string(),
-        runs: proof.runs.iter().map(run).collect(),
-    }
-}
 
 /// The outcome in a few words.
 pub fn briefly(proof: &Proof) -> String {

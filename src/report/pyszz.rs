@@ -60,7 +60,7 @@ impl Report for Pyszz {
         put!(out, "[");
     }
 
-    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
+    fn write_item(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
         let mut object: Map<String, Value> = record.fields.cloned().unwrap_or_default();
         object.entry(FIX).or_insert_with(|| record.fix_name().into());
         let answers = record.analysis.answers().filter(|answer| answer.confidence() >= self.least_confidence);

@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use super::json::SCHEMA;
 use super::{Trailer, field};
 use crate::base::error::Result;
 use crate::data::{TrailerRemark, TrailerReview};
@@ -47,6 +46,6 @@ impl Reviews {
             }));
         }
         let commit = json!({"id": review.fix.id.map(|id| id.to_string()), "subject": review.fix.subject()});
-        Ok(safe::json(&json!({"schema": SCHEMA, "fix": commit, "check": remarks})) + "\n")
+        Ok(safe::json(&json!({"schema": crate::data::AnalysisRecord::SCHEMA, "fix": commit, "check": remarks})) + "\n")
     }
 }

@@ -16,7 +16,7 @@ use crate::text::syntax::Token;
 pub struct Suggestions(BTreeMap<Id, Option<(Arc<Commit>, usize)>>);
 
 impl Report for Suggestions {
-    fn record(&mut self, record: &Record<'_>, _out: &mut String) -> Result<()> {
+    fn write_item(&mut self, record: &Record<'_>, _out: &mut String) -> Result<()> {
         let Some(repo) = record.repo else { return Ok(()) };
         let steps = record.analysis.trails.iter().flat_map(|trail| &trail.steps);
         let formatting = steps.filter(|step| {

@@ -16,11 +16,11 @@ pub struct Summary {
 }
 
 impl Report for Summary {
-    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
-        self.saved(&record.saved(0)?, record.repo, out)
+    fn write_item(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
+        self.write_record(&super::RecordBuilder::with_top(0).build(record), record.repo, out)
     }
 
-    fn saved(&mut self, saved: &Saved, repo: Option<&Repo>, _out: &mut String) -> Result<()> {
+    fn write_record(&mut self, saved: &Saved, repo: Option<&Repo>, _out: &mut String) -> Result<()> {
         self.tally.add(saved, repo).map(drop)
     }
 

@@ -1,48 +1,11 @@
 //! A bug with no fix yet, in text and JSON.
 
-use serde::Serialize;
-
-use crate::data::{Candidate, FoundBy, Id, LineSpan, Subject, Symptom};
+use crate::data::{Candidate, FoundBy, LineSpan, Subject, Symptom};
 use crate::render::{Look, printable, put};
 use crate::repo::Repo;
 
 /// Longer lists of lines are cut.
 const LISTED: usize = 6;
-
-#[derive(Serialize)]
-pub struct WireSymptom {
-    kind: &'static str,
-    commit: String,
-    lines: Vec<WireStretch>,
-    good: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct WireStretch {
-    path: String,
-    start: u32,
-    end: u32,
-}
-
-pub fn wire(subject: &Subject) -> Option<WireSymptom> {
-    let (kind, symptom) = match subject {
-        Subject::Fix(_) => return None,
-        Subject::Lines(symptom) => ("lines", symptom),
-        Subject::Trace { symptom, .. } => ("trace", symptom),
-        Subject::Test(symptom) => ("test", symptom),
-    };
-    let stretch = |LineSpan { file, lines }: &LineSpan| WireStretch {
-        path: file.path.to_string(),
-        start: lines.start + 1,
-        end: lines.end,
-    };
-    Some(WireSymptom {
-        kind,
-        commit: symptom.commit.to_string(),
-        lines: symptom.spans.iter().map(stretch).collect(),
-        good: symptom.good.iter().map(Id::to_string).collect(),
-    })
-}
 
 /// `10` or `10-12`.
 pub fn span(LineSpan { lines, .. }: &LineSpan) -> String {

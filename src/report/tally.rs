@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::trend::Trend;
 use crate::base::error::Result;
-use crate::data::{Confidence, DAY, Id, Outcome, RefFilter, Saved, SavedCandidate};
+use crate::data::{Confidence, DAY, Id, Outcome, RecordedCandidate, RefFilter, Saved};
 use crate::render::counted;
 use crate::repo::Repo;
 use crate::stages::releases::{Shipped, Shipping};
@@ -212,7 +212,7 @@ impl Tally {
 }
 
 /// Where the bug lay, by the fix's paths where they are known.
-fn files(saved: &Saved, best: &SavedCandidate, repo: Option<&Repo>) -> Result<BTreeSet<String>> {
+fn files(saved: &Saved, best: &RecordedCandidate, repo: Option<&Repo>) -> Result<BTreeSet<String>> {
     Ok(match (repo, saved.fix.id) {
         _ if !best.lines.is_empty() => best.lines.iter().map(|line| line.path.clone()).collect(),
         (Some(repo), Some(fix)) if best.culprit_paths.is_empty() => {

@@ -26,7 +26,7 @@ pub struct Text {
 }
 
 impl Report for Text {
-    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
+    fn write_item(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
         let analysis = record.analysis;
         if self.detail.list && !matches!(analysis.status, Status::Failed(_)) {
             let signal = self.look.palette.note.style(selection::account(&analysis.subject, self.detail.explain));

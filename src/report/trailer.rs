@@ -33,7 +33,7 @@ impl Trailer {
 }
 
 impl Report for Trailer {
-    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
+    fn write_item(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
         let Some(repo) = record.repo else { return Ok(()) };
         for answer in record.analysis.answers().filter(|answer| answer.confidence() > Confidence::Low) {
             // The original of a cherry-pick is worth naming only if everyone will have it.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::tally::Tally;
 use super::{Record, Report};
 use crate::base::error::Result;
-use crate::data::{DAY, LaterEdit, Saved, SavedCandidate, SavedReleases, Stamp};
+use crate::data::{DAY, RecordedCandidate, RecordedEdit, RecordedReleases, Saved, Stamp};
 use crate::render::{DateFormat, counted, put, safe};
 use crate::repo::Repo;
 use crate::stages::releases::Shipped;
@@ -44,17 +44,17 @@ impl Report for Html {
         out.push_str(&include_str!("page.html").replace("/* style */", include_str!("page.css")));
     }
 
-    fn record(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
-        self.saved(&record.saved(self.top)?, record.repo, out)
+    fn write_item(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
+        self.write_record(&super::RecordBuilder::with_top(self.top).build(record), record.repo, out)
     }
 
-    fn saved(&mut self, saved: &Saved, repo: Option<&Repo>, out: &mut String) -> Result<()> {
+    fn write_record(&mut self, saved: &Saved, repo: Option<&Repo>, out: &mut String) -> Result<()> {
         self.repositories.extend(saved.repo.clone());
         self.methods.insert(saved.algorithm.clone());
         self.versions.insert(saved.version.clone());
         let (entry, fix) = (self.tally.add(saved, repo)?, &saved.fix);
         let is_shown =
-            |(rank, candidate): &(usize, &SavedCandidate)| *rank < self.top || saved.verdict.contains(&candidate.id);
+            |(rank, candidate): &(usize, &RecordedCandidate)| *rank < self.top || saved.verdict.contains(&candidate.id);
         let candidates = saved.candidates.iter().enumerate().filter(is_shown).map(|(_, candidate)| {
             json!({
                 "id": candidate.id.0.to_string(),
@@ -64,10 +64,10 @@ impl Report for Html {
                 "probability": candidate.probability,
                 "source": candidate.source,
                 "evidence": candidate.evidence.iter().take(3).map(|evidence| &evidence.text).collect::<Vec<_>>(),
-                "affected": candidate.releases.as_ref().and_then(affected),
+                "affected": candidate.releases.as_deref().and_then(affected),
             })
         });
-        let edits = saved.answers().next().map(|best| &best.later_edits[..]);
+        let edits = saved.answers().next().map(|best| best.later_edits.as_deref().unwrap_or_default());
         let row = json!({
             "id": fix.name(),
             "repo": saved.repo,
@@ -127,7 +127,7 @@ fn day(date: &Option<Stamp>) -> Option<String> {
 }
 
 /// `v1.0 to v1.4, v2.0`
-fn affected(releases: &SavedReleases) -> Option<String> {
+fn affected(releases: &RecordedReleases) -> Option<String> {
     let span = |[first, last]: &[String; 2]| if first == last { first.clone() } else { format!("{first} to {last}") };
     let spans: Vec<String> = releases.ranges.as_ref()?.iter().map(span).collect();
     let sure = if spans.is_empty() { "no release".to_owned() } else { spans.join(", ") };
@@ -136,7 +136,7 @@ fn affected(releases: &SavedReleases) -> Option<String> {
 }
 
 /// Without its repository, a step has only an id.
-fn step(repo: Option<&Repo>, edit: &LaterEdit) -> Value {
+fn step(repo: Option<&Repo>, edit: &RecordedEdit) -> Value {
     let commit = repo.and_then(|repo| repo.commit(edit.id.0).ok());
     json!({
         "id": edit.id.0.to_string(),

@@ -1,72 +1,90 @@
-//! Where a candidate's own commit has to do with the bug, and what touched those lines on their way to the fix.
+//! Finds where the bug lies in a candidate's own commit, and which commits touched those lines before the fix.
 
 use std::collections::BTreeSet;
 
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::data::{Analysis, AnchorKind, Basis, Candidate, Change, FileLine, Path, Trail, TrailStep};
+use crate::data::{Analysis, AnchorKind, Basis, Candidate, Id, Path, Trail, TrailStep};
 use crate::repo::Repo;
 
-/// Paths and lines as the candidate left them.
+/// The files and lines that hold the bug, under the names and numbers that they have in the candidate's own commit.
 #[derive(Default)]
-pub struct Footprint {
+pub struct CulpritLines {
     pub paths: BTreeSet<Path>,
-    /// Only lines that it wrote. A bug that it brought by deleting code has a path and no line.
+    /// Holds only lines that the candidate wrote, so a bug that came from deleting code has a path and no line.
     pub lines: BTreeSet<(Path, u32)>,
 }
 
-impl Footprint {
-    pub fn of(repo: Option<&Repo>, analysis: &Analysis, candidate: &Candidate) -> Self {
-        let id = candidate.local_id();
-        let cited: BTreeSet<(&Path, u32)> = candidate.lines.iter().map(|(path, line)| (path, *line)).collect();
-        let on_trails = |only_cited: bool| -> BTreeSet<(Path, u32)> {
-            let is_cited = |spot: &FileLine| cited.contains(&(&spot.version.path, spot.line));
-            let trails = analysis.trails.iter().filter(|trail| !only_cited || is_cited(&trail.anchor.spot));
-            let steps = trails.flat_map(|trail| &trail.steps).filter(|step| step.commit() == id);
-            steps.map(|step| (step.spot.version.path.clone(), step.spot.line)).collect()
-        };
-        let lines = Some(on_trails(true)).filter(|lines| !lines.is_empty()).unwrap_or_else(|| on_trails(false));
-        let traced = Self { paths: lines.iter().map(|(path, _)| path.clone()).collect(), lines };
-        match repo.filter(|_| traced.lines.is_empty()) {
+impl CulpritLines {
+    /// Takes the lines from the trails that the candidate cites, or else from any trail through it, or else from its
+    /// own diff.
+    pub fn find(repo: Option<&Repo>, analysis: &Analysis, candidate: &Candidate) -> Self {
+        let cited_lines: BTreeSet<(&Path, u32)> = candidate.lines.iter().map(|(path, line)| (path, *line)).collect();
+        let cited_trails = analysis.trails.iter().filter(|trail| {
+            let anchor = &trail.anchor.spot;
+            cited_lines.contains(&(&anchor.version.path, anchor.line))
+        });
+        let mut traced = Self::on_trails(cited_trails, candidate.local_id());
+        if traced.lines.is_empty() {
+            traced = Self::on_trails(analysis.trails.iter(), candidate.local_id());
+        }
+        match repo {
             // An answer stands even when its diff cannot be read.
-            Some(repo) => Self::untraced(repo, analysis, candidate).unwrap_or_default(),
-            None => traced,
+            Some(repo) if traced.lines.is_empty() => Self::in_diff(repo, analysis, candidate).unwrap_or_default(),
+            _ => traced,
         }
     }
 
-    fn untraced(repo: &Repo, analysis: &Analysis, candidate: &Candidate) -> Result<Self> {
-        let mut found = Self::default();
+    fn on_trails<'a>(trails: impl Iterator<Item = &'a Trail>, commit: Id) -> Self {
+        let mut culprit = Self::default();
+        for step in trails.flat_map(|trail| &trail.steps) {
+            if step.commit() == commit {
+                culprit.paths.insert(step.spot.version.path.clone());
+                culprit.lines.insert((step.spot.version.path.clone(), step.spot.line));
+            }
+        }
+        culprit
+    }
+
+    /// Returns the places in the candidate's diff at which its evidence points. An answer with no such places gets the
+    /// files that the fix changes too, and all the lines that it added there if the fix reverts it.
+    fn in_diff(repo: &Repo, analysis: &Analysis, candidate: &Candidate) -> Result<Self> {
+        let mut culprit = Self::default();
         let is_answer = analysis.verdict.contains(&candidate.commit.id);
         if candidate.spots.is_empty() && !is_answer {
-            return Ok(found);
+            return Ok(culprit);
         }
-        let fixed = repo.patch_of_subject(&analysis.subject)?.changes;
-        let fixed: BTreeSet<&Path> =
-            fixed.iter().flat_map(|change| [&change.old, &change.new]).flatten().map(|file| &file.path).collect();
-        let spots_in = |change: &Change| -> Vec<u32> {
-            candidate.spots.iter().filter(|spot| spot.version.path == *change.path()).map(|spot| spot.line).collect()
-        };
+        let fix_changes = repo.patch_of_subject(&analysis.subject)?.changes;
+        let fixed_paths: BTreeSet<&Path> =
+            fix_changes.iter().flat_map(|change| [&change.old, &change.new]).flatten().map(|file| &file.path).collect();
         for change in repo.changes(candidate.local_id())?.iter() {
-            let spots = spots_in(change);
-            if spots.is_empty() && !(candidate.spots.is_empty() && fixed.contains(change.path())) {
+            let path = change.path();
+            let cited_lines: Vec<u32> =
+                candidate.spots.iter().filter(|spot| spot.version.path == *path).map(|spot| spot.line).collect();
+            let holds_bug =
+                if candidate.spots.is_empty() { fixed_paths.contains(path) } else { !cited_lines.is_empty() };
+            if !holds_bug {
                 continue;
             }
-            found.paths.insert(change.path().clone());
-            if !spots.is_empty() || candidate.basis == Basis::Revert {
+            culprit.paths.insert(path.clone());
+            if !cited_lines.is_empty() || candidate.basis == Basis::Revert {
                 let diff = repo.file_diff(change)?;
-                let written = diff.added_lines().filter(|line| spots.is_empty() || spots.contains(line));
-                let room = limits::ANCHORS.saturating_sub(found.lines.len());
-                found.lines.extend(written.take(room).map(|line| (change.path().clone(), line)));
+                let written = diff.added_lines().filter(|line| cited_lines.is_empty() || cited_lines.contains(line));
+                let room = limits::ANCHORS.saturating_sub(culprit.lines.len());
+                culprit.lines.extend(written.take(room).map(|line| (path.clone(), line)));
             }
         }
-        Ok(found)
+        Ok(culprit)
     }
 }
 
-/// The steps between a candidate and the fix along its longest trail, oldest first.
+/// Returns the steps between a candidate and the fix, oldest first. They come from the longest trail to the candidate,
+/// and the trail of a line that the fix changes is preferred to any other.
 pub fn later_edits<'a>(analysis: &'a Analysis, candidate: &Candidate) -> impl Iterator<Item = &'a TrailStep> {
-    let reach = |trail: &Trail| trail.steps.iter().position(|step| step.commit() == candidate.local_id());
-    let trails = analysis.trails.iter().filter_map(|trail| Some((trail, reach(trail)?)));
-    let best = trails.max_by_key(|(trail, length)| (trail.anchor.kind == AnchorKind::Removed, *length));
-    best.map_or(&[][..], |(trail, length)| &trail.steps[..length]).iter().rev()
+    let trails_to_candidate = analysis.trails.iter().filter_map(|trail| {
+        let position = trail.steps.iter().position(|step| step.commit() == candidate.local_id())?;
+        Some((trail.anchor.kind, &trail.steps[..position]))
+    });
+    let best = trails_to_candidate.max_by_key(|(kind, steps)| (*kind == AnchorKind::Removed, steps.len()));
+    best.map(|(_, steps)| steps).unwrap_or_default().iter().rev()
 }
