@@ -1,26 +1,61 @@
-//! A candidate with the sentences that speak for it.
+//! What every way of ranking shares: the ranked list, and the making of a candidate from a shortlisted commit.
 
-use super::filters;
-use crate::data::{Candidate, Evidence, EvidenceKind};
+use crate::data::{Candidate, Evidence, EvidenceKind, Method, PassedFilters, PublishedMethod};
 use crate::engine::gather::{Inquiry, Suspect};
 
-/// A shortlisted commit with its sentences, strongest first.
-pub(super) fn candidate(inquiry: &Inquiry, suspect: &Suspect, more: Option<(f32, Evidence)>) -> Candidate {
-    let mut weighed: Vec<&(f32, Evidence)> = suspect.evidence.iter().chain(&more).collect();
-    weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
-    // That it changed the file or the function goes without saying beside two better reasons.
-    if weighed.len() > 2 {
-        weighed.retain(|(_, evidence)| evidence.kind != EvidenceKind::History);
+/// That a commit changed the file or the function goes without saying beside this many better reasons.
+const ENOUGH_REASONS: usize = 2;
+
+/// A warning names a commit by this many digits of its hash.
+pub const HASH_DIGITS: usize = 12;
+
+/// The candidates in their final order, with what ranking them gave the user cause to know.
+pub struct RankedCandidates {
+    pub candidates: Vec<Candidate>,
+    /// How many of the first candidates make up the answer.
+    pub answer_count: usize,
+    pub warnings: Vec<String>,
+    pub hints: Vec<String>,
+}
+
+impl RankedCandidates {
+    pub fn first_is_answer(candidates: Vec<Candidate>) -> Self {
+        Self { answer_count: 1, ..Self::all_answers(candidates) }
     }
-    let mut evidence: Vec<Evidence> = weighed.into_iter().map(|(_, evidence)| evidence.clone()).collect();
+
+    pub fn all_answers(candidates: Vec<Candidate>) -> Self {
+        Self { answer_count: candidates.len(), candidates, warnings: Vec::new(), hints: Vec::new() }
+    }
+
+    pub fn answers(&self) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().take(self.answer_count)
+    }
+}
+
+/// Returns a shortlisted commit as a candidate, with its sentences strongest first. `extra` is one more sentence, with
+/// its strength.
+pub fn to_candidate(inquiry: &Inquiry, unranked: &Suspect, extra: Option<(f32, Evidence)>) -> Candidate {
+    let mut evidence = unranked.evidence_by_strength(extra);
+    if evidence.len() > ENOUGH_REASONS {
+        evidence.retain(|sentence| sentence.kind != EvidenceKind::History);
+    }
     if evidence.is_empty() {
         evidence.push(Evidence::new(EvidenceKind::Weak, "only weak signs point to it"));
     }
     Candidate {
-        lines: suspect.lines.clone(),
-        spots: suspect.spots.clone(),
+        lines: unranked.lines.clone(),
+        spots: unranked.spots.clone(),
         evidence,
-        filters: filters(inquiry),
-        ..Candidate::new(inquiry.dossiers[&suspect.id].commit.clone(), suspect.source)
+        filters: passed_filters(inquiry),
+        ..Candidate::new(inquiry.dossiers[&unranked.id].commit.clone(), unranked.source)
+    }
+}
+
+/// Returns the filters that the method applied, and so that every one of its candidates has passed.
+pub fn passed_filters(inquiry: &Inquiry) -> PassedFilters {
+    PassedFilters {
+        whitespace: !matches!(inquiry.method, Method::Published(PublishedMethod::B | PublishedMethod::V)),
+        comment: inquiry.method != Method::Published(PublishedMethod::B),
+        date: inquiry.subject.reported().is_some(),
     }
 }

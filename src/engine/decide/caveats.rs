@@ -1,65 +1,98 @@
-//! What makes an inferred answer less certain than its rank: missing history, ignore lists and imports.
+//! Adds what makes an inferred answer less certain than its rank suggests: missing history, ignore lists and imports.
 
+use super::candidates::RankedCandidates;
 use crate::data::{
     Candidate, Doubt, Evidence, EvidenceKind, SHALLOW_WARNING, Trail, TrailEnd, UNSHALLOW_HINT, fixed_lines,
 };
 use crate::engine::gather::Inquiry;
 
-pub struct Caveats {
-    pub candidates: Vec<Candidate>,
-    pub warnings: Vec<String>,
-    pub hints: Vec<String>,
+/// The ways in which the search saw less than the whole history.
+struct HistoryGaps {
+    /// A trail, or a candidate, lies at the end of a shallow clone.
+    is_shallow: bool,
+    /// A trail stops at a version of its file that cannot be compared.
+    hit_limit: bool,
+    /// A line may have moved from a file that is missing or corrupt.
+    lost_source: bool,
+    /// The true owner of a fixed line, or the answer itself, may lie in what could not be seen.
+    hides_owner: bool,
 }
 
-/// The first `answers` candidates are the verdict.
-pub fn apply(inquiry: &Inquiry, mut candidates: Vec<Candidate>, answers: usize) -> Caveats {
-    let dossier = |candidate: &Candidate| &inquiry.dossiers[&candidate.commit.id];
-    candidates.iter_mut().for_each(|candidate| candidate.boundary = dossier(candidate).is_boundary);
-    let stops_at = |stop: TrailEnd| inquiry.trails.iter().any(|trail| trail.stop == stop);
-    let is_shallow = stops_at(TrailEnd::Shallow) || candidates.iter().any(|candidate| candidate.boundary);
-    let is_limited = stops_at(TrailEnd::Limit);
-    let has_lost_source = fixed_lines(&inquiry.trails).flat_map(|trail| &trail.steps).any(|step| step.source_is_lost);
-    let owner_is_hidden =
-        fixed_lines(&inquiry.trails).any(hides_owner) || candidates.iter().take(answers).any(|answer| answer.boundary);
-    for (rank, candidate) in candidates.iter_mut().enumerate().filter(|(_, candidate)| !candidate.basis.is_given()) {
-        let dossier = dossier(candidate);
-        if dossier.is_boundary {
-            let sentence = "this shallow clone's history ends here; the code may be older";
-            candidate.evidence = vec![Evidence::new(EvidenceKind::Boundary, sentence)];
+/// Adds doubts and sentences to the inferred candidates, and a warning for each gap in the history.
+pub fn add(inquiry: &Inquiry, ranked: &mut RankedCandidates) {
+    for candidate in &mut ranked.candidates {
+        candidate.boundary = inquiry.dossiers[&candidate.commit.id].is_boundary;
+    }
+    let gaps = HistoryGaps::find(inquiry, ranked);
+    for (rank, candidate) in ranked.candidates.iter_mut().enumerate() {
+        if candidate.basis.is_given() {
+            continue;
         }
-        if is_shallow || is_limited || has_lost_source || inquiry.omits_code {
-            let hidden = owner_is_hidden || dossier.is_boundary;
-            candidate.doubts.push(if hidden { Doubt::OwnerHidden } else { Doubt::SearchCut });
-        }
-        candidate.doubts.extend(Doubt::about(&inquiry.subject));
-        if dossier.is_listed {
-            let sentence = "it is listed as a commit to ignore, but it did more than change the layout";
-            candidate
-                .evidence
-                .insert(candidate.evidence.len().min(1), Evidence::new(EvidenceKind::IgnoreRevs, sentence));
-            candidate.doubts.push(Doubt::Listed);
-        }
-        if rank == 0 && dossier.is_import && !dossier.is_boundary {
+        add_doubts(inquiry, &gaps, candidate);
+        if rank == 0 && inquiry.dossiers[&candidate.commit.id].is_import && !candidate.boundary {
             let sentence = "it looks like a first commit, an import or a squash, so the code may be older";
-            candidate.evidence.insert(candidate.evidence.len().min(1), Evidence::new(EvidenceKind::Import, sentence));
+            insert_as_second_sentence(candidate, Evidence::new(EvidenceKind::Import, sentence));
         }
     }
-    let (mut warnings, mut hints) = (Vec::new(), Vec::new());
-    if is_shallow {
-        warnings.push(SHALLOW_WARNING.into());
-        hints.push(UNSHALLOW_HINT.into());
-    }
-    if is_limited {
-        warnings.push("a trail stops at a version of its file that is binary or too large to compare".into());
-    }
-    if has_lost_source {
-        warnings.push("a commit on a trail changed another file that is missing or corrupt; code moved from there is not followed".into());
-        hints.push("run 'git fsck' to see what is damaged".into());
-    }
-    Caveats { candidates, warnings, hints }
+    gaps.warn(ranked);
 }
 
-fn hides_owner(trail: &Trail) -> bool {
+fn add_doubts(inquiry: &Inquiry, gaps: &HistoryGaps, candidate: &mut Candidate) {
+    if candidate.boundary {
+        let sentence = "this shallow clone's history ends here; the code may be older";
+        candidate.evidence = vec![Evidence::new(EvidenceKind::Boundary, sentence)];
+    }
+    if gaps.is_shallow || gaps.hit_limit || gaps.lost_source || inquiry.omits_code {
+        let doubt = if gaps.hides_owner || candidate.boundary { Doubt::OwnerHidden } else { Doubt::SearchCut };
+        candidate.doubts.push(doubt);
+    }
+    candidate.doubts.extend(Doubt::about(&inquiry.subject));
+    if inquiry.dossiers[&candidate.commit.id].is_listed {
+        let sentence = "it is listed as a commit to ignore, but it did more than change the layout";
+        insert_as_second_sentence(candidate, Evidence::new(EvidenceKind::IgnoreRevs, sentence));
+        candidate.doubts.push(Doubt::Listed);
+    }
+}
+
+/// A caveat follows the best reason, so that even a short report shows both.
+fn insert_as_second_sentence(candidate: &mut Candidate, caveat: Evidence) {
+    let position = candidate.evidence.len().min(1);
+    candidate.evidence.insert(position, caveat);
+}
+
+impl HistoryGaps {
+    fn find(inquiry: &Inquiry, ranked: &RankedCandidates) -> Self {
+        let trails = &inquiry.trails;
+        let a_trail_ends_at = |end: TrailEnd| trails.iter().any(|trail| trail.stop == end);
+        let has_boundary = ranked.candidates.iter().any(|candidate| candidate.boundary);
+        Self {
+            is_shallow: a_trail_ends_at(TrailEnd::Shallow) || has_boundary,
+            hit_limit: a_trail_ends_at(TrailEnd::Limit),
+            lost_source: fixed_lines(trails).flat_map(|trail| &trail.steps).any(|step| step.source_is_lost),
+            hides_owner: fixed_lines(trails).any(is_cut_at_owner) || ranked.answers().any(|answer| answer.boundary),
+        }
+    }
+
+    fn warn(&self, ranked: &mut RankedCandidates) {
+        if self.is_shallow {
+            ranked.warnings.push(SHALLOW_WARNING.into());
+            ranked.hints.push(UNSHALLOW_HINT.into());
+        }
+        if self.hit_limit {
+            let warning = "a trail stops at a version of its file that is binary or too large to compare";
+            ranked.warnings.push(warning.into());
+        }
+        if self.lost_source {
+            let warning = "a commit on a trail changed another file that is missing or corrupt; \
+                           code moved from there is not followed";
+            ranked.warnings.push(warning.into());
+            ranked.hints.push("run 'git fsck' to see what is damaged".into());
+        }
+    }
+}
+
+/// Tells whether a trail is cut short at the line's seeming owner, or before it found any.
+fn is_cut_at_owner(trail: &Trail) -> bool {
     matches!(trail.stop, TrailEnd::Shallow | TrailEnd::Limit)
         && trail.owner().is_none_or(|owner| std::ptr::eq(owner, trail.last()))
 }

@@ -1,65 +1,91 @@
-//! Putting first what the fix's message declares, with what inference makes of it.
+//! Puts first the culprits that the fix's message declares, and says whether inference from the code agrees.
 
+use super::candidates::{HASH_DIGITS, RankedCandidates};
 use crate::data::{Basis, Candidate, Doubt, Evidence, EvidenceKind, FoundBy, Id, Support, TrailEnd, percent};
 use crate::engine::gather::{Declaration, Form, Inquiry, Ranking};
 
-/// Inference contradicts the message when it gives the declared commit less than the first, and another more than the
-/// second. A commit that has nothing to do with the fixed files is contradicted by less.
-const CONTRADICTED: (f64, f64) = (0.1, 0.8);
-const CONTRADICTED_IF_UNRELATED: (f64, f64) = (0.05, 0.5);
-/// What being declared adds to the odds of each commit that a declaration leaves open.
-const PRIOR: f64 = 0.02;
-
-pub struct Declared {
-    /// The answers, and then the rest.
-    pub candidates: Vec<Candidate>,
-    pub answers: usize,
-    pub warnings: Vec<String>,
+/// The probabilities at which inference contradicts the message clearly enough to warn of it.
+struct ContradictionBounds {
+    /// The declared commit must have less than this.
+    declared_below: f64,
+    /// Another commit must have at least this.
+    rival_from: f64,
 }
 
-pub fn apply(inquiry: &Inquiry, ranking: &Ranking, mut inferred: Vec<Candidate>) -> Declared {
-    // Probabilities assume a whole history.
-    let is_whole = inquiry.trails.iter().all(|trail| !matches!(trail.stop, TrailEnd::Shallow | TrailEnd::Limit));
-    let odds: Vec<(Id, f64)> = inferred.iter().filter_map(|one| Some((one.commit.id, one.probability()?))).collect();
-    let odds = if is_whole && !inquiry.trails.is_empty() { odds } else { Vec::new() };
-    let (mut candidates, mut warnings) = (Vec::<Candidate>::new(), Vec::new());
+const USUAL_BOUNDS: ContradictionBounds = ContradictionBounds { declared_below: 0.1, rival_from: 0.8 };
+/// A declared commit that has nothing to do with the fixed files is contradicted by a weaker rival.
+const BOUNDS_IF_UNRELATED: ContradictionBounds = ContradictionBounds { declared_below: 0.05, rival_from: 0.5 };
+
+/// Where a declaration leaves several commits open, being declared adds this much to the odds of each.
+const DECLARED_ODDS: f64 = 0.02;
+
+/// The probability that inference alone gives each candidate, likeliest first.
+struct InferredOdds {
+    by_commit: Vec<(Id, f64)>,
+}
+
+impl InferredOdds {
+    /// Probabilities assume a whole history, so there are none when a trail was cut short or nothing was traced.
+    fn new(inquiry: &Inquiry, inferred: &[Candidate]) -> Self {
+        let is_cut = inquiry.trails.iter().any(|trail| matches!(trail.stop, TrailEnd::Shallow | TrailEnd::Limit));
+        if is_cut || inquiry.trails.is_empty() {
+            return Self { by_commit: Vec::new() };
+        }
+        let with_odds = inferred.iter().filter_map(|candidate| Some((candidate.commit.id, candidate.probability()?)));
+        Self { by_commit: with_odds.collect() }
+    }
+
+    fn of(&self, id: Id) -> Option<f64> {
+        self.by_commit.iter().find(|&&(other, _)| other == id).map(|&(_, probability)| probability)
+    }
+}
+
+/// Returns the declared commits as the answer, followed by the rest of the `inferred` candidates.
+pub fn put_first(inquiry: &Inquiry, ranking: &Ranking, mut inferred: Vec<Candidate>) -> RankedCandidates {
+    let odds = InferredOdds::new(inquiry, &inferred);
+    let mut answers: Vec<Candidate> = Vec::new();
+    let mut warnings = Vec::new();
     for declaration in &ranking.declared.0 {
-        let (id, basis) = choose(declaration, &odds);
-        if candidates.iter().any(|known| known.commit.id == id) {
+        let (id, basis) = choose_commit(declaration, &odds);
+        if answers.iter().any(|answer| answer.commit.id == id) {
             continue;
         }
-        let ranked = inferred.iter().position(|candidate| candidate.commit.id == id).map(|at| inferred.remove(at));
-        let mut candidate =
-            ranked.unwrap_or_else(|| Candidate::new(inquiry.dossiers[&id].commit.clone(), FoundBy::Declared));
-        warnings.extend(contradiction(ranking, &candidate, &odds));
-        let agreement = odds_of(&odds, id).map(|own| format!("; inference alone gives it {}", percent(own)));
-        let sentence = format!("{}{}", statement(declaration, id), agreement.unwrap_or_default());
-        candidate.evidence.retain(|evidence| evidence.kind != EvidenceKind::Weak);
-        candidate.evidence.insert(0, Evidence::new(EvidenceKind::Declared, sentence));
-        candidates.push(Candidate { source: FoundBy::Declared, basis, ..candidate });
+        let mut answer = match inferred.iter().position(|candidate| candidate.commit.id == id) {
+            Some(position) => inferred.remove(position),
+            None => Candidate::new(inquiry.dossiers[&id].commit.clone(), FoundBy::Declared),
+        };
+        warnings.extend(contradiction(ranking, &answer, &odds));
+        let mut sentence = what_message_says(declaration, id);
+        if let Some(probability) = odds.of(id) {
+            sentence += &format!("; inference alone gives it {}", percent(probability));
+        }
+        answer.evidence.retain(|evidence| evidence.kind != EvidenceKind::Weak);
+        answer.evidence.insert(0, Evidence::new(EvidenceKind::Declared, sentence));
+        answers.push(Candidate { source: FoundBy::Declared, basis, ..answer });
     }
-    let answers = candidates.len();
-    candidates.extend(inferred.into_iter().map(|other| Candidate { doubts: vec![Doubt::Overruled], ..other }));
-    Declared { candidates, answers, warnings }
+    let mut ranked = RankedCandidates { warnings, ..RankedCandidates::all_answers(answers) };
+    ranked.candidates.extend(inferred.into_iter().map(|other| Candidate { doubts: vec![Doubt::Overruled], ..other }));
+    ranked
 }
 
-fn odds_of(odds: &[(Id, f64)], id: Id) -> Option<f64> {
-    odds.iter().find(|(other, _)| *other == id).map(|(_, probability)| *probability)
-}
-
-/// The likeliest of a declaration's commits, and of equals the first. Among several, the choice is an inference.
-fn choose(declaration: &Declaration, odds: &[(Id, f64)]) -> (Id, Basis) {
-    let weight = |id: &Id| PRIOR + odds_of(odds, *id).unwrap_or(0.0);
+/// Returns the likeliest of a declaration's commits, and of equals the first. A choice among several is an inference,
+/// and has that basis.
+fn choose_commit(declaration: &Declaration, odds: &InferredOdds) -> (Id, Basis) {
+    if let [only] = declaration.commits[..] {
+        return (only, Basis::Declared);
+    }
+    let weight = |id: &Id| DECLARED_ODDS + odds.of(*id).unwrap_or(0.0);
+    // `max_by` returns the last of equals, so the commits are reversed.
     let best = declaration.commits.iter().rev().max_by(|a, b| weight(a).total_cmp(&weight(b)));
-    let best = *best.expect("a declaration has a commit");
-    let share = weight(&best) / declaration.commits.iter().map(weight).sum::<f64>();
-    (best, if declaration.commits.len() == 1 { Basis::Declared } else { Basis::Inferred(Support::Probability(share)) })
+    let best = best.expect("a declaration has a commit");
+    let share = weight(best) / declaration.commits.iter().map(weight).sum::<f64>();
+    (*best, Basis::Inferred(Support::Probability(share)))
 }
 
-fn statement(declaration: &Declaration, id: Id) -> String {
+fn what_message_says(declaration: &Declaration, chosen: Id) -> String {
     match declaration.form {
         Form::Hash => "the fix's message names it as the cause".into(),
-        Form::Subject { hashed } if hashed == Some(id) => {
+        Form::Subject { hashed } if hashed == Some(chosen) => {
             "the fix's message blames its hash, with another commit's subject".into()
         }
         Form::Subject { .. } => "the fix's message blames its subject, with another hash".into(),
@@ -72,20 +98,21 @@ fn statement(declaration: &Declaration, id: Id) -> String {
     }
 }
 
-fn contradiction(ranking: &Ranking, declared: &Candidate, odds: &[(Id, f64)]) -> Option<String> {
-    let short = declared.commit.id.to_hex_with_len(12);
-    if ranking.pool.too_late.contains(&declared.commit.id) {
-        return Some(format!("the message blames {short}, which was written after the bug was reported"));
+/// Returns a warning when the dates or the code speak against a declared commit.
+fn contradiction(ranking: &Ranking, declared: &Candidate, odds: &InferredOdds) -> Option<String> {
+    let id = declared.commit.id;
+    let blamed = id.to_hex_with_len(HASH_DIGITS);
+    if ranking.pool.too_late.contains(&id) {
+        return Some(format!("the message blames {blamed}, which was written after the bug was reported"));
     }
     let is_unrelated = matches!(declared.source, FoundBy::Search | FoundBy::Declared);
-    let (below, above) = if is_unrelated { CONTRADICTED_IF_UNRELATED } else { CONTRADICTED };
-    let (rival, theirs) =
-        odds.first().filter(|(rival, theirs)| *theirs >= above && !ranking.declared.contains(rival))?;
-    (odds_of(odds, declared.commit.id).unwrap_or(0.0) < below).then(|| {
-        format!(
-            "the message blames {short}, but the code points to {} ({})",
-            rival.to_hex_with_len(12),
-            percent(*theirs)
-        )
+    let bounds = if is_unrelated { BOUNDS_IF_UNRELATED } else { USUAL_BOUNDS };
+    let &(rival, rival_odds) = odds.by_commit.first()?;
+    let is_contradicted = rival_odds >= bounds.rival_from
+        && !ranking.declared.contains(&rival)
+        && odds.of(id).unwrap_or(0.0) < bounds.declared_below;
+    is_contradicted.then(|| {
+        let rival = rival.to_hex_with_len(HASH_DIGITS);
+        format!("the message blames {blamed}, but the code points to {rival} ({})", percent(rival_odds))
     })
 }

@@ -1,20 +1,27 @@
-//! `--vulnerability` prefers old commits and the default prefers recent ones, so it matters when they differ.
+//! Compares the answer of `--vulnerability` with the default's. The first prefers old commits and the second recent
+//! ones, so the user should know when they differ.
 
+use super::candidates::HASH_DIGITS;
 use crate::data::{Analysis, Confidence, Doubt};
 
-/// Says so when `usual`, the analysis without `--vulnerability`, has another answer.
+/// Adds a warning when `usual`, the analysis without `--vulnerability`, has another answer. If that answer is highly
+/// confident, every candidate of this analysis is doubted too.
 #[deprecated(note = "rename: warn_if_default_disagrees")]
 pub fn note_dissent(mut analysis: Analysis, usual: &Analysis) -> Analysis {
-    let Some(other) = usual.answers().next().filter(|other| !analysis.verdict.contains(&other.commit.id)) else {
+    let Some(usual_answer) = usual.answers().next() else { return analysis };
+    if analysis.verdict.contains(&usual_answer.commit.id) {
         return analysis;
-    };
-    let odds = other.percent().map(|percent| format!(", at {percent}")).unwrap_or_default();
-    let (id, subject) = (other.commit.id.to_hex_with_len(12), other.commit.subject());
+    }
+    let id = usual_answer.commit.id.to_hex_with_len(HASH_DIGITS);
+    let subject = usual_answer.commit.subject();
+    let odds = usual_answer.percent().map(|percent| format!(", at {percent}")).unwrap_or_default();
     analysis.warn(format!(
         "the default method disagrees: without --vulnerability the answer is {id} (\"{subject}\"){odds}"
     ));
-    if other.confidence() == Confidence::High {
-        analysis.candidates.iter_mut().for_each(|candidate| candidate.doubts.push(Doubt::Overruled));
+    if usual_answer.confidence() == Confidence::High {
+        for candidate in &mut analysis.candidates {
+            candidate.doubts.push(Doubt::Overruled);
+        }
     }
     analysis
 }

@@ -1,54 +1,71 @@
-//! `auto`: the network's scores, and a softmax over the pool and "none of these".
+//! Ranks for `auto`: the network scores each candidate and "none of these", and a softmax turns the scores into
+//! probabilities.
 
+use super::candidates::to_candidate;
 use crate::data::{Basis, Candidate, Evidence, EvidenceKind, Signal, SignalContribution, Signals, Support, Weights};
-use crate::engine::gather::{Inquiry, Ranking};
+use crate::engine::gather::{Inquiry, Ranking, Suspect};
 
-/// Beside the fitted score. Labels come from long histories, and cannot teach what a short one means.
-const RULES: [(Signal, f32); 1] = [(Signal::FewOthers, -1.0)];
+/// These signals are added to the fitted score, each with a weight that is set by hand. Labels come from long
+/// histories, and cannot teach what a short one means.
+const FIXED_WEIGHTS: [(Signal, f32); 1] = [(Signal::FewOthers, -1.0)];
 
-/// For a commit that the message mentions, or that cites the same issue. Neither can be fitted, because blind
-/// evaluation hides both; each multiplies the odds by about four.
-const MENTIONED: SignalContribution = SignalContribution {
+/// A commit gets this bonus when the fix's message mentions it, or when it cites the same issue. Neither can be fitted,
+/// because blind evaluation hides both. The bonus multiplies the odds by about four.
+const MENTION_BONUS: SignalContribution = SignalContribution {
     signal: "mentioned",
     meaning: "the fix's message points to it or its issue",
     value: 1.0,
     effect: 1.5,
 };
+/// The sentence about a mention is about as strong as one about a line that the fix changes.
+const MENTION_STRENGTH: f32 = 0.65;
 
+/// Returns the shortlist as candidates with their probabilities, likeliest first.
 pub fn rank(inquiry: &Inquiry, ranking: &Ranking, weights: &Weights) -> Vec<Candidate> {
-    let suspects = &ranking.pool.suspects;
-    let mut average = Signals::default();
-    for suspect in suspects {
-        average.0.iter_mut().zip(suspect.signals.0).for_each(|(sum, value)| *sum += value / suspects.len() as f32);
+    let shortlist = &ranking.pool;
+    let average = average_signals(&shortlist.suspects);
+    let mut scores = Vec::new();
+    let mut candidates = Vec::new();
+    for unranked in &shortlist.suspects {
+        let is_mentioned = ranking.mentioned.contains(&unranked.id);
+        let bonus = (is_mentioned || unranked.has_evidence_of(EvidenceKind::Issue)).then_some(MENTION_BONUS);
+        scores.push(score(weights, &unranked.signals) + bonus.as_ref().map_or(0.0, |bonus| bonus.effect));
+
+        let mention = is_mentioned
+            .then(|| (MENTION_STRENGTH, Evidence::new(EvidenceKind::Mention, "the fix's message mentions it")));
+        let contributions = bonus.into_iter().chain(explain(weights, &unranked.signals, &average)).collect();
+        candidates.push(Candidate { contributions, ..to_candidate(inquiry, unranked, mention) });
     }
-    let (mut scores, mut candidates) = (Vec::new(), Vec::new());
-    for suspect in suspects {
-        let mention = (0.65, Evidence::new(EvidenceKind::Mention, "the fix's message mentions it"));
-        let mention = ranking.mentioned.contains(&suspect.id).then_some(mention);
-        let shares_issue = suspect.evidence.iter().any(|(_, evidence)| evidence.kind == EvidenceKind::Issue);
-        let bonus = (mention.is_some() || shares_issue).then_some(MENTIONED);
-        scores.push(score(weights, &suspect.signals) + bonus.as_ref().map_or(0.0, |bonus| bonus.effect));
-        let contributions = bonus.into_iter().chain(explain(weights, &suspect.signals, &average)).collect();
-        candidates.push(Candidate { contributions, ..super::candidate(inquiry, suspect, mention) });
-    }
-    scores.push(score(weights, &ranking.pool.outside));
+    // "None of these" takes its share of the probability, but is no candidate.
+    scores.push(score(weights, &shortlist.outside));
+
     let mut ranked: Vec<(Candidate, f64)> = candidates.into_iter().zip(weights.probabilities(&scores)).collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let with_odds = |(candidate, probability): (Candidate, f64)| Candidate {
-        basis: Basis::Inferred(Support::Probability(probability)),
-        ..candidate
-    };
-    ranked.into_iter().map(with_odds).collect()
+    ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    for (candidate, probability) in &mut ranked {
+        candidate.basis = Basis::Inferred(Support::Probability(*probability));
+    }
+    ranked.into_iter().map(|(candidate, _)| candidate).collect()
+}
+
+/// Returns the signals of an average candidate, against which each candidate's score is explained.
+fn average_signals(candidates: &[Suspect]) -> Signals {
+    let mut average = Signals::default();
+    for candidate in candidates {
+        for &signal in Signal::ALL {
+            average[signal] += candidate.signals[signal] / candidates.len() as f32;
+        }
+    }
+    average
 }
 
 fn score(weights: &Weights, signals: &Signals) -> f32 {
-    weights.score(signals) + RULES.iter().map(|&(signal, amount)| amount * signals[signal]).sum::<f32>()
+    weights.score(signals) + FIXED_WEIGHTS.iter().map(|&(signal, weight)| weight * signals[signal]).sum::<f32>()
 }
 
-/// What each signal adds to the score beyond that of `reference`, largest first.
+/// Returns what each signal adds to the score beyond that of `reference`, largest first.
 fn explain(weights: &Weights, signals: &Signals, reference: &Signals) -> Vec<SignalContribution> {
-    let rules = RULES
+    let fixed = FIXED_WEIGHTS
         .iter()
-        .map(|&(signal, amount)| SignalContribution::new(signal, signals[signal], amount * signals[signal]));
-    SignalContribution::largest_first(weights.explain(signals, reference).into_iter().chain(rules))
+        .map(|&(signal, weight)| SignalContribution::new(signal, signals[signal], weight * signals[signal]));
+    SignalContribution::largest_first(weights.explain(signals, reference).into_iter().chain(fixed))
 }

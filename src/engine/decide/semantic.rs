@@ -1,12 +1,14 @@
-//! `semantic`: a fixed rule over the signals.
+//! Ranks for `semantic`: a weighted sum of a few signals, with weights that are set by hand and not fitted.
 
+use super::candidates::to_candidate;
 use crate::data::{Basis, Candidate, Signal, SignalContribution, Support};
 use crate::engine::gather::{Inquiry, Pool, Suspect};
 
-/// The lead over the runner-up at which the rule is fairly sure.
+/// With this lead over the runner-up, the rule is fairly sure of its answer.
 const CLEAR_LEAD: f32 = 1.5;
 
-/// How much the commit changed the fixed code's behaviour, then nearness to the report, then the author.
+/// The weights count first how much a commit changed the fixed code's behaviour, then how near the report it was made,
+/// and then its author.
 const RULE: &[(Signal, f32)] = &[
     (Signal::DroppedGuard, 6.0),
     (Signal::RemovedGuard, 2.0),
@@ -30,21 +32,32 @@ const RULE: &[(Signal, f32)] = &[
     (Signal::SameAuthor, 0.1),
 ];
 
-pub fn rank(inquiry: &Inquiry, pool: &Pool) -> Vec<Candidate> {
-    let terms = |suspect: &Suspect| {
-        let term = |&(signal, weight): &(Signal, f32)| {
-            SignalContribution::new(signal, suspect.signals[signal], weight * suspect.signals[signal])
-        };
-        RULE.iter().map(term).collect::<Vec<SignalContribution>>()
+/// Returns the shortlist as candidates, with the highest score first and, of equals, the nearest to the fix.
+pub fn rank(inquiry: &Inquiry, shortlist: &Pool) -> Vec<Candidate> {
+    let mut scored: Vec<(f32, &Suspect)> = Vec::new();
+    for unranked in &shortlist.suspects {
+        scored.push((contributions(unranked).map(|part| part.effect).sum(), unranked));
+    }
+    scored.sort_by(|(a_score, a), (b_score, b)| b_score.total_cmp(a_score).then(a.distance.cmp(&b.distance)));
+    let has_clear_winner = match scored[..] {
+        [(best, _), (runner_up, _), ..] => best - runner_up >= CLEAR_LEAD,
+        _ => true,
     };
-    let mut scored: Vec<(f32, &Suspect)> =
-        pool.suspects.iter().map(|suspect| (terms(suspect).iter().map(|term| term.effect).sum(), suspect)).collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.distance.cmp(&b.1.distance)));
-    let is_clear = scored.get(1).is_none_or(|runner_up| scored[0].0 - runner_up.0 >= CLEAR_LEAD);
-    let candidate = |(rank, (_, suspect)): (usize, (f32, &Suspect))| Candidate {
-        basis: Basis::Inferred(if rank == 0 && is_clear { Support::Unrivalled } else { Support::Weak }),
-        contributions: SignalContribution::largest_first(terms(suspect).into_iter()),
-        ..super::candidate(inquiry, suspect, None)
-    };
-    scored.into_iter().enumerate().map(candidate).collect()
+    let mut candidates = Vec::new();
+    for (rank, (_, unranked)) in scored.into_iter().enumerate() {
+        let support = if rank == 0 && has_clear_winner { Support::Unrivalled } else { Support::Weak };
+        candidates.push(Candidate {
+            basis: Basis::Inferred(support),
+            contributions: SignalContribution::largest_first(contributions(unranked)),
+            ..to_candidate(inquiry, unranked, None)
+        });
+    }
+    candidates
+}
+
+fn contributions(unranked: &Suspect) -> impl Iterator<Item = SignalContribution> {
+    RULE.iter().map(|&(signal, weight)| {
+        let value = unranked.signals[signal];
+        SignalContribution::new(signal, value, weight * value)
+    })
 }

@@ -1,107 +1,146 @@
-//! What can be said of the fix, and of each shortlisted commit as a whole.
+//! Signals about the fix itself, and about each shortlisted commit as a whole: its age, files, author and message.
 
-use super::sentences::Fact;
-use super::{Pool, Suspect, flag, log};
+use regex::Regex;
+
+use super::candidate::Suspect;
+use super::fact::Fact;
+use super::scale::{flag, log_count, share_of};
+use super::shortlist::Pool;
+use super::strength;
 use crate::base::error::Result;
-use crate::data::{AnchorKind, Commit, DAY, Signal, Signals, Signature, Trail, fixed_lines};
+use crate::data::{AnchorKind, Change, Commit, DAY, Signal, Signals, Signature, Trail, fixed_lines};
 use crate::engine::gather::case::{Case, Profile};
 use crate::text::message::{Words, pattern, stem};
 
 /// Younger commits count as this old. A fix seldom declares a culprit from its own series, whose hash is not final yet,
 /// so labels would teach that a fresh commit is innocent.
 const LEAST_AGE_DAYS: i64 = 3;
+/// A commit whose date cannot be read counts as this old.
+const UNKNOWN_AGE_DAYS: i64 = 365;
+const HOURS_IN_A_DAY: i64 = 24;
+const HOUR: i64 = DAY / HOURS_IN_A_DAY;
 
-pub(super) fn of_fix(case: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Signals {
-    let changed = || trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed);
+/// A candidate's age is compared with that of this many candidates from the top of the shortlist.
+const LEADING_CANDIDATES: usize = 10;
+/// The odds of "none of these" were fitted on long histories, and fall in proportion below this many other commits.
+const MANY_OTHERS: usize = 100;
+/// This many of a commit's paths stand for all of them.
+const MOST_PATHS: usize = 200;
+/// The length of a message is counted in units of this many bytes, about a short line.
+const MESSAGE_LENGTH_UNIT: usize = 40;
+/// Shared words whose rarities sum to less than this are not worth a sentence.
+const LEAST_SHARED_RARITY: f32 = 0.5;
+
+/// Sets these signals for every candidate, and for "none of these". The shortlist must be in order of rough score.
+pub(super) fn add_signals(case: &Case<'_>, profile: &Profile, trails: &[Trail], shortlist: &mut Pool) -> Result<()> {
+    let of_fix = signals_of_fix(case, profile, trails);
+    let leading_distances: Vec<u32> =
+        shortlist.suspects.iter().take(LEADING_CANDIDATES).map(|candidate| candidate.distance).collect();
+    // An uncommitted fix takes its parent's date, because the clock would make two runs differ.
+    let fix_time = case.repo.commit(case.subject.fix_id().unwrap_or(case.parent))?.committer.seconds();
+    for candidate in &mut shortlist.suspects {
+        let commit = case.repo.commit(candidate.id)?;
+        let signals = &mut candidate.signals;
+        for &signal in Signal::ALL {
+            signals[signal] += of_fix[signal];
+        }
+        let newer_leaders = leading_distances.iter().filter(|&&distance| distance < candidate.distance).count();
+        signals[Signal::AgeOrder] = share_of(newer_leaders, LEADING_CANDIDATES);
+        signals[Signal::Distance] = log_count(candidate.distance);
+        signals[Signal::SameAuthor] = flag(has_author_of_fix(case, &commit));
+        set_age_signals(case, fix_time, &commit, signals);
+        set_path_signals(case, profile, &case.repo.changes(candidate.id)?, signals);
+        set_message_signals(&commit, signals);
+        record_shared_words(&commit, candidate);
+    }
+
+    let listed = shortlist.suspects.len();
+    let others = case.repo.ancestors(&[case.parent]).take(MANY_OTHERS + listed).count().saturating_sub(listed);
+    shortlist.outside = of_fix;
+    shortlist.outside[Signal::Outside] = 1.0;
+    shortlist.outside[Signal::FewOthers] = log_count(MANY_OTHERS) - log_count(others);
+    Ok(())
+}
+
+/// Returns the signals that describe the fix, and so are the same for all of its candidates.
+fn signals_of_fix(case: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Signals {
+    let changes_a_line = trails.iter().any(|trail| trail.anchor.kind == AnchorKind::Removed);
+    let beyond_horizon = fixed_lines(trails).filter(|trail| trail.steps.is_empty()).count();
     let cites_change =
         pattern!(r"regress|broke|no longer|anymore|used to|recent|since |after |previous|accidental|dropped|restore");
     let mut signals = Signals::default();
-    signals[Signal::AddOnly] = flag(changed().next().is_none());
+    signals[Signal::AddOnly] = flag(!changes_a_line);
     signals[Signal::FixNoCode] = flag(case.is_text);
-    signals[Signal::FixOlderLines] = fixed_lines(trails).filter(|trail| trail.steps.is_empty()).count() as f32
-        / fixed_lines(trails).count().max(1) as f32;
-    signals[Signal::FixRemoved] = log(profile.removed);
-    signals[Signal::FixAdded] = log(profile.added);
-    signals[Signal::FixFiles] = log(case.files.len());
+    signals[Signal::FixOlderLines] = share_of(beyond_horizon, fixed_lines(trails).count());
+    signals[Signal::FixRemoved] = log_count(profile.removed);
+    signals[Signal::FixAdded] = log_count(profile.added);
+    signals[Signal::FixFiles] = log_count(case.files.len());
     signals[Signal::FixGuards] = flag(!profile.guards.is_empty());
     signals[Signal::FixCitesChange] = flag(cites_change.is_match(&case.subject.message().to_ascii_lowercase()));
     signals
 }
 
-/// The pool is in order of promise.
-pub(super) fn weigh(case: &Case<'_>, profile: &Profile, pool: &mut Pool) -> Result<()> {
-    const LIKELIER: usize = 10;
-    // The odds of "none of these" were fitted on long histories, and fall in proportion below this many commits.
-    const MANY_OTHERS: usize = 100;
-    let distances: Vec<u32> = pool.suspects.iter().take(LIKELIER).map(|suspect| suspect.distance).collect();
-    let fix_time = match case.subject.fix_id() {
-        Some(id) => case.repo.commit(id)?.committer.seconds(),
-        // The clock would make two runs differ.
-        None => case.repo.commit(case.parent)?.committer.seconds(),
-    };
-    for suspect in &mut pool.suspects {
-        let commit = case.repo.commit(suspect.id)?;
-        let changes = case.repo.changes(suspect.id)?;
-        let signals = &mut suspect.signals;
-        signals.0.iter_mut().zip(pool.outside.0).for_each(|(own, of_fix)| *own += of_fix);
-        let age = case
-            .subject
-            .reported()
-            .or(fix_time)
-            .zip(commit.committer.seconds())
-            .map_or(365, |(then, written)| (then - written) / DAY);
-        signals[Signal::Age] = log(age.max(LEAST_AGE_DAYS));
-        let earlier = case.subject.author().and_then(Signature::seconds).or(fix_time).zip(commit.author.seconds());
-        let hours = earlier.map_or(365 * 24, |(fixed, written)| (fixed - written) / 3600);
-        signals[Signal::WrittenBefore] = log(hours.max(LEAST_AGE_DAYS * 24));
-        let paths = || changes.iter().take(200).map(|change| change.path());
-        let stems = Words::of_names(paths().filter_map(|path| path.file_name().split(|&byte| byte == b'.').next()));
-        signals[Signal::PathInMessage] = stems.iter().filter(|&word| profile.message.contains(word)).count() as f32
-            / (1 + stems.iter().len()) as f32;
-        signals[Signal::FolderShared] = flag(
-            paths().any(|path| profile.files.iter().any(|&file| case.files[file].path().folder() == path.folder())),
-        );
-        signals[Signal::Distance] = log(suspect.distance);
-        signals[Signal::AgeOrder] =
-            distances.iter().filter(|&&other| other < suspect.distance).count() as f32 / LIKELIER as f32;
-        signals[Signal::Files] = log(changes.len());
-        signals[Signal::SameAuthor] = flag(
-            !commit.author.name.is_empty()
-                && case.subject.author().is_some_and(|author| author.name == commit.author.name),
-        );
-        read_message(&commit, suspect);
-    }
-    pool.outside[Signal::Outside] = 1.0;
-    let ancestors = case.repo.ancestors(&[case.parent]).take(MANY_OTHERS + pool.suspects.len()).count();
-    pool.outside[Signal::FewOthers] = log(MANY_OTHERS) - log(ancestors.saturating_sub(pool.suspects.len()));
-    Ok(())
+fn has_author_of_fix(case: &Case<'_>, commit: &Commit) -> bool {
+    !commit.author.name.is_empty() && case.subject.author().is_some_and(|author| author.name == commit.author.name)
 }
 
-fn read_message(commit: &Commit, suspect: &mut Suspect) {
+/// Sets how long before the report the commit was made, and how long before the fix it was written.
+fn set_age_signals(case: &Case<'_>, fix_time: Option<i64>, commit: &Commit, signals: &mut Signals) {
+    let noticed = case.subject.reported().or(fix_time);
+    let days = seconds_between(commit.committer.seconds(), noticed).map_or(UNKNOWN_AGE_DAYS, |seconds| seconds / DAY);
+    signals[Signal::Age] = log_count(days.max(LEAST_AGE_DAYS));
+
+    let fix_written = case.subject.author().and_then(Signature::seconds).or(fix_time);
+    let hours = seconds_between(commit.author.seconds(), fix_written)
+        .map_or(UNKNOWN_AGE_DAYS * HOURS_IN_A_DAY, |seconds| seconds / HOUR);
+    signals[Signal::WrittenBefore] = log_count(hours.max(LEAST_AGE_DAYS * HOURS_IN_A_DAY));
+}
+
+fn seconds_between(earlier: Option<i64>, later: Option<i64>) -> Option<i64> {
+    Some(later? - earlier?)
+}
+
+/// Sets how many files the commit changes, and how their paths relate to the fix's files and message.
+fn set_path_signals(case: &Case<'_>, profile: &Profile, changes: &[Change], signals: &mut Signals) {
+    let paths = || changes.iter().take(MOST_PATHS).map(Change::path);
+    let base_names = paths().filter_map(|path| path.file_name().split(|&byte| byte == b'.').next());
+    let words = Words::of_names(base_names);
+    let in_message = words.iter().filter(|&word| profile.message.contains(word)).count();
+    let is_fixed_folder = |folder: &[u8]| profile.files.iter().any(|&file| case.files[file].path().folder() == folder);
+    signals[Signal::PathInMessage] = share_of(in_message, 1 + words.iter().len());
+    signals[Signal::FolderShared] = flag(paths().any(|path| is_fixed_folder(path.folder())));
+    signals[Signal::Files] = log_count(changes.len());
+}
+
+/// Sets what kind of work the commit's subject announces, and how long its message is.
+fn set_message_signals(commit: &Commit, signals: &mut Signals) {
     let subject = commit.subject().to_ascii_lowercase();
-    let says = |words: &regex::Regex| flag(words.is_match(&subject));
-    let signals = &mut suspect.signals;
+    let says = |words: &Regex| flag(words.is_match(&subject));
     signals[Signal::SaysFix] = says(pattern!(r"(?-u)\b(fix|correct|avoid|prevent|don't|do not)"));
     signals[Signal::SaysFeature] =
         says(pattern!(r"(?-u)\b(add|support|implement|introduce|allow|enable|new|initial|feat)"));
     signals[Signal::SaysRework] = says(pattern!(
         r"(?-u)\b(refactor|rework|rewrite|convert|replace|switch|use|move|port|simplify|remove|drop|split|unify|migrate)"
     ));
-    signals[Signal::MessageLength] = log(commit.message.len() / 40);
+    signals[Signal::MessageLength] = log_count(commit.message.len() / MESSAGE_LENGTH_UNIT);
+}
 
+/// Records the rare words that the commit's subject shares with the fix, as the subject spells them.
+fn record_shared_words(commit: &Commit, candidate: &mut Suspect) {
     let subject = commit.subject();
-    let rarity = |word: &str| {
-        suspect.rare_words.iter().find(|(rare, _)| Some(*rare) == stem(word.as_bytes())).map(|(_, rarity)| *rarity)
-    };
-    let mut shared: Vec<(&str, f32)> = subject
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .filter_map(|word| Some((word, rarity(word)?)))
-        .collect();
-    shared.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(b.0)));
+    let mut shared: Vec<(&str, f32)> = Vec::new();
+    for word in subject.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_') {
+        let Some(word_stem) = stem(word.as_bytes()) else { continue };
+        if let Some(&(_, rarity)) = candidate.rare_words.iter().find(|&&(rare_stem, _)| rare_stem == word_stem) {
+            shared.push((word, rarity));
+        }
+    }
+    shared.sort_by(|(a, a_rarity), (b, b_rarity)| b_rarity.total_cmp(a_rarity).then(a.cmp(b)));
     shared.dedup();
-    let strength: f32 = shared.iter().map(|(_, rarity)| rarity).sum();
-    if strength >= 0.5 {
-        let words = shared.iter().map(|(word, _)| (*word).to_owned()).collect();
-        suspect.observe((0.3 * strength).min(0.55), Fact::SharedWords(words));
+    let total_rarity: f32 = shared.iter().map(|(_, rarity)| rarity).sum();
+    if total_rarity >= LEAST_SHARED_RARITY {
+        let words = shared.iter().map(|&(word, _)| word.to_owned()).collect();
+        let strength = (strength::SHARED_WORDS * total_rarity).min(strength::SHARED_WORDS_AT_MOST);
+        candidate.record_fact(strength, Fact::SharedWords(words));
     }
 }

@@ -1,112 +1,151 @@
-//! What a commit did to the fixed files: how near the fix, and whether it looks like this kind of bug.
+//! Signals about what a commit did to the fixed files: how near the fix it came, and whether its edit looks like the
+//! kind of bug that the fix repairs.
 
-use super::sentences::{Edit, Fact};
-use super::{Suspect, Suspects, flag, log, order};
-use crate::data::{AnchorKind, FileLine, FileVersion, FoundBy, Signal, Trail};
+use super::candidate::{CandidateTable, Suspect};
+use super::fact::{CandidateEdit, Fact};
+use super::scale::{flag, log_count, reciprocal_rank, share_of};
+use super::strength;
+use crate::data::{AnchorKind, FileLine, FileVersion, FoundBy, Signal, Signals, Trail};
 use crate::engine::gather::case::{Findings, Local, Profile, Touch};
+use crate::text::message::Words;
 use crate::text::syntax::{Digest, Guard};
 
-pub(super) fn weigh(profile: &Profile, trails: &[Trail], findings: &Findings, suspects: &mut Suspects) {
-    let blamed = trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed).filter_map(Trail::owner);
-    let oldest_blamed = blamed.map(|step| step.distance).max().unwrap_or(u32::MAX);
+/// Where the fix adds a release or a lock, these are the shares of one signal that a commit gets for taking a resource,
+/// and for adding an early exit.
+const ACQUISITION_SHARE: f32 = 0.6;
+const EXIT_SHARE: f32 = 0.4;
+
+/// A removed guard is on the same thing as the fix's guard when it has at least this share of that guard's words.
+const LEAST_GUARD_LIKENESS: f32 = 0.3;
+
+/// Says which part of a commit's edit is searched for a removed guard.
+#[derive(Clone, Copy)]
+enum GuardRegion {
+    NearTheFix,
+    WholeFile,
+}
+
+pub(super) fn add_signals(profile: &Profile, trails: &[Trail], findings: &Findings, table: &mut CandidateTable) {
+    let changed_lines = trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed);
+    let oldest_owner = changed_lines.filter_map(Trail::owner).map(|step| step.distance).max().unwrap_or(u32::MAX);
+    let fixed_functions = count_fixed_functions(profile);
+    // The edits come file by file, newest first. This counts the newer edits of the current file's fixed functions.
+    let mut newer_function_edits = 0;
+    for touch in &findings.touches {
+        let Some(local) = &touch.local else {
+            let candidate = table.get_or_add(touch.commit, touch.distance, FoundBy::Search);
+            add_removed_guards(profile, touch, &touch.digest, GuardRegion::WholeFile, candidate);
+            continue;
+        };
+        let source = if touch.distance > oldest_owner { FoundBy::BlameAncestor } else { FoundBy::FixAncestor };
+        let candidate = table.get_or_add(touch.commit, touch.distance, source);
+        if touch.rank == 0 {
+            newer_function_edits = 0;
+        }
+        add_file_signals(profile, findings, touch, local, &mut candidate.signals);
+        candidate.signals[Signal::FunctionsTouched] += share_of(local.functions.len(), fixed_functions);
+        match &local.digest {
+            Some(nearby) if nearby.added + nearby.removed > 0 => {
+                if !local.functions.is_empty() {
+                    candidate.signals.raise(Signal::FunctionOrder, reciprocal_rank(newer_function_edits));
+                    newer_function_edits += 1;
+                }
+                add_nearby_edit(touch, local, nearby, candidate);
+                add_bug_patterns(profile, touch, nearby, candidate);
+                add_removed_guards(profile, touch, nearby, GuardRegion::NearTheFix, candidate);
+            }
+            _ => candidate.record_fact(strength::CHANGED_FILE, Fact::ChangedFile(CandidateEdit::of(touch))),
+        }
+        if candidate.signals[Signal::RemovedGuard] == 0.0 {
+            add_removed_guards(profile, touch, &touch.digest, GuardRegion::WholeFile, candidate);
+        }
+    }
+}
+
+fn count_fixed_functions(profile: &Profile) -> usize {
     let mut functions: Vec<_> =
         profile.places.iter().filter_map(|place| Some((place.file, &place.function.as_ref()?.lines))).collect();
     functions.dedup();
-    let mut function_rank = 0;
-    for touch in &findings.touches {
-        let source = match touch.local {
-            None => FoundBy::Search,
-            Some(_) if touch.distance > oldest_blamed => FoundBy::BlameAncestor,
-            Some(_) => FoundBy::FixAncestor,
-        };
-        let suspect = suspects.get(touch.commit, touch.distance, source);
-        let Some(local) = &touch.local else {
-            removed_guard(profile, touch, &touch.digest, Signal::RemovedGuardFar, suspect);
-            continue;
-        };
-        if touch.rank == 0 {
-            function_rank = 0;
-        }
-        let signals = &mut suspect.signals;
-        signals[Signal::FilesTouched] += 1.0 / profile.files.len() as f32;
-        if order(touch.rank) > signals[Signal::FileOrder] {
-            (signals[Signal::FileOrder], signals[Signal::FileRank]) = (order(touch.rank), log(touch.rank));
-        }
-        signals.raise(Signal::CreatedFile, flag(touch.change.old.is_none()));
-        signals.raise(Signal::Closeness, local.gap.map_or(0.0, |gap| 1.0 / (1.0 + log(gap))));
-        signals[Signal::FunctionsTouched] += local.functions.len() as f32 / functions.len().max(1) as f32;
-        signals[Signal::WroteNearby] += local.wrote_nearby as f32 / findings.lines_nearby.max(1) as f32;
-        signals[Signal::WroteInFunction] += local.wrote_in_function as f32 / findings.lines_in_functions.max(1) as f32;
-        signals.raise(Signal::FileAdded, log(touch.digest.added));
-        match &local.digest {
-            Some(digest) if digest.added + digest.removed > 0 => {
-                if !local.functions.is_empty() {
-                    suspect.signals.raise(Signal::FunctionOrder, order(function_rank));
-                    function_rank += 1;
-                }
-                near_the_fix(profile, touch, local, digest, suspect);
-                removed_guard(profile, touch, digest, Signal::RemovedGuard, suspect);
-            }
-            _ => suspect.observe(0.05, Fact::File(Edit::of(touch))),
-        }
-        if suspect.signals[Signal::RemovedGuard] == 0.0 {
-            removed_guard(profile, touch, &touch.digest, Signal::RemovedGuardFar, suspect);
+    functions.len()
+}
+
+/// Adds the signals that any edit of a fixed file earns, however far from the fix it lies.
+fn add_file_signals(profile: &Profile, findings: &Findings, touch: &Touch, local: &Local, signals: &mut Signals) {
+    signals[Signal::FilesTouched] += 1.0 / profile.files.len() as f32;
+    if reciprocal_rank(touch.rank) > signals[Signal::FileOrder] {
+        signals[Signal::FileOrder] = reciprocal_rank(touch.rank);
+        signals[Signal::FileRank] = log_count(touch.rank);
+    }
+    signals.raise(Signal::CreatedFile, flag(touch.change.old.is_none()));
+    signals.raise(Signal::Closeness, local.gap.map_or(0.0, |gap| 1.0 / (1.0 + log_count(gap))));
+    signals.raise(Signal::FileAdded, log_count(touch.digest.added));
+    signals[Signal::WroteNearby] += local.wrote_nearby as f32 / findings.lines_nearby.max(1) as f32;
+    signals[Signal::WroteInFunction] += local.wrote_in_function as f32 / findings.lines_in_functions.max(1) as f32;
+}
+
+/// Adds the size and the place of the part of an edit that lies near the fix, which `nearby` sums up.
+fn add_nearby_edit(touch: &Touch, local: &Local, nearby: &Digest, candidate: &mut Suspect) {
+    candidate.signals.raise(Signal::LocalAdded, log_count(nearby.added));
+    candidate.signals.raise(Signal::LocalRemoved, log_count(nearby.removed));
+    candidate.signals.raise(Signal::LocalConditions, log_count(nearby.conditions));
+    if let Some(file) = &touch.change.new {
+        candidate.spots.push(FileLine { version: FileVersion::of(touch.commit, file), line: local.line });
+    }
+    if !candidate.source.is_on_changed_line() {
+        let strength = strength::NEAR_THE_FIX + strength::CONDITION_BONUS * flag(nearby.conditions > 0);
+        candidate.record_fact(strength, Fact::NearTheFix(CandidateEdit::of(touch)));
+    }
+}
+
+/// Credits an edit near the fix that uses what the fix now guards, or that takes what the fix now releases.
+fn add_bug_patterns(profile: &Profile, touch: &Touch, nearby: &Digest, candidate: &mut Suspect) {
+    let guarded_names = profile.names.iter().filter(|name| name.guarded && name.gained);
+    let used_more = guarded_names.clone().filter(|name| {
+        let (added, removed) = nearby.names.get(name.key);
+        added > removed
+    });
+    candidate.signals.raise(Signal::AddedGuarded, share_of(used_more.count(), guarded_names.count()));
+
+    let release = profile.guards.iter().find(|(guard, _)| matches!(guard, Guard::Release | Guard::Lock));
+    let Some(&(guard, _)) = release else { return };
+    let acquires = nearby.acquisitions_added > 0;
+    let exits = nearby.exits_added > 0;
+    candidate.signals.raise(Signal::AddedAcquisition, ACQUISITION_SHARE * flag(acquires) + EXIT_SHARE * flag(exits));
+    if acquires || exits {
+        candidate.record_fact(strength::ACQUISITION, Fact::Acquisition { edit: CandidateEdit::of(touch), guard });
+    }
+}
+
+/// For each guard that the fix adds, credits an edit that removed a guard on the same thing.
+fn add_removed_guards(profile: &Profile, touch: &Touch, digest: &Digest, region: GuardRegion, candidate: &mut Suspect) {
+    let (signal, full_strength) = match region {
+        GuardRegion::NearTheFix => (Signal::RemovedGuard, strength::REMOVED_GUARD_NEAR),
+        GuardRegion::WholeFile => (Signal::RemovedGuardFar, strength::REMOVED_GUARD_FAR),
+    };
+    for (guard, guarded_words) in &profile.guards {
+        if let Some((likeness, line)) = unreplaced_guard(digest, *guard, guarded_words)
+            && likeness > candidate.signals[signal]
+        {
+            candidate.signals[signal] = likeness;
+            let fact = Fact::RemovedGuard { edit: CandidateEdit::of(touch), line, guard: *guard };
+            candidate.record_fact(likeness * full_strength, fact);
         }
     }
 }
 
-fn near_the_fix(profile: &Profile, touch: &Touch, local: &Local, digest: &Digest, suspect: &mut Suspect) {
-    suspect.signals.raise(Signal::LocalAdded, log(digest.added));
-    suspect.signals.raise(Signal::LocalRemoved, log(digest.removed));
-    suspect.signals.raise(Signal::LocalConditions, log(digest.conditions));
-    suspect.spots.extend(
-        touch
-            .change
-            .new
-            .as_ref()
-            .map(|file| FileLine { version: FileVersion::of(touch.commit, file), line: local.line }),
-    );
-    if !suspect.source.is_on_changed_line() {
-        suspect.observe(0.15 + 0.05 * flag(digest.conditions > 0), Fact::NearTheFix(Edit::of(touch)));
+/// Finds the guard that an edit removed and that is most like the fix's. Returns its likeness and its line in the old
+/// file, or `None` when there is none or the edit added as many guards that are just as alike.
+fn unreplaced_guard(digest: &Digest, wanted: Guard, guarded_words: &Words) -> Option<(f32, u32)> {
+    let likeness_of = |words: &Words| {
+        share_of(guarded_words.iter().filter(|&word| words.contains(word)).count(), guarded_words.iter().len())
+    };
+    let of_that_kind = digest.guards.iter().filter(|line| line.guard.stands_for(wanted));
+    let removed = of_that_kind.clone().filter(|line| !line.added).map(|line| (likeness_of(&line.words), line.line));
+    let (likeness, line) = removed.clone().max_by(|(a, _), (b, _)| a.total_cmp(b))?;
+    if likeness < LEAST_GUARD_LIKENESS {
+        return None;
     }
-    let used_more = |key: u32| matches!(digest.names.get(key), (added, removed) if added > removed);
-    let guarded = profile.names.iter().filter(|name| name.guarded && name.gained);
-    suspect.signals.raise(
-        Signal::AddedGuarded,
-        guarded.clone().filter(|name| used_more(name.key)).count() as f32 / guarded.count().max(1) as f32,
-    );
-    if let Some((guard, _)) = profile.guards.iter().find(|(guard, _)| matches!(guard, Guard::Release | Guard::Lock)) {
-        let (acquires, exits) = (digest.acquisitions_added > 0, digest.exits_added > 0);
-        suspect.signals.raise(Signal::AddedAcquisition, 0.6 * flag(acquires) + 0.4 * flag(exits));
-        if acquires || exits {
-            suspect.observe(0.35, Fact::Acquisition(Edit::of(touch), *guard));
-        }
-    }
-}
-
-/// The fix adds a guard, and this commit removed one on the same thing without putting another in its place.
-fn removed_guard(profile: &Profile, touch: &Touch, digest: &Digest, signal: Signal, suspect: &mut Suspect) {
-    for (wanted, subject) in &profile.guards {
-        let overlap = |words: &crate::text::message::Words| {
-            subject.iter().filter(|&word| words.contains(word)).count() as f32 / subject.iter().len().max(1) as f32
-        };
-        let matching = |added: bool| {
-            digest
-                .guards
-                .iter()
-                .filter(move |line| line.added == added && line.guard.stands_for(*wanted))
-                .map(|line| (overlap(&line.words), line))
-        };
-        let Some((strength, removed)) =
-            matching(false).max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(strength, _)| *strength >= 0.3)
-        else {
-            continue;
-        };
-        let as_good = |added: bool| matching(added).filter(|(other, _)| *other >= strength).count();
-        if as_good(false) > as_good(true) && strength > suspect.signals[signal] {
-            suspect.signals[signal] = strength;
-            let strength = strength * if signal == Signal::RemovedGuard { 1.2 } else { 0.5 };
-            suspect.observe(strength, Fact::RemovedGuard(Edit::of(touch), removed.line, *wanted));
-        }
-    }
+    let removed_count = removed.filter(|&(other, _)| other >= likeness).count();
+    let added_count = of_that_kind.filter(|line| line.added && likeness_of(&line.words) >= likeness).count();
+    (removed_count > added_count).then_some((likeness, line))
 }

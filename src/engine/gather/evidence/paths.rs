@@ -1,52 +1,72 @@
-//! A fix that only moves files, or changes their modes, blames the commits that put them there.
+//! Signals for a fix that only moves files or changes their modes. It blames the commits that put the files there.
 
-use super::Suspects;
+use super::candidate::CandidateTable;
+use super::strength;
 use crate::base::error::Result;
-use crate::data::{EvidenceKind, FoundBy, Id, Path, Signal};
+use crate::data::Signal::{self, *};
+use crate::data::{EvidenceKind, FoundBy, Id, Path};
 use crate::engine::gather::case::Case;
 
+/// Each file costs a walk through its history, so only this many are looked up.
 const MOST_FILES: usize = 8;
+
+/// A path counts as a line that the commit added and the fix changes. These signals are shares of all such lines.
+const SHARED_AMONG_PATHS: [Signal; 7] =
+    [PlainBlame, OwnedShare, OwnedWeight, WroteTokens, Origin, DeepOrigin, FilesTouched];
+/// One such line is enough to give these signals their full value.
+const EARNED_BY_ANY_PATH: [Signal; 6] = [Owns, OwnerOrder, Novelty, WroteAnyToken, Depth, Closeness];
 
 /// The commit that gave a file the path, or the mode, which the fix changes.
 #[deprecated(note = "rename: PathOrigin")]
 pub struct Placing {
     pub commit: Id,
+    /// The number of commits between the fix and this one.
     pub distance: u32,
     path: Path,
+    /// Whether the fix moves the file, rather than only changing its mode.
     is_moved: bool,
 }
 
+/// Returns the origin of each path or mode that the fix changes.
 #[deprecated(note = "rename: path_origins")]
 pub fn placings(case: &Case<'_>) -> Result<Vec<Placing>> {
-    let mut found = Vec::new();
+    let mut origins = Vec::new();
     for file in &case.files {
-        if let (Some(before), Some(new), true) = (case.before(file), &file.change.new, found.len() < MOST_FILES)
-            && (before.path != new.path || before.blob == new.blob)
-        {
-            let is_moved = before.path != new.path;
-            let (commit, distance) = case.repo.last_placing(&before, !is_moved)?;
-            found.push(Placing { commit, distance, path: before.path, is_moved });
+        if origins.len() >= MOST_FILES {
+            break;
+        }
+        let Some(before) = case.before(file) else { continue };
+        let Some(after) = &file.change.new else { continue };
+        let is_moved = before.path != after.path;
+        let changes_only_mode = !is_moved && before.blob == after.blob;
+        if is_moved || changes_only_mode {
+            let (commit, distance) = case.repo.last_placing(&before, changes_only_mode)?;
+            origins.push(Placing { commit, distance, path: before.path, is_moved });
         }
     }
-    Ok(found)
+    Ok(origins)
 }
 
-/// A path counts as a line that the commit added and the fix changes.
-pub(super) fn weigh(case: &Case<'_>, placings: &[Placing], suspects: &mut Suspects) -> Result<()> {
-    use Signal::*;
-    for Placing { commit, distance, path, is_moved } in placings {
-        let suspect = suspects.get(*commit, *distance, FoundBy::Search);
-        for signal in [PlainBlame, OwnedShare, OwnedWeight, WroteTokens, Origin, DeepOrigin, FilesTouched] {
-            suspect.signals[signal] += 1.0 / placings.len() as f32;
+pub(super) fn add_signals(case: &Case<'_>, origins: &[Placing], table: &mut CandidateTable) -> Result<()> {
+    for origin in origins {
+        let candidate = table.get_or_add(origin.commit, origin.distance, FoundBy::Search);
+        for signal in SHARED_AMONG_PATHS {
+            candidate.signals[signal] += 1.0 / origins.len() as f32;
         }
-        for signal in [Owns, OwnerOrder, Novelty, WroteAnyToken, Depth, Closeness] {
-            suspect.signals[signal] = 1.0;
+        for signal in EARNED_BY_ANY_PATH {
+            candidate.signals[signal] = 1.0;
         }
-        let was_there = case.repo.changes(*commit)?.iter().any(|change| change.path() == path && change.old.is_some());
-        suspect.note(0.7, EvidenceKind::History, || match (is_moved, was_there) {
-            (true, _) => format!("put a file at {path}, from where the fix moves it"),
-            (false, true) => format!("last changed the mode of {path}, which the fix changes"),
-            (false, false) => format!("put a file at {path}, whose mode the fix changes"),
+        let path = &origin.path;
+        let changes = case.repo.changes(origin.commit)?;
+        let was_there = changes.iter().any(|change| change.path() == path && change.old.is_some());
+        candidate.add_sentence(strength::PLACED_FILE, EvidenceKind::History, || {
+            if origin.is_moved {
+                format!("put a file at {path}, from where the fix moves it")
+            } else if was_there {
+                format!("last changed the mode of {path}, which the fix changes")
+            } else {
+                format!("put a file at {path}, whose mode the fix changes")
+            }
         });
     }
     Ok(())

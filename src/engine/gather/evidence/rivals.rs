@@ -1,9 +1,11 @@
-//! Each candidate beside the others. The network scores one at a time, and cannot see who is best at what.
+//! Signals that compare each candidate with the others on the shortlist. The network scores one candidate at a time,
+//! and so could not otherwise see which is best at what.
 
-use super::{Suspect, flag};
+use super::candidate::Suspect;
+use super::scale::flag;
 use crate::data::Signal::{self, *};
 
-/// A signal, and its share of the largest value in the pool.
+/// Pairs each compared signal with the signal that holds its share of the largest value on the shortlist.
 const COMPARED: [(Signal, Signal); 10] = [
     (SubjectInMessage, RelativeSubjectInMessage),
     (SubjectInSubject, RelativeSubjectInSubject),
@@ -16,18 +18,23 @@ const COMPARED: [(Signal, Signal); 10] = [
     (WroteInFunction, RelativeWroteInFunction),
     (Closeness, RelativeCloseness),
 ];
-/// In the logarithm of the distance.
-const FURTHEST: f32 = 3.0;
+/// This is added to the largest value, so that a signal which no candidate has is not divided by zero.
+const DIVISOR_FLOOR: f32 = 1e-3;
+/// The logarithms of two distances count as differing by at most this much, which is a factor of about twenty.
+const LARGEST_LOG_GAP: f32 = 3.0;
 
-pub(super) fn weigh(suspects: &mut [Suspect]) {
+pub(super) fn add_signals(candidates: &mut [Suspect]) {
     for (own, relative) in COMPARED {
-        let best = suspects.iter().map(|suspect| suspect.signals[own]).fold(0.0, f32::max);
-        suspects.iter_mut().for_each(|suspect| suspect.signals[relative] = suspect.signals[own] / (best + 1e-3));
+        let largest = candidates.iter().map(|candidate| candidate.signals[own]).fold(0.0, f32::max);
+        for candidate in candidates.iter_mut() {
+            candidate.signals[relative] = candidate.signals[own] / (largest + DIVISOR_FLOOR);
+        }
     }
-    let owners = suspects.iter().filter(|suspect| suspect.signals[Owns] > 0.0);
-    let Some(newest) = owners.map(|owner| owner.signals[Distance]).reduce(f32::min) else { return };
-    for Suspect { signals, .. } in suspects {
-        signals[BeyondNewestOwner] = (signals[Distance] - newest).clamp(-FURTHEST, FURTHEST);
-        signals[NewerThanOwners] = flag(signals[Distance] < newest);
+    let owners = candidates.iter().filter(|candidate| candidate.signals[Owns] > 0.0);
+    let Some(newest_owner) = owners.map(|owner| owner.signals[Distance]).reduce(f32::min) else { return };
+    for candidate in candidates {
+        let distance = candidate.signals[Distance];
+        candidate.signals[BeyondNewestOwner] = (distance - newest_owner).clamp(-LARGEST_LOG_GAP, LARGEST_LOG_GAP);
+        candidate.signals[NewerThanOwners] = flag(distance < newest_owner);
     }
 }

@@ -19,8 +19,7 @@ pub(super) fn reword(repo: &Repo, mut inquiry: Inquiry) -> Result<Inquiry> {
             for suspect in &mut ranking.pool.suspects {
                 let mut evidence = written(repo, &trails, suspect.id)?;
                 evidence.extend(besides(suspect, evidence.is_empty()));
-                let weighed = evidence.into_iter().enumerate().map(|(rank, one)| (1.0 / (1 + rank) as f32, one));
-                suspect.evidence = weighed.collect();
+                suspect.replace_evidence(evidence);
             }
             &mut ranking.overflow
         }

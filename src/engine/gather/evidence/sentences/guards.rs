@@ -1,121 +1,134 @@
-//! Sentences about guards. Their kinds are guessed from a word or two, so a kind is named only where the line leaves no
-//! doubt, and the line is quoted otherwise.
+//! Sentences about guards: checks, locks and releases. The kind of a guard is guessed from a word or two, so a sentence
+//! names the kind only where the line leaves no doubt, and quotes the line otherwise.
 
-use super::Witness;
-use super::edits::Edit;
-use super::fix::{FixLine, head_of};
+use super::fix_lines::{FixLine, added_tokens, removed_tokens};
 use super::names::is_identifier;
-use super::quote::{departure, quoted, quoted_at};
+use super::quote::{first_difference, quoted, quoted_at};
+use super::writer::SentenceWriter;
+use crate::engine::gather::evidence::fact::CandidateEdit;
+use crate::engine::gather::evidence::token_lines::token_lines;
 use crate::text::message::Words;
 use crate::text::syntax::{
     Guard, Token, TokenKind, acquires, function_at, is_condition, is_exit, line_hash, subject_of,
 };
 
-/// Hunks, from the nearest to the fix, and lines of them, that are tried as what the fix's guard answers.
+/// This many of a commit's hunks, from the nearest to the fix, are searched for what made the fix's guard necessary.
 const NEAREST_HUNKS: usize = 4;
+/// This many lines of each hunk are tried. An early exit in a hunk that is longer than this says nothing.
 const MOST_LINES: usize = 8;
 
-impl Witness<'_> {
-    pub(super) fn removed_guard(&self, edit: &Edit, line: u32, wanted: Guard) -> Option<String> {
+impl SentenceWriter<'_> {
+    /// Says that the commit removed the guard on an old `line`, and that the fix adds a guard on the same thing.
+    pub fn removed_guard(&self, edit: &CandidateEdit, line: u32, kind: Guard) -> Option<String> {
         let diff = self.case.repo.file_diff(&edit.change).ok()?;
         let hunk = diff.hunks.iter().find(|hunk| hunk.before.contains(&line))?;
         let removed = diff.old_tokens(&(line..line + 1));
-        let subject = words(&removed);
-        let shared = |line: &[Token<'_>]| words(line).iter().filter(|&word| subject.contains(word)).count();
-        let answers = self.guards_added(wanted).filter(|line| shared(&line.tokens) > 0);
-        let answer =
-            answers.max_by_key(|line| (line_hash(&line.tokens) == line_hash(&removed), shared(&line.tokens)))?;
-        let successors = diff.new_tokens(&head_of(&hunk.after));
-        let is_edit = |line: &[Token<'_>]| is_condition(line) == is_condition(&removed) && shared(line) > 0;
-        let (verb, preposition) = match successors.chunk_by(|a, b| a.line == b.line).any(is_edit) {
-            true => ("replaced", "in"),
-            false => ("removed", "from"),
-        };
-        let kind = plain_kind(&removed).map(|guard| format!("the {} ", guard.name())).unwrap_or_default();
-        let (text, file) = (diff.before.line(line), self.file_of(edit, preposition));
-        let line = quoted_at(text, departure(text, &diff.after, &hunk.after));
-        if line_hash(&removed) == line_hash(&answer.tokens) {
-            let comes_back = edit.is_beside_the_fix(hunk) && self.case.files[answer.site.0].path() == diff.path();
-            let relation = if comes_back { ", which the fix puts back" } else { "; the fix adds the same line" };
-            return Some(format!("{verb} {kind}{line}{file}{relation}"));
-        }
-        Some(format!("{verb} {kind}{line}{file}; the fix adds {}", self.guard_in_words(answer)))
+        let guarded = guarded_words(&removed);
+        let is_same_line = |guard: &FixLine<'_>| line_hash(&guard.tokens) == line_hash(&removed);
+        let guard_of_fix = self
+            .guards_added_by_fix(kind)
+            .filter(|guard| count_shared(&guard.tokens, &guarded) > 0)
+            .max_by_key(|guard| (is_same_line(guard), count_shared(&guard.tokens, &guarded)))?;
+
+        let was_replaced = token_lines(&added_tokens(&diff, hunk))
+            .any(|added| is_condition(added) == is_condition(&removed) && count_shared(added, &guarded) > 0);
+        let (verb, preposition) = if was_replaced { ("replaced", "in") } else { ("removed", "from") };
+        let label = certain_kind(&removed).map(|guard| format!("the {} ", guard.name())).unwrap_or_default();
+        let text = diff.before.line(line);
+        let quotation = quoted_at(text, first_difference(text, &diff.after, &hunk.after));
+        let opening = format!("{verb} {label}{quotation}{}", self.file_clause(edit, preposition));
+
+        Some(if !is_same_line(guard_of_fix) {
+            format!("{opening}; the fix adds {}", self.describe_guard(guard_of_fix))
+        } else if edit.is_beside_the_fix(hunk) && self.fix.file(guard_of_fix.hunk).path() == diff.path() {
+            format!("{opening}, which the fix puts back")
+        } else {
+            format!("{opening}; the fix adds the same line")
+        })
     }
 
-    pub(super) fn acquisition(&self, edit: &Edit, wanted: Guard) -> Option<String> {
-        let (name, site) = self.function_edited(edit)?;
-        let in_function =
-            |line: &&FixLine<'_>| line.site.0 == site.0 && self.function_of(line.site) == self.function_of(site);
-        let answer = self.guards_added(wanted).find(in_function)?;
-        let (diff, subject) = (self.case.repo.file_diff(&edit.change).ok()?, arguments(&answer.tokens));
-        for hunk in edit.hunks(&diff).into_iter().take(NEAREST_HUNKS) {
-            let (old, new) = (diff.old_tokens(&head_of(&hunk.before)), diff.new_tokens(&head_of(&hunk.after)));
-            let kept: Vec<u32> = old.chunk_by(|a, b| a.line == b.line).map(line_hash).collect();
-            let bears_on_it = |line: &&[Token<'_>]| {
-                let takes_it = acquires(line) && line.iter().any(|token| subject.contains(&token.hash));
-                let leaves = is_exit(line) && hunk.after.len() <= MOST_LINES && edit.is_beside_the_fix(hunk);
-                (takes_it || leaves) && !kept.contains(&line_hash(line))
-            };
-            let is_inside =
-                |line: &u32| function_at(diff.language, &diff.after, *line).is_some_and(|own| own.name == name);
-            let lines = new.chunk_by(|a, b| a.line == b.line).filter(bears_on_it).take(MOST_LINES);
-            if let Some(line) = lines.map(|line| line[0].line).find(is_inside) {
-                let (line, answer) = (quoted(diff.after.line(line)), self.guard_in_words(answer));
-                return Some(format!("wrote {line} in {}, where the fix adds {answer}", quoted(name)));
+    /// Says that the commit took a resource or left early, in the function where the fix adds a guard of this kind.
+    pub fn acquisition(&self, edit: &CandidateEdit, kind: Guard) -> Option<String> {
+        let (function_name, fix_hunk) = self.function_edited(edit)?;
+        let guard_of_fix = self.guards_added_by_fix(kind).find(|guard| {
+            guard.hunk.file == fix_hunk.file && self.function_of(guard.hunk) == self.function_of(fix_hunk)
+        })?;
+        let diff = self.case.repo.file_diff(&edit.change).ok()?;
+        let resources = uncalled_names(&guard_of_fix.tokens);
+        for hunk in edit.hunks_by_nearness(&diff).into_iter().take(NEAREST_HUNKS) {
+            let old_lines: Vec<u32> = token_lines(&removed_tokens(&diff, hunk)).map(line_hash).collect();
+            let exit_matters = hunk.after.len() <= MOST_LINES && edit.is_beside_the_fix(hunk);
+            let added = added_tokens(&diff, hunk);
+            let suspicious = token_lines(&added).filter(|line| {
+                let takes_resource = acquires(line) && line.iter().any(|token| resources.contains(&token.hash));
+                (takes_resource || (exit_matters && is_exit(line))) && !old_lines.contains(&line_hash(line))
+            });
+            for line in suspicious.take(MOST_LINES).map(|tokens| tokens[0].line) {
+                if function_at(diff.language, &diff.after, line).is_some_and(|own| own.name == function_name) {
+                    let quotation = quoted(diff.after.line(line));
+                    let guard = self.describe_guard(guard_of_fix);
+                    return Some(format!("wrote {quotation} in {}, where the fix adds {guard}", quoted(function_name)));
+                }
             }
         }
         None
     }
 
-    fn guards_added(&self, kind: Guard) -> impl Iterator<Item = &FixLine<'_>> {
+    /// Returns the guards of one kind that the fix adds, without those that it only moves.
+    fn guards_added_by_fix(&self, kind: Guard) -> impl Iterator<Item = &FixLine<'_>> {
         let is_new =
             |line: &FixLine<'_>| self.fix.removed().iter().all(|old| line_hash(&old.tokens) != line_hash(&line.tokens));
         self.fix.added().iter().filter(move |line| Guard::of(&line.tokens) == Some(kind) && is_new(line))
     }
 
-    /// The kind alone would be false of a guard that was there, and that the fix edits.
-    fn guard_in_words(&self, line: &FixLine<'_>) -> String {
-        let is_new = !self.fix.removed_at(line.site).any(is_condition);
-        match plain_kind(&line.tokens) {
-            Some(guard @ (Guard::NullCheck | Guard::ErrorCheck)) if is_new => {
-                format!("{} {}", if guard == Guard::ErrorCheck { "an" } else { "a" }, guard.name())
-            }
+    /// Returns the name of a plain kind of guard, or else the guard's line. "The fix adds a null check" would be false
+    /// of a check that was there and that the fix edits, so such a guard is always quoted.
+    fn describe_guard(&self, guard: &FixLine<'_>) -> String {
+        let is_new = !self.fix.removed_in(guard.hunk).any(is_condition);
+        match certain_kind(&guard.tokens) {
+            Some(kind @ Guard::NullCheck) if is_new => format!("a {}", kind.name()),
+            Some(kind @ Guard::ErrorCheck) if is_new => format!("an {}", kind.name()),
             _ => {
-                let (file, hunk) = self.fix.at(line.site);
-                let text = file.after.line(line.tokens[0].line);
-                quoted_at(text, departure(text, &file.before, &hunk.before))
+                let file = self.fix.file(guard.hunk);
+                let text = file.after.line(guard.tokens[0].line);
+                quoted_at(text, first_difference(text, &file.before, &self.fix.hunk(guard.hunk).before))
             }
         }
     }
 }
 
-fn words(line: &[Token<'_>]) -> Words {
+/// Returns the words of the names that a guard is about.
+fn guarded_words(line: &[Token<'_>]) -> Words {
     Words::of_names(subject_of(line).iter().filter(|token| is_identifier(token)).map(|token| token.text))
 }
 
-/// The names on a line that are not called.
-fn arguments(line: &[Token<'_>]) -> Vec<u64> {
-    line.windows(2).filter(|pair| is_identifier(&pair[0]) && pair[1].text != b"(").map(|pair| pair[0].hash).collect()
+/// Counts the words that the guard on this line shares with those of another guard.
+fn count_shared(line: &[Token<'_>], other_words: &Words) -> usize {
+    guarded_words(line).iter().filter(|&word| other_words.contains(word)).count()
 }
 
-fn plain_kind(line: &[Token<'_>]) -> Option<Guard> {
-    let test = subject_of(line);
-    let has = |wanted: fn(&[u8]) -> bool| test.iter().any(|token| token.kind == TokenKind::Word && wanted(token.text));
-    // Further along, an "if" may be a word of some long string.
+/// Returns the hashes of the names on a line that are not called.
+fn uncalled_names(line: &[Token<'_>]) -> Vec<u64> {
+    let uncalled = line.array_windows().filter(|[token, next]| is_identifier(token) && next.text != b"(");
+    uncalled.map(|[token, _]| token.hash).collect()
+}
+
+/// Returns the kind of the guard on a line, or `None` when the line leaves any doubt.
+fn certain_kind(line: &[Token<'_>]) -> Option<Guard> {
+    let tested = subject_of(line);
+    let mut words = tested.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.text);
+    // Further along the line, an "if" may be a word of some long string.
     let opening = line.iter().find(|token| !matches!(token.text, b"}" | b"else"));
     if !opening.is_some_and(|token| matches!(token.text, b"if" | b"elif" | b"elsif" | b"unless")) {
-        let validates = |word: &[u8]| [&b"validate"[..], b"verify"].iter().any(|verb| word.starts_with(verb));
-        return (Guard::of(line) == Some(Guard::Validation) && has(validates)).then_some(Guard::Validation);
+        let validates = words.any(|word| word.starts_with(b"validate") || word.starts_with(b"verify"));
+        return (validates && Guard::of(line) == Some(Guard::Validation)).then_some(Guard::Validation);
     }
-    let compares_with_nothing = test.windows(2).any(|pair| {
-        matches!(pair[0].text, b"==" | b"!=" | b"is" | b"not")
-            && matches!(pair[1].text, b"NULL" | b"null" | b"nullptr" | b"nil" | b"None")
+    if words.any(|word| matches!(word, b"err" | b"errno" | b"IS_ERR" | b"Err")) {
+        return Some(Guard::ErrorCheck);
+    }
+    let compares_with_null = tested.array_windows().any(|[operator, operand]| {
+        matches!(operator.text, b"==" | b"!=" | b"is" | b"not")
+            && matches!(operand.text, b"NULL" | b"null" | b"nullptr" | b"nil" | b"None")
     });
-    Some(if has(|word| matches!(word, b"err" | b"errno" | b"IS_ERR" | b"Err")) {
-        Guard::ErrorCheck
-    } else if compares_with_nothing {
-        Guard::NullCheck
-    } else {
-        Guard::Check
-    })
+    Some(if compares_with_null { Guard::NullCheck } else { Guard::Check })
 }

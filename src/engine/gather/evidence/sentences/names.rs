@@ -1,9 +1,9 @@
-//! Telling the names of things from keywords, types, commands and prose.
+//! Tells the names of things from keywords, types, commands and prose.
 
 use crate::text::syntax::{Token, TokenKind};
 
-/// Keywords, built-ins and basic types of the languages that we know. The lexer lets these through, since some are
-/// names in another language and a rare miss costs a signal little.
+/// These are keywords, built-ins and basic types of the languages that we know.
+/// The lexer lets them through, since some are names in another language and a rare miss costs a signal little.
 #[rustfmt::skip]
 const RESERVED: &[&str] = &[
     "abstract", "any", "append", "assert", "async", "await", "begin", "byte", "bytes", "cap", "chan", "constexpr", "crate",
@@ -20,58 +20,71 @@ pub fn is_reserved(word: &[u8]) -> bool {
     RESERVED.iter().any(|reserved| reserved.as_bytes() == word)
 }
 
-/// An identifier in code, as opposed to a word in a string.
+pub fn is_word_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+/// Tells whether a token is an identifier in code, rather than a keyword or a word in a string.
 pub fn is_identifier(token: &Token<'_>) -> bool {
     token.kind == TokenKind::Word && token.is_name() && !is_reserved(token.text)
 }
 
-/// `a.b->c` up to the token at `at`; `None` when it hangs on a call or an index.
-pub fn path_to<'t, 'a>(line: &'t [Token<'a>], at: usize) -> Option<&'t [Token<'a>]> {
+pub fn has_identifier(line: &[Token<'_>], name: &str) -> bool {
+    line.iter().any(|token| token.text == name.as_bytes() && is_identifier(token))
+}
+
+/// Returns the tokens of a path such as `a.b->c` that ends at `at`, or `None` when it hangs on a call or an index.
+pub fn path_ending_at<'t, 'a>(line: &'t [Token<'a>], at: usize) -> Option<&'t [Token<'a>]> {
     let mut start = at;
     while start > 0 && matches!(line[start - 1].text, b"." | b"->" | b"::") {
-        start = start.checked_sub(2).filter(|&owner| line[owner].kind == TokenKind::Word)?;
+        // The owner stands before the separator.
+        start = start.checked_sub(2)?;
+        if line[start].kind != TokenKind::Word {
+            return None;
+        }
     }
     Some(&line[start..=at])
 }
 
-pub fn spelt(path: &[Token<'_>]) -> Vec<u8> {
+/// Returns the text of a path's tokens, without any space between them.
+pub fn spelling_of(path: &[Token<'_>]) -> Vec<u8> {
     path.iter().flat_map(|token| token.text).copied().collect()
 }
 
-/// The places on a line where exactly this path ends.
-pub fn ends_of<'t>(line: &'t [Token<'_>], path: &'t [u8]) -> impl Iterator<Item = usize> + 't {
-    let ends_it = move |&at: &usize| {
+/// Returns the index of each token on a line at which exactly this path ends.
+pub fn path_ends<'t>(line: &'t [Token<'_>], path: &'t [u8]) -> impl Iterator<Item = usize> + 't {
+    (0..line.len()).filter(move |&at| {
         line[at].kind == TokenKind::Word
             && path.ends_with(line[at].text)
-            && path_to(line, at).is_some_and(|found| spelt(found) == path)
-    };
-    (0..line.len()).filter(ends_it)
+            && path_ending_at(line, at).is_some_and(|tokens| spelling_of(tokens) == path)
+    })
 }
 
+/// Tells whether the token at `at` is followed by an operator that gives it a new value.
 pub fn is_assigned(line: &[Token<'_>], at: usize) -> bool {
-    let assigns =
-        |next: &Token<'_>| matches!(next.text, b"=" | b":=" | b"+=" | b"-=" | b"|=" | b"&=" | b"*=" | b"++" | b"--");
-    line.get(at + 1).is_some_and(assigns)
+    let Some(next) = line.get(at + 1) else { return false };
+    matches!(next.text, b"=" | b":=" | b"+=" | b"-=" | b"|=" | b"&=" | b"*=" | b"++" | b"--")
 }
 
-/// Whether the token stands where a value can: it is not called, and is no type, module, label or command.
+/// Tells whether the token at `at` stands where a value can: it is not called, and is no type, module, label or command.
 pub fn is_value(line: &[Token<'_>], at: usize) -> bool {
-    let follows_a_value = |next: &Token<'_>| match next.kind {
-        TokenKind::Word => {
-            matches!(
-                next.text,
-                b"in" | b"is" | b"and" | b"or" | b"not" | b"if" | b"else" | b"as" | b"for" | b"instanceof"
-            )
-        }
-        TokenKind::Symbol => !matches!(next.text, b"(" | b"::" | b"!"),
-        TokenKind::Number | TokenKind::Quoted => false,
-    };
-    let is_introduced =
+    let is_type_or_label =
         at > 0 && matches!(line[at - 1].text, b"struct" | b"enum" | b"union" | b"class" | b"new" | b"goto");
-    !is_introduced && line.get(at + 1).is_none_or(follows_a_value)
+    !is_type_or_label && line.get(at + 1).is_none_or(can_follow_a_value)
 }
 
-/// `Name`, which nearly every language keeps for types and modules.
+fn can_follow_a_value(token: &Token<'_>) -> bool {
+    match token.kind {
+        TokenKind::Word => matches!(
+            token.text,
+            b"in" | b"is" | b"and" | b"or" | b"not" | b"if" | b"else" | b"as" | b"for" | b"instanceof"
+        ),
+        TokenKind::Symbol => !matches!(token.text, b"(" | b"::" | b"!"),
+        TokenKind::Number | TokenKind::Quoted => false,
+    }
+}
+
+/// Tells whether a word is spelt like `Name`, which nearly every language keeps for types and modules.
 pub fn is_capitalised(word: &[u8]) -> bool {
     word.first().is_some_and(u8::is_ascii_uppercase) && word.iter().any(u8::is_ascii_lowercase)
 }

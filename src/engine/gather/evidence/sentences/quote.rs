@@ -1,64 +1,91 @@
-//! Code, as a sentence quotes it.
+//! Quotes code for a sentence: in backticks, on one line, and cut around the part that matters when it is long.
 
 use std::ops::Range;
 
+use super::names::is_word_letter;
 use crate::text::lines::Text;
 use crate::text::syntax::Token;
 
-/// Characters of a line that is cut, and of one that is still shown whole.
-const CUT_TO: usize = 60;
-const WHOLE: usize = 80;
-/// Characters kept on each side of the part that matters.
+/// A line of up to this many characters is shown whole.
+const LONGEST_WHOLE: usize = 80;
+/// A longer line is cut to about this many characters.
+const CUT_LENGTH: usize = 60;
+/// This many characters are kept on each side of the part that matters.
 const MARGIN: usize = 20;
-/// Lines compared with one that they may have replaced.
-const MOST_RIVALS: usize = 400;
+/// Of a very long line, such as minified code, only this many bytes are read on each side of that part.
+const BYTES_READ: usize = 8 * LONGEST_WHOLE;
+/// A line is compared with at most this many of the lines that it may have replaced.
+const MOST_LINES_COMPARED: usize = 400;
 
+/// Quotes code from its start.
 pub fn quoted(code: impl AsRef<[u8]>) -> String {
     quoted_at(code.as_ref(), 0)
 }
 
-/// A long line is cut so that the byte at `offset` shows.
+/// Quotes a line. A long line is cut so that the byte at `offset` shows.
 pub fn quoted_at(line: &[u8], offset: usize) -> String {
     let code = line.trim_ascii();
-    let offset = offset.saturating_sub(line.len() - line.trim_ascii_start().len()).min(code.len());
-    let read = offset.saturating_sub(8 * WHOLE)..code.len().min(offset + 8 * WHOLE);
-    let tidy = |bytes: &[u8]| String::from_utf8_lossy(bytes).split_whitespace().collect::<Vec<_>>().join(" ");
-    let letters: Vec<char> = tidy(&code[read.clone()]).chars().collect();
-    let shown = window(&letters, tidy(&code[read.start..offset]).chars().count());
-    let dots = |is_cut: bool| if is_cut { "…" } else { "" };
-    let (before, after) =
-        (dots(shown.start > 0 || read.start > 0), dots(shown.end < letters.len() || read.end < code.len()));
-    let text: String = letters[shown].iter().collect();
-    let text = format!("{before}{}{after}", text.trim());
+    let offset = offset.saturating_sub(leading_space(line)).min(code.len());
+    let read = offset.saturating_sub(BYTES_READ)..code.len().min(offset + BYTES_READ);
+    let letters: Vec<char> = with_single_spaces(&code[read.clone()]).chars().collect();
+    let focus = with_single_spaces(&code[read.start..offset]).chars().count();
+    let shown = part_to_show(&letters, focus);
+
+    let opening = if shown.start > 0 || read.start > 0 { "…" } else { "" };
+    let closing = if shown.end < letters.len() || read.end < code.len() { "…" } else { "" };
+    let excerpt: String = letters[shown].iter().collect();
+    let text = format!("{opening}{}{closing}", excerpt.trim());
     if text.contains('`') { format!("`` {text} ``") } else { format!("`{text}`") }
 }
 
-fn window(letters: &[char], mark: usize) -> Range<usize> {
-    if letters.len() <= WHOLE {
+fn leading_space(line: &[u8]) -> usize {
+    line.len() - line.trim_ascii_start().len()
+}
+
+fn with_single_spaces(code: &[u8]) -> String {
+    String::from_utf8_lossy(code).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Returns a range of the letters that holds the one at `focus` and, where it can, cuts no word in two.
+fn part_to_show(letters: &[char], focus: usize) -> Range<usize> {
+    if letters.len() <= LONGEST_WHOLE {
         return 0..letters.len();
     }
-    let is_word = |at: usize| letters.get(at).is_some_and(|&letter| letter.is_alphanumeric() || letter == '_');
-    let splits_a_word = |at: usize| at > 0 && is_word(at - 1) && is_word(at);
-    let start = if mark + MARGIN <= CUT_TO { 0 } else { (mark - MARGIN).min(letters.len() - CUT_TO) };
-    let start = (start..mark).find(|&at| !splits_a_word(at)).unwrap_or(start);
-    let end = letters.len().min(start + CUT_TO);
-    start..(end..=letters.len().min(end + MARGIN)).find(|&at| !splits_a_word(at)).unwrap_or(end)
+    let earliest_start =
+        if focus + MARGIN <= CUT_LENGTH { 0 } else { (focus - MARGIN).min(letters.len() - CUT_LENGTH) };
+    let start = (earliest_start..focus).find(|&at| !splits_a_word(letters, at)).unwrap_or(earliest_start);
+    let earliest_end = letters.len().min(start + CUT_LENGTH);
+    let latest_end = letters.len().min(earliest_end + MARGIN);
+    let end = (earliest_end..=latest_end).find(|&at| !splits_a_word(letters, at)).unwrap_or(earliest_end);
+    start..end
 }
 
-/// Where a line parts from the likest of the lines on the other side of its hunk.
-pub fn departure(line: &[u8], other_side: &Text, rivals: &Range<u32>) -> usize {
+/// Tells whether a cut before the letter at `at` would fall inside a word.
+fn splits_a_word(letters: &[char], at: usize) -> bool {
+    at > 0 && at < letters.len() && is_word_letter(letters[at - 1]) && is_word_letter(letters[at])
+}
+
+/// Returns the offset at which a line first differs from the most similar line on the other side of its hunk.
+pub fn first_difference(line: &[u8], other_text: &Text, other_lines: &Range<u32>) -> usize {
     let code = line.trim_ascii();
-    let others = rivals.clone().take(MOST_RIVALS).map(|rival| other_side.line(rival).trim_ascii());
-    let shared = |other: &[u8]| code.iter().zip(other).take_while(|(ours, theirs)| ours == theirs).count();
-    line.len() - line.trim_ascii_start().len() + others.filter(|other| *other != code).map(shared).max().unwrap_or(0)
+    let mut longest_prefix = 0;
+    for number in other_lines.clone().take(MOST_LINES_COMPARED) {
+        let other = other_text.line(number).trim_ascii();
+        if other != code {
+            let prefix = code.iter().zip(other).take_while(|(ours, theirs)| ours == theirs).count();
+            longest_prefix = longest_prefix.max(prefix);
+        }
+    }
+    leading_space(line) + longest_prefix
 }
 
-/// The longest quotation in a sentence.
+/// Returns the longest quotation in a sentence, or `None` when that is a single word rather than a line.
 pub fn main_quotation(sentence: &str) -> Option<&str> {
-    sentence.split('`').skip(1).step_by(2).max_by_key(|code| code.len()).filter(|code| code.contains(' '))
+    let quotations = sentence.split('`').skip(1).step_by(2);
+    quotations.max_by_key(|code| code.len()).filter(|code| code.contains(' '))
 }
 
-/// The place of a token in the line that it was read from.
+/// Returns the offset of a token in the line that it was read from.
 pub fn offset_of(token: &Token<'_>, line: &[u8]) -> usize {
     (token.text.as_ptr() as usize).saturating_sub(line.as_ptr() as usize)
 }

@@ -1,168 +1,199 @@
-//! Sentences about a line, an expression or a name that both the commit and the fix handle.
+//! Sentences about a term (a line, an expression or a name) that both the commit and the fix handle.
 
-use super::Witness;
-use super::edits::Edit;
-use super::fix::FixLine;
-use super::names::is_identifier;
-use super::quote::{departure, offset_of, quoted, quoted_at};
+use std::ops::Range;
+
+use super::fix_lines::FixLine;
+use super::names::{has_identifier, is_identifier, is_word_letter};
+use super::quote::{first_difference, offset_of, quoted, quoted_at};
+use super::writer::SentenceWriter;
 use crate::data::Path;
 use crate::engine::gather::case::looks_like_code;
+use crate::engine::gather::evidence::fact::{CandidateEdit, LinkToFix, TermDirection, TermEdit, TermKind};
 use crate::repo::FileDiff;
-use crate::text::lines::Hunk;
-use crate::text::syntax::{Token, TokenKind, expressions, lex, line_hash, lines_with_word};
+use crate::text::lines::{Hunk, Text};
+use crate::text::syntax::{Language, Token, TokenKind, expressions, lex, line_hash, lines_with_word};
 
-/// Lines of a commit that are read in search of one term.
+/// At most this many lines of a commit are split into tokens in search of one term.
 const MOST_LINES: usize = 60;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Term {
-    Line,
-    Expression,
-    Name,
+/// The old or the new side of one hunk: a version of the file, and the hunk's lines in it.
+struct HunkSide<'a> {
+    text: &'a Text,
+    lines: &'a Range<u32>,
 }
 
-/// How a term figures in the fix.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Relation {
-    Gained,
-    Lost,
-    InMessage,
+/// Where a term stands on one side of a hunk.
+#[derive(Clone, Copy)]
+struct TermPosition {
+    line: u32,
+    /// The offset of the term's first byte within the line.
+    offset: usize,
 }
 
-/// A commit's adding or removing of a term.
-#[derive(Debug, Clone)]
-pub struct Occurrence {
-    pub edit: Edit,
-    pub term: Term,
-    pub key: u32,
-    pub text: String,
-    pub added: bool,
-    /// The file as a whole neither gained nor lost it.
-    pub only_moved: bool,
-    pub relation: Relation,
-}
-
-impl Occurrence {
-    /// Its first token on this line. Three tokens are an expression only as two operands and their operator.
-    fn on<'t, 'a>(&self, line: &'t [Token<'a>]) -> Option<&'t Token<'a>> {
-        let is_operand = |token: &Token<'_>| matches!(token.kind, TokenKind::Word | TokenKind::Number);
-        let is_whole = |run: &[Token<'_>]| {
-            let is_operator =
-                run[1].kind == TokenKind::Symbol && !run[1].is_punctuation() && !matches!(run[1].text, b"[" | b"]");
-            is_operand(&run[0]) && is_operator && is_operand(&run[2]) && run.iter().any(Token::is_name)
+impl SentenceWriter<'_> {
+    /// Says that the commit added, removed or moved a term, and what the fix has to do with that term.
+    pub fn shared_term(&self, term: &TermEdit) -> Option<String> {
+        let link = self.term_clause(term)?;
+        let diff = self.case.repo.file_diff(&term.edit.change).ok()?;
+        let hunks = term.edit.hunks_by_nearness(&diff);
+        let (hunk, quotation) = hunks.into_iter().find_map(|hunk| Some((hunk, quote_term(term, &diff, hunk)?)))?;
+        let (verb, preposition) = match term.direction {
+            _ if term.only_moved => ("moved", "in"),
+            TermDirection::Added if hunk.before.is_empty() => ("added", "to"),
+            TermDirection::Added => ("wrote", "in"),
+            TermDirection::Removed if hunk.after.is_empty() => ("removed", "from"),
+            TermDirection::Removed => ("replaced", "in"),
         };
-        match self.term {
-            Term::Line => line.first().filter(|_| line_hash(line) == self.key),
-            Term::Expression => {
-                expressions(line).find(|(key, run)| *key == self.key && is_whole(run)).map(|(_, run)| &run[0])
-            }
-            Term::Name => line.iter().find(|token| token.text == self.text.as_bytes() && is_identifier(token)),
-        }
-    }
-
-    /// The lines of one side of a hunk that hold it, each with its place on the line.
-    fn lines_in(&self, diff: &FileDiff, hunk: &Hunk, added: bool) -> Vec<(u32, usize)> {
-        let (text, lines) = if added { (&diff.after, &hunk.after) } else { (&diff.before, &hunk.before) };
-        let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let Some(word) = self.text.split(|letter| !is_word(letter)).find(|word| !word.is_empty()) else {
-            return Vec::new();
-        };
-        let place =
-            |line: u32| Some((line, offset_of(self.on(&lex(diff.language, text, line..line + 1))?, text.line(line))));
-        lines_with_word(text, lines.clone(), word.as_bytes()).take(MOST_LINES).filter_map(place).collect()
-    }
-}
-
-impl Witness<'_> {
-    pub(super) fn occurrence(&self, found: &Occurrence) -> Option<String> {
-        let relation = match found.term {
-            Term::Line => "the fix adds the same line".to_owned(),
-            _ if found.only_moved => return None,
-            Term::Expression => {
-                self.fix.added().iter().find_map(|line| found.on(&line.tokens))?;
-                format!("the fix adds {}", quoted(&found.text))
-            }
-            Term::Name => self.relation(&found.text, found.relation, &quoted(&found.text), found.edit.change.path())?,
-        };
-        let diff = self.case.repo.file_diff(&found.edit.change).ok()?;
-        let (hunk, (line, offset)) = found.edit.hunks(&diff).into_iter().find_map(|hunk| {
-            let own = found.lines_in(&diff, hunk, found.added);
-            let first = *own.first()?;
-            (own.len() > found.lines_in(&diff, hunk, !found.added).len()).then_some((hunk, first))
-        })?;
-        let (text, rivals) = match found.added {
-            true => (diff.after.line(line), (&diff.before, &hunk.before)),
-            false => (diff.before.line(line), (&diff.after, &hunk.after)),
-        };
-        let line = quoted_at(text, if found.term == Term::Line { departure(text, rivals.0, rivals.1) } else { offset });
-        let (verb, preposition) = match found.added {
-            _ if found.only_moved => ("moved", "in"),
-            true if hunk.before.is_empty() => ("added", "to"),
-            true => ("wrote", "in"),
-            false if hunk.after.is_empty() => ("removed", "from"),
-            false => ("replaced", "in"),
-        };
-        let file = self.file_of(&found.edit, preposition);
-        let is_home = |line: &FixLine<'_>| {
-            found.on(&line.tokens).is_some()
-                && self.case.files[line.site.0].path().file_name() == diff.path().file_name()
-        };
-        let comes_back = found.term == Term::Line && !found.added && found.edit.is_beside_the_fix(hunk);
-        Some(match comes_back && self.fix.added().iter().any(is_home) {
-            true => format!("{verb} {line}{file}, which the fix puts back"),
-            false => format!("{verb} {line}{file}; {relation}"),
+        let file = self.file_clause(&term.edit, preposition);
+        let removed_line_at_fix = term.kind == TermKind::Line
+            && term.direction == TermDirection::Removed
+            && term.edit.is_beside_the_fix(hunk);
+        Some(if removed_line_at_fix && self.fix_adds_to_file(term, diff.path()) {
+            format!("{verb} {quotation}{file}, which the fix puts back")
+        } else {
+            format!("{verb} {quotation}{file}; {link}")
         })
     }
 
-    pub(super) fn introduction(&self, edit: &Edit, name: &str, relation: Relation) -> Option<String> {
-        let relation = self.relation(name, relation, "it", edit.change.path())?;
-        let diff = self.case.repo.file_diff(&edit.change).ok()?;
-        let is_code = |line: u32| {
-            diff.new_tokens(&(line..line + 1)).iter().any(|token| token.text == name.as_bytes() && is_identifier(token))
-        };
-        let holds_it = lines_with_word(&diff.after, 0..u32::MAX, name.as_bytes()).take(MOST_LINES).any(is_code);
-        holds_it.then(|| format!("brought {} into {}; {relation}", quoted(name), self.file_name(edit.change.path())))
+    /// Returns a clause on what the fix has to do with a term, or `None` when there is nothing worth saying.
+    fn term_clause(&self, term: &TermEdit) -> Option<String> {
+        match term.kind {
+            TermKind::Line => Some("the fix adds the same line".to_owned()),
+            _ if term.only_moved => None,
+            TermKind::Expression => {
+                let is_added = self.fix.added().iter().any(|line| first_token_of(term, &line.tokens).is_some());
+                is_added.then(|| format!("the fix adds {}", quoted(&term.text)))
+            }
+            TermKind::Name => self.name_clause(&term.text, term.link, &quoted(&term.text), term.edit.change.path()),
+        }
     }
 
-    /// A clause on what the fix has to do with a name, in which `it` stands for the name.
-    fn relation(&self, name: &str, relation: Relation, it: &str, path: &Path) -> Option<String> {
-        // Where the language is unknown, so is whether a plain word is code.
-        let has_it = |line: &FixLine<'_>| {
-            line.tokens.iter().any(|token| token.text == name.as_bytes() && is_identifier(token))
-                && (self.case.files[line.site.0].language.has_grammar() || looks_like_code(name))
-        };
-        let count = |lines: &[FixLine<'_>]| lines.iter().filter(|line| has_it(line)).count();
-        match relation {
-            Relation::Gained => (count(self.fix.added()) > 0).then(|| format!("the fix's new code has {it}")),
-            Relation::Lost if count(self.fix.removed()) > count(self.fix.added()) => {
-                let remains =
-                    |file: &FileDiff| lines_with_word(&file.after, 0..u32::MAX, name.as_bytes()).next().is_some();
-                let mut files =
-                    self.fix.removed().iter().filter(|line| has_it(line)).map(|line| &self.case.files[line.site.0]);
-                Some(match files.next().filter(|_| !self.case.files.iter().any(remains)) {
-                    Some(file) if file.path() == path => format!("the fix drops {it} from that file"),
-                    Some(file) => format!("the fix drops {it} from {}", self.file_name(file.path())),
-                    None => format!("the fix removes a use of {it}"),
-                })
+    /// Tells whether the fix adds the term to a file with the name that this path has.
+    fn fix_adds_to_file(&self, term: &TermEdit, path: &Path) -> bool {
+        self.fix.added().iter().any(|line| {
+            first_token_of(term, &line.tokens).is_some()
+                && self.fix.file(line.hunk).path().file_name() == path.file_name()
+        })
+    }
+
+    /// Says that the commit brought a name into a file, and what the fix has to do with that name.
+    pub fn introduced_name(&self, edit: &CandidateEdit, name: &str, link: LinkToFix) -> Option<String> {
+        let path = edit.change.path();
+        let clause = self.name_clause(name, link, "it", path)?;
+        let diff = self.case.repo.file_diff(&edit.change).ok()?;
+        let mut lines = lines_with_word(&diff.after, 0..u32::MAX, name.as_bytes()).take(MOST_LINES);
+        let is_in_code = lines.any(|line| has_identifier(&diff.new_tokens(&(line..line + 1)), name));
+        is_in_code.then(|| format!("brought {} into {}; {clause}", quoted(name), self.short_path(path)))
+    }
+
+    /// Returns a clause on what the fix has to do with a name, which the clause calls `mention`. `path` is the file
+    /// that the sentence has already spoken of. Returns `None` when the fix does not bear the link out.
+    fn name_clause(&self, name: &str, link: LinkToFix, mention: &str, path: &Path) -> Option<String> {
+        let subject = self.case.subject;
+        match link {
+            LinkToFix::Gained => {
+                let is_added = self.fix.added().iter().any(|line| self.has_name_as_code(line, name));
+                is_added.then(|| format!("the fix's new code has {mention}"))
             }
-            Relation::Lost => None,
-            Relation::InMessage if is_named_in(&self.case.subject.message(), name) => {
-                Some(format!("the fix's message names {it}"))
+            LinkToFix::Lost => self.lost_name_clause(name, mention, path),
+            LinkToFix::InMessage if is_named_in(subject.message(), name) => {
+                Some(format!("the fix's message names {mention}"))
             }
-            Relation::InMessage => {
-                is_named_in(&self.case.subject.description(), name).then(|| format!("the advisory names {it}"))
+            LinkToFix::InMessage => {
+                is_named_in(subject.description(), name).then(|| format!("the advisory names {mention}"))
             }
         }
     }
+
+    fn lost_name_clause(&self, name: &str, mention: &str, path: &Path) -> Option<String> {
+        let has_name = |line: &&FixLine<'_>| self.has_name_as_code(line, name);
+        let removed: Vec<&FixLine<'_>> = self.fix.removed().iter().filter(has_name).collect();
+        if removed.len() <= self.fix.added().iter().filter(has_name).count() {
+            return None;
+        }
+        let keeps_name = |file: &FileDiff| lines_with_word(&file.after, 0..u32::MAX, name.as_bytes()).next().is_some();
+        let dropped_from = self.fix.file(removed[0].hunk).path();
+        Some(if self.case.files.iter().any(keeps_name) {
+            format!("the fix removes a use of {mention}")
+        } else if dropped_from == path {
+            format!("the fix drops {mention} from that file")
+        } else {
+            format!("the fix drops {mention} from {}", self.short_path(dropped_from))
+        })
+    }
+
+    /// Where the language is unknown, so is whether a plain word is code, and the name must then look like code.
+    fn has_name_as_code(&self, line: &FixLine<'_>, name: &str) -> bool {
+        has_identifier(&line.tokens, name) && (self.fix.file(line.hunk).language.has_grammar() || looks_like_code(name))
+    }
 }
 
-/// A plain word in prose names code only when it is marked as code.
+/// Quotes the first line on which a hunk adds or removes the term, or returns `None` when the hunk does not change the
+/// term's count in that direction.
+fn quote_term(term: &TermEdit, diff: &FileDiff, hunk: &Hunk) -> Option<String> {
+    let old = HunkSide { text: &diff.before, lines: &hunk.before };
+    let new = HunkSide { text: &diff.after, lines: &hunk.after };
+    let (side, other_side) = match term.direction {
+        TermDirection::Added => (new, old),
+        TermDirection::Removed => (old, new),
+    };
+    let positions = positions_of(term, diff.language, &side);
+    let first = *positions.first()?;
+    if positions.len() <= positions_of(term, diff.language, &other_side).len() {
+        return None;
+    }
+    let text = side.text.line(first.line);
+    let offset = match term.kind {
+        TermKind::Line => first_difference(text, other_side.text, other_side.lines),
+        TermKind::Expression | TermKind::Name => first.offset,
+    };
+    Some(quoted_at(text, offset))
+}
+
+/// Returns the first position of the term on each line of one side of a hunk.
+fn positions_of(term: &TermEdit, language: &'static Language, side: &HunkSide<'_>) -> Vec<TermPosition> {
+    let mut positions = Vec::new();
+    let Some(first_word) = term.text.split(|letter| !is_word_letter(letter)).find(|word| !word.is_empty()) else {
+        return positions;
+    };
+    for line in lines_with_word(side.text, side.lines.clone(), first_word.as_bytes()).take(MOST_LINES) {
+        let tokens = lex(language, side.text, line..line + 1);
+        if let Some(token) = first_token_of(term, &tokens) {
+            positions.push(TermPosition { line, offset: offset_of(token, side.text.line(line)) });
+        }
+    }
+    positions
+}
+
+/// Returns the token at which the term starts on this line, or `None` when the line does not hold it.
+fn first_token_of<'t, 'a>(term: &TermEdit, line: &'t [Token<'a>]) -> Option<&'t Token<'a>> {
+    match term.kind {
+        TermKind::Line if line_hash(line) == term.key => line.first(),
+        TermKind::Line => None,
+        TermKind::Expression => {
+            let (_, run) = expressions(line).find(|&(key, run)| key == term.key && is_whole_expression(run))?;
+            run.first()
+        }
+        TermKind::Name => line.iter().find(|token| token.text == term.text.as_bytes() && is_identifier(token)),
+    }
+}
+
+/// Three tokens are an expression to a reader only as two operands and their operator.
+fn is_whole_expression(run: &[Token<'_>]) -> bool {
+    let [left, operator, right] = run else { return false };
+    let is_operand = |token: &Token<'_>| matches!(token.kind, TokenKind::Word | TokenKind::Number);
+    let is_operator =
+        operator.kind == TokenKind::Symbol && !operator.is_punctuation() && !matches!(operator.text, b"[" | b"]");
+    is_operand(left) && is_operator && is_operand(right) && run.iter().any(Token::is_name)
+}
+
+/// Tells whether prose names a piece of code. A plain word does so only when it is marked, as `word()` or in backticks.
 fn is_named_in(prose: &str, name: &str) -> bool {
-    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     prose.match_indices(name).any(|(at, _)| {
-        let (before, after) = (&prose[..at], &prose[at + name.len()..]);
+        let before = &prose[..at];
+        let after = &prose[at + name.len()..];
         let is_marked =
             looks_like_code(name) || after.starts_with("()") || (before.ends_with('`') && after.starts_with('`'));
-        is_marked && !before.ends_with(is_word) && !after.starts_with(is_word)
+        is_marked && !before.ends_with(is_word_letter) && !after.starts_with(is_word_letter)
     })
 }

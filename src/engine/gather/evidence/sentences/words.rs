@@ -1,17 +1,22 @@
 //! The sentence about words that a commit's subject shares with the fix.
 
-use super::Witness;
-use super::names::is_reserved;
+use super::names::{is_reserved, is_word_letter};
 use super::quote::quoted;
+use super::writer::SentenceWriter;
 use crate::engine::gather::case::looks_like_code;
 
-/// A shorter plain word tells something only when both the fix's message and its code have it.
-const TELLING_LETTERS: usize = 6;
+/// A plain word tells a reader something from this length on.
+const TELLING_WORD_BYTES: usize = 6;
+/// A word that both the fix's message and its code have may be this short.
+const TELLING_REPEATED_BYTES: usize = 4;
+/// A word that is spelt like code may be this short.
+const TELLING_CODE_BYTES: usize = 3;
+/// The sentence quotes at most this many words.
 const MOST_WORDS: usize = 3;
 
-/// Words that a few thousand messages can make look rare, though they say nothing of a subject.
+/// A few thousand messages can make these words look rare, though they say nothing about a subject.
 #[rustfmt::skip]
-const EMPTY: &[&str] = &[
+const VAGUE_WORDS: &[&str] = &[
     "about", "across", "actually", "adding", "after", "again", "against", "allow", "already", "always", "another", "around",
     "available", "avoid", "because", "before", "behind", "being", "better", "between", "broken", "called", "calling",
     "cannot", "change", "changed", "changes", "changing", "check", "cleanup", "common", "correct", "correctly", "create",
@@ -25,30 +30,38 @@ const EMPTY: &[&str] = &[
     "values", "various", "whether", "while", "within", "without",
 ];
 
-impl Witness<'_> {
-    /// Stems match more than a reader would accept, so each word must stand in the fix as it is.
-    pub(super) fn shared_words(&self, words: &[String]) -> Option<String> {
+impl SentenceWriter<'_> {
+    /// Says which of these words of the commit's subject the fix's message or diff has. Stems match more than a reader
+    /// would accept, so each word must stand in the fix as it is.
+    pub fn shared_words(&self, words: &[String]) -> Option<String> {
         let prose = self.case.subject.message().split_whitespace().filter(|word| !word.contains("://"));
-        let message: Vec<&str> =
-            prose.flat_map(|word| word.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
-        let changed = || self.profile.names.iter().filter(|name| name.on_changed_line);
-        let (mut in_message, mut in_code) = (Vec::new(), Vec::new());
-        for word in words {
-            let is_same = |other: &str| other.eq_ignore_ascii_case(word);
-            let is_said = message.iter().any(|other| is_same(other));
-            let is_coded = changed().any(|name| is_same(&name.text));
-            let is_telling = word.len() >= TELLING_LETTERS
-                || (word.len() > 2 && looks_like_code(word))
-                || (word.len() > 3 && is_said && is_coded);
-            let is_number = word.starts_with(|c: char| c.is_ascii_digit());
-            if is_telling && !is_number && !is_reserved(word.as_bytes()) && !EMPTY.iter().any(|empty| is_same(empty)) {
-                in_message.extend(is_said.then(|| quoted(word)));
-                in_code.extend(is_coded.then(|| quoted(word)));
+        let message_words: Vec<&str> = prose.flat_map(|word| word.split(|letter| !is_word_letter(letter))).collect();
+        let mut in_message = Vec::new();
+        let mut in_diff = Vec::new();
+        for word in words.iter().filter(|word| !says_nothing(word)) {
+            let is_in_message = message_words.iter().any(|other| other.eq_ignore_ascii_case(word));
+            let is_in_diff =
+                self.profile.names.iter().any(|name| name.on_changed_line && name.text.eq_ignore_ascii_case(word));
+            let is_telling = word.len() >= TELLING_WORD_BYTES
+                || (word.len() >= TELLING_CODE_BYTES && looks_like_code(word))
+                || (word.len() >= TELLING_REPEATED_BYTES && is_in_message && is_in_diff);
+            if is_telling && is_in_message {
+                in_message.push(quoted(word));
+            }
+            if is_telling && is_in_diff {
+                in_diff.push(quoted(word));
             }
         }
         let (mut shared, part) =
-            if in_code.len() > in_message.len() { (in_code, "diff") } else { (in_message, "message") };
+            if in_diff.len() > in_message.len() { (in_diff, "diff") } else { (in_message, "message") };
         shared.truncate(MOST_WORDS);
         (!shared.is_empty()).then(|| format!("its subject shares {} with the fix's {part}", shared.join(", ")))
     }
+}
+
+/// Tells whether a word is a number, a keyword or too vague to connect two commits.
+fn says_nothing(word: &str) -> bool {
+    word.starts_with(|letter: char| letter.is_ascii_digit())
+        || is_reserved(word.as_bytes())
+        || VAGUE_WORDS.iter().any(|vague| vague.eq_ignore_ascii_case(word))
 }
