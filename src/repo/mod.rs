@@ -15,6 +15,7 @@ mod outlines;
 mod packs;
 mod partial;
 mod patch;
+mod patch_lines;
 mod refs;
 mod renames;
 mod requests;
@@ -34,6 +35,7 @@ pub use config::{Config, ConfigValue};
 pub use dag::{Ancestor, BitSet, CommitSet, Dag, Reachable, Subgraph, Topology};
 pub use file_history::Revision;
 pub use patch::FileDiff;
+pub use patch_lines::PatchLines;
 pub use refs::Reference;
 pub use scratch::{Absence, Overlay, Scratch, remove_folder};
 

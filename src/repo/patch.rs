@@ -1,4 +1,4 @@
-//! A change to a file with its text and hunks.
+//! What a commit changes: its files, with renames paired, and the text and hunks of each.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,13 +10,14 @@ use crate::data::{Change, File, Fix, Id, Path, Subject};
 use crate::text::lines::{Hunk, Opaque, Text, Whitespace};
 use crate::text::syntax::{Language, Token, lex};
 
+/// A change to one file, with the text of both sides and the hunks between them.
 #[derive(Clone)]
 pub struct FileDiff {
     pub change: Change,
     pub language: &'static Language,
     pub before: Arc<Text>,
     pub after: Arc<Text>,
-    /// Empty when either side is opaque.
+    /// There are no hunks when either side cannot be read as text.
     pub hunks: List<Hunk>,
 }
 
@@ -25,11 +26,12 @@ impl FileDiff {
         self.change.path()
     }
 
-    /// With comments read as code is.
+    /// Returns the same diff as plain text, so that its comments are read as code is.
     pub fn as_text(&self) -> Self {
         Self { language: Language::text(), ..self.clone() }
     }
 
+    /// Returns why one of the sides cannot be read as text, or `None` when both can.
     pub fn opaque(&self) -> Option<Opaque> {
         self.before.opaque.or(self.after.opaque)
     }
@@ -42,10 +44,12 @@ impl FileDiff {
         lex(self.language, &self.after, lines.clone())
     }
 
+    /// Returns the numbers of the removed lines in `before`.
     pub fn removed_lines(&self) -> impl Iterator<Item = u32> + '_ {
         self.hunks.iter().flat_map(|hunk| hunk.before.clone())
     }
 
+    /// Returns the numbers of the added lines in `after`.
     pub fn added_lines(&self) -> impl Iterator<Item = u32> + '_ {
         self.hunks.iter().flat_map(|hunk| hunk.after.clone())
     }
@@ -54,13 +58,14 @@ impl FileDiff {
 /// The files that one commit changes.
 #[derive(Default)]
 pub struct Patch {
-    /// With renames paired.
+    /// A renamed file is one change here, and not a deletion and an addition.
     pub changes: Vec<Change>,
     /// Whether there were too many deleted and added files to look for inexact renames.
     pub rename_limit_reached: bool,
 }
 
 impl Repo {
+    /// Returns what a fix changes, whether or not it has been committed.
     pub fn patch_of(&self, fix: &Fix) -> Result<Patch> {
         match (&fix.uncommitted, fix.id) {
             (Some(changes), _) => self.paired(changes),
@@ -74,10 +79,12 @@ impl Repo {
         subject.fix().map_or_else(|| Ok(Patch::default()), |fix| self.patch_of(fix))
     }
 
+    /// Returns what a commit changes against its first parent.
     pub fn patch(&self, commit: Id) -> Result<Patch> {
         self.paired(&self.changes(commit)?)
     }
 
+    /// Returns the changes with the deletion and the addition of each renamed file joined into one.
     pub fn paired(&self, changes: &[Change]) -> Result<Patch> {
         self.prefetch_changes(changes.iter().take(limits::FIX_FILES))?;
         let (changes, rename_limit_reached) = self.pair_renames(changes)?;
@@ -85,8 +92,8 @@ impl Repo {
     }
 
     pub fn file_diff(&self, change: &Change) -> Result<FileDiff> {
-        let text = |side: &Option<File>| side.as_ref().map_or(Ok(Arc::default()), |file| self.text(file.blob));
-        let (after, before): (Arc<Text>, Arc<Text>) = (text(&change.new)?, text(&change.old)?);
+        let after = self.text_or_empty(change.new.as_ref())?;
+        let before = self.text_or_empty(change.old.as_ref())?;
         let hunks = match (&change.old, &change.new) {
             (Some(old), Some(new)) => self.hunks(old.blob, new.blob, Whitespace::Counts)?.unwrap_or_default(),
             _ if before.len() + after.len() == 0 => List::default(),
@@ -95,11 +102,22 @@ impl Repo {
         Ok(FileDiff { change: change.clone(), language: Language::of(change.path()), before, after, hunks })
     }
 
-    /// Lines added plus lines removed, over all of a commit's files.
+    /// Returns the text of one side of a change, which is empty where that side has no file.
+    pub(super) fn text_or_empty(&self, side: Option<&File>) -> Result<Arc<Text>> {
+        match side {
+            Some(file) => self.text(file.blob),
+            None => Ok(Arc::default()),
+        }
+    }
+
+    /// Returns the number of added lines plus the number of removed lines, over all of a commit's files.
     pub fn lines_changed(&self, commit: Id) -> Result<usize> {
-        let size = |change: &Change| {
-            Ok(self.file_diff(change)?.hunks.iter().map(|hunk| hunk.before.len() + hunk.after.len()).sum::<usize>())
-        };
-        self.patch(commit)?.changes.iter().map(size).sum()
+        let mut lines = 0;
+        for change in &self.patch(commit)?.changes {
+            for hunk in self.file_diff(change)?.hunks.iter() {
+                lines += hunk.before.len() + hunk.after.len();
+            }
+        }
+        Ok(lines)
     }
 }
