@@ -1,148 +1,210 @@
-//! `Fixes:` trailers checked against history and against the code.
+//! Checks a commit's `Fixes:` trailers against the history and against the code, for `--check`.
 
 use crate::base::error::Result;
-use crate::data::{Analysis, Confidence, Fix, Id, SelectedBy, TrailerFlaw, TrailerRemark, TrailerReview};
+use crate::data::{Analysis, Candidate, Confidence, Fix, Id, SelectedBy, TrailerFlaw, TrailerRemark, TrailerReview};
 use crate::engine::select::Selector;
-use crate::repo::Repo;
-use crate::session::pipeline::Pipeline;
+use crate::repo::{Copies, Repo};
+use crate::session::Session;
 use crate::text::message::{Claims, Target, TrailerLine, quotes_subject, trailer_lines};
 
-/// Ancestors searched for a commit that was rebased or picked after the trailer named it.
-const SEARCHED_COMMITS: usize = 20_000;
-/// The probability from which we contradict an author, who knows more than we do.
-const FIRM_FROM: f64 = 0.9;
-/// The probability from which a commit that does not call itself a fix is asked for a trailer.
-const CLEAR_FROM: f64 = 0.8;
+/// An author knows more than we do, so we contradict one only from this probability on.
+const CONTRADICT_FROM: f64 = 0.9;
+/// A commit that does not call itself a fix is asked for a trailer when it is one with at least this probability.
+const ASK_FOR_TRAILER_FROM: f64 = 0.8;
+/// Git takes no shorter word for a hash.
+const SHORTEST_ABBREVIATION: usize = 4;
 
+/// Finds what is wrong with the trailers of one commit after another.
+#[deprecated(note = "rename: TrailerChecker")]
 pub struct Reviewer<'a> {
-    /// It must not read what messages say of culprits.
-    pub blind: &'a Pipeline,
+    /// This session must not read what messages say of culprits, or it would always agree with them.
+    pub blind: &'a Session,
+    /// It decides whether a commit with no trailer is a fix, and so should have one.
     pub selector: Selector,
-    /// The project's trailer, as `szz.trailer` gives it.
+    /// The form of the project's trailer, as `szz.trailer` gives it.
     pub template: &'a str,
 }
 
+/// The outcome of checking one trailer against the history.
+#[derive(Default)]
+struct CheckedTrailer {
+    /// The ancestor that the trailer stands for, if it stands for one.
+    ancestor: Option<Id>,
+    remark: Option<TrailerRemark>,
+}
+
 impl Reviewer<'_> {
+    /// Checks each trailer against the history. Then, if the commit is a fix, compares them with what its code points to.
     pub fn review(&self, fix: Fix) -> Result<TrailerReview> {
-        let (repo, mut remarks, mut named) = (self.blind.repo(), Vec::new(), Vec::new());
-        let own_key = self.template.split('%').next().unwrap_or_default().trim_end();
-        let keys: Vec<&str> = ["Fixes:", own_key].into_iter().filter(|key| !key.is_empty()).collect();
-        let (claims, lines) = (Claims::parse(&fix.message), trailer_lines(&fix.message, &keys));
-        for trailer in &lines {
-            let (commit, remark) = self.check(&fix, trailer)?;
-            named.extend(commit);
-            remarks.extend(remark);
+        let trailers = trailer_lines(&fix.message, &self.trailer_keys());
+        let mut remarks = Vec::new();
+        let mut named_ancestors = Vec::new();
+        for trailer in &trailers {
+            let checked = self.check_trailer(&fix, trailer)?;
+            named_ancestors.extend(checked.ancestor);
+            remarks.extend(checked.remark);
         }
-        let has_trailer = lines.iter().any(|trailer| trailer.target != Target::Elsewhere);
-        if fix.parents.len() != 1 || claims.is_revert() || (!has_trailer && !self.is_clear_fix(&fix)?) {
+        let claims = Claims::parse(&fix.message);
+        let has_trailer = trailers.iter().any(|trailer| trailer.target != Target::Elsewhere);
+        if fix.parents.len() != 1 || claims.is_revert() || (!has_trailer && !self.is_clearly_a_fix(&fix)?) {
             return Ok(TrailerReview { fix, remarks });
         }
-        let analysis = self.blind.analyze(&fix.clone().into(), false).succeeded()?;
-        let best = analysis.answers().next().filter(|best| best.confidence() > Confidence::Low);
-        let mut in_prose = claims.culprits.iter().filter_map(|digits| repo.commit_named(digits));
-        let in_prose = in_prose.find(|&id| repo.reaches(&fix.parents, id).unwrap_or(false));
-        if let Some(culprit) = in_prose.or(best.map(|best| best.local_id())).filter(|_| !has_trailer) {
+        let analysis = self.blind.find_culprit(&fix.clone().into()).succeeded()?;
+        let best = analysis.answers().next();
+        let inferred = best.filter(|best| best.confidence() > Confidence::Low).map(Candidate::local_id);
+        if !has_trailer && let Some(culprit) = culprit_in_prose(self.blind.repo(), &fix, &claims).or(inferred) {
             let text = "this looks like a fix, but no trailer names its culprit".into();
             remarks.push(TrailerRemark { flaw: TrailerFlaw::NoTrailer, text, line: None, instead: Some(culprit) });
         }
-        for remark in
-            remarks.iter_mut().filter(|remark| matches!(remark.flaw, TrailerFlaw::Malformed | TrailerFlaw::NoAncestor))
-        {
-            remark.instead = remark.instead.or(best.map(|best| best.local_id()));
+        for remark in &mut remarks {
+            if matches!(remark.flaw, TrailerFlaw::Malformed | TrailerFlaw::NoAncestor) {
+                remark.instead = remark.instead.or(inferred);
+            }
         }
-        remarks.extend(contradiction(&analysis, &named));
+        remarks.extend(contradiction(&analysis, &named_ancestors));
         Ok(TrailerReview { fix, remarks })
     }
 
-    fn is_clear_fix(&self, fix: &Fix) -> Result<bool> {
-        let selection = self.selector.select(self.blind.repo(), &self.blind.options, fix, None)?;
-        Ok(selection.is_some_and(|one| one.by != SelectedBy::Classifier || one.grounds.probability >= CLEAR_FROM))
+    /// Returns `Fixes:`, and the words with which the project's own trailer starts.
+    fn trailer_keys(&self) -> Vec<&str> {
+        let own_key = self.template.split('%').next().unwrap_or_default().trim_end();
+        ["Fixes:", own_key].into_iter().filter(|key| !key.is_empty()).collect()
     }
 
-    /// The ancestor that the trailer stands for, and what is wrong with it.
-    fn check(&self, fix: &Fix, trailer: &TrailerLine<'_>) -> Result<(Option<Id>, Option<TrailerRemark>)> {
+    fn is_clearly_a_fix(&self, fix: &Fix) -> Result<bool> {
+        let Some(selection) = self.selector.select(self.blind.repo(), &self.blind.options, fix, None)? else {
+            return Ok(false);
+        };
+        Ok(selection.by != SelectedBy::Classifier || selection.grounds.probability >= ASK_FOR_TRAILER_FROM)
+    }
+
+    fn check_trailer(&self, fix: &Fix, trailer: &TrailerLine<'_>) -> Result<CheckedTrailer> {
         let repo = self.blind.repo();
-        let remark =
-            |flaw, text: String, instead| Some(TrailerRemark { flaw, text, line: Some(trailer.line.into()), instead });
         let (digits, quoted) = match &trailer.target {
-            Target::Elsewhere => return Ok((None, None)),
+            Target::Elsewhere => return Ok(CheckedTrailer::default()),
             Target::Malformed(cause) => {
-                let words = trailer.line.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() >= 4);
-                let meant = words.filter_map(|digits| repo.commit_named(digits)).next();
-                let meant = meant.filter(|&id| repo.reaches(&fix.parents, id).unwrap_or(false));
-                return Ok((None, remark(TrailerFlaw::Malformed, format!("the trailer is malformed: {cause}"), meant)));
+                let text = format!("the trailer is malformed: {cause}");
+                let meant = ancestor_meant_by(repo, fix, trailer.line);
+                let remark = remark_on(trailer, TrailerFlaw::Malformed, text, meant);
+                return Ok(CheckedTrailer { ancestor: None, remark: Some(remark) });
             }
             Target::Commit(digits, quoted) => (*digits, quoted.as_deref()),
         };
-        let commit = repo.commit_named(digits);
-        if let Some(id) = commit
-            && repo.reaches(&fix.parents, id)?
+        let named = repo.commit_named(digits);
+        if let Some(id) = named
+            && repo.dag().reaches(&fix.parents, id)?
         {
             let subject = repo.commit(id)?.subject();
-            return Ok(match quoted {
-                Some(quoted) if !is_quotation(quoted, &subject) => {
-                    let text = format!("the subject of {digits} is \"{subject}\", not what the trailer quotes");
-                    (Some(id), remark(TrailerFlaw::WrongSubject, text, Some(id)))
-                }
-                None if self.template.contains("%s") => {
-                    (Some(id), remark(TrailerFlaw::NoSubject, "the trailer quotes no subject".into(), Some(id)))
-                }
-                _ => (Some(id), None),
-            });
+            let flaw = self.flaw_of_quotation(digits, quoted, &subject);
+            let remark = flaw.map(|(flaw, text)| remark_on(trailer, flaw, text, Some(id)));
+            return Ok(CheckedTrailer { ancestor: Some(id), remark });
         }
-        let subject = commit.map(|id| repo.commit(id)).transpose()?.map(|commit| commit.subject());
-        let local = subject.as_deref().or(quoted).map(|subject| namesake(repo, fix, subject)).transpose()?.flatten();
-        let is_upstream = !Claims::parse(&fix.message).picked_from.is_empty()
-            || commit.map_or(Ok(false), |id| repo.is_published(id))?;
-        let (flaw, cause) = match commit {
-            _ if local.is_some() && is_upstream => {
-                (TrailerFlaw::UpstreamHash, "is not on this branch, which has that commit under another hash")
+        let copy = copy_on_branch(repo, fix, named, quoted)?;
+        let (flaw, cause) = why_not_an_ancestor(repo, fix, named, copy)?;
+        Ok(CheckedTrailer { ancestor: copy, remark: Some(remark_on(trailer, flaw, format!("{digits} {cause}"), copy)) })
+    }
+
+    /// Returns what is wrong with the subject that a trailer quotes for an ancestor, and a sentence that says so.
+    fn flaw_of_quotation(&self, digits: &str, quoted: Option<&str>, subject: &str) -> Option<(TrailerFlaw, String)> {
+        match quoted {
+            Some(quoted) if !is_faithful_quotation(quoted, subject) => {
+                let text = format!("the subject of {digits} is \"{subject}\", not what the trailer quotes");
+                Some((TrailerFlaw::WrongSubject, text))
             }
-            _ if local.is_none() && is_cut_short(repo, fix)? => {
-                (TrailerFlaw::Unverifiable, "may lie beyond the end of this shallow clone")
+            None if self.template.contains("%s") => {
+                Some((TrailerFlaw::NoSubject, "the trailer quotes no subject".into()))
             }
-            Some(_) => (TrailerFlaw::NoAncestor, "is not an ancestor of this commit"),
-            None => (TrailerFlaw::NoAncestor, "names no commit of this repository, or more than one"),
-        };
-        Ok((local, remark(flaw, format!("{digits} {cause}"), local)))
+            _ => None,
+        }
+    }
+}
+
+fn remark_on(trailer: &TrailerLine<'_>, flaw: TrailerFlaw, text: String, instead: Option<Id>) -> TrailerRemark {
+    TrailerRemark { flaw, text, line: Some(trailer.line.into()), instead }
+}
+
+/// Returns the first ancestor that the message blames outside a trailer.
+fn culprit_in_prose(repo: &Repo, fix: &Fix, claims: &Claims<'_>) -> Option<Id> {
+    claims.culprits.iter().filter_map(|digits| repo.commit_named(digits)).find(|&id| is_known_ancestor(repo, fix, id))
+}
+
+/// Returns the first commit whose hash stands anywhere in a malformed trailer, if that commit is an ancestor.
+fn ancestor_meant_by(repo: &Repo, fix: &Fix, line: &str) -> Option<Id> {
+    let words = line.split(|c: char| !c.is_ascii_alphanumeric());
+    let named = words.filter(|word| word.len() >= SHORTEST_ABBREVIATION).find_map(|word| repo.commit_named(word))?;
+    is_known_ancestor(repo, fix, named).then_some(named)
+}
+
+/// Tells whether the fix descends from a commit. This serves only suggestions, so an unreadable history is a plain no.
+fn is_known_ancestor(repo: &Repo, fix: &Fix, id: Id) -> bool {
+    repo.dag().reaches(&fix.parents, id).unwrap_or(false)
+}
+
+/// Tells whether a quotation says nothing that the subject does not. It may be cut short.
+fn is_faithful_quotation(quoted: &str, subject: &str) -> bool {
+    quotes_subject(quoted, subject) && count_letters(quoted) <= count_letters(subject)
+}
+
+/// Counts the letters and digits of a subject, up to the number of its pull request.
+fn count_letters(subject: &str) -> usize {
+    subject.split(" (#").next().unwrap_or(subject).chars().filter(|c| c.is_alphanumeric()).count()
+}
+
+/// Returns the ancestor that the named commit became when it was rebased or picked after the trailer was written.
+fn copy_on_branch(repo: &Repo, fix: &Fix, named: Option<Id>, quoted: Option<&str>) -> Result<Option<Id>> {
+    match (named, quoted) {
+        (Some(named), _) => Copies::nearest_with_subject(repo, &repo.commit(named)?.subject(), &fix.parents),
+        (None, Some(quoted)) => Copies::nearest_with_subject(repo, quoted, &fix.parents),
+        (None, None) => Ok(None),
     }
 }
 
-/// A quotation may be cut short, but says nothing that the subject does not.
-fn is_quotation(quoted: &str, subject: &str) -> bool {
-    let letters = |text: &str| text.split(" (#").next().unwrap_or(text).chars().filter(|c| c.is_alphanumeric()).count();
-    quotes_subject(quoted, subject) && letters(quoted) <= letters(subject)
+/// Returns the flaw of a trailer whose hash is of no ancestor, and the words that follow the hash in the remark.
+fn why_not_an_ancestor(
+    repo: &Repo,
+    fix: &Fix,
+    named: Option<Id>,
+    copy: Option<Id>,
+) -> Result<(TrailerFlaw, &'static str)> {
+    let is_backport = !Claims::parse(&fix.message).picked_from.is_empty();
+    let is_upstream_hash = is_backport || named.map_or(Ok(false), |id| repo.is_published(id))?;
+    Ok(if copy.is_some() && is_upstream_hash {
+        (TrailerFlaw::UpstreamHash, "is not on this branch, which has that commit under another hash")
+    } else if copy.is_none() && is_history_cut_short(repo, fix)? {
+        (TrailerFlaw::Unverifiable, "may lie beyond the end of this shallow clone")
+    } else if named.is_some() {
+        (TrailerFlaw::NoAncestor, "is not an ancestor of this commit")
+    } else {
+        (TrailerFlaw::NoAncestor, "names no commit of this repository, or more than one")
+    })
 }
 
-fn namesake(repo: &Repo, fix: &Fix, subject: &str) -> Result<Option<Id>> {
-    for step in repo.ancestors(&fix.parents).take(SEARCHED_COMMITS) {
-        let (id, _) = step?;
-        let own = repo.commit(id)?.subject();
-        if own.contains(subject) && quotes_subject(subject, &own) && !own.starts_with("Revert \"") {
-            return Ok(Some(id));
-        }
+/// Tells whether the fix's history runs into the end of a shallow clone.
+fn is_history_cut_short(repo: &Repo, fix: &Fix) -> Result<bool> {
+    if !repo.is_shallow() {
+        return Ok(false);
     }
-    Ok(None)
-}
-
-fn is_cut_short(repo: &Repo, fix: &Fix) -> Result<bool> {
     let tips = fix.id.map_or(fix.parents.clone(), |id| vec![id]);
-    for step in repo.ancestors(&tips).take_while(|_| repo.is_shallow()) {
-        if repo.is_shallow_boundary(step?.0) {
+    for id in repo.dag().ancestors(&tips).ids() {
+        if repo.is_shallow_boundary(id?) {
             return Ok(true);
         }
     }
     Ok(false)
 }
 
+/// Returns a remark when the code points firmly to a commit that none of the trailers names.
 fn contradiction(analysis: &Analysis, named: &[Id]) -> Option<TrailerRemark> {
-    let best = analysis.answers().next().filter(|best| best.confidence() == Confidence::High)?;
+    let best = analysis.answers().next()?;
+    let is_firm = best.confidence() == Confidence::High
+        && best.probability().is_none_or(|probability| probability >= CONTRADICT_FROM);
     let agrees =
         analysis.answers().any(|answer| named.contains(&answer.local_id()) || named.contains(&answer.commit.id));
-    (!named.is_empty() && !agrees && best.probability().is_none_or(|probability| probability >= FIRM_FROM)).then(|| {
-        let odds = best.percent().map(|percent| format!(" ({percent})")).unwrap_or_default();
-        let evidence = best.evidence.first().map(|evidence| format!(": it {}", evidence.text)).unwrap_or_default();
-        let text = format!("the code points to another commit{odds}{evidence}");
-        TrailerRemark { flaw: TrailerFlaw::PointsElsewhere, text, line: None, instead: Some(best.local_id()) }
-    })
+    if named.is_empty() || agrees || !is_firm {
+        return None;
+    }
+    let odds = best.percent().map(|percent| format!(" ({percent})")).unwrap_or_default();
+    let evidence = best.evidence.first().map(|evidence| format!(": it {}", evidence.text)).unwrap_or_default();
+    let text = format!("the code points to another commit{odds}{evidence}");
+    Some(TrailerRemark { flaw: TrailerFlaw::PointsElsewhere, text, line: None, instead: Some(best.local_id()) })
 }

@@ -1,4 +1,6 @@
-//! Commit objects, read as leniently as git reads them: gix refuses an author with no e-mail.
+//! Reads commit objects, and finds the commits that messages name.
+//!
+//! Commits are parsed here, as leniently as git parses them, because gix refuses an author with no e-mail address.
 
 use std::sync::Arc;
 
@@ -11,27 +13,21 @@ use crate::base::error::{Error, Result};
 use crate::data::{Commit, Fix, Id, Signature, Subject, Time};
 use crate::text::message::{Claims, Project, issue_references_within, scrub};
 
-/// The first second of the year 9999, past which no calendar library follows.
+/// This is the first second of the year 9999, past which no calendar library follows.
 const LAST_DATE: i64 = 253_370_764_800;
+/// A time zone is written as `hhmm`, and lies less than a day from UTC.
+const FARTHEST_ZONE: i32 = 2359;
+/// A search by message gives up after this many ancestors, since it must read each one.
+const RECENT_ANCESTORS: usize = 20_000;
+/// A message may list any number of hashes, and only this many are looked up.
+const MOST_NAMED_COMMITS: usize = 20;
 
 impl Repo {
     pub fn commit(&self, id: Id) -> Result<Arc<Commit>> {
-        self.caches.commits.get_or(id, || {
-            let bytes = self.read(id, Kind::Commit)?;
-            let (header, message) = bytes.split_once_str("\n\n").unwrap_or((&bytes, b""));
-            let field = |name: &str| header.lines().find_map(|line| line.strip_prefix(name.as_bytes()));
-            let encoding = field("encoding ").and_then(declared_encoding).unwrap_or(encoding_rs::UTF_8);
-            let decode = |bytes| encoding.decode_without_bom_handling(bytes).0;
-            let signature = |name: &str| parse_signature(&decode(field(name).unwrap_or_default()));
-            Ok(Arc::new(Commit {
-                id,
-                author: signature("author "),
-                committer: signature("committer "),
-                message: decode(message).into_owned(),
-            }))
-        })
+        self.caches.commits.get_or(id, || Ok(Arc::new(parse_commit(id, &self.read(id, Kind::Commit)?))))
     }
 
+    /// Returns a commit in the role of a fix.
     pub fn fix(&self, id: Id) -> Result<Fix> {
         let commit = self.commit(id)?;
         Ok(Fix {
@@ -44,7 +40,23 @@ impl Repo {
         })
     }
 
-    /// The projects that the remotes lead to.
+    /// Returns the tips and their ancestors, nearest first, as far back as a search by message goes.
+    pub fn recent_ancestors(&self, tips: &[Id]) -> impl Iterator<Item = Result<Arc<Commit>>> {
+        self.dag().ancestors(tips).ids().take(RECENT_ANCESTORS).map(|id| self.commit(id?))
+    }
+
+    /// Returns the nearest of those commits that is wanted.
+    pub fn find_recent_ancestor(&self, tips: &[Id], is_wanted: impl Fn(&Commit) -> Result<bool>) -> Result<Option<Id>> {
+        for commit in self.recent_ancestors(tips) {
+            let commit = commit?;
+            if is_wanted(&commit)? {
+                return Ok(Some(commit.id));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Returns the projects that the remotes lead to.
     pub fn projects(&self) -> &[Project] {
         self.projects.get_or_init(|| {
             let urls =
@@ -53,19 +65,21 @@ impl Repo {
         })
     }
 
+    /// Returns the issues that a message cites, reading links in the light of this repository's projects.
     pub fn issues_cited(&self, message: &str) -> Vec<String> {
         issue_references_within(message, || self.projects())
     }
 
-    /// The commit that a hash in a message stands for, if exactly one is present.
+    /// Returns the commit that a hash in a message stands for, or `None` unless exactly one commit has those digits.
     pub fn commit_named(&self, digits: &str) -> Option<Id> {
         let is_commit =
             |id: &Id| self.objects.header(*id).ok().flatten().is_some_and(|header| header.kind == Kind::Commit);
         let mut commits = self.objects.starting_with(digits).into_iter().filter(is_commit);
-        commits.next().filter(|_| commits.next().is_none())
+        let first = commits.next()?;
+        commits.next().is_none().then_some(first)
     }
 
-    /// The same, less exactly, for the many hashes in old messages.
+    /// Does what [`Self::commit_named`] does, faster and less exactly, for the many hashes in old messages.
     pub fn commit_cited(&self, digits: &str) -> Option<Id> {
         match self.objects.quickly_starting_with(digits)[..] {
             [] => None,
@@ -74,14 +88,11 @@ impl Repo {
         }
     }
 
-    /// The commits that a message blames, reverts or mentions, with their subjects.
+    /// Returns the commits that a message blames, reverts or mentions, each with its subject.
     pub fn commits_named_in(&self, message: &str) -> Result<Vec<(Id, String)>> {
         let claims = Claims::parse(message);
-        let named = [claims.culprits, claims.reverts, claims.mentions]
-            .concat()
-            .into_iter()
-            .take(20)
-            .filter_map(|digits| self.commit_named(digits));
+        let hashes = [claims.culprits, claims.reverts, claims.mentions].concat();
+        let named = hashes.into_iter().take(MOST_NAMED_COMMITS).filter_map(|digits| self.commit_named(digits));
         named.map(|id| Ok((id, self.commit(id)?.subject()))).collect()
     }
 
@@ -91,63 +102,60 @@ impl Repo {
         Ok(subject.clone().with_message(message))
     }
 
-    /// The oldest commit of which this one is a cherry-pick, and which some branch or tag reaches; else the commit itself.
-    pub fn original_of(&self, id: Id) -> Result<Id> {
-        let mut chain = vec![id];
-        loop {
-            let latest = chain[chain.len() - 1];
-            let commit = self.commit(latest)?;
-            let sources = Claims::parse(&commit.message).picked_from;
-            match sources.iter().filter_map(|digits| self.commit_named(digits)).find(|source| !chain.contains(source)) {
-                Some(source) => chain.push(source),
-                None => break,
-            }
-        }
-        for &source in chain[1..].iter().rev() {
-            if self.is_kept(source)? {
-                return Ok(source);
-            }
-        }
-        Ok(id)
-    }
-
-    /// The person's canonical name and address.
+    /// Returns the person's canonical name and address, according to the mailmap.
     pub fn mailmapped(&self, person: &Signature) -> Signature {
-        let mailmap = self.mailmap.get_or_init(|| {
-            let setting = |key: &str| self.config.string(key).ok().flatten();
-            // As in git, a mailmap that cannot be read maps nobody.
-            let sources = [
-                self.project_file(".mailmap").ok().flatten(),
-                setting("mailmap.blob")
-                    .and_then(|name| self.git.run(["cat-file", "blob", "--end-of-options", name]).ok()),
-                setting("mailmap.file").and_then(|file| std::fs::read(self.path_from_top(file)).ok()),
-            ];
-            gix::mailmap::Snapshot::from_bytes(&sources.into_iter().flatten().collect::<Vec<_>>().join(&b'\n'))
-        });
         let written = gix::actor::SignatureRef {
             name: person.name.as_str().into(),
             email: person.email.as_str().into(),
             time: "",
         };
-        let canonical = mailmap.resolve_cow(written);
+        let canonical = self.mailmap.get_or_init(|| self.read_mailmap()).resolve_cow(written);
         Signature { name: canonical.name.to_string(), email: canonical.email.to_string(), time: person.time }
+    }
+
+    /// Joins the three mailmaps that git reads. As in git, one that cannot be read maps nobody.
+    fn read_mailmap(&self) -> gix::mailmap::Snapshot {
+        let setting = |key: &str| self.config.string(key).ok().flatten();
+        let sources = [
+            self.project_file(".mailmap").ok().flatten(),
+            setting("mailmap.blob").and_then(|name| self.git.run(["cat-file", "blob", "--end-of-options", name]).ok()),
+            setting("mailmap.file").and_then(|file| std::fs::read(self.path_from_top(file)).ok()),
+        ];
+        gix::mailmap::Snapshot::from_bytes(&sources.into_iter().flatten().collect::<Vec<_>>().join(&b'\n'))
     }
 }
 
-/// A commit's tree and parents.
-pub(super) fn parse_links(id: Id, bytes: &[u8]) -> Result<(Id, Vec<Id>)> {
-    let parse = |digits: Option<&[u8]>| {
-        digits
-            .and_then(|digits| Id::from_hex(digits).ok())
-            .ok_or_else(|| Error::new(format!("commit {id} is corrupt: bad tree or parent line")))
+fn parse_commit(id: Id, bytes: &[u8]) -> Commit {
+    let (header, message) = bytes.split_once_str("\n\n").unwrap_or((bytes, b""));
+    let encoding = header_field(header, "encoding ").and_then(declared_encoding).unwrap_or(encoding_rs::UTF_8);
+    let decode = |bytes| {
+        let (text, _had_errors) = encoding.decode_without_bom_handling(bytes);
+        text
     };
+    Commit {
+        id,
+        author: parse_signature(&decode(header_field(header, "author ").unwrap_or_default())),
+        committer: parse_signature(&decode(header_field(header, "committer ").unwrap_or_default())),
+        message: decode(message).into_owned(),
+    }
+}
+
+/// Returns the rest of the first line that starts with `key`.
+fn header_field<'h>(header: &'h [u8], key: &str) -> Option<&'h [u8]> {
+    header.lines().find_map(|line| line.strip_prefix(key.as_bytes()))
+}
+
+/// Returns a commit's tree and its parents, for which the start of its bytes is enough.
+pub(super) fn parse_links(id: Id, bytes: &[u8]) -> Result<(Id, Vec<Id>)> {
+    let corrupt = || Error::new(format!("commit {id} is corrupt: bad tree or parent line"));
+    let parse_id = |digits: &[u8]| Id::from_hex(digits).map_err(|_| corrupt());
     let mut lines = bytes.lines();
-    let tree = parse(lines.next().and_then(|line| line.strip_prefix(b"tree ")))?;
-    let parents = lines.map_while(|line| line.strip_prefix(b"parent ")).map(|digits| parse(Some(digits)));
+    let tree = parse_id(lines.next().and_then(|line| line.strip_prefix(b"tree ")).ok_or_else(corrupt)?)?;
+    let parents = lines.map_while(|line| line.strip_prefix(b"parent ")).map(parse_id);
     Ok((tree, parents.collect::<Result<_>>()?))
 }
 
-/// Git takes iconv's names, of which a few are not the web's.
+/// Returns the encoding that a commit's header names. Git takes iconv's names, of which a few are not the web's.
 fn declared_encoding(name: &[u8]) -> Option<&'static Encoding> {
     match &name.to_ascii_lowercase()[..] {
         b"latin-1" => Some(encoding_rs::WINDOWS_1252),
@@ -161,25 +169,27 @@ fn declared_encoding(name: &[u8]) -> Option<&'static Encoding> {
     }
 }
 
+/// Reads `Name <address> seconds zone`, any part of which may be missing.
 pub(super) fn parse_signature(line: &str) -> Signature {
-    let (name, email, date) = match (line.split_once('<'), line.rsplit_once('>')) {
-        (Some((name, rest)), Some((_, date))) => (name, rest.split('>').next().unwrap_or_default(), date),
-        _ => {
-            let name = line.trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, ' ' | '+' | '-'));
-            (name, "", &line[name.len()..])
-        }
-    };
-    let mut date = date.split_whitespace();
-    let seconds =
-        date.next().and_then(|seconds| seconds.parse().ok()).filter(|seconds| (0..LAST_DATE).contains(seconds));
-    let zone: i32 =
-        date.next().and_then(|zone| zone.parse().ok()).filter(|zone| (-2359..=2359).contains(zone)).unwrap_or(0);
-    let offset = (zone / 100 * 60 + zone % 100) * 60;
-    Signature {
-        name: name.trim().to_owned(),
-        email: email.to_owned(),
-        time: seconds.map(|seconds| Time { seconds, offset }),
+    if let Some((name, rest)) = line.split_once('<')
+        && let Some((_, date)) = line.rsplit_once('>')
+    {
+        let email = rest.split('>').next().unwrap_or_default();
+        return Signature { name: name.trim().to_owned(), email: email.to_owned(), time: parse_time(date) };
     }
+    let name = line.trim_end_matches(|c: char| c.is_ascii_digit() || matches!(c, ' ' | '+' | '-'));
+    Signature { name: name.trim().to_owned(), email: String::new(), time: parse_time(&line[name.len()..]) }
+}
+
+/// Reads `seconds zone`. It returns `None` for a date outside the calendar, and takes an impossible zone for UTC.
+fn parse_time(date: &str) -> Option<Time> {
+    let mut words = date.split_whitespace();
+    let seconds = words.next()?.parse().ok().filter(|seconds| (0..LAST_DATE).contains(seconds))?;
+    let written_zone = words.next().and_then(|zone| zone.parse::<i32>().ok());
+    let zone = written_zone.filter(|zone| (-FARTHEST_ZONE..=FARTHEST_ZONE).contains(zone)).unwrap_or(0);
+    let hours = zone / 100;
+    let minutes = zone % 100;
+    Some(Time { seconds, offset: (hours * 60 + minutes) * 60 })
 }
 
 #[cfg(test)]

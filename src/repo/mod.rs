@@ -6,6 +6,7 @@ mod cache;
 mod commit_graph;
 mod commits;
 mod config;
+mod copies;
 mod dag;
 mod file_history;
 mod git;
@@ -32,6 +33,7 @@ use gix::bstr::ByteSlice;
 
 pub use cache::Memo;
 pub use config::{Config, ConfigValue};
+pub use copies::{ChangeEffect, ChangeFingerprint, CodeComparison, Copies, CopyFamily, CopyRule, SearchedHistory};
 pub use dag::{Ancestor, BitSet, CommitSet, Dag, Reachable, Subgraph, Topology};
 pub use file_history::Revision;
 pub use patch::FileDiff;

@@ -1,95 +1,143 @@
-//! The commits that must come before a pick that conflicts.
+//! Finds the commits that must come before a pick that conflicts.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::Branch;
-use super::picks::{Conflict, Draft, Tried};
+use super::branch::Branch;
+use super::picks::{Conflict, ConflictingLines, PickResult, TrialBranch};
 use crate::base::error::Result;
 use crate::data::{Id, PickOutcome};
-use crate::text::lines::{Whitespace, map_range_back};
+use crate::repo::{Repo, Revision};
+use crate::text::lines::{Hunk, Whitespace, map_range_back};
 
 /// A longer chain is no backport any more, and only its last links are named.
 const MOST_DEPENDENCIES: usize = 8;
-/// A commit of more files is named, but not tried.
+/// A dependency that changes more files than this is named, but not tried.
 const MOST_FILES: usize = 100;
 
-/// `first` are commits that it waits for in any case.
-pub fn explain(
-    branch: &Branch<'_>,
-    draft: &Draft<'_>,
-    id: Id,
-    conflicts: &[Conflict],
-    first: &[Id],
-) -> Result<PickOutcome> {
-    let mut direct = first.to_vec();
-    add_authors(branch, draft, conflicts, &mut direct)?;
-    let paths = conflicts.iter().map(|conflict| conflict.path.clone()).collect();
-    let mut chain = direct.clone();
-    while !chain.is_empty() && chain.len() <= MOST_DEPENDENCIES {
-        let Some(conflicts) = first_conflict(branch, draft, &chain, id)? else {
-            // A commit that only came near the lines may not be needed after all.
-            for spare in chain.clone().into_iter().filter(|spare| !first.contains(spare)) {
-                let shorter: Vec<Id> = chain.iter().copied().filter(|&other| other != spare).collect();
-                if !shorter.is_empty() && first_conflict(branch, draft, &shorter, id)?.is_none() {
-                    chain = shorter;
-                }
+/// A needed fix that cannot simply be picked.
+pub struct BlockedPick<'a> {
+    pub id: Id,
+    /// The branch with the clean picks that come before this one.
+    pub onto: TrialBranch<'a>,
+    pub conflicts: Vec<Conflict>,
+    /// The blocked fixes that this one mends, and so waits for in any case.
+    pub awaited: Vec<Id>,
+}
+
+impl BlockedPick<'_> {
+    /// Picks the commits that wrote the conflicting lines first, then those that they conflict over, and so on, until
+    /// the fix applies. If it never does, only the direct dependencies are named.
+    pub fn find_dependencies(&self, branch: &Branch<'_>) -> Result<PickOutcome> {
+        let repo = branch.scene.repo;
+        let paths = self.conflicts.iter().map(|conflict| conflict.path.clone()).collect();
+        let mut direct = self.awaited.clone();
+        self.add_editors(branch, &self.conflicts, &mut direct)?;
+        let mut chain = direct.clone();
+        while !chain.is_empty() && chain.len() <= MOST_DEPENDENCIES {
+            let Some(conflicts) = self.first_conflicts(repo, &chain)? else {
+                let depends_on = self.shortened(repo, chain)?;
+                return Ok(PickOutcome { conflicts: paths, depends_on, clean_after_dependencies: true });
+            };
+            let length_before = chain.len();
+            self.add_editors(branch, &conflicts, &mut chain)?;
+            if chain.len() == length_before {
+                break;
             }
-            return Ok(PickOutcome { conflicts: paths, depends_on: chain, clean_after_dependencies: true });
-        };
-        let known = chain.len();
-        add_authors(branch, draft, &conflicts, &mut chain)?;
-        if chain.len() == known {
-            break;
         }
+        direct.drain(..direct.len().saturating_sub(MOST_DEPENDENCIES));
+        Ok(PickOutcome { conflicts: paths, depends_on: direct, clean_after_dependencies: false })
     }
-    direct.drain(..direct.len().saturating_sub(MOST_DEPENDENCIES));
-    Ok(PickOutcome { conflicts: paths, depends_on: direct, clean_after_dependencies: false })
-}
 
-fn first_conflict(branch: &Branch<'_>, draft: &Draft<'_>, chain: &[Id], last: Id) -> Result<Option<Vec<Conflict>>> {
-    let mut draft = draft.clone();
-    for &id in chain.iter().chain([&last]) {
-        if id != last && branch.scene.repo.changes(id)?.len() > MOST_FILES {
-            return Ok(Some(Vec::new()));
+    /// Picks the chain and then the fix. Returns the conflicts of the first pick that fails, or `None` when all apply.
+    /// A commit that is too large to try fails with no conflicts.
+    fn first_conflicts(&self, repo: &Repo, chain: &[Id]) -> Result<Option<Vec<Conflict>>> {
+        let mut trial = self.onto.clone();
+        for &id in chain.iter().chain([&self.id]) {
+            if id != self.id && repo.changes(id)?.len() > MOST_FILES {
+                return Ok(Some(Vec::new()));
+            }
+            if let PickResult::Conflicts(conflicts) = trial.pick(id)? {
+                return Ok(Some(conflicts));
+            }
         }
-        if let Tried::Conflicts(conflicts) = draft.pick(id)? {
-            return Ok(Some(conflicts));
-        }
+        Ok(None)
     }
-    Ok(None)
-}
 
-/// Adds the commits that changed the conflicting lines since the fork and that the draft lacks, keeping the oldest first.
-fn add_authors(branch: &Branch<'_>, draft: &Draft<'_>, conflicts: &[Conflict], found: &mut Vec<Id>) -> Result<()> {
-    let repo = branch.scene.repo;
-    for place in conflicts.iter().filter_map(|conflict| conflict.place.clone()) {
-        let (mut pending, mut seen, before) = (vec![place], FxHashSet::default(), found.len());
-        while let Some((version, lines)) = pending.pop().filter(|_| found.len() - before <= MOST_DEPENDENCIES) {
-            if branch.history.contains(version.commit) {
+    /// Drops from a chain that applies each commit that only came near the lines, and is not needed after all.
+    fn shortened(&self, repo: &Repo, mut chain: Vec<Id>) -> Result<Vec<Id>> {
+        for spare in chain.clone().into_iter().filter(|id| !self.awaited.contains(id)) {
+            let shorter: Vec<Id> = chain.iter().copied().filter(|&id| id != spare).collect();
+            if !shorter.is_empty() && self.first_conflicts(repo, &shorter)?.is_none() {
+                chain = shorter;
+            }
+        }
+        Ok(chain)
+    }
+
+    /// Adds to the chain the commits that changed the conflicting lines since the fork and that the branch lacks. The
+    /// chain stays ordered oldest first.
+    fn add_editors(&self, branch: &Branch<'_>, conflicts: &[Conflict], chain: &mut Vec<Id>) -> Result<()> {
+        for lines in conflicts.iter().filter_map(|conflict| conflict.lines.clone()) {
+            self.add_editors_of_lines(branch, lines, chain)?;
+        }
+        chain.sort_by_key(|&id| branch.scene.catalog.graph.position(id));
+        Ok(())
+    }
+
+    fn add_editors_of_lines(&self, branch: &Branch<'_>, start: ConflictingLines, chain: &mut Vec<Id>) -> Result<()> {
+        let repo = branch.scene.repo;
+        let longest_chain = chain.len() + MOST_DEPENDENCIES;
+        let mut pending = vec![start];
+        let mut visited = FxHashSet::default();
+        while chain.len() <= longest_chain
+            && let Some(lines) = pending.pop()
+        {
+            if branch.history.contains(lines.version.commit) {
                 continue;
             }
-            let revision = repo.last_change(&version)?;
+            let revision = repo.last_change(&lines.version)?;
             let id = revision.version.commit;
-            if branch.history.contains(id) || !seen.insert(id) {
+            if branch.history.contains(id) || !visited.insert(id) {
                 continue;
             }
-            let mut touches = revision.parents.is_empty();
-            for parent in &revision.parents {
-                let Some(hunks) = repo.hunks(parent.blob, version.blob, Whitespace::Counts)? else {
-                    touches = true;
-                    pending.push((parent.clone(), lines.clone()));
-                    continue;
-                };
-                let meets = |start: u32, end: u32| lines.iter().any(|range| start <= range.end && range.start <= end);
-                touches |= hunks.iter().any(|hunk| meets(hunk.after.start, hunk.after.end));
-                pending.push((parent.clone(), lines.iter().map(|range| map_range_back(&hunks, range)).collect()));
-            }
-            let is_new = !found.contains(&id) && !draft.picked.contains(&id);
-            if touches && is_new && repo.parents(id)?.len() == 1 && branch.copy_of(id)?.is_none() {
-                found.push(id);
+            let touches_lines = follow_into_parents(repo, &revision, &lines, &mut pending)?;
+            let is_new = !chain.contains(&id) && !self.onto.picked.contains(&id);
+            if touches_lines && is_new && repo.parents(id)?.len() == 1 && branch.copy_of(id)?.is_none() {
+                chain.push(id);
             }
         }
+        Ok(())
     }
-    found.sort_by_key(|&id| branch.scene.catalog.graph.position(id));
-    Ok(())
+}
+
+/// Adds to `pending` where the lines stand in each parent of a revision, and tells whether the revision touched them.
+fn follow_into_parents(
+    repo: &Repo,
+    revision: &Revision,
+    lines: &ConflictingLines,
+    pending: &mut Vec<ConflictingLines>,
+) -> Result<bool> {
+    let mut touches_lines = revision.parents.is_empty();
+    for parent in &revision.parents {
+        let ranges = match repo.hunks(parent.blob, lines.version.blob, Whitespace::Counts)? {
+            Some(hunks) => {
+                touches_lines |= hunks.iter().any(|hunk| lines.ranges.iter().any(|range| adjoins(hunk, range)));
+                lines.ranges.iter().map(|range| map_range_back(&hunks, range)).collect()
+            }
+            // Any change to a file that is not text touches all of it.
+            None => {
+                touches_lines = true;
+                lines.ranges.clone()
+            }
+        };
+        pending.push(ConflictingLines { version: parent.clone(), ranges });
+    }
+    Ok(touches_lines)
+}
+
+/// Tells whether a hunk overlaps the lines or lies right next to them, which is enough for git to see a conflict.
+fn adjoins(hunk: &Hunk, lines: &Range<u32>) -> bool {
+    hunk.after.start <= lines.end && lines.start <= hunk.after.end
 }

@@ -1,181 +1,221 @@
-//! Whether a branch needs one fix.
+//! Decides whether a branch needs one fix.
+//!
+//! That takes two steps. The facts about a fix are gathered on their own, so many fixes can be examined at once. The
+//! fix is judged afterwards, in order, because a branch also needs a fix whose culprit it is about to take.
 
-use super::{Branch, Examiner};
+use super::branch::Branch;
+use super::fix_finder::Examiner;
 use crate::base::error::Result;
 use crate::data::{
     Analysis, BackportNeed, Candidate, Confidence, CopyMatch, Fix, Id, NeedReason, SelectedBy, Status, UnsureReason,
 };
-use crate::stages::releases::{Mend, Presence, Reading, Spread};
+use crate::repo::CodeComparison;
+use crate::stages::releases::{ChangeTracker, Mend, Presence};
 use crate::text::message::pattern;
 
-/// The probability from which the copies of a runner-up are looked for.
+/// The copies of a candidate that is no answer are looked for from this probability on.
 const SOUGHT_FROM: f64 = 0.05;
-/// What matters is not which candidate is the culprit, but whether the branch has it. With this share of the
-/// probability on the branch a fix is needed, and below the next share it is not.
+/// What matters is not which candidate is the culprit, but whether the branch has it. A fix is needed when the
+/// candidates on the branch have this share of the probability.
 const NEEDED_FROM: f64 = 0.3;
+/// Below this share it is not needed, and between the two it is unsure.
 const UNSURE_FROM: f64 = 0.2;
 
-struct Suspect {
+/// Returns the verdict on an earlier fix of the plan, or `None` for any other commit.
+pub type EarlierVerdict<'a> = &'a dyn Fn(Id) -> Option<NeedReason>;
+
+/// A commit that a fix's message says it follows up.
+pub struct FollowedCommit {
+    pub id: Id,
+    /// The branch's copy of it, which may be the commit itself.
+    pub copy_on_branch: Option<Id>,
+}
+
+impl FollowedCommit {
+    /// Returns why the branch needs a follow-up to this commit: it picked the commit, or the plan says that it should.
+    pub fn reason_to_follow(&self, earlier: EarlierVerdict<'_>) -> Option<NeedReason> {
+        match self.copy_on_branch {
+            Some(copy) => (copy != self.id).then_some(NeedReason::Took { original: self.id, copy }),
+            None => (earlier(self.id)?.need() == BackportNeed::Needed).then_some(NeedReason::FollowsNeeded(self.id)),
+        }
+    }
+}
+
+/// All that can be learnt of a fix without knowing what else will be picked.
+pub enum FixFacts {
+    /// No culprit could change the answer.
+    Settled(NeedReason),
+    Lacked(LackedFix),
+}
+
+impl FixFacts {
+    /// Returns the fix's analysis and its facts. Only a fix that the branch lacks is traced.
+    pub fn gather(finder: &Examiner<'_>, branch: &Branch<'_>, id: Id, fix: Fix) -> Result<(Analysis, Self)> {
+        let session = finder.pipeline;
+        let mut tracker = Mend::new(branch.scene, &fix)?;
+        tracker.whole.fingerprint.find_renamed_files_in(branch.tip)?;
+        if let Some(reason) = reason_if_taken(branch, id, &mut tracker)? {
+            let status = Status::Nothing("not traced, as the branch has it".into());
+            return Ok((Analysis::new(fix.into(), session.options.method.algorithm(), status), Self::Settled(reason)));
+        }
+        let analysis = session.find_culprit(&fix.into()).succeeded()?;
+        let lacked = LackedFix::new(branch, &tracker.whole, &analysis)?;
+        Ok((analysis, Self::Lacked(lacked)))
+    }
+
+    /// Returns the commits whose fix this surely is.
+    pub fn firm_culprits(&self) -> Vec<Id> {
+        match self {
+            Self::Settled(_) => Vec::new(),
+            Self::Lacked(fix) => fix.culprits.iter().filter(|culprit| culprit.is_firm).map(|firm| firm.id).collect(),
+        }
+    }
+
+    /// Returns why the branch does or does not need the fix with this id.
+    pub fn judge(&self, id: Id, followed: &[FollowedCommit], earlier: EarlierVerdict<'_>) -> NeedReason {
+        match self {
+            Self::Settled(reason) => *reason,
+            Self::Lacked(fix) => {
+                let by_message = followed.iter().find_map(|commit| commit.reason_to_follow(earlier));
+                fix.with_reservations(by_message.unwrap_or_else(|| fix.judge_by_culprits(id, earlier)))
+            }
+        }
+    }
+}
+
+/// A candidate for the culprit of a fix, and whether the branch has it.
+struct PossibleCulprit {
     id: Id,
+    /// Its probability. Where there are no probabilities, an answer weighs 1.
     weight: f64,
     /// Whether the fix must go with it, should it be picked.
     is_firm: bool,
     presence: Presence,
 }
 
-/// All that can be learnt of a fix without knowing what else will be picked.
-pub struct Facts {
-    /// When no culprit could change the answer.
-    settled: Option<NeedReason>,
-    suspects: Vec<Suspect>,
-    /// Whether the message or the diff names the culprits, so that any one of them is enough.
-    given: bool,
-    /// Whether it cites an advisory or is marked for stable, so that doubt counts for picking it.
-    urgent: bool,
-    reading: Reading,
-    doubt: Option<UnsureReason>,
-    reverted_on_branch: Option<Id>,
-    reverted_later: Option<Id>,
+impl PossibleCulprit {
+    /// Returns what the branch would need of the fix if this were its culprit.
+    fn verdict(&self, fix: Id, earlier: EarlierVerdict<'_>) -> NeedReason {
+        match (self.presence, earlier(self.id)) {
+            (Presence::Has(copy), _) if copy == self.id => NeedReason::HasCulprit(copy),
+            (Presence::Has(copy), _) => NeedReason::Took { original: self.id, copy },
+            (_, Some(NeedReason::RevertedLater(revert))) if revert == fix => NeedReason::RevertsUntaken(self.id),
+            (_, Some(planned)) if planned.need() == BackportNeed::Needed => NeedReason::FollowsNeeded(self.id),
+            (_, Some(planned)) if planned.need() == BackportNeed::Unsure => NeedReason::FollowsUnsure(self.id),
+            (Presence::Unsure { why, .. }, _) => NeedReason::Code(why),
+            (Presence::Lacks, _) => NeedReason::LacksCulprit(self.id),
+        }
+    }
 }
 
-impl Facts {
-    pub fn failed() -> Self {
-        Self::settled(NeedReason::Failed)
-    }
+/// What is known of a fix that the branch does not have.
+pub struct LackedFix {
+    /// The possible culprits, the likeliest first.
+    culprits: Vec<PossibleCulprit>,
+    /// Whether the message or the diff names the culprits, so that any one of them is enough.
+    are_culprits_given: bool,
+    /// Whether it cites an advisory or is marked for stable, so that doubt counts for picking it.
+    is_urgent: bool,
+    code_on_branch: CodeComparison,
+    /// Why the branch's code may be sound even if it has the culprit.
+    doubt: Option<UnsureReason>,
+    revert_on_branch: Option<Id>,
+    revert_upstream: Option<Id>,
+}
 
-    fn settled(because: NeedReason) -> Self {
-        let (suspects, reading) = Default::default();
-        let (doubt, reverted_on_branch, reverted_later) = (None, None, None);
-        Self {
-            settled: Some(because),
-            suspects,
-            given: false,
-            urgent: false,
-            reading,
-            doubt,
-            reverted_on_branch,
-            reverted_later,
-        }
-    }
-
-    /// Only a fix that the branch lacks is traced.
-    pub fn gather(examiner: &Examiner<'_>, branch: &Branch<'_>, id: Id, fix: &Fix) -> Result<(Analysis, Self)> {
-        let mut mend = Mend::new(branch.scene, fix)?;
-        mend.whole.imprint.follow_moves(branch.tip)?;
-        if let Some(because) = already_has(branch, id, &mut mend)? {
-            let (algorithm, status) =
-                (examiner.pipeline.options.method.algorithm(), "not traced, as the branch has it");
-            return Ok((
-                Analysis::new(fix.clone().into(), algorithm, Status::Nothing(status.into())),
-                Self::settled(because),
-            ));
-        }
-        let analysis = examiner.pipeline.analyze(&fix.clone().into(), false).succeeded()?;
-        let facts = Self::of_lacked(branch, &mend.whole, &analysis)?;
-        Ok((analysis, facts))
-    }
-
-    fn of_lacked(branch: &Branch<'_>, fix: &Spread<'_>, analysis: &Analysis) -> Result<Self> {
-        let given = analysis.answers().any(|answer| answer.basis.is_given());
-        let mut suspects = Vec::new();
+impl LackedFix {
+    fn new(branch: &Branch<'_>, fix: &ChangeTracker<'_>, analysis: &Analysis) -> Result<Self> {
+        let are_culprits_given = analysis.answers().any(|answer| answer.basis.is_given());
+        let mut culprits = Vec::new();
         for candidate in &analysis.candidates {
+            let id = candidate.local_id();
             let is_answer = analysis.verdict.contains(&candidate.commit.id);
-            let weight = candidate.probability().filter(|_| !given).unwrap_or(f64::from(is_answer));
-            let (local, is_firm) = (candidate.local_id(), is_answer && candidate.confidence() > Confidence::Low);
-            let presence = match branch.history.contains(local) {
-                true if !is_answer => Presence::Has(local),
-                false if !is_answer && weight < SOUGHT_FROM => Presence::Lacks,
-                _ => culprit_on(branch, candidate, fix)?,
+            let weight = match candidate.probability() {
+                Some(probability) if !are_culprits_given => probability,
+                _ => f64::from(is_answer),
             };
-            suspects.extend((is_answer || weight > 0.0).then_some(Suspect { id: local, weight, is_firm, presence }));
+            let presence = if !is_answer && branch.history.contains(id) {
+                Presence::Has(id)
+            } else if !is_answer && weight < SOUGHT_FROM {
+                Presence::Lacks
+            } else {
+                culprit_on_branch(branch, candidate, fix)?
+            };
+            if is_answer || weight > 0.0 {
+                let is_firm = is_answer && candidate.confidence() > Confidence::Low;
+                culprits.push(PossibleCulprit { id, weight, is_firm, presence });
+            }
         }
-        let upstream = branch.upstream.iter().filter(|&&tip| fix.lineage.live_copy(tip).is_none());
+        let mut upstream_without_fix = branch.upstream.iter().filter(|&&tip| fix.lineage.live_copy(tip).is_none());
         Ok(Self {
-            settled: None,
-            suspects,
-            given,
-            urgent: analysis.subject.selected_by() == SelectedBy::Stable
+            culprits,
+            are_culprits_given,
+            is_urgent: analysis.subject.selected_by() == SelectedBy::Stable
                 || pattern!(r"CVE-[0-9]|GHSA-").is_match(analysis.subject.message()),
-            reading: fix.imprint.read(branch.tip)?,
+            code_on_branch: fix.fingerprint.compare(branch.tip)?,
             doubt: fix.doubt_about(branch.tip)?,
-            reverted_on_branch: fix.lineage.revert_in(branch.tip),
-            reverted_later: { upstream }.find_map(|&tip| fix.lineage.revert_in(tip)),
+            revert_on_branch: fix.lineage.last_revert_in(branch.tip),
+            revert_upstream: upstream_without_fix.find_map(|&tip| fix.lineage.last_revert_in(tip)),
         })
     }
 
-    /// The commits whose fix this surely is.
-    pub fn culprits(&self) -> impl Iterator<Item = Id> {
-        self.suspects.iter().filter(|suspect| suspect.is_firm).map(|suspect| suspect.id)
-    }
-
-    /// `followed` are the commits that its message says it follows up, with the branch's copy of each. `planned` gives
-    /// the verdict on an earlier fix.
-    pub fn judge(
-        &self,
-        id: Id,
-        followed: &[(Id, Option<Id>)],
-        planned: impl Fn(Id) -> Option<NeedReason>,
-    ) -> NeedReason {
-        if let Some(because) = self.settled {
-            return because;
+    /// Judges the fix by how much of the probability lies with the culprits that the branch has, or may have.
+    fn judge_by_culprits(&self, fix: Id, earlier: EarlierVerdict<'_>) -> NeedReason {
+        let verdict = |culprit: &PossibleCulprit| culprit.verdict(fix, earlier);
+        let with_need = |need: BackportNeed| -> Vec<&PossibleCulprit> {
+            self.culprits.iter().filter(|culprit| verdict(culprit).need() == need).collect()
+        };
+        let on_branch = with_need(BackportNeed::Needed);
+        let in_doubt = with_need(BackportNeed::Unsure);
+        let off_branch = with_need(BackportNeed::Unaffected);
+        let needed_from = if self.is_urgent { UNSURE_FROM } else { NEEDED_FROM };
+        if self.have_share(&on_branch, needed_from) {
+            return verdict(on_branch[0]);
         }
-        let named = followed.iter().find_map(|&(original, copy)| match copy {
-            Some(copy) => (copy != original).then_some(NeedReason::Took { original, copy }),
-            None => (planned(original)?.need() == BackportNeed::Needed).then_some(NeedReason::FollowsNeeded(original)),
-        });
-        let because = named.unwrap_or_else(|| self.by_culprits(id, &planned));
-        if because.need() != BackportNeed::Needed {
-            return because;
+        if !in_doubt.is_empty() && self.have_share(&[&on_branch[..], &in_doubt[..]].concat(), NEEDED_FROM) {
+            return verdict(in_doubt[0]);
         }
-        match (self.reverted_later, self.reverted_on_branch, self.doubt) {
-            (Some(revert), ..) => NeedReason::RevertedLater(revert),
-            (_, Some(revert), _) => NeedReason::RevertedOnBranch(revert),
-            // The code that a follow-up mends has yet to come.
-            (.., Some(why)) if !matches!(because, NeedReason::FollowsNeeded(_)) => NeedReason::Code(why),
-            _ => because,
+        match off_branch.first() {
+            Some(off) if self.have_share(&on_branch, UNSURE_FROM) && self.code_on_branch.old > 0 => {
+                NeedReason::CulpritsDisagree { on: on_branch[0].id, off: off.id }
+            }
+            Some(off) => verdict(off),
+            None if self.code_on_branch.is_missing() => NeedReason::LacksCode,
+            None if self.code_on_branch.is_mostly_old() => NeedReason::HasOldCode,
+            None => NeedReason::NoClue,
         }
     }
 
-    fn by_culprits(&self, id: Id, planned: &impl Fn(Id) -> Option<NeedReason>) -> NeedReason {
-        let verdict = |suspect: &Suspect| match (suspect.presence, planned(suspect.id)) {
-            (Presence::Has(copy), _) if copy == suspect.id => NeedReason::HasCulprit(copy),
-            (Presence::Has(copy), _) => NeedReason::Took { original: suspect.id, copy },
-            (_, Some(NeedReason::RevertedLater(revert))) if revert == id => NeedReason::RevertsUntaken(suspect.id),
-            (_, Some(earlier)) if earlier.need() == BackportNeed::Needed => NeedReason::FollowsNeeded(suspect.id),
-            (_, Some(earlier)) if earlier.need() == BackportNeed::Unsure => NeedReason::FollowsUnsure(suspect.id),
-            (Presence::Unsure { why, .. }, _) => NeedReason::Code(why),
-            (Presence::Lacks, _) => NeedReason::LacksCulprit(suspect.id),
-        };
-        let with = |need: BackportNeed| self.suspects.iter().filter(move |suspect| verdict(suspect).need() == need);
-        let total: f64 = self.suspects.iter().map(|suspect| suspect.weight).sum();
-        let reaches = |needs: &[BackportNeed], least: f64| {
-            let weight: f64 = needs.iter().flat_map(|&need| with(need)).map(|suspect| suspect.weight).sum();
-            weight > 0.0 && (self.given || weight >= least * total)
-        };
-        let (on, open, off) = (
-            with(BackportNeed::Needed).next(),
-            with(BackportNeed::Unsure).next(),
-            with(BackportNeed::Unaffected).next(),
-        );
-        match (on, open, off) {
-            (Some(on), ..) if reaches(&[BackportNeed::Needed], if self.urgent { UNSURE_FROM } else { NEEDED_FROM }) => {
-                verdict(on)
-            }
-            (_, Some(open), _) if reaches(&[BackportNeed::Needed, BackportNeed::Unsure], NEEDED_FROM) => verdict(open),
-            (Some(on), _, Some(off)) if reaches(&[BackportNeed::Needed], UNSURE_FROM) && self.reading.old > 0 => {
-                NeedReason::CulpritsDisagree { on: on.id, off: off.id }
-            }
-            (.., Some(off)) => verdict(off),
-            _ if self.reading.is_missing() => NeedReason::LacksCode,
-            _ if self.reading.is_mostly_old() => NeedReason::HasOldCode,
-            _ => NeedReason::NoClue,
+    /// Tells whether some culprits together have at least this share of the weight. An empty group never has.
+    fn have_share(&self, group: &[&PossibleCulprit], share: f64) -> bool {
+        let total: f64 = self.culprits.iter().map(|culprit| culprit.weight).sum();
+        let weight: f64 = group.iter().map(|culprit| culprit.weight).sum();
+        weight > 0.0 && (self.are_culprits_given || weight >= share * total)
+    }
+
+    /// Returns the reason, unless it says that the fix is needed while a revert or the branch's code says more.
+    fn with_reservations(&self, reason: NeedReason) -> NeedReason {
+        if reason.need() != BackportNeed::Needed {
+            return reason;
+        }
+        if let Some(revert) = self.revert_upstream {
+            return NeedReason::RevertedLater(revert);
+        }
+        if let Some(revert) = self.revert_on_branch {
+            return NeedReason::RevertedOnBranch(revert);
+        }
+        match self.doubt {
+            // The code that a follow-up mends has yet to come, so it is no surprise that the branch lacks it.
+            Some(why) if !matches!(reason, NeedReason::FollowsNeeded(_)) => NeedReason::Code(why),
+            _ => reason,
         }
     }
 }
 
-/// The answer for a branch that took the fix, in whatever state that is now.
-fn already_has(branch: &Branch<'_>, id: Id, mend: &mut Mend<'_>) -> Result<Option<NeedReason>> {
-    let (presence, fix) = (mend.presence(branch.tip)?, &mend.whole);
+/// Returns the answer for a branch that took the fix, in whatever state that is now, or `None` when it lacks the fix.
+fn reason_if_taken(branch: &Branch<'_>, id: Id, tracker: &mut Mend<'_>) -> Result<Option<NeedReason>> {
+    let presence = tracker.presence(branch.tip)?;
+    let fix = &tracker.whole;
     let undoer = match presence {
         Presence::Has(copy) if copy == id => return Ok(Some(NeedReason::Reached)),
         Presence::Has(copy) => {
@@ -183,30 +223,46 @@ fn already_has(branch: &Branch<'_>, id: Id, mend: &mut Mend<'_>) -> Result<Optio
         }
         Presence::Unsure { why: UnsureReason::Undone(undoer), .. } => Some(undoer),
         Presence::Unsure { .. } => None,
-        Presence::Lacks => fix.lineage.revert_in(branch.tip),
+        Presence::Lacks => fix.lineage.last_revert_in(branch.tip),
     };
-    if let Some((copy, undoer)) = fix.lineage.copy_in(branch.tip).zip(undoer) {
-        // A line that has the very commit which undid it is no witness of its own.
-        let after_undoer = branch.scene.catalog.graph.descendants(undoer);
-        for &upstream in branch.upstream.iter().filter(|&&tip| !after_undoer.contains(tip)) {
-            let is_reverted = fix.lineage.live_copy(upstream).is_none() && fix.lineage.revert_in(upstream).is_some();
-            let (theirs, ours) = (fix.imprint.read(upstream)?, fix.imprint.read(branch.tip)?);
-            // Upstream may have built on the fix's lines, which is not the same as going back to the old ones.
-            if is_reverted || (theirs.new <= ours.new && (theirs.old > 0 || presence != Presence::Lacks)) {
-                return Ok(Some(NeedReason::UndoneAlike(copy, undoer)));
-            }
-        }
+    if let Some(undoer) = undoer
+        && let Some(copy) = fix.lineage.any_copy_in(branch.tip)
+        && is_undone_upstream_too(branch, fix, presence, undoer)?
+    {
+        return Ok(Some(NeedReason::UndoneAlike(copy, undoer)));
     }
-    Ok(if let Presence::Unsure { why, .. } = presence { Some(NeedReason::Code(why)) } else { None })
+    Ok(match presence {
+        Presence::Unsure { why, .. } => Some(NeedReason::Code(why)),
+        _ => None,
+    })
 }
 
-fn culprit_on(branch: &Branch<'_>, candidate: &Candidate, fix: &Spread<'_>) -> Result<Presence> {
-    let local = candidate.local_id();
-    let ids: Vec<Id> = [candidate.commit.id].into_iter().chain(candidate.picked_as).collect();
-    let presence = Spread::of_culprit(branch.scene, &ids, fix)?.bug_in(branch.tip, fix)?;
-    Ok(if matches!(presence, Presence::Has(_)) && branch.history.contains(local) {
-        Presence::Has(local)
-    } else {
-        presence
+/// Tells whether some upstream line has lost as much of the fix as the branch lost through `undoer`.
+fn is_undone_upstream_too(
+    branch: &Branch<'_>,
+    fix: &ChangeTracker<'_>,
+    presence: Presence,
+    undoer: Id,
+) -> Result<bool> {
+    // A line that has the very commit which undid the fix is no second opinion.
+    let after_undoer = branch.scene.catalog.graph.descendants(undoer);
+    for &upstream in branch.upstream.iter().filter(|&&tip| !after_undoer.contains(tip)) {
+        let is_reverted = fix.lineage.live_copy(upstream).is_none() && fix.lineage.last_revert_in(upstream).is_some();
+        let theirs = fix.fingerprint.compare(upstream)?;
+        let ours = fix.fingerprint.compare(branch.tip)?;
+        // Upstream may have built on the fix's lines, which is not the same as going back to the old ones.
+        if is_reverted || (theirs.new <= ours.new && (theirs.old > 0 || presence != Presence::Lacks)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Tells whether the branch has a candidate's faulty code. If it has the candidate itself, that is the commit named.
+fn culprit_on_branch(branch: &Branch<'_>, candidate: &Candidate, fix: &ChangeTracker<'_>) -> Result<Presence> {
+    let id = candidate.local_id();
+    Ok(match ChangeTracker::of_culprit(branch.scene, candidate, fix)?.bug_in(branch.tip, fix)? {
+        Presence::Has(_) if branch.history.contains(id) => Presence::Has(id),
+        presence => presence,
     })
 }

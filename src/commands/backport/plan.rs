@@ -1,19 +1,23 @@
-//! From a branch and a range to the plan.
+//! Makes the plan for a branch: it chooses the fixes, judges each, tries the needed picks and links the follow-ups.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::later::{self, line_of, named_by};
-use super::need::Facts;
-use super::picks::{Draft, Tried};
-use super::{Branch, Examiner, Progress, dependencies, tips_of};
+use super::branch::Branch;
+use super::dependencies::BlockedPick;
+use super::fix_finder::{Examiner, Progress};
+use super::later::{among, line_of, named_by, tips_of};
+use super::need::{FixFacts, FollowedCommit};
+use super::picks::{PickResult, TrialBranch};
 use crate::base::error::{Error, Result};
 use crate::base::threads::in_order;
 use crate::data::{
     Analysis, BackportNeed, BackportPlan, Confidence, Id, NeedReason, PickOutcome, PlannedFix, UNSHALLOW_HINT,
 };
-use crate::repo::Reference;
+use crate::repo::{Reference, Repo};
 use crate::stages::releases::Catalog;
 
+/// Which commits a plan is asked about.
+#[deprecated(note = "rename: PlanScope")]
 pub enum Scope {
     /// The fixes that HEAD has and the branch does not reach.
     SinceFork,
@@ -23,151 +27,234 @@ pub enum Scope {
     Fixes(Vec<Id>),
 }
 
-/// `name` is any revision. Follow-ups that come after the scope are planned too, since a fix must not go without them.
-pub fn plan(examiner: &Examiner<'_>, name: &str, scope: Scope, progress: Progress<'_>) -> Result<BackportPlan> {
-    let (repo, are_named) = (examiner.pipeline.repo(), matches!(scope, Scope::Fixes(_)));
+/// Returns the plan for the branch `name`, which may be any revision. Follow-ups that come after the scope are planned
+/// too, since a fix must not go without them.
+pub fn plan(finder: &Examiner<'_>, name: &str, scope: Scope, progress: Progress<'_>) -> Result<BackportPlan> {
+    let repo = finder.pipeline.repo();
     let tip = repo.resolve(name)?;
+    let are_fixes_named = matches!(scope, Scope::Fixes(_));
     let commits = match scope {
-        Scope::SinceFork => repo.range(&[repo.resolve("HEAD")?], &[tip])?,
+        Scope::SinceFork => repo.dag().range(&[repo.resolve("HEAD")?], &[tip])?,
         Scope::Range(commits) | Scope::Fixes(commits) => commits,
     };
-    let mut upstream = tips_of(repo, &commits)?.into_iter().map(|id| line_of(repo, id)).collect::<Result<Vec<_>>>()?;
-    upstream.sort_unstable();
-    upstream.dedup();
+    let upstream = upstream_tips(repo, &commits)?;
     let catalog = Catalog::of(repo, vec![Reference { name: name.to_owned(), commit: tip }], &upstream)?;
     let history = catalog.graph.ancestors(repo, &[tip])?;
-    let mut warnings = Vec::new();
-    if !upstream.is_empty() && catalog.graph.fork(repo, tip, &catalog.graph.ancestors(repo, &upstream)?)?.is_none() {
-        if repo.is_shallow() {
-            return Err(Error::new(format!("this shallow clone does not reach back to where '{name}' forked"))
-                .hint(UNSHALLOW_HINT));
-        }
-        warnings.push(format!("'{name}' shares no history with these commits, so only copies and code can tell"));
-    } else if repo.is_shallow() {
-        warnings.push("this clone is shallow, so culprits may be misjudged".into());
-    }
-    let branch =
-        Branch { scene: examiner.pipeline.scene(&catalog), tip, history, upstream, copies: Default::default() };
+    let branch = Branch { scene: finder.pipeline.scene(&catalog), tip, history, upstream, copies: Default::default() };
+    let warnings = Vec::from_iter(check_shared_history(&branch, name)?);
 
-    let chosen = if are_named { commits.clone() } else { examiner.fixes_among(&commits)? };
-    let mut examined = FxHashMap::default();
-    let (work, mut done) = (|&id: &Id| examine(examiner, &branch, id), 0);
-    in_order(&chosen, examiner.threads, work, |&id, found| {
-        examined.insert(id, found);
-        done += 1;
-        progress(done, chosen.len());
-        Ok(())
-    })?;
-    let mut planner =
-        Planner { examiner, branch: &branch, examined, scope: commits.iter().copied().collect(), are_named };
+    let chosen = if are_fixes_named { commits.clone() } else { finder.fixes_among(&commits)? };
+    let planner = Planner {
+        finder,
+        branch: &branch,
+        scope: commits.iter().copied().collect(),
+        are_fixes_named,
+        unjudged: examine_all(finder, &branch, &chosen, progress)?,
+        verdicts: FxHashMap::default(),
+    };
     let mut fixes = planner.judge_all()?;
-    try_picks(&branch, &mut fixes, examiner.threads)?;
+    try_picks(&branch, &mut fixes, finder.threads)?;
     link_follow_ups(&mut fixes);
     Ok(BackportPlan { branch: name.to_owned(), fixes, scanned: commits.len(), warnings })
 }
 
-fn examine(examiner: &Examiner<'_>, branch: &Branch<'_>, id: Id) -> (Analysis, Facts) {
-    let gather = || Facts::gather(examiner, branch, id, &examiner.fix(id)?);
-    gather().unwrap_or_else(|error| (examiner.failure(id, error), Facts::failed()))
+/// Returns the tips of the lines of development that the commits belong to.
+fn upstream_tips(repo: &Repo, commits: &[Id]) -> Result<Vec<Id>> {
+    let mut tips = tips_of(repo, commits)?.into_iter().map(|id| line_of(repo, id)).collect::<Result<Vec<_>>>()?;
+    tips.sort_unstable();
+    tips.dedup();
+    Ok(tips)
 }
 
+/// Returns a warning when the history is too short or too foreign to go by. It is an error when a shallow clone hides
+/// where the branch forked.
+fn check_shared_history(branch: &Branch<'_>, name: &str) -> Result<Option<String>> {
+    let repo = branch.scene.repo;
+    let graph = &branch.scene.catalog.graph;
+    let shares_none = !branch.upstream.is_empty()
+        && graph.fork_point(repo, branch.tip, &graph.ancestors(repo, &branch.upstream)?)?.is_none();
+    if shares_none && repo.is_shallow() {
+        let message = format!("this shallow clone does not reach back to where '{name}' forked");
+        Err(Error::new(message).hint(UNSHALLOW_HINT))
+    } else if shares_none {
+        Ok(Some(format!("'{name}' shares no history with these commits, so only copies and code can tell")))
+    } else if repo.is_shallow() {
+        Ok(Some("this clone is shallow, so culprits may be misjudged".into()))
+    } else {
+        Ok(None)
+    }
+}
+
+/// A fix whose facts have been gathered, and which is yet to be judged.
+struct ExaminedFix {
+    analysis: Analysis,
+    facts: FixFacts,
+}
+
+fn examine_all(
+    finder: &Examiner<'_>,
+    branch: &Branch<'_>,
+    ids: &[Id],
+    progress: Progress<'_>,
+) -> Result<FxHashMap<Id, ExaminedFix>> {
+    let mut examined = FxHashMap::default();
+    let mut done = 0;
+    in_order(
+        ids,
+        finder.threads,
+        |&id| examine(finder, branch, id),
+        |&id, fix| {
+            examined.insert(id, fix);
+            done += 1;
+            progress(done, ids.len());
+            Ok(())
+        },
+    )?;
+    Ok(examined)
+}
+
+/// Gathers the facts of one fix. A failure becomes that fix's record, so that the rest of the plan is still made.
+fn examine(finder: &Examiner<'_>, branch: &Branch<'_>, id: Id) -> ExaminedFix {
+    match finder.fix(id).and_then(|fix| FixFacts::gather(finder, branch, id, fix)) {
+        Ok((analysis, facts)) => ExaminedFix { analysis, facts },
+        Err(error) => ExaminedFix { analysis: finder.failure(id, error), facts: FixFacts::Settled(NeedReason::Failed) },
+    }
+}
+
+/// Judges the fixes one after another, and brings into the plan the commits that follow them up.
 struct Planner<'a> {
-    examiner: &'a Examiner<'a>,
+    finder: &'a Examiner<'a>,
     branch: &'a Branch<'a>,
-    examined: FxHashMap<Id, (Analysis, Facts)>,
+    /// The commits that the user asked about, fixes or not.
     scope: FxHashSet<Id>,
-    are_named: bool,
+    /// Whether the user named the fixes one by one, and not as a range.
+    are_fixes_named: bool,
+    unjudged: FxHashMap<Id, ExaminedFix>,
+    verdicts: FxHashMap<Id, NeedReason>,
 }
 
 impl Planner<'_> {
-    /// Oldest first, since a fix is needed when the commit that it mends is.
-    fn judge_all(&mut self) -> Result<Vec<PlannedFix>> {
-        let (branch, graph) = (self.branch, &self.branch.scene.catalog.graph);
-        let (mut fixes, mut verdicts) = (Vec::new(), FxHashMap::<Id, NeedReason>::default());
-        for &id in graph.ids() {
-            let in_scope = self.scope.contains(&id);
-            if !in_scope && (branch.history.contains(id) || verdicts.is_empty()) {
-                continue;
-            }
-            let is_needed = |id: &Id| verdicts.get(id).is_some_and(|because| because.need() == BackportNeed::Needed);
-            let declared = self.examiner.pipeline.options.declared;
-            let named = if declared { named_by(branch.scene.repo, id)? } else { Vec::new() };
-            if !in_scope && !self.examined.contains_key(&id) && !named.iter().any(is_needed) {
-                continue;
-            }
-            let followed: Vec<(Id, Option<Id>)> =
-                named.iter().map(|&named| Ok((named, branch.copy_of(named)?))).collect::<Result<_>>()?;
-            let follows_up = followed.iter().any(|(named, copy)| copy.map_or(is_needed(named), |copy| copy != *named));
-            let late = || examine(self.examiner, branch, id);
-            let Some((analysis, facts)) = self.examined.remove(&id).or_else(|| follows_up.then(late)) else {
-                continue;
-            };
-            let because = facts.judge(id, &followed, |id| verdicts.get(&id).copied());
-            let mut follows: Vec<Id> =
-                named.into_iter().chain(facts.culprits()).filter(|id| verdicts.contains_key(id)).collect();
-            follows.extend(if let NeedReason::FollowsNeeded(id) = because { Some(id) } else { None });
-            follows.sort_by_key(|&id| graph.position(id));
-            follows.dedup();
-            verdicts.insert(id, because);
-            if self.are_named && in_scope && because.need() != BackportNeed::Unaffected {
+    /// Returns the fixes of the plan. They are judged oldest first, since a fix is needed when the commit that it
+    /// mends is.
+    fn judge_all(mut self) -> Result<Vec<PlannedFix>> {
+        let mut fixes = Vec::new();
+        for &id in self.branch.scene.catalog.graph.ids() {
+            let Some(fix) = self.judge(id)? else { continue };
+            self.verdicts.insert(id, fix.reason);
+            if self.are_fixes_named && self.scope.contains(&id) && fix.reason.need() != BackportNeed::Unaffected {
                 self.examine_later_fixes(id)?;
             }
-            fixes.push(PlannedFix { id, analysis, reason: because, pick: None, follows, follow_ups: Vec::new() });
+            fixes.push(fix);
         }
         Ok(fixes)
     }
 
-    /// A range traces all of its fixes anyway. For a named fix, those that do not name it must be looked for.
+    /// Returns a commit's entry in the plan, or `None` when it is neither a chosen fix nor a follow-up that matters.
+    fn judge(&mut self, id: Id) -> Result<Option<PlannedFix>> {
+        let branch = self.branch;
+        let is_in_scope = self.scope.contains(&id);
+        if !is_in_scope && (branch.history.contains(id) || self.verdicts.is_empty()) {
+            return Ok(None);
+        }
+        let named = if self.finder.pipeline.options.declared { named_by(branch.scene.repo, id)? } else { Vec::new() };
+        if !is_in_scope && !self.unjudged.contains_key(&id) && !named.iter().any(|&named| self.is_needed(named)) {
+            return Ok(None);
+        }
+        let mut followed = Vec::new();
+        for &id in &named {
+            followed.push(FollowedCommit { id, copy_on_branch: branch.copy_of(id)? });
+        }
+        let earlier = |id: Id| self.verdicts.get(&id).copied();
+        let is_follow_up = followed.iter().any(|commit| commit.reason_to_follow(&earlier).is_some());
+        let ExaminedFix { analysis, facts } = match self.unjudged.remove(&id) {
+            Some(examined) => examined,
+            None if is_follow_up => examine(self.finder, branch, id),
+            None => return Ok(None),
+        };
+        let reason = facts.judge(id, &followed, &earlier);
+        let follows = self.fixes_among_mended([named, facts.firm_culprits()].concat(), reason);
+        Ok(Some(PlannedFix { id, analysis, reason, pick: None, follows, follow_ups: Vec::new() }))
+    }
+
+    fn is_needed(&self, id: Id) -> bool {
+        self.verdicts.get(&id).is_some_and(|reason| reason.need() == BackportNeed::Needed)
+    }
+
+    /// Returns those of the commits that a fix mends which are in the plan, oldest first.
+    fn fixes_among_mended(&self, mut mended: Vec<Id>, reason: NeedReason) -> Vec<Id> {
+        mended.retain(|id| self.verdicts.contains_key(id));
+        if let NeedReason::FollowsNeeded(id) = reason {
+            mended.push(id);
+        }
+        mended.sort_by_key(|&id| self.branch.scene.catalog.graph.position(id));
+        mended.dedup();
+        mended
+    }
+
+    /// Looks for the later fixes of a named fix, since those that do not name it would be missed. A range needs no
+    /// such search, because all of its fixes are traced anyway.
     fn examine_later_fixes(&mut self, id: Id) -> Result<()> {
-        let (branch, catalog) = (self.branch, self.branch.scene.catalog);
-        let later: Vec<Id> =
-            catalog.graph.ids().iter().rev().copied().filter(|&id| !branch.history.contains(id)).collect();
-        for analysis in later::among(self.examiner, catalog, &[id], &later, &mut |_, _| {})?.fixes {
-            let is_firm =
-                analysis.answers().any(|answer| answer.local_id() != id || answer.confidence() > Confidence::Low);
-            if let Some(later) = analysis.subject.fix_id().filter(|later| is_firm && !self.examined.contains_key(later))
+        let branch = self.branch;
+        let catalog = branch.scene.catalog;
+        let newest_first = catalog.graph.ids().iter().rev().copied();
+        let off_branch: Vec<Id> = newest_first.filter(|&id| !branch.history.contains(id)).collect();
+        for analysis in among(self.finder, catalog, &[id], &off_branch, &mut |_, _| {})?.fixes {
+            let is_mere_guess =
+                analysis.answers().all(|answer| answer.local_id() == id && answer.confidence() == Confidence::Low);
+            if let Some(later_fix) = analysis.subject.fix_id()
+                && !is_mere_guess
             {
-                self.examined.insert(later, examine(self.examiner, branch, later));
+                self.unjudged.entry(later_fix).or_insert_with(|| examine(self.finder, branch, later_fix));
             }
         }
         Ok(())
     }
 }
 
-/// Each needed fix is tried after the clean ones before it. One that mends a fix which does not apply waits for that.
+/// Tries each needed fix after the clean ones before it. One that mends a fix which does not apply waits for that fix.
 fn try_picks(branch: &Branch<'_>, fixes: &mut [PlannedFix], threads: usize) -> Result<()> {
-    let (mut draft, mut stuck, mut stuck_ids) = (Draft::new(branch.scene.repo, branch.tip), Vec::new(), Vec::new());
-    for (at, fix) in fixes.iter_mut().enumerate().filter(|(_, fix)| fix.reason.need() == BackportNeed::Needed) {
-        let awaited: Vec<Id> = fix.follows.iter().copied().filter(|id| stuck_ids.contains(id)).collect();
-        let mut trial = draft.clone();
+    let mut with_clean_picks = TrialBranch::new(branch.scene.repo, branch.tip);
+    let mut blocked: Vec<(usize, BlockedPick<'_>)> = Vec::new();
+    for (position, fix) in fixes.iter_mut().enumerate().filter(|(_, fix)| fix.reason.need() == BackportNeed::Needed) {
+        let is_blocked = |id: &Id| blocked.iter().any(|(_, pick)| pick.id == *id);
+        let awaited: Vec<Id> = fix.follows.iter().copied().filter(is_blocked).collect();
+        let mut trial = with_clean_picks.clone();
         match trial.pick(fix.id)? {
-            Tried::Applied if awaited.is_empty() => (draft, fix.pick) = (trial, Some(PickOutcome::default())),
-            Tried::Empty if awaited.is_empty() => fix.reason = NeedReason::NothingToChange,
-            tried => {
-                let conflicts = if let Tried::Conflicts(conflicts) = tried { conflicts } else { Vec::new() };
-                stuck.push((at, fix.id, draft.clone(), conflicts, awaited));
-                stuck_ids.push(fix.id);
+            PickResult::Applied if awaited.is_empty() => {
+                with_clean_picks = trial;
+                fix.pick = Some(PickOutcome::default());
+            }
+            PickResult::Empty if awaited.is_empty() => fix.reason = NeedReason::NothingToChange,
+            result => {
+                let onto = with_clean_picks.clone();
+                blocked.push((position, BlockedPick { id: fix.id, onto, conflicts: result.into_conflicts(), awaited }));
             }
         }
     }
     in_order(
-        &stuck,
+        &blocked,
         threads,
-        |(_, id, draft, conflicts, awaited)| dependencies::explain(branch, draft, *id, conflicts, awaited),
-        |&(at, ..), pick| pick.map(|pick| fixes[at].pick = Some(pick)),
+        |(_, pick)| pick.find_dependencies(branch),
+        |&(position, _), outcome| {
+            fixes[position].pick = Some(outcome?);
+            Ok(())
+        },
     )
 }
 
+/// Tells each fix which later fixes mend it, directly or not, and are missing from the branch.
 fn link_follow_ups(fixes: &mut [PlannedFix]) {
-    let places: FxHashMap<Id, usize> = fixes.iter().enumerate().map(|(at, fix)| (fix.id, at)).collect();
-    for at in (0..fixes.len()).rev() {
-        let is_lacked = matches!(fixes[at].reason.need(), BackportNeed::Needed | BackportNeed::Unsure);
-        let chain: Vec<Id> =
-            is_lacked.then_some(fixes[at].id).into_iter().chain(fixes[at].follow_ups.clone()).collect();
-        for earlier in fixes[at].follows.clone() {
-            let follow_ups = &mut fixes[places[&earlier]].follow_ups;
-            follow_ups.extend(&chain);
-            follow_ups.sort_by_key(|id| places[id]);
+    let positions: FxHashMap<Id, usize> = fixes.iter().enumerate().map(|(position, fix)| (fix.id, position)).collect();
+    for position in (0..fixes.len()).rev() {
+        let fix = &fixes[position];
+        let mut lacked = fix.follow_ups.clone();
+        if matches!(fix.reason.need(), BackportNeed::Needed | BackportNeed::Unsure) {
+            lacked.push(fix.id);
+        }
+        for mended in fix.follows.clone() {
+            let follow_ups = &mut fixes[positions[&mended]].follow_ups;
+            follow_ups.extend(&lacked);
+            follow_ups.sort_by_key(|id| positions[id]);
             follow_ups.dedup();
         }
     }

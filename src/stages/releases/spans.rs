@@ -1,95 +1,134 @@
-//! Ranges of commits that cover exactly the affected tags, in the terms of OSV's GIT ranges.
+//! Builds ranges of commits that cover exactly the affected tags, in the terms of OSV's GIT ranges.
 //!
 //! OSV sorts a range's events, and the last that a commit reaches decides. Ancestry orders only some pairs, so the
 //! ranges are built to give one answer in every order: an affected tag reaches no `fixed` of some range that it enters,
 //! and any other tag reaches a `fixed` that descends from each `introduced` that it reaches.
 
-use super::Scene;
-use super::graph::Commits;
+use super::catalog::Scene;
 use crate::base::error::Result;
 use crate::data::{CommitSpan, Id};
+use crate::repo::CommitSet;
 
-struct Event<'a> {
-    id: Id,
-    descendants: Commits<'a>,
+/// A tag's commit, and whether the ranges must hold it or must not.
+#[derive(Clone, Copy)]
+pub struct JudgedTag {
+    pub commit: Id,
+    pub is_affected: bool,
 }
 
-/// From one commit, or from the beginning, to those that end it.
-struct Stretch<'a> {
-    start: Option<Event<'a>>,
-    ends: Vec<Event<'a>>,
-}
-
-impl Stretch<'_> {
-    fn covers(&self, commit: Id) -> bool {
-        self.start.as_ref().is_none_or(|start| start.descendants.contains(commit))
-            && !self.ends.iter().any(|end| end.descendants.contains(commit))
-    }
-}
-
-/// `openers` bring the bug, with `None` for the beginning, and `closers` take it away. `tags` say whether each is
-/// affected. Where those events do not explain a tag, its own commit becomes one.
-pub fn cover(scene: Scene<'_>, openers: &[Option<Id>], closers: &[Id], tags: &[(Id, bool)]) -> Result<Vec<CommitSpan>> {
+/// Returns the ranges. `starts` are the commits that bring the bug, with `None` for the beginning of history, and `ends`
+/// are those that take it away. Where these do not explain a tag, its own commit becomes a start or an end.
+pub fn covering_spans(
+    context: Scene<'_>,
+    starts: &[Option<Id>],
+    ends: &[Id],
+    tags: &[JudgedTag],
+) -> Result<Vec<CommitSpan>> {
+    let graph = &context.catalog.graph;
     let mut tags = tags.to_vec();
-    tags.sort_by_key(|&(id, _)| scene.catalog.graph.position(id));
-    let mut stretches = Vec::new();
-    for &opener in openers {
-        stretches.push(stretch(scene, opener, closers, &tags)?);
+    tags.sort_by_key(|tag| graph.position(tag.commit));
+    let mut ends = ends.to_vec();
+    ends.sort_by_key(|&id| graph.position(id).unwrap_or(usize::MAX));
+
+    let mut intervals = Vec::new();
+    for &start in starts {
+        intervals.push(BuggyInterval::new(context, start, &ends, &tags)?);
     }
-    for &(tag, affected) in &tags {
-        if affected && !stretches.iter().any(|stretch| stretch.covers(tag)) {
-            stretches.push(stretch(scene, Some(tag), closers, &tags)?);
+    for tag in &tags {
+        if tag.is_affected && !intervals.iter().any(|interval| interval.covers(tag.commit)) {
+            intervals.push(BuggyInterval::new(context, Some(tag.commit), &ends, &tags)?);
         }
     }
-    let mut groups: Vec<Vec<&Stretch<'_>>> = Vec::new();
-    for stretch in &stretches {
-        let fits = |other: &&Stretch<'_>| !cuts(stretch, other, &tags) && !cuts(other, stretch, &tags);
-        match groups.iter_mut().find(|group| group.iter().all(fits)) {
-            Some(group) => group.push(stretch),
-            None => groups.push(vec![stretch]),
-        }
-    }
-    let span = |group: &Vec<&Stretch<'_>>| {
-        let mut span = CommitSpan::default();
-        for stretch in group {
-            span.introduced.push(stretch.start.as_ref().map(|start| start.id));
-            let new = stretch.ends.iter().map(|end| end.id).filter(|end| !span.fixed.contains(end));
-            span.fixed.extend(new.collect::<Vec<_>>());
-        }
-        span
-    };
-    Ok(groups.iter().map(span).collect())
+    Ok(group_compatible(&intervals, &tags).iter().map(|group| span_of(group)).collect())
 }
 
-fn stretch<'a>(scene: Scene<'a>, start: Option<Id>, closers: &[Id], tags: &[(Id, bool)]) -> Result<Stretch<'a>> {
-    let (repo, graph) = (scene.repo, &scene.catalog.graph);
-    let event = |id: Id| Event { id, descendants: graph.descendants(id) };
-    let mut stretch = Stretch { start: start.map(event), ends: Vec::new() };
-    let mut closers = closers.to_vec();
-    closers.sort_by_key(|&id| graph.position(id).unwrap_or(usize::MAX));
-    for &closer in &closers {
-        let follows = Some(closer) != start && start.map_or(Ok(true), |start| graph.reaches(repo, closer, start))?;
-        if follows && !stretch.ends.iter().any(|end| end.id == closer || end.descendants.contains(closer)) {
-            stretch.ends.push(event(closer));
-        }
-    }
-    for &(tag, affected) in tags {
-        if affected || !stretch.covers(tag) {
-            continue;
-        }
-        // A cure from another line ends this stretch where the two meet.
-        let mut end = tag;
-        for (start, &closer) in start.into_iter().flat_map(|start| closers.iter().map(move |closer| (start, closer))) {
-            end = graph.join(repo, &[start, closer], Some(tag))?.filter(|&meeting| meeting != start).unwrap_or(end);
-        }
-        stretch.ends.push(event(end));
-    }
-    Ok(stretch)
+/// A commit at which an interval starts or ends, with the commits that come after it.
+struct IntervalBound<'a> {
+    id: Id,
+    descendants: CommitSet<'a>,
 }
 
-/// Whether, in one range, the ends of `one` would take from `other` its start or a tag.
-fn cuts(one: &Stretch<'_>, other: &Stretch<'_>, tags: &[(Id, bool)]) -> bool {
-    let covered = tags.iter().map(|&(tag, _)| tag).filter(|&tag| other.covers(tag));
-    let mut kept = covered.chain(other.start.as_ref().map(|start| start.id));
-    kept.any(|commit| one.ends.iter().any(|end| end.descendants.contains(commit)))
+/// The commits from one that brings the bug up to those that take it away.
+struct BuggyInterval<'a> {
+    /// Without a start, the interval reaches back to the beginning of history.
+    start: Option<IntervalBound<'a>>,
+    ends: Vec<IntervalBound<'a>>,
+}
+
+impl<'a> BuggyInterval<'a> {
+    /// Returns the interval from `start` that holds no unaffected tag. `ends` and `tags` must come oldest first.
+    fn new(context: Scene<'a>, start: Option<Id>, ends: &[Id], tags: &[JudgedTag]) -> Result<Self> {
+        let graph = &context.catalog.graph;
+        let bound = |id: Id| IntervalBound { id, descendants: graph.descendants(id) };
+        let mut interval = Self { start: start.map(bound), ends: Vec::new() };
+        for &end in ends {
+            let follows_start = match start {
+                Some(start) => end != start && graph.reaches(context.repo, end, start)?,
+                None => true,
+            };
+            let is_redundant = interval.ends.iter().any(|known| known.id == end) || interval.has_ended_at(end);
+            if follows_start && !is_redundant {
+                interval.ends.push(bound(end));
+            }
+        }
+        for tag in tags {
+            if !tag.is_affected && interval.covers(tag.commit) {
+                interval.ends.push(bound(end_before_tag(context, start, ends, tag.commit)?));
+            }
+        }
+        Ok(interval)
+    }
+
+    fn covers(&self, commit: Id) -> bool {
+        self.start.as_ref().is_none_or(|start| start.descendants.contains(commit)) && !self.has_ended_at(commit)
+    }
+
+    fn has_ended_at(&self, commit: Id) -> bool {
+        self.ends.iter().any(|end| end.descendants.contains(commit))
+    }
+
+    /// Tells whether, in one range, this interval's ends would take from the other its start or one of its tags.
+    fn cuts_short(&self, other: &Self, tags: &[JudgedTag]) -> bool {
+        tags.iter().any(|tag| other.covers(tag.commit) && self.has_ended_at(tag.commit))
+            || other.start.as_ref().is_some_and(|start| self.has_ended_at(start.id))
+    }
+}
+
+/// Returns where to end an interval so that it leaves out an unaffected tag. A fix from another branch ends it where
+/// the two branches meet. Failing that, the tag itself does.
+fn end_before_tag(context: Scene<'_>, start: Option<Id>, ends: &[Id], tag: Id) -> Result<Id> {
+    let Some(start) = start else { return Ok(tag) };
+    let mut chosen = tag;
+    for &end in ends {
+        if let Some(meeting) = context.catalog.graph.merge_point(context.repo, &[start, end], Some(tag))?
+            && meeting != start
+        {
+            chosen = meeting;
+        }
+    }
+    Ok(chosen)
+}
+
+/// Puts each interval into the first group in which none cuts another short, so that a group can be one range.
+fn group_compatible<'i, 'a>(intervals: &'i [BuggyInterval<'a>], tags: &[JudgedTag]) -> Vec<Vec<&'i BuggyInterval<'a>>> {
+    let mut groups: Vec<Vec<&BuggyInterval<'_>>> = Vec::new();
+    for interval in intervals {
+        let is_compatible =
+            |other: &&BuggyInterval<'a>| !interval.cuts_short(other, tags) && !other.cuts_short(interval, tags);
+        match groups.iter_mut().find(|group| group.iter().all(is_compatible)) {
+            Some(group) => group.push(interval),
+            None => groups.push(vec![interval]),
+        }
+    }
+    groups
+}
+
+fn span_of(group: &[&BuggyInterval<'_>]) -> CommitSpan {
+    let mut span = CommitSpan::default();
+    for interval in group {
+        span.introduced.push(interval.start.as_ref().map(|start| start.id));
+        let new_ends: Vec<Id> = interval.ends.iter().map(|end| end.id).filter(|id| !span.fixed.contains(id)).collect();
+        span.fixed.extend(new_ends);
+    }
+    span
 }

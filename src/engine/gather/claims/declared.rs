@@ -1,143 +1,147 @@
-//! What the fix's message says of its cause, held against the history.
+//! Holds what the fix's message says of its cause against the history.
 
-use super::{SEARCHED_COMMITS, in_own_history, requests};
+use super::declarations::{Declaration, Declarations, Form};
+use super::own_history::in_own_history;
+use super::requests::commits_of_request;
 use crate::base::error::Result;
 use crate::data::Id;
 use crate::engine::gather::case::Case;
 use crate::text::message::{Claims, Quotation, blamed_requests, is_same_subject, quotes_subject};
 
+/// Each mentioned commit can cost a search of the history, so only this many are looked up.
 const MOST_MENTIONS: usize = 5;
+/// The same goes for the pull requests that a message blames.
 const MOST_REQUESTS: usize = 3;
-/// Commits of one subject that are weighed against each other.
+/// At most this many commits with one subject are weighed against each other.
 const MOST_NAMESAKES: usize = 5;
 
-/// One statement of a cause. Where it leaves several commits, the code chooses among them.
-pub struct Declaration {
-    pub commits: Vec<Id>,
-    pub form: Form,
-}
-
-pub enum Form {
-    Hash,
-    /// The hash is of no ancestor, or of one with another subject than the message quotes.
-    Subject {
-        hashed: Option<Id>,
-    },
-    PullRequest(u32),
-}
-
+/// The ancestors that the fix's message names.
 #[derive(Default)]
-pub struct Declarations(pub Vec<Declaration>);
-
-impl Declarations {
-    pub fn ids(&self) -> impl Iterator<Item = Id> + '_ {
-        self.0.iter().flat_map(|declaration| declaration.commits.iter().copied())
-    }
-
-    pub fn contains(&self, id: &Id) -> bool {
-        self.ids().any(|declared| declared == *id)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-}
-
-/// The ancestors that the fix's message points to.
-#[derive(Default)]
+#[deprecated(note = "rename: NamedAncestors")]
 pub struct Pointers {
+    /// Those that it blames.
     pub declared: Declarations,
+    /// Those that it names without blame.
     pub mentioned: Vec<Id>,
-    /// Of both kinds.
+    /// How many commits each of both kinds lies before the fix's parent.
     pub distances: Vec<(Id, u32)>,
+    /// These say where the message and the history disagree.
     pub warnings: Vec<String>,
 }
 
-pub fn pointers(case: &Case<'_>) -> Result<Pointers> {
-    let mut pointers = Pointers::default();
-    if !case.options.declared {
-        return Ok(pointers);
+/// Returns the ancestors that the fix's message names, or none when the options say to ignore the message.
+#[deprecated(note = "rename: named_ancestors")]
+pub fn pointers(fix: &Case<'_>) -> Result<Pointers> {
+    let mut named = Pointers::default();
+    if !fix.options.declared {
+        return Ok(named);
     }
-    let claims = Claims::parse(case.whole_message);
+    let claims = Claims::parse(fix.whole_message);
     for digits in &claims.culprits {
-        let declaration = by_hash(case, digits, claims.quotation(digits), &mut pointers.warnings)?;
-        pointers
-            .declared
-            .0
-            .extend(declaration.filter(|new| !new.commits.iter().any(|id| pointers.declared.contains(id))));
-    }
-    // Beside a hash, a number most likely says the same less exactly.
-    let numbers = if pointers.declared.is_empty() { blamed_requests(case.whole_message) } else { Vec::new() };
-    for number in numbers.into_iter().take(MOST_REQUESTS) {
-        match requests::commits_of(case, number)? {
-            commits if commits.is_empty() => pointers.warnings.push(format!(
-                "the message blames #{number}, but no commit in the fix's history is known to come from it"
-            )),
-            commits => pointers.declared.0.push(Declaration { commits, form: Form::PullRequest(number) }),
+        if let Some(declaration) = declared_by_hash(fix, digits, claims.quotation(digits), &mut named.warnings)?
+            && !declaration.commits.iter().any(|id| named.declared.contains(id))
+        {
+            named.declared.push(declaration);
         }
     }
+    // Beside a hash, a number most likely says the same less exactly.
+    if named.declared.is_empty() {
+        named.declared = declared_by_request(fix, &mut named.warnings)?;
+    }
     for digits in claims.mentions.iter().take(MOST_MENTIONS) {
-        let id = in_own_history(case, digits)?;
-        pointers.mentioned.extend(id.filter(|id| !pointers.declared.contains(id) && !pointers.mentioned.contains(id)));
+        if let Some(id) = in_own_history(fix, digits)?
+            && !named.declared.contains(&id)
+            && !named.mentioned.contains(&id)
+        {
+            named.mentioned.push(id);
+        }
     }
-    for id in pointers.declared.ids().chain(pointers.mentioned.iter().copied()) {
-        pointers.distances.push((id, case.repo.distance(&[case.parent], id)?.unwrap_or_default()));
+    for id in named.declared.ids().chain(named.mentioned.iter().copied()) {
+        named.distances.push((id, fix.repo.dag().distance(&[fix.parent], id)?.unwrap_or_default()));
     }
-    Ok(pointers)
+    Ok(named)
 }
 
-fn by_hash(
-    case: &Case<'_>,
+fn declared_by_request(fix: &Case<'_>, warnings: &mut Vec<String>) -> Result<Declarations> {
+    let mut declarations = Declarations::default();
+    for number in blamed_requests(fix.whole_message).into_iter().take(MOST_REQUESTS) {
+        let commits = commits_of_request(fix, number)?;
+        if commits.is_empty() {
+            warnings.push(format!(
+                "the message blames #{number}, but no commit in the fix's history is known to come from it"
+            ));
+        } else {
+            declarations.push(Declaration { commits, form: Form::PullRequest(number) });
+        }
+    }
+    Ok(declarations)
+}
+
+/// Returns the ancestors that a blamed hash, and the subject quoted after it, may stand for.
+fn declared_by_hash(
+    fix: &Case<'_>,
     digits: &str,
     quotation: Option<Quotation>,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Declaration>> {
-    let hashed = in_own_history(case, digits)?;
-    let mut agrees = quotation.is_none();
-    // A cherry-pick may have been given a new subject.
-    for id in hashed.into_iter().chain(hashed.and_then(|_| case.repo.commit_named(digits))) {
-        let subject = case.repo.commit(id)?.subject();
-        agrees |= quotation.as_ref().is_some_and(|quotation| quotes_subject(&quotation.text, &subject));
+    let hashed = in_own_history(fix, digits)?;
+    if let Some(quotation) = quotation
+        && !quotes_hashed_commit(fix, &quotation, digits, hashed)?
+    {
+        let mut commits = ancestors_with_subject(fix, &quotation.text)?;
+        if let Some(&nearest) = commits.first() {
+            warnings.push(warn_of_other_subject(digits, hashed, nearest));
+            commits.extend(hashed);
+            return Ok(Some(Declaration { commits, form: Form::Subject { hashed } }));
+        }
+        if hashed.is_some() && quotation.has_marks {
+            warnings.push(format!("the message blames {digits}, but the subject that it quotes is not that commit's"));
+        }
     }
-    let titled = match &quotation {
-        Some(quotation) if !agrees => titled(case, &quotation.text)?,
-        _ => Vec::new(),
-    };
-    if let Some(first) = titled.first() {
-        let first = first.to_hex_with_len(12);
-        warnings.push(match hashed {
-            Some(_) => format!("the message blames {digits}, but the subject that it quotes is that of {first}"),
-            None => format!(
-                "the message blames {digits}, which is not in the fix's history; {first} has the subject that it quotes"
-            ),
-        });
-        return Ok(Some(Declaration {
-            commits: titled.into_iter().chain(hashed).collect(),
-            form: Form::Subject { hashed },
-        }));
-    }
+    // Digits alone may be some other number.
     if hashed.is_none() && digits.contains(|c: char| c.is_ascii_alphabetic()) {
         warnings.push(format!("the message blames {digits}, which is not in the fix's history"));
-    } else if hashed.is_some() && !agrees && quotation.is_some_and(|quotation| quotation.has_marks) {
-        warnings.push(format!("the message blames {digits}, but the subject that it quotes is not that commit's"));
     }
     Ok(hashed.map(|id| Declaration { commits: vec![id], form: Form::Hash }))
 }
 
-/// The nearest ancestors with that subject, or else with one of which it is the start.
-fn titled(case: &Case<'_>, quoted: &str) -> Result<Vec<Id>> {
-    let (mut same, mut longer) = (Vec::new(), Vec::new());
-    let start = quoted.trim_end_matches(['.', '…', ' ']);
-    for step in case.repo.ancestors(&[case.parent]).take(SEARCHED_COMMITS) {
-        let (id, _) = step?;
-        let subject = case.repo.commit(id)?.subject();
-        if is_same_subject(quoted, &subject) {
-            same.push(id);
-        } else if subject.starts_with(start) && quotes_subject(quoted, &subject) {
-            longer.push(id);
+/// Tells whether the quotation is the subject of the ancestor that the hash stands for. The subject of the named commit
+/// counts too, since a cherry-pick may have been given a new one.
+fn quotes_hashed_commit(fix: &Case<'_>, quotation: &Quotation, digits: &str, hashed: Option<Id>) -> Result<bool> {
+    let Some(ancestor) = hashed else { return Ok(false) };
+    for id in std::iter::once(ancestor).chain(fix.repo.commit_named(digits)) {
+        if quotes_subject(&quotation.text, &fix.repo.commit(id)?.subject()) {
+            return Ok(true);
         }
     }
-    let mut found = if same.is_empty() { longer } else { same };
-    found.truncate(MOST_NAMESAKES);
-    Ok(found)
+    Ok(false)
+}
+
+fn warn_of_other_subject(digits: &str, hashed: Option<Id>, with_subject: Id) -> String {
+    let short = with_subject.to_hex_with_len(12);
+    match hashed {
+        Some(_) => format!("the message blames {digits}, but the subject that it quotes is that of {short}"),
+        None => format!(
+            "the message blames {digits}, which is not in the fix's history; {short} has the subject that it quotes"
+        ),
+    }
+}
+
+/// Returns the nearest ancestors with the quoted subject, or else those with a subject of which it is the start.
+fn ancestors_with_subject(fix: &Case<'_>, quoted: &str) -> Result<Vec<Id>> {
+    let mut with_same = Vec::new();
+    let mut with_longer = Vec::new();
+    let start = quoted.trim_end_matches(['.', '…', ' ']);
+    for commit in fix.repo.recent_ancestors(&[fix.parent]) {
+        let commit = commit?;
+        let subject = commit.subject();
+        if is_same_subject(quoted, &subject) {
+            with_same.push(commit.id);
+        } else if subject.starts_with(start) && quotes_subject(quoted, &subject) {
+            with_longer.push(commit.id);
+        }
+    }
+    let mut ancestors = if with_same.is_empty() { with_longer } else { with_same };
+    ancestors.truncate(MOST_NAMESAKES);
+    Ok(ancestors)
 }

@@ -1,62 +1,95 @@
-//! The commits that a pull request brought into the fix's history.
+//! Finds the commits that a pull request brought into the fix's history.
 
-use super::SEARCHED_COMMITS;
+use std::sync::Arc;
+
 use crate::base::error::Result;
 use crate::data::{Commit, Forge, Id, PullRequest};
 use crate::engine::gather::case::Case;
-use crate::text::message::{LandingKind, landings};
+use crate::repo::{Copies, CopyRule, Repo};
+use crate::text::message::{Landing, LandingKind, landings};
 
-/// Of a larger request, those that touch the fixed files come first.
+/// At most this many of a request's commits become candidates.
 const MOST_COMMITS: usize = 20;
-/// The commits of one request land together; this many others in a row end the search for more.
+/// At most this many commits are read from a request's ref.
+const MOST_COMMITS_OF_REF: usize = 100;
+/// The commits of one request land together, so more than this many others in a row end the search for more.
 const LONGEST_GAP: usize = 50;
 
-pub fn commits_of(case: &Case<'_>, number: u32) -> Result<Vec<Id>> {
-    let (repo, digits) = (case.repo, number.to_string());
-    let own = own_commits(case, number)?;
-    let (mut found, mut gap) = (Vec::new(), 0);
-    for step in repo.ancestors(&[case.parent]).take(SEARCHED_COMMITS) {
-        let commit = repo.commit(step?.0)?;
-        let landings = if commit.message.contains(&digits) { landings(&commit.message) } else { Vec::new() };
-        // Without the request's ref, a closed number may be that of an issue, whose fix is then what is blamed.
-        let landing = landings.into_iter().find(|landing| landing.request.number == number);
-        let is_copy =
-            || own.iter().any(|theirs| theirs.author == commit.author && theirs.subject() == commit.subject());
-        if let (Some(landing), &[base, head]) = (landing, &repo.parents(commit.id)?[..])
-            && landing.kind == LandingKind::Whole
+/// Returns the ancestors of the fix that came from a pull request, without merges. Those that touch the fixed files
+/// come first.
+pub fn commits_of_request(fix: &Case<'_>, number: u32) -> Result<Vec<Id>> {
+    let mut in_fixed_files = Vec::new();
+    let mut elsewhere = Vec::new();
+    for id in landed_commits(fix, number)? {
+        let changes = fix.repo.changes(id)?;
+        if fix.repo.parents(id)?.len() != 1 {
+            continue;
+        }
+        if changes.iter().any(|change| fix.files.iter().any(|file| file.path() == change.path())) {
+            in_fixed_files.push(id);
+        } else {
+            elsewhere.push(id);
+        }
+    }
+    Ok(in_fixed_files.into_iter().chain(elsewhere).take(MOST_COMMITS).collect())
+}
+
+/// Returns what the request's merge brought or, if it has none, the ancestors that name it or are copies of its commits.
+fn landed_commits(fix: &Case<'_>, number: u32) -> Result<Vec<Id>> {
+    let repo = fix.repo;
+    let digits = number.to_string();
+    let originals = commits_of_ref(fix, number)?;
+    let mut landed = Vec::new();
+    let mut gap = 0;
+    for commit in repo.recent_ancestors(&[fix.parent]) {
+        let commit = commit?;
+        // Most messages lack the digits, and need no parsing.
+        let landing = if commit.message.contains(&digits) { landing_of(&commit, number) } else { None };
+        if let [base, head] = repo.parents(commit.id)?[..]
+            && landing.is_some_and(|landing| landing.kind == LandingKind::Whole)
         {
-            found = repo.commits_since(base, head)?;
-            break;
-        } else if landing.is_some() || is_copy() {
-            found.push(commit.id);
+            return repo.dag().commits_since(base, head);
+        }
+        if landing.is_some() || is_rebased_from(repo, &commit, &originals)? {
+            landed.push(commit.id);
             gap = 0;
-        } else if !found.is_empty() {
+        } else if !landed.is_empty() {
             gap += 1;
             if gap > LONGEST_GAP {
                 break;
             }
         }
     }
-    let mut ranked = Vec::new();
-    for id in found {
-        let changes = repo.changes(id)?;
-        let is_elsewhere = !changes.iter().any(|change| case.files.iter().any(|file| file.path() == change.path()));
-        ranked.extend((repo.parents(id)?.len() == 1).then_some((is_elsewhere, id)));
-    }
-    ranked.sort_by_key(|(is_elsewhere, _)| *is_elsewhere);
-    Ok(ranked.into_iter().take(MOST_COMMITS).map(|(_, id)| id).collect())
+    Ok(landed)
 }
 
-/// What the request's ref holds beyond the fix's history: the originals of commits that were rebased.
-fn own_commits(case: &Case<'_>, number: u32) -> Result<Vec<std::sync::Arc<Commit>>> {
-    const MOST_READ: usize = 100;
+/// Returns how a commit's message names the number. A number that it closes may be that of an issue and not of a
+/// request, and the fix of that issue is then what is blamed.
+fn landing_of(commit: &Commit, number: u32) -> Option<Landing> {
+    landings(&commit.message).into_iter().find(|landing| landing.request.number == number)
+}
+
+fn is_rebased_from(repo: &Repo, commit: &Commit, originals: &[Arc<Commit>]) -> Result<bool> {
+    for original in originals {
+        if Copies::is_copy(repo, original, commit, &[CopyRule::ExactAuthorship])? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// Returns what the request's ref holds beyond the fix's history, which is the originals of commits that were rebased.
+fn commits_of_ref(fix: &Case<'_>, number: u32) -> Result<Vec<Arc<Commit>>> {
     let mut commits = Vec::new();
     for forge in [Forge::GitHub, Forge::GitLab] {
-        for head in case.repo.heads_of(PullRequest { forge, number })? {
-            let beyond = case.repo.commits_since(case.parent, head)?;
+        for head in fix.repo.heads_of(PullRequest { forge, number })? {
+            let mut ids = fix.repo.dag().commits_since(fix.parent, head)?;
             // A head that was fast-forwarded to is in the history itself, and nothing tells where its request began.
-            for id in if beyond.is_empty() { vec![head] } else { beyond }.into_iter().take(MOST_READ) {
-                commits.push(case.repo.commit(id)?);
+            if ids.is_empty() {
+                ids.push(head);
+            }
+            for id in ids.into_iter().take(MOST_COMMITS_OF_REF) {
+                commits.push(fix.repo.commit(id)?);
             }
         }
     }

@@ -1,218 +1,214 @@
-//! Commits that the fix undoes, whether or not its message says so.
+//! Finds the commits that the fix undoes, whether or not its message says so.
 
-use std::collections::BTreeMap;
-
-use super::{find_ancestor, in_own_history};
-use crate::base::error::{Result, unless_damaged};
+use super::own_history::in_own_history;
+use crate::base::error::Result;
 use crate::base::limits;
-use crate::data::{Basis, Candidate, Change, Evidence, EvidenceKind, FoundBy, Goal, Id, Path, Trail};
-use crate::engine::gather::Leads;
+use crate::data::{Basis, Candidate, Change, Evidence, EvidenceKind, FoundBy, Goal, Id, Trail};
 use crate::engine::gather::case::Case;
-use crate::repo::Repo;
-use crate::text::lines::{hash, is_blank, line_key};
+use crate::engine::gather::possible_culprits::Leads;
+use crate::repo::{PatchLines, Repo};
 use crate::text::message::Claims;
 
-/// How much of a claimed revert must show in the diffs. Conflicts and follow-ups keep it below all.
-const CONVINCING: f64 = 0.5;
-/// Recent revisions of a fixed file that are tried as its exact inverse, and how far back they may lie.
+/// The histories of this many fixed files are searched for a commit that the fix undoes without naming it.
+const MOST_FILES_SEARCHED: usize = 8;
+/// This many of each file's latest revisions are tried.
 const RECENT_REVISIONS: usize = 20;
+/// Those revisions may lie at most this many commits back.
 const RECENT_COMMITS: u32 = 2000;
 
-/// Lines added (positive) and removed (negative), by path and content.
-#[derive(Clone, Default)]
-struct Tally(BTreeMap<(Path, u64), i32>);
-
-impl Tally {
-    fn of(repo: &Repo, changes: &[Change]) -> Result<Self> {
-        let mut tally = Self::default();
-        repo.prefetch_changes(changes)?;
-        for change in changes {
-            let mut count = |key: u64, by: i32| *tally.0.entry((change.path().clone(), key)).or_default() += by;
-            let Some(diff) = unless_damaged(repo.file_diff(change))?.filter(|diff| diff.opaque().is_none()) else {
-                change.old.iter().for_each(|file| count(hash(file.blob.as_bytes()), -1));
-                change.new.iter().for_each(|file| count(hash(file.blob.as_bytes()), 1));
-                continue;
-            };
-            for (text, lines, by) in [
-                (&diff.before, diff.removed_lines().collect::<Vec<_>>(), -1),
-                (&diff.after, diff.added_lines().collect(), 1),
-            ] {
-                lines
-                    .into_iter()
-                    .map(|line| text.line(line))
-                    .filter(|line| !is_blank(line))
-                    .for_each(|line| count(line_key(line), by));
-            }
-        }
-        tally.0.retain(|_, count| *count != 0);
-        Ok(tally)
-    }
-
-    fn size(&self) -> i32 {
-        self.0.values().map(|count| count.abs()).sum()
-    }
-
-    /// Cancels the lines that undo `other`, and says how many did.
-    fn cancel(&mut self, other: &Self) -> i32 {
-        let mut cancelled = 0;
-        for (key, theirs) in &other.0 {
-            if let Some(ours) = self.0.get_mut(key).filter(|ours| ours.signum() == -theirs.signum()) {
-                let shared = ours.abs().min(theirs.abs());
-                *ours += shared * theirs.signum();
-                cancelled += shared;
-            }
-        }
-        cancelled
-    }
-}
-
+/// What came of checking a message's claim to be a revert.
 #[derive(Default)]
-pub struct Reverts {
+pub struct CheckedReverts {
+    /// The commits that the fix does undo.
     pub commits: Vec<Candidate>,
+    /// There is one for each claim that does not hold.
     pub warnings: Vec<String>,
 }
 
-/// The commits that the message says it reverts and the diff bears out, with any others that it undoes as well.
-pub fn claimed_reverts(case: &Case<'_>) -> Result<Reverts> {
-    let (repo, claims) = (case.repo, Claims::parse(case.whole_message));
-    let mut reverts = Reverts::default();
-    if !case.options.declared || !claims.is_revert() {
+/// Returns the commits that the message says it reverts and the diff bears out, with any others that it undoes as well.
+pub fn claimed_reverts(fix: &Case<'_>) -> Result<CheckedReverts> {
+    let repo = fix.repo;
+    let claims = Claims::parse(fix.whole_message);
+    let mut reverts = CheckedReverts::default();
+    if !fix.options.declared || !claims.is_revert() {
         return Ok(reverts);
     }
-    let mut claimed = Vec::new();
-    for digits in &claims.reverts {
-        match in_own_history(case, digits)? {
-            Some(id) => claimed.push(id),
-            None => reverts
-                .warnings
-                .push(format!("the message says that it reverts {digits}, which is not in the fix's history")),
-        }
-    }
-    if let (true, Some(subject)) = (claimed.is_empty(), claims.reverted_subject) {
-        // A squash merge appends the pull request's number to the subject.
-        let titled =
-            |own: &str| own.strip_prefix(subject).is_some_and(|rest| rest.is_empty() || rest.starts_with(" (#"));
-        claimed.extend(find_ancestor(case, |commit| titled(&commit.subject()))?);
-    }
-    let changes = own_changes(case)?;
+    let claimed = claimed_ancestors(fix, &claims, &mut reverts.warnings)?;
+    let changes = unpaired_changes(fix)?;
     if claimed.is_empty() || changes.len() > limits::FIX_FILES {
         return Ok(reverts);
     }
-    let mut remaining = Tally::of(repo, &changes)?;
-    let own_size = remaining.size();
+    let mut unexplained = PatchLines::net_by_file(repo, &changes)?;
+    let fix_size = unexplained.len();
     for id in claimed {
-        let their_changes = repo.changes(id)?;
-        let shared_files: Vec<Change> = their_changes
-            .iter()
-            .filter(|theirs| changes.iter().any(|ours| ours.path() == theirs.path()))
-            .cloned()
-            .collect();
-        let theirs = Tally::of(repo, &shared_files)?;
-        let cancelled = remaining.cancel(&theirs);
-        if shared_files.is_empty()
-            || f64::from(cancelled) < CONVINCING * f64::from(own_size.min(theirs.size()))
-            || (cancelled == 0 && own_size > 0)
-        {
-            reverts.warnings.push(format!(
-                "the message says that it reverts {}, but the diff does not undo that commit",
-                id.to_hex_with_len(12)
-            ));
+        if let Some(extent) = cancel_claimed(repo, id, &changes, fix_size, &mut unexplained)? {
+            let sentence = format!("the fix says that it reverts this commit, and its diff {}", extent.phrase());
+            reverts.commits.push(reverted_candidate(repo, id, sentence)?);
         } else {
-            let extent = if cancelled == theirs.size() && shared_files.len() == their_changes.len() {
-                "undoes it"
-            } else {
-                "undoes part of it"
-            };
-            reverts.commits.push(reverted(
-                repo,
-                id,
-                format!("the fix says that it reverts this commit, and its diff {extent}"),
-            )?);
+            let short = id.to_hex_with_len(12);
+            let warning = format!("the message says that it reverts {short}, but the diff does not undo that commit");
+            reverts.warnings.push(warning);
         }
     }
-    if !reverts.commits.is_empty() && remaining.size() > 0 {
-        let named: Vec<Id> = reverts.commits.iter().map(Candidate::local_id).collect();
-        let others: Vec<Id> = recent_commits(case)?.into_iter().filter(|id| !named.contains(id)).collect();
-        reverts.commits.extend(undone_by(repo, &changes, remaining, &others)?);
+    if !reverts.commits.is_empty() && !unexplained.is_empty() {
+        let mut others = recent_editors(fix)?;
+        others.retain(|&id| reverts.commits.iter().all(|named| named.local_id() != id));
+        reverts.commits.extend(exactly_undone(repo, &changes, unexplained, &others)?);
     }
     Ok(reverts)
 }
 
-/// The commits of which the fix is the exact inverse, whatever its message says. The blamed ones are tried first.
-pub fn silent_reverts(case: &Case<'_>, trails: &[Trail]) -> Result<Option<Leads>> {
-    let changes = own_changes(case)?;
-    if !case.options.declared || case.options.method.goal() == Goal::Vulnerability || changes.len() > limits::FIX_FILES
-    {
-        return Ok(None);
-    }
-    let mut blamed: Vec<(u32, Id)> =
-        trails.iter().map(|trail| (trail.steps[0].distance, trail.steps[0].commit())).collect();
-    blamed.sort_unstable();
-    blamed.dedup_by_key(|(_, id)| *id);
-    let blamed: Vec<Id> = blamed.into_iter().map(|(_, id)| id).collect();
-    let mut suspects = blamed.clone();
-    suspects.extend(recent_commits(case)?.into_iter().filter(|id| !blamed.contains(id)));
-    // Most fixes are no revert, and paths alone show it.
-    let mut possible = Vec::new();
-    for id in suspects {
-        if touches_only(&case.repo.changes(id)?, &changes) {
-            possible.push(id);
+/// Returns the ancestors that the message says it reverts: those with its hashes, or else the one with its subject.
+fn claimed_ancestors(fix: &Case<'_>, claims: &Claims<'_>, warnings: &mut Vec<String>) -> Result<Vec<Id>> {
+    let mut claimed = Vec::new();
+    for digits in &claims.reverts {
+        match in_own_history(fix, digits)? {
+            Some(id) => claimed.push(id),
+            None => {
+                warnings.push(format!("the message says that it reverts {digits}, which is not in the fix's history"));
+            }
         }
     }
-    if possible.is_empty() {
+    if claimed.is_empty()
+        && let Some(quoted) = claims.reverted_subject
+    {
+        claimed
+            .extend(fix.repo.find_recent_ancestor(&[fix.parent], |commit| Ok(is_quoted(&commit.subject(), quoted)))?);
+    }
+    Ok(claimed)
+}
+
+/// Tells whether a subject is the quoted one, but for the pull request's number that a squash merge appends.
+fn is_quoted(subject: &str, quoted: &str) -> bool {
+    subject.strip_prefix(quoted).is_some_and(|rest| rest.is_empty() || rest.starts_with(" (#"))
+}
+
+/// How much of a commit the fix undoes.
+enum RevertExtent {
+    Whole,
+    Part,
+}
+
+impl RevertExtent {
+    fn phrase(&self) -> &'static str {
+        match self {
+            Self::Whole => "undoes it",
+            Self::Part => "undoes part of it",
+        }
+    }
+}
+
+/// Takes out of `unexplained` the fix's lines that undo the claimed commit. Returns `None` unless they are at least half
+/// of the smaller of the two patches. Conflicts and follow-ups keep a true revert from reaching all of it.
+fn cancel_claimed(
+    repo: &Repo,
+    claimed: Id,
+    fix_changes: &[Change],
+    fix_size: usize,
+    unexplained: &mut PatchLines,
+) -> Result<Option<RevertExtent>> {
+    let claimed_changes = repo.changes(claimed)?;
+    let in_fixed_files: Vec<Change> =
+        claimed_changes.iter().filter(|change| has_file_of(fix_changes, change)).cloned().collect();
+    let claimed_lines = PatchLines::net_by_file(repo, &in_fixed_files)?;
+    let cancelled = unexplained.cancel(&claimed_lines);
+    let is_too_little = 2 * cancelled < fix_size.min(claimed_lines.len()) || (cancelled == 0 && fix_size > 0);
+    if in_fixed_files.is_empty() || is_too_little {
         return Ok(None);
     }
-    let undone = undone_by(case.repo, &changes, Tally::of(case.repo, &changes)?, &possible)?;
+    let is_whole = cancelled == claimed_lines.len() && in_fixed_files.len() == claimed_changes.len();
+    Ok(Some(if is_whole { RevertExtent::Whole } else { RevertExtent::Part }))
+}
+
+/// Returns the commits of which the fix is the exact inverse, whatever its message says, or `None` when it is no revert.
+/// The commits that the trails blame are tried first.
+pub fn silent_reverts(fix: &Case<'_>, trails: &[Trail]) -> Result<Option<Leads>> {
+    let repo = fix.repo;
+    let changes = unpaired_changes(fix)?;
+    if !fix.options.declared || fix.options.method.goal() == Goal::Vulnerability || changes.len() > limits::FIX_FILES {
+        return Ok(None);
+    }
+    let mut by_distance: Vec<(u32, Id)> =
+        trails.iter().map(|trail| (trail.steps[0].distance, trail.steps[0].commit())).collect();
+    by_distance.sort_unstable();
+    let mut blamed: Vec<Id> = by_distance.into_iter().map(|(_, id)| id).collect();
+    blamed.dedup();
+    let mut others = recent_editors(fix)?;
+    others.retain(|id| !blamed.contains(id));
+    // Most fixes are no revert, and paths alone show it.
+    let mut suspects = Vec::new();
+    for id in blamed.into_iter().chain(others) {
+        if stays_within(&repo.changes(id)?, &changes) {
+            suspects.push(id);
+        }
+    }
+    if suspects.is_empty() {
+        return Ok(None);
+    }
+    let undone = exactly_undone(repo, &changes, PatchLines::net_by_file(repo, &changes)?, &suspects)?;
     Ok((!undone.is_empty()).then_some(Leads::Given(undone)))
 }
 
-fn reverted(repo: &Repo, id: Id, sentence: impl Into<String>) -> Result<Candidate> {
+/// Returns the suspects that the fix's `unexplained` lines undo whole, or none unless they explain all those lines.
+fn exactly_undone(
+    repo: &Repo,
+    fix_changes: &[Change],
+    mut unexplained: PatchLines,
+    suspects: &[Id],
+) -> Result<Vec<Candidate>> {
+    let mut undone = Vec::new();
+    for &id in suspects {
+        let changes = repo.changes(id)?;
+        if !stays_within(&changes, fix_changes) || repo.parents(id)?.len() != 1 {
+            continue;
+        }
+        let lines = PatchLines::net_by_file(repo, &changes)?;
+        let mut left_over = unexplained.clone();
+        if !lines.is_empty() && left_over.cancel(&lines) == lines.len() {
+            unexplained = left_over;
+            undone.push(reverted_candidate(repo, id, "the fix undoes exactly what this commit did")?);
+        }
+    }
+    Ok(if unexplained.is_empty() { undone } else { Vec::new() })
+}
+
+fn reverted_candidate(repo: &Repo, id: Id, sentence: impl Into<String>) -> Result<Candidate> {
     let evidence = vec![Evidence::new(EvidenceKind::Revert, sentence)];
     Ok(Candidate { basis: Basis::Revert, evidence, ..Candidate::new(repo.commit(id)?, FoundBy::Revert) })
 }
 
-fn own_changes(case: &Case<'_>) -> Result<Vec<Change>> {
-    Ok(match case.subject.fix_id() {
-        Some(id) => case.repo.changes(id)?.to_vec(),
-        None => case.subject.uncommitted_changes().to_vec(),
+/// Returns every file that the fix changes, with a rename as a deletion and an addition.
+fn unpaired_changes(fix: &Case<'_>) -> Result<Vec<Change>> {
+    Ok(match fix.subject.fix_id() {
+        Some(id) => fix.repo.changes(id)?.to_vec(),
+        None => fix.subject.uncommitted_changes().to_vec(),
     })
 }
 
-fn touches_only(theirs: &[Change], ours: &[Change]) -> bool {
-    theirs.len() <= ours.len() && theirs.iter().all(|change| ours.iter().any(|own| own.path() == change.path()))
+/// Tells whether a commit's changes touch only files that the fix touches.
+fn stays_within(changes: &[Change], fix_changes: &[Change]) -> bool {
+    changes.len() <= fix_changes.len() && changes.iter().all(|change| has_file_of(fix_changes, change))
 }
 
-/// The suspects that `remaining` undoes whole, if together they leave nothing of it.
-fn undone_by(repo: &Repo, changes: &[Change], mut remaining: Tally, suspects: &[Id]) -> Result<Vec<Candidate>> {
-    let mut undone = Vec::new();
-    for &id in suspects {
-        let their_changes = repo.changes(id)?;
-        if !touches_only(&their_changes, changes) || repo.parents(id)?.len() != 1 {
-            continue;
-        }
-        let (theirs, mut after) = (Tally::of(repo, &their_changes)?, remaining.clone());
-        if theirs.size() > 0 && after.cancel(&theirs) == theirs.size() {
-            remaining = after;
-            undone.push(reverted(repo, id, "the fix undoes exactly what this commit did")?);
-        }
-    }
-    Ok(if remaining.size() == 0 { undone } else { Vec::new() })
+fn has_file_of(changes: &[Change], wanted: &Change) -> bool {
+    changes.iter().any(|change| change.path() == wanted.path())
 }
 
-fn recent_commits(case: &Case<'_>) -> Result<Vec<Id>> {
-    let mut found = Vec::new();
-    for start in case.files.iter().filter_map(|file| case.before(file)).take(8) {
-        for step in case.repo.file_history(&start).within(RECENT_COMMITS).take(RECENT_REVISIONS) {
+/// Returns the commits that last changed the fixed files, nearest first.
+fn recent_editors(fix: &Case<'_>) -> Result<Vec<Id>> {
+    let mut by_distance = Vec::new();
+    for version in fix.files.iter().filter_map(|file| fix.before(file)).take(MOST_FILES_SEARCHED) {
+        for step in fix.repo.file_history(&version).within(RECENT_COMMITS).take(RECENT_REVISIONS) {
             let (distance, revision) = step?;
-            found.push((distance, revision.version.commit));
+            by_distance.push((distance, revision.version.commit));
         }
     }
-    found.sort_unstable();
-    let mut commits: Vec<Id> = Vec::new();
-    for (_, id) in found {
-        if !commits.contains(&id) {
-            commits.push(id);
+    by_distance.sort_unstable();
+    let mut editors = Vec::new();
+    for (_, id) in by_distance {
+        if !editors.contains(&id) {
+            editors.push(id);
         }
     }
-    Ok(commits)
+    Ok(editors)
 }
