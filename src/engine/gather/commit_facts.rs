@@ -1,97 +1,123 @@
-//! What the repository says about each possible culprit, whatever its rank.
+//! Looking up what the repository says about each possible culprit, whatever its rank turns out to be.
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::Case;
-use super::trace::Rules;
-use super::{History, Leads};
+use super::history::History;
+use super::possible_culprits::Leads;
+use super::trace::TraceRules;
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
-use crate::data::{Anchor, AnchorKind, Commit, FileLine, Id, Method, PublishedMethod, Trail, fixed_lines};
+use crate::data::{Anchor, AnchorKind, Change, Commit, FileLine, Id, Method, PublishedMethod, Trail, fixed_lines};
 use crate::repo::Repo;
 use crate::text::message::pattern;
 
 /// A commit that adds this many files is taken for an import.
 const IMPORT_FILES: usize = 100;
 
+/// The facts about one possible culprit that `decide` needs in order to present it, and to qualify the answer.
 #[deprecated(note = "rename: CommitFacts")]
 pub struct Dossier {
     pub commit: Arc<Commit>,
-    /// The oldest present commit of which it is a cherry-pick.
+    /// The oldest commit in this repository of which it is a cherry-pick.
     pub original: Option<Arc<Commit>>,
-    /// Plain blame names it for some line that the fix removes.
+    /// Whether plain blame names it for some line that the fix removes.
     #[deprecated(note = "rename: is_named_by_plain_blame")]
     pub is_plain_hit: bool,
-    /// This shallow clone lacks its parents.
+    /// Whether this shallow clone lacks its parents.
     #[deprecated(note = "rename: is_shallow_boundary")]
     pub is_boundary: bool,
-    /// It is listed as a commit to ignore.
+    /// Whether it is listed as a commit to ignore.
     #[deprecated(note = "rename: is_in_ignore_revs")]
     pub is_listed: bool,
-    /// Every trail ends in it, and it stands for history that the repository does not hold.
+    /// Whether every trail ends in it, and it stands for history that the repository does not hold.
     pub is_import: bool,
-    /// Counted only for the method that ranks by it.
+    /// How many lines it changes. They are counted only for L-SZZ, which ranks by them, and are otherwise 0.
     pub lines_changed: usize,
 }
 
-pub(super) fn look_up(
+/// Returns the facts about each of the possible culprits.
+pub fn look_up(
     history: &History,
-    case: &Case<'_>,
+    fix: &Case<'_>,
     trails: &[Trail],
-    leads: &Leads,
+    culprits: &Leads,
 ) -> Result<FxHashMap<Id, Dossier>> {
-    let (repo, options, ids) = (case.repo, case.options, leads.ids());
-    let plain_hits = plain_hits(history, case, trails, &ids, leads.reach())?;
-    let as_published = options.method.is_published();
-    let ranks_by_size = options.method == Method::Published(PublishedMethod::L) && ids.len() > 1;
-    let dossier = |&id: &Id| {
-        let original = if as_published { id } else { repo.original_of(id)? };
-        let dossier = Dossier {
+    let repo = fix.repo;
+    let ids = culprits.ids();
+    let plainly_blamed = plainly_blamed(history, fix, trails, &ids, culprits.greatest_distance())?;
+    // The published methods know nothing of cherry-picks, commits to ignore or imports.
+    let is_published = fix.options.method.is_published();
+    let ranks_by_size = fix.options.method == Method::Published(PublishedMethod::L) && ids.len() > 1;
+    let mut facts_by_id = FxHashMap::default();
+    for id in ids {
+        let original = if is_published { id } else { repo.original_of(id)? };
+        let facts = Dossier {
             commit: repo.commit(id)?,
             original: if original == id { None } else { Some(repo.commit(original)?) },
-            is_plain_hit: plain_hits.contains(&id),
+            is_plain_hit: plainly_blamed.contains(&id),
             is_boundary: repo.is_shallow_boundary(id),
-            is_listed: !as_published && options.ignore_revs.contains(&id),
-            is_import: !as_published && is_import(repo, trails, id)?,
+            is_listed: !is_published && fix.options.ignore_revs.contains(&id),
+            is_import: !is_published && is_import(repo, trails, id)?,
             lines_changed: if ranks_by_size { repo.lines_changed(id)? } else { 0 },
         };
-        Ok((id, dossier))
-    };
-    ids.iter().map(dossier).collect()
+        facts_by_id.insert(id, facts);
+    }
+    Ok(facts_by_id)
 }
 
-pub(super) fn passed_over(repo: &Repo, trails: &[Trail], too_late: &[Id]) -> Result<FxHashMap<Id, Arc<Commit>>> {
+/// Returns the commits that a trail stepped past or that came too late, so that a report can describe them.
+pub fn passed_over(repo: &Repo, trails: &[Trail], too_late: &[Id]) -> Result<FxHashMap<Id, Arc<Commit>>> {
     let skipped = trails.iter().flat_map(|trail| &trail.steps).filter(|step| step.skipped.is_some());
     let ids: FxHashSet<Id> = skipped.map(|step| step.commit()).chain(too_late.iter().copied()).collect();
     ids.into_iter().map(|id| Ok((id, repo.commit(id)?))).collect()
 }
 
-/// Plain blame also sees the comments, blank lines and tests that were not anchors.
-fn plain_hits(history: &History, case: &Case<'_>, trails: &[Trail], ids: &[Id], horizon: u32) -> Result<FxHashSet<Id>> {
+/// Returns commits that plain blame names for the lines that the fix removes, including all such among `ids`.
+///
+/// The first step of each trail gives most of them. But plain blame also sees the comments, blank lines and tests that
+/// were not anchors, so it is run on each file that one of the other `ids` may have changed.
+fn plainly_blamed(
+    history: &History,
+    fix: &Case<'_>,
+    trails: &[Trail],
+    ids: &[Id],
+    horizon: u32,
+) -> Result<FxHashSet<Id>> {
     let removed = trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed);
-    let mut hits: FxHashSet<Id> = removed.map(|trail| trail.steps[0].commit()).collect();
-    if case.options.method == Method::Published(PublishedMethod::B) && case.options.assumed.is_empty() {
-        return Ok(hits);
+    let mut blamed: FxHashSet<Id> = removed.map(|trail| trail.steps[0].commit()).collect();
+    let trails_are_plain_blame =
+        fix.options.method == Method::Published(PublishedMethod::B) && fix.options.assumed.is_empty();
+    if trails_are_plain_blame {
+        return Ok(blamed);
     }
-    let (mut touched, plain) = (FxHashSet::default(), Rules::default());
-    for &id in ids.iter().filter(|id| !hits.contains(*id)) {
-        touched.extend(case.repo.changes(id)?.iter().map(|change| change.path().file_name().to_vec()));
+    let mut file_names = FxHashSet::default();
+    for &id in ids.iter().filter(|id| !blamed.contains(*id)) {
+        file_names.extend(fix.repo.changes(id)?.iter().map(|change| change.path().file_name().to_vec()));
     }
-    for change in case.files.iter().map(|file| &file.change).chain(case.set_aside.iter().take(limits::FIX_FILES)) {
-        if change.old.as_ref().is_some_and(|old| touched.contains(old.path.file_name())) {
-            let Some(file) = unless_damaged(case.repo.file_diff(change))? else { continue };
-            let Some(version) = case.before(&file) else { continue };
-            let anchors = file.removed_lines().map(|line| Anchor::at(FileLine { version: version.clone(), line }));
-            let mut blame = history.tracer.start(case.repo, anchors.collect(), &plain);
-            unless_damaged(blame.advance_to(horizon))?;
-            hits.extend(blame.trails.iter().filter_map(|trail| Some(trail.steps.first()?.commit())));
+    for change in fix.changes(limits::FIX_FILES) {
+        if change.old.as_ref().is_some_and(|old| file_names.contains(old.path.file_name())) {
+            let trails = blame_removed_lines(history, fix, change, horizon)?;
+            blamed.extend(trails.iter().filter_map(|trail| Some(trail.steps.first()?.commit())));
         }
     }
-    Ok(hits)
+    Ok(blamed)
 }
 
+/// Runs plain blame on the lines that one change of the fix removes, as far as damaged objects allow.
+fn blame_removed_lines(history: &History, fix: &Case<'_>, change: &Change, horizon: u32) -> Result<Vec<Trail>> {
+    let Some(file) = unless_damaged(fix.repo.file_diff(change))? else { return Ok(Vec::new()) };
+    let Some(version) = fix.before(&file) else { return Ok(Vec::new()) };
+    let anchors = file.removed_lines().map(|line| Anchor::at(FileLine { version: version.clone(), line }));
+    let plain_blame = TraceRules::default();
+    let mut walk = history.tracer.start(fix.repo, anchors.collect(), &plain_blame);
+    unless_damaged(walk.advance_to(horizon))?;
+    Ok(walk.trails)
+}
+
+/// Tells whether all the fixed lines go back to this commit, and it is a first commit, a squash or an import.
 fn is_import(repo: &Repo, trails: &[Trail], id: Id) -> Result<bool> {
     let mut fixed = fixed_lines(trails).peekable();
     if fixed.peek().is_none() || !fixed.all(|trail| trail.last().commit() == id) {

@@ -5,7 +5,7 @@ use super::facts::Inquiry;
 use super::history::History;
 use super::method_output::MethodOutput;
 use super::possible_culprits::Leads;
-use super::{anchor, claims, classic, commit_facts, pool, published};
+use super::{anchor, claims, classic, commit_facts, published, ranked};
 use crate::base::error::Result;
 use crate::data::{
     GatherRequest, Id, MERGE_NOTE, Method, PublishedMethod, SkipReason, Trail, UNSHALLOW_HINT, fixed_lines,
@@ -71,7 +71,7 @@ fn run_method(history: &History, fix: &Case<'_>, request: &GatherRequest<'_>) ->
         _ if !reverts.commits.is_empty() => MethodOutput::without_trails(Leads::Given(reverts.commits)),
         Method::Classic => classic::gather(history, fix)?,
         Method::Graph => classic::gather_with_neighbours(history, fix)?,
-        _ => pool::gather(history, fix, request.spare_thread)?,
+        _ => ranked::gather(history, fix, request.spare_thread)?,
     };
     Ok(MethodOutput { warnings: [reverts.warnings, output.warnings].concat(), ..output })
 }
@@ -86,6 +86,6 @@ fn why_no_culprit(fix: &Case<'_>, trails: &[Trail], too_late: &[Id]) -> &'static
     } else if fix.options.method == Method::Published(PublishedMethod::Ra) && !anchor::removed_code(fix).is_empty() {
         "the fix only refactors the lines that it removes"
     } else {
-        fix.why_nothing()
+        fix.why_nothing_to_trace()
     }
 }

@@ -1,4 +1,19 @@
-//! Everything that must be read from history before a culprit can be chosen. Nothing here ranks.
+//! Reading from history everything that is needed to choose a culprit. Nothing here ranks; `decide` does that.
+//!
+//! [`gather`] takes a fix, or the lines of a bug that has none yet (`symptom`), and returns `GatheredFacts`. Under the
+//! default method, `auto`, it works in this order.
+//!
+//! 1. `case` reads the fix's diffs, and sums up the names and words that they are about.
+//! 2. `claims` checks whether the user or the message names the culprit. A revert that the diff bears out ends the work.
+//! 3. `anchor` picks the lines of the fix's parent to follow: those that the fix changes, and those that it depends on.
+//! 4. `trace` follows each anchor back through history, as far as the `horizon`. The result is a *trail* of the commits
+//!    that touched the line, in which those that only moved or reformatted it are marked as skipped.
+//! 5. `search` reads the commits that wrote none of these lines but changed something nearby, or have a like message.
+//! 6. `evidence` shortlists the commits from both sources, and measures the *signals* by which `decide` ranks them.
+//! 7. `commit_facts` looks up what else a report says about each of them.
+//!
+//! `dispatch` chooses the method. `ranked` runs the steps above for `auto` and `semantic`, with the `effort` of each.
+//! `classic` and `published` need no search or evidence, and answer with the commits that their trails blame (`blamed`).
 
 mod anchor;
 mod blamed;
@@ -7,14 +22,16 @@ mod claims;
 mod classic;
 mod commit_facts;
 mod dispatch;
+mod effort;
 mod evidence;
 mod facts;
 mod history;
 mod horizon;
 mod method_output;
-mod pool;
 mod possible_culprits;
 mod published;
+mod ranked;
+mod ranked_trace;
 mod search;
 mod symptom;
 mod trace;
@@ -22,7 +39,7 @@ mod trace_lines;
 
 pub use claims::{Declaration, Form};
 pub use classic::neighbourhood;
-pub use commit_facts::Dossier;
+
 pub use evidence::{Pool, Suspect};
 pub use facts::Inquiry;
 pub use history::History;
@@ -33,14 +50,21 @@ pub use trace_lines::{TraceDepth, trace_edits_within, trace_lines, trace_spots};
 
 use crate::base::error::Result;
 use crate::base::meter;
-use crate::data::GatherRequest;
+use crate::data::{GatherRequest, Symptom};
 use dispatch::gather_case;
 
 /// Reads from history all that `decide` needs about the request's subject, and counts the work that this took.
 pub fn gather(history: &History, request: &GatherRequest<'_>) -> Result<Inquiry> {
     let (facts, reading) = meter::measure(|| match request.subject.symptom() {
-        Some(symptom) => symptom::gather(history, request, symptom),
+        Some(symptom) => gather_for_symptom(history, request, symptom),
         None => gather_case(history, request),
     });
     Ok(Inquiry { work: reading.work(), ..facts? })
+}
+
+/// Gathers the facts about a bug with no fix: as for a fix that would delete its lines, and then in the words of a bug.
+fn gather_for_symptom(history: &History, request: &GatherRequest<'_>, symptom: &Symptom) -> Result<Inquiry> {
+    let options = symptom::options_for_symptom(request.options);
+    let facts = gather_case(history, &GatherRequest { options: &options, ..*request })?;
+    symptom::adapt_inquiry(&history.repo, &options, symptom, facts)
 }

@@ -21,6 +21,7 @@ pub enum Leads {
 #[deprecated(note = "rename: RankingInput")]
 pub struct Ranking {
     /// The shortlisted commits, with their signals.
+    #[deprecated(note = "rename: shortlist")]
     pub pool: Pool,
     /// The ancestors that the fix's message names as the cause.
     pub declared: Declarations,
@@ -46,7 +47,7 @@ impl Leads {
     }
 
     /// Returns a distance from the fix within which all the commits lie, or `u32::MAX` when none is known.
-    pub(super) fn reach(&self) -> u32 {
+    pub(super) fn greatest_distance(&self) -> u32 {
         match self {
             Self::ToRank(ranking) if ranking.overflow.is_empty() => {
                 let furthest = ranking.pool.suspects.iter().map(|suspect| suspect.distance).max().unwrap_or(0);

@@ -1,60 +1,90 @@
-//! The published variants of SZZ, as presets of the anchors and the tracer.
+//! The published variants of SZZ, each of which is a choice of anchors and of rules for the tracer.
 
 use rustc_hash::FxHashSet;
 
 use super::case::Case;
+use super::history::History;
 use super::method_output::MethodOutput;
-use super::trace::{Follow, Moves, Rules};
-use super::{History, Leads, anchor, blamed};
+use super::possible_culprits::Leads;
+use super::trace::{FollowEdits, MoveDetection, TraceRules};
+use super::{anchor, blamed};
 use crate::base::error::Result;
-use crate::data::{Anchor, Candidate, Commit, PublishedMethod, Trail};
+use crate::data::{Anchor, Commit, PublishedMethod};
 use crate::text::lines::is_blank;
 
-/// AG-SZZ's bound on a commit that can be a culprit.
+/// AG-SZZ, and the variants built on it, never name a commit that changes more files than this.
 const LARGE_COMMIT_FILES: usize = 20;
 
-pub(super) fn gather(history: &History, case: &Case<'_>, variant: PublishedMethod) -> Result<MethodOutput> {
-    let ag = Rules { whitespace: true, most_files: Some(LARGE_COMMIT_FILES), ..Rules::default() };
-    let ma = Rules { moves: Moves::Copied, merges: true, ..ag };
-    let (anchors, rules) = match variant {
-        PublishedMethod::B => (anchor::removed_lines(case), Rules::default()),
-        PublishedMethod::V => (anchor::removed_code(case), Rules { follow: Follow::SimilarLines, ..Rules::default() }),
-        PublishedMethod::Ag => (removed_but_comments(case), ag),
-        PublishedMethod::Ra => (unrefactored_code(history, case)?, Rules { refactorings: true, ..ma }),
-        PublishedMethod::Ma | PublishedMethod::R | PublishedMethod::L => (removed_but_comments(case), ma),
-    };
-    let trails = history.tracer.trace(case.repo, anchors, &rules)?;
-    let answers =
-        blamed::group(
-            &trails,
-            |trail: &Trail| if variant == PublishedMethod::V { trail.steps.last() } else { trail.owner() },
-        );
-    let candidates = answers.iter().map(|answer| answer.candidate(case.repo, trails.len()));
-    // As in pyszz's published answers, the report date drops what was committed later, and does not trace on through it.
-    let is_too_late =
-        |commit: &Commit| case.subject.reported().is_some() && commit.committer.seconds() > case.subject.reported();
-    let (too_late, in_time): (Vec<Candidate>, Vec<Candidate>) =
-        candidates.collect::<Result<Vec<_>>>()?.into_iter().partition(|candidate| is_too_late(&candidate.commit));
-    let too_late = too_late.iter().map(Candidate::local_id).collect();
+pub fn gather(history: &History, fix: &Case<'_>, variant: PublishedMethod) -> Result<MethodOutput> {
+    let trails = history.tracer.trace(fix.repo, anchors_of(history, fix, variant)?, &rules_of(variant))?;
+    // V-SZZ blames the commit that first wrote a line, and the others the one that last changed it.
+    let commits = blamed::group(&trails, |trail| match variant {
+        PublishedMethod::V => trail.steps.last(),
+        _ => trail.owner(),
+    });
+    let mut in_time = Vec::new();
+    let mut too_late = Vec::new();
+    for commit in commits {
+        let candidate = commit.candidate(fix.repo, trails.len())?;
+        if is_committed_after_report(fix, &candidate.commit) {
+            too_late.push(candidate.local_id());
+        } else {
+            in_time.push(candidate);
+        }
+    }
     Ok(MethodOutput { trails, culprits: Leads::Blamed(in_time), too_late, warnings: Vec::new() })
 }
 
-/// Blank lines are traced too, as they are in pyszz's published answers.
-fn removed_but_comments(case: &Case<'_>) -> Vec<Anchor> {
-    let code: FxHashSet<(usize, u32)> =
-        anchor::removed_code(case).iter().map(|anchor| (anchor.site.0, anchor.spot.line)).collect();
-    let mut anchors = anchor::removed_lines(case);
-    anchors.retain(|Anchor { site: (file, _), spot, .. }| {
-        code.contains(&(*file, spot.line)) || is_blank(case.files[*file].before.line(spot.line))
+fn anchors_of(history: &History, fix: &Case<'_>, variant: PublishedMethod) -> Result<Vec<Anchor>> {
+    Ok(match variant {
+        PublishedMethod::B => anchor::removed_lines(fix),
+        PublishedMethod::V => anchor::removed_code(fix),
+        PublishedMethod::Ra => unrefactored_code(history, fix)?,
+        PublishedMethod::Ag | PublishedMethod::Ma | PublishedMethod::R | PublishedMethod::L => {
+            removed_but_comments(fix)
+        }
+    })
+}
+
+fn rules_of(variant: PublishedMethod) -> TraceRules<'static> {
+    let plain_blame = TraceRules::default();
+    let ag_szz = TraceRules { skip_whitespace: true, most_files: Some(LARGE_COMMIT_FILES), ..plain_blame };
+    let ma_szz = TraceRules { moves: MoveDetection::Copied, skip_merges: true, ..ag_szz };
+    match variant {
+        PublishedMethod::B => plain_blame,
+        PublishedMethod::V => TraceRules { follow: FollowEdits::SimilarLines, ..plain_blame },
+        PublishedMethod::Ag => ag_szz,
+        PublishedMethod::Ma | PublishedMethod::R | PublishedMethod::L => ma_szz,
+        PublishedMethod::Ra => TraceRules { skip_refactorings: true, ..ma_szz },
+    }
+}
+
+/// Tells whether the report's date rules the commit out. As in pyszz's published answers, it is the committer's date
+/// that counts, and such a commit is dropped rather than traced through.
+fn is_committed_after_report(fix: &Case<'_>, commit: &Commit) -> bool {
+    fix.subject.reported().is_some() && commit.committer.seconds() > fix.subject.reported()
+}
+
+/// Returns anchors for the removed lines other than comments. Blank lines are traced too, as they are in pyszz's
+/// published answers.
+fn removed_but_comments(fix: &Case<'_>) -> Vec<Anchor> {
+    let code_lines: FxHashSet<(usize, u32)> =
+        anchor::removed_code(fix).iter().map(|code| (anchor::file_index(code), code.spot.line)).collect();
+    let mut anchors = anchor::removed_lines(fix);
+    anchors.retain(|removed| {
+        let file_index = anchor::file_index(removed);
+        let line = removed.spot.line;
+        code_lines.contains(&(file_index, line)) || is_blank(fix.files[file_index].before.line(line))
     });
     anchors
 }
 
-fn unrefactored_code(history: &History, case: &Case<'_>) -> Result<Vec<Anchor>> {
+/// Returns anchors for the removed lines of code, less those that the fix only refactors.
+fn unrefactored_code(history: &History, fix: &Case<'_>) -> Result<Vec<Anchor>> {
     let mut kept = Vec::new();
-    for anchors in anchor::removed_code(case).chunk_by(|a, b| a.site.0 == b.site.0) {
-        let file = &case.files[anchors[0].site.0];
-        kept.extend(history.tracer.without_refactored(case.repo, case.subject.fix_id(), file, anchors)?);
+    for anchors in anchor::removed_code(fix).chunk_by(|a, b| anchor::file_index(a) == anchor::file_index(b)) {
+        let file = &fix.files[anchor::file_index(&anchors[0])];
+        kept.extend(history.tracer.without_refactored(fix.repo, fix.subject.fix_id(), file, anchors)?);
     }
     Ok(kept)
 }

@@ -1,7 +1,7 @@
 //! Tracing lines that a caller picks, outside any fix: for the tools of a model, and within a pull request.
 
 use super::history::History;
-use super::trace::{Follow, Rules};
+use super::trace::{FollowEdits, TraceRules};
 use crate::base::error::Result;
 use crate::data::{Anchor, FileLine, Options, Trail};
 
@@ -24,11 +24,11 @@ pub fn trace_lines(
     depth: TraceDepth,
 ) -> Result<Vec<Trail>> {
     let (follow, horizon) = match depth {
-        TraceDepth::ToLastChange => (Follow::No, u32::MAX),
-        TraceDepth::ToOrigin => (Follow::Edits(usize::MAX), u32::MAX),
-        TraceDepth::WithinCommits(horizon) => (Follow::Edits(usize::MAX), horizon),
+        TraceDepth::ToLastChange => (FollowEdits::No, u32::MAX),
+        TraceDepth::ToOrigin => (FollowEdits::ALL, u32::MAX),
+        TraceDepth::WithinCommits(horizon) => (FollowEdits::ALL, horizon),
     };
-    let rules = super::pool::deep_rules(options, None, follow);
+    let rules = TraceRules::semantic(options, None, follow);
     let mut walk = history.tracer.start(&history.repo, lines.into_iter().map(Anchor::at).collect(), &rules);
     walk.advance_to(horizon)?;
     Ok(walk.trails)

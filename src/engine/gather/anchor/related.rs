@@ -1,130 +1,167 @@
-//! Anchors that the fix does not touch but depends on: definitions, uses, enclosing conditions, the function's head.
+//! Anchors that the fix does not touch but depends on: definitions, uses, enclosing conditions and the function's head.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{Site, sites};
+use super::fix_hunk::{HunkToAnchor, hunks_of};
 use crate::base::error::Result;
 use crate::data::{Anchor, AnchorKind};
-use crate::engine::gather::case::{Case, Name, Profile};
+use crate::engine::gather::case::{Case, Name, Place, Profile};
 use crate::text::lines::hash;
 use crate::text::syntax::{
-    Outline, StatementKind, TokenKind, Usage, declares, distinct_lines_with_word, function_at, lines_with_word,
+    Outline, Statement, StatementKind, Token, TokenKind, Usage, declares, distinct_lines_with_word, function_at,
+    lines_with_word,
 };
 
-/// Of each kind, for one hunk.
-const MOST: usize = 3;
-const MOST_SITES: usize = 12;
+/// Only this many hunks get related anchors.
+const MOST_HUNKS: usize = 12;
+/// One hunk gets at most this many anchors of each kind.
+const MOST_OF_KIND: usize = 3;
+/// Only this many of the conditions and loops around a hunk, from the innermost, are anchored.
+const MOST_ENCLOSING: usize = 2;
+/// Only this many of a hunk's names are looked up.
 const MOST_NAMES: usize = 30;
-/// Uses of a name among which its declaration is looked for.
+/// A name's declaration is looked for among this many of the lines that hold it.
 const MOST_USES: usize = 20;
-/// The scope of a hunk that lies in no function.
+/// For a hunk that lies in no function, definitions and uses are looked for within this many lines.
 const SCOPE_LINES: u32 = 40;
 
-pub fn related(case: &Case<'_>, profile: &Profile) -> Result<Vec<Anchor>> {
+/// A line that a hunk depends on.
+struct RelatedLine<'a> {
+    line: u32,
+    /// The name that ties the line to the hunk, if a name does.
+    name: Option<&'a Name>,
+}
+
+/// Returns anchors for the lines that the fix's hunks depend on.
+pub fn related(fix: &Case<'_>, profile: &Profile) -> Result<Vec<Anchor>> {
+    let studied_hunks = hunks_of(fix).filter_map(|site| {
+        let is_site = |location: &&Place| location.file == site.file_index && location.hunk == site.hunk_index;
+        Some((profile.places.iter().find(is_site)?, site))
+    });
     let mut anchors = Vec::new();
-    let place_of = |site: &Site<'_>| profile.places.iter().find(|place| (place.file, place.hunk) == site.index);
-    for (place, site) in sites(case).filter_map(|site| Some((place_of(&site)?, site))).take(MOST_SITES) {
-        let lines = &place.lines;
-        let outline = case.repo.outline_around(&site.version.file(), lines.start)?;
-        let scope = place
-            .function
-            .as_ref()
-            .map_or(lines.start.saturating_sub(SCOPE_LINES)..lines.end + SCOPE_LINES, |function| {
-                function.lines.clone()
-            });
-        let tokens = [site.file.old_tokens(lines), site.file.new_tokens(&site.hunk.after)].concat();
-        let words: FxHashSet<u32> =
-            tokens.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.hash as u32).collect();
-        let mut names: Vec<&Name> = profile.names.iter().filter(|name| words.contains(&name.key)).collect();
-        names.sort_by_key(|name| (!(name.gained || name.lost), name.occurrences));
-        names.truncate(MOST_NAMES);
-        let mut add = |kind: AnchorKind, found: &mut dyn Iterator<Item = (u32, Option<&Name>)>| {
-            let mut seen = Vec::new();
-            for (line, name) in found.filter(|(line, _)| !lines.contains(line)) {
-                if seen.len() == MOST {
-                    break;
-                } else if !seen.contains(&line) {
-                    seen.push(line);
-                    anchors.push(site.anchor(
-                        kind,
-                        line,
-                        name.map(|name| hash(name.text.as_bytes())).into_iter().collect(),
-                    ));
-                }
-            }
-        };
-        let above = scope.start..lines.start.max(scope.start);
-        add(
-            AnchorKind::Definition,
-            &mut names
-                .iter()
-                .filter_map(|&name| Some((definition(&site, outline.as_deref(), &above, name)?, Some(name)))),
-        );
-        let below = lines.end..scope.end.max(lines.end);
-        add(
-            AnchorKind::Use,
-            &mut names
-                .iter()
-                .filter(|name| name.gained)
-                .filter_map(|&name| Some((code_lines_with(&site, &below, name).next()?, Some(name)))),
-        );
-        let enclosing = outline.iter().flat_map(|outline| outline.enclosing(lines.start));
-        let steering = enclosing.filter(|statement| {
-            matches!(statement.kind, StatementKind::Branch | StatementKind::Loop) && statement.lines.start < lines.start
-        });
-        add(AnchorKind::Control, &mut steering.map(|statement| (statement.lines.start, None)).take(2));
-        let head = place.function.as_ref().and_then(|function| {
-            lines_with_word(&site.file.before, function.lines.clone(), function.name.as_bytes()).next()
-        });
-        add(AnchorKind::Signature, &mut head.map(|line| (line, None)).into_iter());
+    for (location, site) in studied_hunks.take(MOST_HUNKS) {
+        let outline = fix.repo.outline_around(&site.version.file(), location.lines.start)?;
+        add_for_hunk(&site, location, outline.as_deref(), &names_in_hunk(&site, profile), &mut anchors);
     }
     Ok(anchors)
 }
 
-/// The last assignment above the hunk, else the file's own declaration.
-fn definition(site: &Site<'_>, outline: Option<&Outline>, above: &Range<u32>, name: &Name) -> Option<u32> {
-    let declared = |lines: &Range<u32>| {
-        let declaring = |line: &u32| declares(&site.file.old_tokens(&(*line..line + 1)), name.text.as_bytes());
-        code_lines_with(site, lines, name).filter(declaring).last()
+/// Returns the names on either side of the hunk. Those that the fix adds or removes come first, and then the rarest.
+fn names_in_hunk<'a>(site: &HunkToAnchor<'_>, profile: &'a Profile) -> Vec<&'a Name> {
+    let tokens = site.file.old_tokens(&site.hunk.before).into_iter().chain(site.file.new_tokens(&site.hunk.after));
+    let keys: FxHashSet<u32> =
+        tokens.filter(|token| token.kind == TokenKind::Word).map(|token| token.hash as u32).collect();
+    let mut names: Vec<&Name> = profile.names.iter().filter(|name| keys.contains(&name.key)).collect();
+    names.sort_by_key(|name| (!(name.gained || name.lost), name.occurrences));
+    names.truncate(MOST_NAMES);
+    names
+}
+
+fn add_for_hunk(
+    site: &HunkToAnchor<'_>,
+    location: &Place,
+    outline: Option<&Outline>,
+    names: &[&Name],
+    anchors: &mut Vec<Anchor>,
+) {
+    let lines = &location.lines;
+    let scope = match &location.function {
+        Some(function) => function.lines.clone(),
+        None => lines.start.saturating_sub(SCOPE_LINES)..lines.end + SCOPE_LINES,
     };
-    let Some(outline) = outline else { return declared(above) };
-    let key = hash(name.text.as_bytes());
-    let defines = |statement: &&crate::text::syntax::Statement| {
-        statement.names_that(Usage::Defines).any(|defined| defined == key)
-    };
-    match outline.starting_in(above).iter().rev().find(defines) {
-        Some(local) => code_lines_with(site, &local.lines, name).next(),
-        None => outer_definition(site, name),
+
+    let above = scope.start..lines.start.max(scope.start);
+    let definitions = names
+        .iter()
+        .filter_map(|&name| Some(RelatedLine { line: definition(site, outline, &above, name)?, name: Some(name) }));
+    add_anchors(site, AnchorKind::Definition, definitions, anchors);
+
+    let below = lines.end..scope.end.max(lines.end);
+    let next_uses = names
+        .iter()
+        .filter(|name| name.gained)
+        .filter_map(|&name| Some(RelatedLine { line: code_lines_with(site, &below, name).next()?, name: Some(name) }));
+    add_anchors(site, AnchorKind::Use, next_uses, anchors);
+
+    let conditions = outline
+        .into_iter()
+        .flat_map(|outline| outline.enclosing(lines.start))
+        .filter(|statement| matches!(statement.kind, StatementKind::Branch | StatementKind::Loop))
+        .filter(|statement| statement.lines.start < lines.start)
+        .map(|statement| RelatedLine { line: statement.lines.start, name: None });
+    add_anchors(site, AnchorKind::Control, conditions.take(MOST_ENCLOSING), anchors);
+
+    if let Some(function) = &location.function {
+        let head = lines_with_word(&site.file.before, function.lines.clone(), function.name.as_bytes()).take(1);
+        add_anchors(site, AnchorKind::Signature, head.map(|line| RelatedLine { line, name: None }), anchors);
     }
 }
 
-/// A line outside every function that declares the name, or the head of a function of that name.
-fn outer_definition(site: &Site<'_>, name: &Name) -> Option<u32> {
-    let (file, whole) = (site.file, 0..u32::MAX);
-    let is_outer_declaration = |&line: &u32| {
-        let tokens = file.old_tokens(&(line..line + 1));
-        let imports = tokens.first().is_some_and(|first| matches!(first.text, b"import" | b"use" | b"from" | b"using"));
-        // `struct name` only uses a type.
-        let is_type = tokens
-            .windows(2)
-            .any(|pair| matches!(pair[0].text, b"struct" | b"enum") && pair[1].text == name.text.as_bytes());
-        let is_prototype = tokens.windows(2).any(|pair| pair[0].text == name.text.as_bytes() && pair[1].text == b"(")
-            && tokens.last().is_some_and(|last| last.text == b";");
-        !(imports || is_type || is_prototype)
-            && declares(&tokens, name.text.as_bytes())
-            && function_at(file.language, &file.before, line).is_none_or(|function| function.name == name.text)
-    };
-    distinct_lines_with_word(&file.before, whole, name.text.as_bytes()).take(MOST_USES).find(is_outer_declaration)
+/// Adds anchors of one kind for the first few distinct lines that lie outside the hunk itself.
+fn add_anchors<'a>(
+    site: &HunkToAnchor<'_>,
+    kind: AnchorKind,
+    related_lines: impl Iterator<Item = RelatedLine<'a>>,
+    anchors: &mut Vec<Anchor>,
+) {
+    let first_new = anchors.len();
+    for RelatedLine { line, name } in related_lines {
+        if site.hunk.before.contains(&line) || anchors[first_new..].iter().any(|anchor| anchor.spot.line == line) {
+            continue;
+        }
+        let focus = Vec::from_iter(name.map(|name| hash(name.text.as_bytes())));
+        anchors.push(site.anchor_with_focus(kind, line, focus));
+        if anchors.len() - first_new == MOST_OF_KIND {
+            break;
+        }
+    }
 }
 
-fn code_lines_with<'a>(site: &'a Site<'_>, lines: &Range<u32>, name: &'a Name) -> impl Iterator<Item = u32> + 'a {
-    let is_code = |line: &u32| {
-        site.file
-            .old_tokens(&(*line..line + 1))
-            .iter()
-            .any(|token| token.kind == TokenKind::Word && token.text == name.text.as_bytes())
+/// Returns the line that last assigns the name `above` the hunk or, failing that, the file's own declaration of it.
+/// Without a syntax tree, it returns the last line above that looks like a declaration.
+fn definition(site: &HunkToAnchor<'_>, outline: Option<&Outline>, above: &Range<u32>, name: &Name) -> Option<u32> {
+    let Some(outline) = outline else {
+        let declares_name = |line: &u32| declares(&tokens_on(site, *line), name.text.as_bytes());
+        return code_lines_with(site, above, name).filter(declares_name).last();
     };
-    distinct_lines_with_word(&site.file.before, lines.clone(), name.text.as_bytes()).filter(is_code)
+    let key = hash(name.text.as_bytes());
+    let defines_name = |statement: &&Statement| statement.names_that(Usage::Defines).any(|defined| defined == key);
+    match outline.starting_in(above).iter().rev().find(defines_name) {
+        Some(statement) => code_lines_with(site, &statement.lines, name).next(),
+        None => distinct_lines_with_word(&site.file.before, 0..u32::MAX, name.text.as_bytes())
+            .take(MOST_USES)
+            .find(|&line| is_outer_definition(site, line, name)),
+    }
+}
+
+/// Tells whether the line declares the name outside every function, or is the head of a function of that name.
+fn is_outer_definition(site: &HunkToAnchor<'_>, line: u32, name: &Name) -> bool {
+    let tokens = tokens_on(site, line);
+    let word = name.text.as_bytes();
+    let is_import = tokens.first().is_some_and(|first| matches!(first.text, b"import" | b"use" | b"from" | b"using"));
+    // `struct name` only uses a type.
+    let is_type = tokens.windows(2).any(|pair| matches!(pair[0].text, b"struct" | b"enum") && pair[1].text == word);
+    let is_prototype = tokens.windows(2).any(|pair| pair[0].text == word && pair[1].text == b"(")
+        && tokens.last().is_some_and(|last| last.text == b";");
+    !(is_import || is_type || is_prototype)
+        && declares(&tokens, word)
+        && function_at(site.file.language, &site.file.before, line).is_none_or(|function| function.name == name.text)
+}
+
+/// Returns those of the lines that use the name in code, rather than only in a comment or string.
+fn code_lines_with<'a>(
+    site: &'a HunkToAnchor<'_>,
+    lines: &Range<u32>,
+    name: &'a Name,
+) -> impl Iterator<Item = u32> + 'a {
+    let word = name.text.as_bytes();
+    distinct_lines_with_word(&site.file.before, lines.clone(), word).filter(move |&line| {
+        tokens_on(site, line).iter().any(|token| token.kind == TokenKind::Word && token.text == word)
+    })
+}
+
+fn tokens_on<'a>(site: &HunkToAnchor<'a>, line: u32) -> Vec<Token<'a>> {
+    site.file.old_tokens(&(line..line + 1))
 }

@@ -1,4 +1,4 @@
-//! Which of a fix's files matter most, for when there is no room for them all.
+//! Ranking a fix's files by their paths, for when there is no room to trace them all.
 
 use crate::data::Path;
 use crate::text::syntax::Language;
@@ -28,25 +28,34 @@ const DATA_EXTENSIONS: &[&str] = &[
 const DATA_FOLDERS: &[&str] =
     &["fixture", "fixtures", "__fixtures__", "snapshots", "__snapshots__", "golden", "testdata", "test_data", "corpus"];
 
-/// Most important first.
+/// How likely a file is to hold the bug. The more important kinds sort first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Importance {
+pub enum FileImportance {
     Code,
-    /// Perhaps code, in a language that we do not know.
+    /// The file may be code, in a language that we do not know.
     Unknown,
     Data,
 }
 
-impl Importance {
+impl FileImportance {
     pub fn of(path: &Path) -> Self {
-        let is_one_of = |names: &[&str], name: &[u8]| names.iter().any(|one| one.as_bytes().eq_ignore_ascii_case(name));
-        let is_fixture = path.folder().split(|&byte| byte == b'/').any(|folder| is_one_of(DATA_FOLDERS, folder));
-        if is_fixture || (is_one_of(DATA_EXTENSIONS, path.extension()) && path.file_name() != b"CMakeLists.txt") {
+        let is_fixture = path.folder().split(|&byte| byte == b'/').any(|folder| is_among(DATA_FOLDERS, folder));
+        let has_data_extension = is_among(DATA_EXTENSIONS, path.extension()) && path.file_name() != b"CMakeLists.txt";
+        if is_fixture || has_data_extension {
             Self::Data
-        } else if Language::of(path).name == Language::of(&Path::new("")).name {
+        } else if is_of_unknown_language(path) {
             Self::Unknown
         } else {
             Self::Code
         }
     }
+}
+
+fn is_among(names: &[&str], name: &[u8]) -> bool {
+    names.iter().any(|listed| listed.as_bytes().eq_ignore_ascii_case(name))
+}
+
+/// Tells whether the path gets the fallback language, which is the one that an empty path gets.
+fn is_of_unknown_language(path: &Path) -> bool {
+    Language::of(path).name == Language::of(&Path::new("")).name
 }

@@ -1,167 +1,203 @@
-//! A line that was extracted into a function or inlined from one, where parameters stand for the call's arguments.
+//! Recognising a line that was extracted into a function or inlined from one.
+//!
+//! Such a line does not keep its text, because parameters stand for the call's arguments. So the arguments are put in
+//! place of the parameters, and the result is compared with the line on the caller's side.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::edit::Edit;
-use super::step::Harmless;
+use super::edit::ExaminedEdit;
+use super::equivalent_line::{EquivalentLine, TokenRename};
 use crate::data::SkipReason;
-use crate::text::lines::{Text, hash};
+use crate::text::lines::{Hunk, Text, hash};
 use crate::text::syntax::{Function, Language, Token, TokenKind, declares, function_at, lex, lines_with_word};
 
-/// Calls of one function that are tried.
+/// Only this many calls are tried, of one function or in one hunk.
 const MOST_CALLS: usize = 4;
-/// Lines on the calling side that are compared, and lines of a function that is seen through.
+/// Only this many lines on the caller's side are compared, and a longer function is not seen through.
 const MOST_LINES: usize = 200;
-/// Lines over which a list of parameters or arguments may run.
+/// A list of parameters or arguments may run over this many lines.
 const LIST_LINES: u32 = 8;
+/// A line with fewer names than this is like too many others.
+const FEWEST_NAMES: usize = 2;
+/// A returned value of fewer tokens than this would match the end of too many statements.
+const FEWEST_RETURNED_TOKENS: usize = 3;
 
-/// Each parameter's name, with the tokens of its argument.
-type Bindings<'a> = FxHashMap<&'a [u8], Vec<Token<'a>>>;
+/// For one call, the tokens of the argument that each parameter's name stands for.
+type ArgumentsByParameter<'a> = FxHashMap<&'a [u8], Vec<Token<'a>>>;
 
-/// A function, in the version of the file that has it.
-struct Callee<'a> {
+/// A function that the commit extracts or inlines, in the version of the file that has it.
+struct CalledFunction<'a> {
     language: &'a Language,
     text: &'a Text,
     function: Function,
 }
 
-impl Edit<'_> {
-    pub fn passed_through_call(&self, line: u32) -> Option<Harmless> {
-        self.diff.change.old.as_ref()?;
-        let tokens = self.diff.new_tokens(&(line..line + 1));
-        // A line with fewer names is like too many others.
-        if tokens.iter().filter(|token| token.is_name()).count() < 2 {
-            return None;
-        }
-        self.extracted(line, &tokens).or_else(|| self.inlined(line, &tokens))
+/// Returns the line's old form when the commit extracted it into a new function, or inlined it from a removed one.
+pub fn extracted_or_inlined(edit: &ExaminedEdit<'_>, line: u32) -> Option<EquivalentLine> {
+    edit.diff.change.old.as_ref()?;
+    let tokens = edit.diff.new_tokens(&(line..line + 1));
+    if tokens.iter().filter(|token| token.is_name()).count() < FEWEST_NAMES {
+        return None;
     }
-
-    fn extracted(&self, line: u32, tokens: &[Token<'_>]) -> Option<Harmless> {
-        let (language, before, after) = (self.diff.language, &*self.diff.before, &*self.diff.after);
-        self.diff.removed_lines().next()?;
-        let function = function_at(language, after, line).filter(|function| function.lines.start < line)?;
-        self.hunk_index(function.lines.start)?;
-        let callee = Callee { language, text: after, function }.unless_known_in(before)?;
-        callee.calls().find_map(|(call, bindings)| {
-            let replaced = self.diff.hunks[self.hunk_index(call)?].before.clone();
-            let mut removed = replaced.chain(self.diff.removed_lines()).take(MOST_LINES);
-            removed.find_map(|old| {
-                let renamed = callee.same_line(tokens, &bindings, &self.diff.old_tokens(&(old..old + 1)))?;
-                Some(Harmless { renamed, ..Harmless::new(SkipReason::Extract, self.old_spot(old)?) })
-            })
-        })
-    }
-
-    fn inlined(&self, line: u32, tokens: &[Token<'_>]) -> Option<Harmless> {
-        let (language, before, after) = (self.diff.language, &*self.diff.before, &*self.diff.after);
-        let (hunk, alignment) = self.hunk_at(line).filter(|(hunk, _)| hunk.before.len() <= MOST_LINES)?;
-        let is_gone = |name: &Token<'_>| alignment.new.iter().all(|kept| kept.hash != name.hash);
-        let called =
-            alignment.old.windows(2).filter(|pair| pair[0].is_name() && pair[1].text == b"(" && is_gone(&pair[0]));
-        called.take(MOST_CALLS).find_map(|pair| {
-            let is_removed = |old: &u32| self.diff.hunks.iter().any(|hunk| hunk.before.contains(old));
-            let heads = lines_with_word(before, 0..u32::MAX, pair[0].text).filter(is_removed).take(1 + MOST_CALLS);
-            let mut functions = heads.filter_map(|head| function_at(language, before, head));
-            let function = functions.find(|function| function.name.as_bytes() == pair[0].text)?;
-            let callee = Callee { language, text: before, function }.unless_known_in(after)?;
-            callee.calls().filter(|(call, _)| hunk.before.contains(call)).find_map(|(_, bindings)| {
-                callee.function.lines.clone().skip(1).find_map(|old| {
-                    let pairs = callee.same_line(&self.diff.old_tokens(&(old..old + 1)), &bindings, tokens)?;
-                    let renamed = pairs.into_iter().map(|(outer, inner)| (inner, outer)).collect();
-                    Some(Harmless { renamed, ..Harmless::new(SkipReason::Inline, self.old_spot(old)?) })
-                })
-            })
-        })
-    }
+    extracted(edit, line, &tokens).or_else(|| inlined(edit, line, &tokens))
 }
 
-impl<'a> Callee<'a> {
-    fn unless_known_in(self, other: &Text) -> Option<Self> {
-        let is_known = lines_with_word(other, 0..u32::MAX, self.function.name.as_bytes()).next().is_some();
-        (!is_known && self.function.lines.len() <= MOST_LINES).then_some(self)
+/// Returns the removed line that this line, in the body of a new function, stands for.
+fn extracted(edit: &ExaminedEdit<'_>, line: u32, tokens: &[Token<'_>]) -> Option<EquivalentLine> {
+    let diff = edit.diff;
+    // A commit that removes nothing has extracted nothing.
+    diff.removed_lines().next()?;
+    let function = function_at(diff.language, &diff.after, line)?;
+    if function.lines.start >= line || !edit.writes(function.lines.start) {
+        return None;
+    }
+    let callee = CalledFunction { language: diff.language, text: &diff.after, function };
+    if !callee.is_short_and_absent_from(&diff.before) {
+        return None;
+    }
+    for (call_line, arguments) in callee.calls() {
+        let Some(hunk_index) = edit.hunk_index(call_line) else { continue };
+        // The lines that the call replaces are the likeliest, so they are tried first.
+        for old_line in diff.hunks[hunk_index].before.clone().chain(diff.removed_lines()).take(MOST_LINES) {
+            let old_tokens = diff.old_tokens(&(old_line..old_line + 1));
+            if let Some(renames) = callee.match_line(tokens, &arguments, &old_tokens) {
+                let equivalent = EquivalentLine::new(SkipReason::Extract, edit.old_line(old_line)?);
+                return Some(EquivalentLine { renames, ..equivalent });
+            }
+        }
+    }
+    None
+}
+
+/// Returns the line of a removed function that this line stands for, where its hunk replaces a call of that function.
+fn inlined(edit: &ExaminedEdit<'_>, line: u32, tokens: &[Token<'_>]) -> Option<EquivalentLine> {
+    let hunk_index = edit.hunk_index(line)?;
+    let hunk = &edit.diff.hunks[hunk_index];
+    if hunk.before.len() > MOST_LINES {
+        return None;
+    }
+    let alignment = edit.alignment(hunk_index);
+    let called_names =
+        alignment.old.windows(2).filter(|pair| pair[0].is_name() && pair[1].text == b"(").map(|pair| &pair[0]);
+    let no_longer_called = called_names.filter(|name| alignment.new.iter().all(|kept| kept.hash != name.hash));
+    no_longer_called
+        .take(MOST_CALLS)
+        .find_map(|name| inlined_from(edit, &removed_function(edit, name.text)?, hunk, tokens))
+}
+
+/// Returns the function of this name, if the commit removes it and every mention of it.
+fn removed_function<'a>(edit: &ExaminedEdit<'a>, name: &[u8]) -> Option<CalledFunction<'a>> {
+    let diff = edit.diff;
+    let function = lines_with_word(&diff.before, 0..u32::MAX, name)
+        .filter(|line| diff.hunks.iter().any(|hunk| hunk.before.contains(line)))
+        .take(1 + MOST_CALLS)
+        .filter_map(|line| function_at(diff.language, &diff.before, line))
+        .find(|function| function.name.as_bytes() == name)?;
+    let callee = CalledFunction { language: diff.language, text: &diff.before, function };
+    callee.is_short_and_absent_from(&diff.after).then_some(callee)
+}
+
+/// Returns the line of `callee` that says what `tokens` say, given a call of it that `hunk` removes.
+fn inlined_from(
+    edit: &ExaminedEdit<'_>,
+    callee: &CalledFunction<'_>,
+    hunk: &Hunk,
+    tokens: &[Token<'_>],
+) -> Option<EquivalentLine> {
+    for (_, arguments) in callee.calls().filter(|(call_line, _)| hunk.before.contains(call_line)) {
+        for old_line in callee.function.lines.clone().skip(1) {
+            let old_tokens = edit.diff.old_tokens(&(old_line..old_line + 1));
+            if let Some(renames) = callee.match_line(&old_tokens, &arguments, tokens) {
+                let renames = renames.into_iter().map(TokenRename::reversed).collect();
+                let equivalent = EquivalentLine::new(SkipReason::Inline, edit.old_line(old_line)?);
+                return Some(EquivalentLine { renames, ..equivalent });
+            }
+        }
+    }
+    None
+}
+
+impl<'a> CalledFunction<'a> {
+    /// Tells whether the function is short enough to see through, and the file's other version never names it.
+    fn is_short_and_absent_from(&self, other_version: &Text) -> bool {
+        self.function.lines.len() <= MOST_LINES
+            && lines_with_word(other_version, 0..u32::MAX, self.function.name.as_bytes()).next().is_none()
     }
 
     fn tokens(&self, lines: Range<u32>) -> Vec<Token<'a>> {
         lex(self.language, self.text, lines)
     }
 
-    /// The items in the brackets that follow the function's name on this line.
-    fn list_at(&self, line: u32) -> Option<Vec<Vec<Token<'a>>>> {
+    /// Returns the lines that call the function, each with the arguments that it passes.
+    fn calls(&self) -> impl Iterator<Item = (u32, ArgumentsByParameter<'a>)> {
+        let parameters = self.bracketed_list(self.function.lines.start).unwrap_or_default();
+        let names: Vec<&[u8]> = parameters.iter().filter_map(|parameter| self.parameter_name(parameter)).collect();
+        lines_with_word(self.text, 0..u32::MAX, self.function.name.as_bytes())
+            .filter(|line| !self.function.lines.contains(line))
+            .take(MOST_CALLS)
+            .filter_map(move |line| Some((line, bind_arguments(&names, self.bracketed_list(line)?))))
+    }
+
+    /// Returns the items in the brackets that follow the function's name on this line, or `None` if they don't close.
+    fn bracketed_list(&self, line: u32) -> Option<Vec<Vec<Token<'a>>>> {
         let tokens = self.tokens(line..line + LIST_LINES);
-        let name = tokens.iter().position(|token| token.text == self.function.name.as_bytes())?;
-        let (mut items, mut depth) = (vec![Vec::new()], 0);
-        for token in tokens[name..].iter().skip_while(|token| token.text != b"(").skip(1) {
+        let name_index = tokens.iter().position(|token| token.text == self.function.name.as_bytes())?;
+        let mut items = vec![Vec::new()];
+        let mut depth = 0;
+        for token in tokens[name_index..].iter().skip_while(|token| token.text != b"(").skip(1) {
             let symbol = if token.kind == TokenKind::Symbol { token.text } else { b"" };
-            depth += i32::from(matches!(symbol, b"(" | b"[" | b"{")) - i32::from(matches!(symbol, b")" | b"]" | b"}"));
             match symbol {
-                _ if depth < 0 => return Some(items.into_iter().filter(|item| !item.is_empty()).collect()),
-                b"," if depth == 0 => items.push(Vec::new()),
-                _ => items.last_mut()?.push(*token),
+                b"(" | b"[" | b"{" => depth += 1,
+                b")" | b"]" | b"}" => depth -= 1,
+                _ => {}
+            }
+            if depth < 0 {
+                items.retain(|item| !item.is_empty());
+                return Some(items);
+            } else if depth == 0 && symbol == b"," {
+                items.push(Vec::new());
+            } else {
+                items.last_mut()?.push(*token);
             }
         }
         None
     }
 
+    /// Returns the name that a parameter declares, or `None` for one such as `self` that takes no argument.
     fn parameter_name(&self, parameter: &[Token<'a>]) -> Option<&'a [u8]> {
         let declared = parameter.split(|token| matches!(token.text, b":" | b"=" | b"[")).next()?;
         let mut words = declared.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.text);
+        // Go puts the type after the name, with no colon between them.
         let name = if self.language.name == "Go" { words.next() } else { words.next_back() }?;
         (!matches!(name, b"self" | b"cls" | b"this" | b"void")).then_some(name)
     }
 
-    /// The lines that call it, each with what the call binds.
-    fn calls(&self) -> impl Iterator<Item = (u32, Bindings<'a>)> {
-        let parameters = self.list_at(self.function.lines.start).unwrap_or_default();
-        let names: Vec<&[u8]> = parameters.iter().filter_map(|parameter| self.parameter_name(parameter)).collect();
-        let mentions = lines_with_word(self.text, 0..u32::MAX, self.function.name.as_bytes());
-        mentions.filter(|line| !self.function.lines.contains(line)).take(MOST_CALLS).filter_map(move |line| {
-            let bind = |(&name, argument): (&&'a [u8], Vec<Token<'a>>)| match &argument[..] {
-                [keyword, sign, value @ ..] if matches!(sign.text, b"=" | b":") => (keyword.text, value.to_vec()),
-                _ => (name, argument),
-            };
-            Some((line, names.iter().zip(self.list_at(line)?).map(bind).collect()))
-        })
-    }
-
-    /// Whether a line of the function says what `outer` says. If so, each name outside with its name inside.
-    fn same_line(&self, inner: &[Token<'_>], bindings: &Bindings<'_>, outer: &[Token<'_>]) -> Option<Vec<(u64, u64)>> {
-        let (mut renamed, mut expanded) = (Vec::new(), Vec::new());
-        for (at, token) in inner.iter().enumerate() {
-            let is_member = at > 0 && matches!(inner[at - 1].text, b"." | b"->");
-            match bindings.get(token.text).filter(|_| token.kind == TokenKind::Word && !is_member) {
-                Some(argument) => {
-                    // `*p` inside is `x` outside, when the call passes `&x`.
-                    let by_address = argument.first().is_some_and(|first| first.text == b"&");
-                    expanded.pop_if(|previous: &mut Token<'_>| by_address && previous.text == b"*");
-                    expanded.extend(argument.iter().filter(|part| !(by_address && matches!(part.text, b"&" | b"mut"))));
-                    renamed.extend(argument.last().map(|last| (last.hash, token.hash)));
-                }
-                None => expanded.push(*token),
-            }
-        }
-        let (expanded, outer) = (essence(&expanded), essence(outer));
-        let (expanded, outer) = match &expanded[..] {
-            // What the function returns stood at the end of the caller's statement.
-            [first, value @ ..] if first.text == b"return" && value.len() >= 3 => {
-                let start = outer.len().checked_sub(value.len())?;
-                let is_whole =
-                    start > 0 && (outer[start - 1].text == b"return" || outer[start - 1].text.ends_with(b"="));
-                (value, Some(&outer[start..]).filter(|_| is_whole)?)
-            }
-            all => (all, Some(&outer[..]).filter(|outer| outer.len() == all.len())?),
-        };
-        let mut locals: Vec<(u64, u64)> = Vec::new();
-        for (own, other) in expanded.iter().zip(outer).filter(|(own, other)| own.hash != other.hash) {
-            let is_consistent = locals.iter().all(|known| (known.0 == other.hash) == (known.1 == own.hash));
-            let is_a_parameter = bindings.values().flatten().any(|argument| argument.hash == own.hash);
-            if !is_consistent || is_a_parameter || !other.is_name() || !self.declares(own) {
+    /// Compares `inner`, a line of the function, with `outer`, a line of the caller. If they say the same, it returns
+    /// the renames that turn the outer line into the inner one.
+    fn match_line(
+        &self,
+        inner: &[Token<'_>],
+        arguments: &ArgumentsByParameter<'_>,
+        outer: &[Token<'_>],
+    ) -> Option<Vec<TokenRename>> {
+        let mut renames = Vec::new();
+        let inner = normalised(&with_arguments(inner, arguments, &mut renames));
+        let outer = normalised(outer);
+        let (inner, outer) = corresponding_parts(&inner, &outer)?;
+        // Any other difference must be a local variable of the function, which always stands for the same name.
+        let mut locals: Vec<TokenRename> = Vec::new();
+        for (inside, outside) in inner.iter().zip(outer).filter(|(inside, outside)| inside.hash != outside.hash) {
+            let is_consistent = locals.iter().all(|known| (known.old == outside.hash) == (known.new == inside.hash));
+            let is_an_argument = arguments.values().flatten().any(|argument| argument.hash == inside.hash);
+            if !is_consistent || is_an_argument || !outside.is_name() || !self.declares(inside) {
                 return None;
             }
-            locals.push((other.hash, own.hash));
+            locals.push(TokenRename { old: outside.hash, new: inside.hash });
         }
-        Some([renamed, locals].concat())
+        renames.append(&mut locals);
+        Some(renames)
     }
 
     fn declares(&self, name: &Token<'_>) -> bool {
@@ -170,8 +206,59 @@ impl<'a> Callee<'a> {
     }
 }
 
-/// Without what differs between a value and a pointer to it, or between two ways to end a statement.
-fn essence<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+/// Pairs each argument with its parameter: by keyword when it has one, and otherwise by position.
+fn bind_arguments<'a>(parameters: &[&'a [u8]], arguments: Vec<Vec<Token<'a>>>) -> ArgumentsByParameter<'a> {
+    let bound = parameters.iter().zip(arguments).map(|(&parameter, argument)| match &argument[..] {
+        [keyword, sign, value @ ..] if matches!(sign.text, b"=" | b":") => (keyword.text, value.to_vec()),
+        _ => (parameter, argument),
+    });
+    bound.collect()
+}
+
+/// Returns the line with each parameter replaced by its argument, and adds each such replacement to `renames`.
+fn with_arguments<'a>(
+    line: &[Token<'a>],
+    arguments: &ArgumentsByParameter<'a>,
+    renames: &mut Vec<TokenRename>,
+) -> Vec<Token<'a>> {
+    let mut expanded: Vec<Token<'a>> = Vec::new();
+    for (index, token) in line.iter().enumerate() {
+        let is_member = index > 0 && matches!(line[index - 1].text, b"." | b"->");
+        match arguments.get(token.text) {
+            Some(argument) if token.kind == TokenKind::Word && !is_member => {
+                // When the call passes `&x`, the function's `*p` is the caller's `x`.
+                if argument.first().is_some_and(|first| first.text == b"&") {
+                    expanded.pop_if(|previous| previous.text == b"*");
+                    expanded.extend(argument.iter().filter(|part| !matches!(part.text, b"&" | b"mut")));
+                } else {
+                    expanded.extend(argument);
+                }
+                renames.extend(argument.last().map(|last| TokenRename { old: last.hash, new: token.hash }));
+            }
+            _ => expanded.push(*token),
+        }
+    }
+    expanded
+}
+
+/// Returns the equally long parts of the two lines that must match, or `None` when they cannot. What a function returns
+/// stood at the end of the caller's statement, after `return` or an assignment. Other lines must match whole.
+fn corresponding_parts<'a>(
+    inner: &'a [Token<'a>],
+    outer: &'a [Token<'a>],
+) -> Option<(&'a [Token<'a>], &'a [Token<'a>])> {
+    match inner {
+        [first, value @ ..] if first.text == b"return" && value.len() >= FEWEST_RETURNED_TOKENS => {
+            let (lead_in, outer_value) = outer.split_at(outer.len().checked_sub(value.len())?);
+            let before_value = lead_in.last()?.text;
+            (before_value == b"return" || before_value.ends_with(b"=")).then_some((value, outer_value))
+        }
+        _ => (inner.len() == outer.len()).then_some((inner, outer)),
+    }
+}
+
+/// Returns the tokens without what differs between a value and a pointer to it, or between ways to end a statement.
+fn normalised<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
     let kept = tokens.iter().filter(|token| !matches!(token.text, b";" | b"$"));
     kept.map(|token| if token.text == b"->" { Token { hash: hash(b"."), ..*token } } else { *token }).collect()
 }

@@ -1,256 +1,266 @@
-//! Blocks that a commit moved, within a file or between files.
+//! Finding where a commit moved a block of lines from, within a file or between files.
+//!
+//! A block's *weight* is the number of letters and digits in the run of lines that the two places share. The heavier it
+//! is, the less likely the match is chance.
 
 use std::sync::Arc;
 
 use memchr::memmem;
 
-use super::edit::Edit;
-use super::step::Harmless;
-use super::{Moves, Rules};
-use crate::base::error::{Result, unless_damaged};
+use super::counterpart::source_of_kept_tokens;
+use super::edit::ExaminedEdit;
+use super::equivalent_line::EquivalentLine;
+use super::move_index::{MoveIndex, MoveSources};
+use super::rules::{MoveDetection, TraceRules};
+use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::meter::{self, Task};
-use crate::data::{Change, File, FileLine, FileVersion, Id, Path, SkipReason};
-use crate::repo::{FileDiff, Memo};
-use crate::text::lines::{Text, block_weight, is_blank, line_key};
+use crate::data::{Change, File, FileLine, FileVersion, Id, SkipReason};
+use crate::repo::Repo;
+use crate::text::lines::{Text, block_weight, map_range_back};
 use crate::text::syntax::{Function, Language, function_at, lex};
 
-/// Letters and digits that make a block a move: git's thresholds for `-M` and `-C`.
-const WITHIN_FILE: usize = 20;
-const BETWEEN_FILES: usize = 40;
-/// Less will do when one function gains the call to the other.
-const WITH_ITS_CALL: usize = 6;
-const SHORT_HUNK: usize = 12;
-/// Places tried for a line that occurs in many.
-const MOST_PLACES: usize = 64;
+/// A block of this weight counts as moved within a file. It is git's threshold for `blame -M`.
+const WEIGHT_WITHIN_FILE: usize = 20;
+/// A block of this weight counts as moved between files. It is git's threshold for `blame -C`.
+const WEIGHT_BETWEEN_FILES: usize = 40;
+/// This little will do for a block that was extracted or inlined, since the call bears the move out.
+const WEIGHT_WITH_CALL: usize = 6;
+/// In a hunk of at most this many lines, a line that keeps most of its tokens was edited where it stood.
+const SHORT_HUNK_LINES: usize = 12;
+/// Only this many files with a new file's name are searched for its lines.
 const MOST_NAMESAKES: usize = 8;
-/// Commits before a new file in which its namesake may have been deleted.
+/// A new file's namesake may have been deleted in this many commits before it.
 const RECENT_DELETIONS: usize = 10;
 
-/// The lines that code may have come from, by `line_key`.
-#[derive(Default)]
-struct MoveIndex {
-    files: Vec<File>,
-    /// Key, index into `files`, line. Sorted.
-    lines: Vec<(u64, u32, u32)>,
-    lacks_a_file: bool,
+/// The old place of a line, with the weight of the block that matches around it.
+struct BlockSource {
+    old: FileLine,
+    weight: usize,
 }
 
-impl MoveIndex {
-    /// Another file than the traced one, which is passed over if it is damaged.
-    fn add_other(&mut self, diff: Result<FileDiff>, whole_file: bool) -> Result<()> {
-        match unless_damaged(diff)? {
-            Some(diff) => self.add(&diff, whole_file),
-            None => self.lacks_a_file = true,
+/// Indexed files, with the commit that holds them.
+struct FilesAtCommit {
+    commit: Id,
+    index: Arc<MoveIndex>,
+}
+
+/// Returns where the line stood before the commit moved it, or `None` when it was not moved.
+pub fn moved_from(edit: &ExaminedEdit<'_>, line: u32, rules: &TraceRules<'_>) -> Result<Option<EquivalentLine>> {
+    if let Some(source) = source_in_own_file(edit, line, rules.moves)?
+        && source.weight >= WEIGHT_WITH_CALL
+    {
+        let reason = kind_of_move(edit, rules, line, &source.old)?;
+        let has_call = matches!(reason, Some(SkipReason::Extract | SkipReason::Inline));
+        if source.weight >= WEIGHT_WITHIN_FILE || has_call {
+            return reason.map(|reason| describe_move(edit, rules, line, reason, source.old)).transpose();
         }
+    }
+    // Searching the commit's other files costs more than all else, and a line edited where it stood did not move.
+    if rules.skip_refactorings && is_edited_in_place(edit, line) {
+        return Ok(None);
+    }
+    match source_in_other_files(edit, line, rules.moves)? {
+        Some(source) if source.weight >= WEIGHT_BETWEEN_FILES => {
+            let reason = kind_of_move(edit, rules, line, &source.old)?.unwrap_or(SkipReason::Moved);
+            describe_move(edit, rules, line, reason, source.old).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// Returns the place in another file of a distinctive line, even when too little came with it to call it a move.
+pub fn taken_from_other_file(edit: &ExaminedEdit<'_>, line: u32, detection: MoveDetection) -> Result<Option<FileLine>> {
+    let source = source_in_other_files(edit, line, detection)?;
+    Ok(source.filter(|source| source.weight >= WEIGHT_WITHIN_FILE).map(|source| source.old))
+}
+
+fn is_edited_in_place(edit: &ExaminedEdit<'_>, line: u32) -> bool {
+    let is_short = |index: usize| edit.diff.hunks[index].after.len() <= SHORT_HUNK_LINES;
+    edit.hunk_index(line).is_some_and(is_short) && source_of_kept_tokens(edit, line, &[]).is_some()
+}
+
+fn source_in_own_file(edit: &ExaminedEdit<'_>, line: u32, detection: MoveDetection) -> Result<Option<BlockSource>> {
+    let Some(parent) = edit.parent else { return Ok(None) };
+    let Some(old_file) = &edit.diff.change.old else { return Ok(None) };
+    let sources = MoveSources::OwnFile { old: old_file.clone(), new_blob: edit.version.blob };
+    let index = edit.move_indexes.get_or_build(sources, detection, |index| {
+        index.add(edit.diff, detection);
         Ok(())
-    }
-
-    fn add(&mut self, diff: &FileDiff, whole_file: bool) {
-        let Some(old) = &diff.change.old else { return };
-        let lines: Vec<u32> =
-            if whole_file { (0..diff.before.len()).collect() } else { diff.removed_lines().collect() };
-        let filled = lines.into_iter().filter(|&line| !is_blank(diff.before.line(line)));
-        self.lines.extend(filled.map(|line| (line_key(diff.before.line(line)), self.files.len() as u32, line)));
-        self.files.push(old.clone());
-    }
-
-    fn finish(mut self) -> Arc<Self> {
-        self.lines.sort_unstable();
-        self.lines.shrink_to_fit();
-        Arc::new(self)
-    }
-
-    fn places(&self, text: &[u8]) -> impl Iterator<Item = (&File, u32)> {
-        let key = line_key(text);
-        let equal = self.lines[self.lines.partition_point(|entry| entry.0 < key)..]
-            .iter()
-            .take_while(move |entry| entry.0 == key);
-        equal.take(MOST_PLACES).map(|&(_, file, line)| (&self.files[file as usize], line))
-    }
+    })?;
+    heaviest_block(edit, line, &[FilesAtCommit { commit: parent, index }], None)
 }
 
-#[derive(PartialEq, Eq, Hash)]
-enum Scope {
-    File(File, Id),
-    /// The files of one language family that differ between two commits.
-    Commit(Id, Id, &'static str),
-    /// A commit's files that have this path's file name.
-    Namesakes(Id, Path),
+fn source_in_other_files(edit: &ExaminedEdit<'_>, line: u32, detection: MoveDetection) -> Result<Option<BlockSource>> {
+    let Some(parent) = edit.parent else { return Ok(None) };
+    // No match can be heavier than the block matched with itself, so a light block needs no index.
+    let new_place: (&Text, u32) = (&edit.diff.after, line);
+    if block_weight(new_place, new_place, |line| edit.writes(line)) < WEIGHT_WITHIN_FILE {
+        return Ok(None);
+    }
+    let own_file = edit.diff.change.old.as_ref();
+    let mut sources = vec![changed_files(edit, parent, detection)?];
+    if detection == MoveDetection::Namesakes && own_file.is_none() {
+        sources.push(namesakes(edit, parent)?);
+    }
+    let heaviest = heaviest_block(edit, line, &sources, own_file)?;
+    if heaviest.is_none() && sources.iter().any(|files| files.index.lacks_a_file) {
+        edit.missed_a_source.set(true);
+    }
+    Ok(heaviest)
 }
 
-pub struct MoveIndexes(Memo<(Scope, Moves), Arc<MoveIndex>>);
-
-impl MoveIndexes {
-    pub fn new() -> Self {
-        Self(Memo::new(64, |index| size_of_val(&*index.lines) + index.files.len() * 100))
-    }
-}
-
-impl Edit<'_> {
-    pub fn moved_from(&self, line: u32, rules: &Rules<'_>) -> Result<Option<Harmless>> {
-        let within = self.best_source(line, rules.moves, false)?;
-        if let Some((weight, spot)) = within.filter(|(weight, _)| *weight >= WITH_ITS_CALL) {
-            let reason = if rules.refactorings { self.kind_of_move(line, &spot)? } else { Some(SkipReason::Moved) };
-            if weight >= WITHIN_FILE || reason.is_some_and(|reason| reason != SkipReason::Moved) {
-                return reason.map(|reason| self.moved(line, reason, spot, rules)).transpose();
-            }
-        }
-        // Searching the commit's other files costs more than all else, and a line edited where it stood did not move.
-        if rules.refactorings && self.is_edited_in_place(line) {
-            return Ok(None);
-        }
-        let Some((_, spot)) = self.best_source(line, rules.moves, true)?.filter(|(weight, _)| *weight >= BETWEEN_FILES)
-        else {
-            return Ok(None);
-        };
-        let reason = if rules.refactorings { self.kind_of_move(line, &spot)? } else { None };
-        self.moved(line, reason.unwrap_or(SkipReason::Moved), spot, rules).map(Some)
-    }
-
-    fn moved(&self, line: u32, reason: SkipReason, source: FileLine, rules: &Rules<'_>) -> Result<Harmless> {
-        let (language, old_text, new_text) =
-            (self.diff.language, self.repo.text(source.version.blob)?, &self.diff.after);
-        // The head is left out: a function that changes files often changes its name or its visibility.
-        let body = |text: &Text, line: u32| {
-            let lines = function_at(language, text, line)?.lines;
-            let tokens = lex(language, text, lines.start + 1..lines.end);
-            Some(tokens.iter().filter(|token| !token.is_punctuation()).map(|token| token.hash).collect::<Vec<u64>>())
-        };
-        let edited_around = rules.refactorings
-            && reason == SkipReason::Moved
-            && body(&old_text, source.line).zip(body(new_text, line)).is_some_and(|(old, new)| old != new);
-        Ok(Harmless { edited_around, ..Harmless::new(reason, source) })
-    }
-
-    fn is_edited_in_place(&self, line: u32) -> bool {
-        let is_short = |index: usize| self.diff.hunks[index].after.len() <= SHORT_HUNK;
-        self.hunk_index(line).is_some_and(is_short) && self.holder_of_kept_tokens(line, &[]).is_some()
-    }
-
-    /// A distinctive line that left another file, though too little came with it to call it a move.
-    pub fn rewritten_from(&self, line: u32, moves: Moves) -> Result<Option<FileLine>> {
-        Ok(self.best_source(line, moves, true)?.filter(|(weight, _)| *weight >= WITHIN_FILE).map(|(_, spot)| spot))
-    }
-
-    /// The heaviest block through this line, in this file or in the commit's other files.
-    fn best_source(&self, line: u32, moves: Moves, elsewhere: bool) -> Result<Option<(usize, FileLine)>> {
-        let Some(parent) = self.parent else { return Ok(None) };
-        let written = |line: u32| self.hunk_index(line).is_some();
-        let after: &Text = &self.diff.after;
-        if elsewhere && block_weight((after, line), (after, line), written) < WITHIN_FILE {
-            return Ok(None);
-        }
-        let index = if elsewhere { self.commit_index(parent, moves)? } else { self.file_index(moves)? };
-        let mut sources = vec![(parent, index)];
-        if elsewhere && moves == Moves::Namesakes && self.diff.change.old.is_none() {
-            sources.push(self.namesake_index(parent)?);
-        }
-        let places =
-            sources.iter().flat_map(|(holder, index)| index.places(after.line(line)).map(|place| (*holder, place)));
-        let mut best: Option<(usize, FileLine)> = None;
-        for (holder, (file, old_line)) in places {
-            if elsewhere && Some(file) == self.diff.change.old.as_ref() {
+/// Returns the occurrence of the line, outside the file `excluded`, around which the heaviest block matches.
+fn heaviest_block(
+    edit: &ExaminedEdit<'_>,
+    line: u32,
+    sources: &[FilesAtCommit],
+    excluded: Option<&File>,
+) -> Result<Option<BlockSource>> {
+    let new_text: &Text = &edit.diff.after;
+    let mut heaviest: Option<BlockSource> = None;
+    for files in sources {
+        for (file, old_line) in files.index.occurrences(new_text.line(line)) {
+            if Some(file) == excluded {
                 continue;
             }
-            let weight = block_weight((after, line), (&*self.repo.text(file.blob)?, old_line), written);
-            if best.as_ref().is_none_or(|best| weight > best.0) {
-                best = Some((weight, FileLine { version: FileVersion::of(holder, file), line: old_line }));
+            let old_text = edit.repo.text(file.blob)?;
+            let weight = block_weight((new_text, line), (&old_text, old_line), |line| edit.writes(line));
+            if heaviest.as_ref().is_none_or(|heaviest| weight > heaviest.weight) {
+                let old = FileLine { version: FileVersion::of(files.commit, file), line: old_line };
+                heaviest = Some(BlockSource { old, weight });
             }
         }
-        if best.is_none() && sources.iter().any(|(_, index)| index.lacks_a_file) {
-            self.missed_a_source.set(true);
-        }
-        Ok(best)
     }
+    Ok(heaviest)
+}
 
-    fn file_index(&self, moves: Moves) -> Result<Arc<MoveIndex>> {
-        let Some(old) = &self.diff.change.old else { return Ok(Arc::default()) };
-        self.tracer.move_indexes.0.get_or((Scope::File(old.clone(), self.version.blob), moves), || {
-            let mut index = MoveIndex::default();
-            index.add(self.diff, moves != Moves::Removed);
-            Ok(index.finish())
-        })
-    }
-
-    fn commit_index(&self, parent: Id, moves: Moves) -> Result<Arc<MoveIndex>> {
-        let (commit, family) = (self.version.commit, self.diff.language.family());
-        let index = self.tracer.move_indexes.0.get_or((Scope::Commit(parent, commit, family), moves), || {
-            let changes = self.repo.changes_between(Some(parent), commit)?;
+/// Indexes the old versions of the files that the commit changes, in the traced file's family of languages.
+fn changed_files(edit: &ExaminedEdit<'_>, parent: Id, detection: MoveDetection) -> Result<FilesAtCommit> {
+    let commit = edit.version.commit;
+    let family = edit.diff.language.family();
+    let index =
+        edit.move_indexes.get_or_build(MoveSources::ChangedFiles { parent, commit, family }, detection, |index| {
+            let changes = edit.repo.changes_between(Some(parent), commit)?;
             let mut sources: Vec<&Change> = changes
                 .iter()
                 .filter(|change| change.old.is_some() && Language::of(change.path()).family() == family)
                 .collect();
-            // Past the limit, deleted files are the likeliest sources.
+            // Deleted files are the likeliest sources, so they are the last to fall to the limit.
             sources.sort_by_key(|change| change.new.is_some());
             sources.truncate(limits::MOVE_FILES);
-            self.repo.prefetch_changes(sources.iter().copied())?;
-            let mut index = MoveIndex::default();
+            edit.repo.prefetch_changes(sources.iter().copied())?;
             for change in sources {
-                index.add_other(self.repo.file_diff(change), moves != Moves::Removed)?;
+                index.add_unless_damaged(edit.repo.file_diff(change), detection)?;
             }
-            Ok(index.finish())
+            Ok(())
         })?;
-        meter::note(Task::Diffs, (parent, commit, family), index.files.len() as u32);
-        Ok(index)
-    }
+    meter::note(Task::Diffs, (parent, commit, family), index.file_count() as u32);
+    Ok(FilesAtCommit { commit: parent, index })
+}
 
-    /// The files with this file's name, and the commit that holds them: the parent, unless one was just deleted.
-    fn namesake_index(&self, parent: Id) -> Result<(Id, Arc<MoveIndex>)> {
-        let is_namesake = |path: &Path| path.file_name() == self.version.path.file_name();
-        let mut holder = parent;
-        for step in self.repo.ancestors(&[parent]).take(RECENT_DELETIONS) {
-            let (commit, _) = step?;
-            if let [before] = self.repo.parents(commit)?[..]
-                && self.repo.changes(commit)?.iter().any(|change| change.new.is_none() && is_namesake(change.path()))
-            {
-                holder = before;
-                break;
-            }
+/// Indexes the files that have the traced file's name, as they were in the parent or just before one was deleted.
+fn namesakes(edit: &ExaminedEdit<'_>, parent: Id) -> Result<FilesAtCommit> {
+    let file_name = edit.version.path.file_name();
+    let commit = before_recent_deletion(edit.repo, parent, file_name)?.unwrap_or(parent);
+    let sources = MoveSources::Namesakes { commit, path: edit.version.path.clone() };
+    let index = edit.move_indexes.get_or_build(sources, MoveDetection::Namesakes, |index| {
+        let files = edit.repo.files(commit)?.into_iter().filter(|file| file.path.file_name() == file_name);
+        for file in files.take(MOST_NAMESAKES) {
+            let deletion = edit.repo.file_diff(&Change { old: Some(file), new: None });
+            index.add_unless_damaged(deletion, MoveDetection::Namesakes)?;
         }
-        let key = (Scope::Namesakes(holder, self.version.path.clone()), Moves::Namesakes);
-        let index = self.tracer.move_indexes.0.get_or(key, || {
-            let mut index = MoveIndex::default();
-            for file in self.repo.files(holder)?.into_iter().filter(|file| is_namesake(&file.path)).take(MOST_NAMESAKES)
-            {
-                index.add_other(self.repo.file_diff(&Change { old: Some(file), new: None }), true)?;
-            }
-            Ok(index.finish())
-        })?;
-        Ok((holder, index))
-    }
+        Ok(())
+    })?;
+    Ok(FilesAtCommit { commit, index })
+}
 
-    /// `None` for a move inside one function, where order is behaviour.
-    fn kind_of_move(&self, line: u32, source: &FileLine) -> Result<Option<SkipReason>> {
-        let (old_text, new_text) = (self.repo.text(source.version.blob)?, &self.diff.after);
-        let function = |version: &FileVersion, text: &Text, line: u32| match function_at(
-            Language::of(&version.path),
-            text,
-            line,
-        ) {
-            None => self.repo.function_at(&version.file(), line),
-            found => Ok(found),
-        };
-        let (Some(old), Some(new)) =
-            (function(&source.version, &old_text, source.line)?, function(self.version, new_text, line)?)
-        else {
-            return Ok(Some(SkipReason::Moved));
-        };
-        let mentions = |text: &Text, function: &Function| memmem::find_iter(text.bytes(), &function.name).count();
-        let same_file = self.diff.change.old == Some(source.version.file());
-        Ok(if old.name == new.name {
-            let whole_function_moved = !same_file || self.hunk_index(new.lines.start).is_some() || {
-                let header =
-                    crate::text::lines::map_range_back(&self.diff.hunks, &(new.lines.start..new.lines.start + 1));
-                !old.lines.contains(&header.start)
-            };
-            whole_function_moved.then_some(SkipReason::Moved)
-        } else if mentions(&old_text, &new) == 0 && mentions(new_text, &new) > 1 && mentions(new_text, &old) > 0 {
-            Some(SkipReason::Extract)
-        } else if mentions(new_text, &old) == 0 && mentions(&old_text, &old) > 1 && mentions(&old_text, &new) > 0 {
-            Some(SkipReason::Inline)
-        } else {
-            Some(SkipReason::Moved)
-        })
+/// Returns the parent of the commit, at or shortly before `tip`, that deleted a file of this name.
+fn before_recent_deletion(repo: &Repo, tip: Id, file_name: &[u8]) -> Result<Option<Id>> {
+    let deletes_namesake = |change: &Change| change.new.is_none() && change.path().file_name() == file_name;
+    for ancestor in repo.dag().ancestors(&[tip]).take(RECENT_DELETIONS) {
+        let commit = ancestor?.id;
+        if let [parent] = repo.parents(commit)?[..]
+            && repo.changes(commit)?.iter().any(deletes_namesake)
+        {
+            return Ok(Some(parent));
+        }
     }
+    Ok(None)
+}
+
+/// Returns whether the line was extracted, inlined or simply moved. Returns `None` for a move inside one function,
+/// where order is behaviour. Rules that know no refactorings take every move for a simple one.
+fn kind_of_move(
+    edit: &ExaminedEdit<'_>,
+    rules: &TraceRules<'_>,
+    line: u32,
+    source: &FileLine,
+) -> Result<Option<SkipReason>> {
+    if !rules.skip_refactorings {
+        return Ok(Some(SkipReason::Moved));
+    }
+    let old_text = edit.repo.text(source.version.blob)?;
+    let new_text = &edit.diff.after;
+    let old_function = enclosing_function(edit.repo, &source.version, &old_text, source.line)?;
+    let new_function = enclosing_function(edit.repo, edit.version, new_text, line)?;
+    let Some((old, new)) = old_function.zip(new_function) else { return Ok(Some(SkipReason::Moved)) };
+    Ok(if old.name == new.name {
+        whole_function_moved(edit, source, &old, &new).then_some(SkipReason::Moved)
+    } else if is_split_from(&new, &old, &old_text, new_text) {
+        Some(SkipReason::Extract)
+    } else if is_split_from(&old, &new, new_text, &old_text) {
+        Some(SkipReason::Inline)
+    } else {
+        Some(SkipReason::Moved)
+    })
+}
+
+/// Returns the function around a line. The file is parsed only when a look at its text finds none.
+fn enclosing_function(repo: &Repo, version: &FileVersion, text: &Text, line: u32) -> Result<Option<Function>> {
+    match function_at(Language::of(&version.path), text, line) {
+        Some(function) => Ok(Some(function)),
+        None => repo.function_at(&version.file(), line),
+    }
+}
+
+/// Tells whether the function's head moved too, so that the line did not merely change places inside it.
+fn whole_function_moved(edit: &ExaminedEdit<'_>, source: &FileLine, old: &Function, new: &Function) -> bool {
+    let head = new.lines.start;
+    edit.diff.change.old != Some(source.version.file())
+        || edit.writes(head)
+        || !old.lines.contains(&map_range_back(&edit.diff.hunks, &(head..head + 1)).start)
+}
+
+/// Tells whether `helper` is absent from the text `joined`, while the text `split` defines it, calls it, and still has
+/// `caller`.
+fn is_split_from(helper: &Function, caller: &Function, joined: &Text, split: &Text) -> bool {
+    let mentions = |text: &Text, function: &Function| memmem::find_iter(text.bytes(), &function.name).count();
+    mentions(joined, helper) == 0 && mentions(split, helper) > 1 && mentions(split, caller) > 0
+}
+
+/// Completes the answer for a moved line, by checking whether its function was edited on the way.
+fn describe_move(
+    edit: &ExaminedEdit<'_>,
+    rules: &TraceRules<'_>,
+    line: u32,
+    reason: SkipReason,
+    old: FileLine,
+) -> Result<EquivalentLine> {
+    let old_text = edit.repo.text(old.version.blob)?;
+    let mut edited_around = false;
+    if rules.skip_refactorings && reason == SkipReason::Moved {
+        let old_body = function_body(edit.diff.language, &old_text, old.line);
+        let new_body = function_body(edit.diff.language, &edit.diff.after, line);
+        edited_around = old_body.is_some() && new_body.is_some() && old_body != new_body;
+    }
+    Ok(EquivalentLine { edited_around, ..EquivalentLine::new(reason, old) })
+}
+
+/// Returns the hashes of the tokens of the function around a line, without punctuation. The head is left out, since a
+/// function that changes files often changes its name or its visibility.
+fn function_body(language: &Language, text: &Text, line: u32) -> Option<Vec<u64>> {
+    let lines = function_at(language, text, line)?.lines;
+    let tokens = lex(language, text, lines.start + 1..lines.end);
+    Some(tokens.iter().filter(|token| !token.is_punctuation()).map(|token| token.hash).collect())
 }

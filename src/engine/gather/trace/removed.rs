@@ -1,96 +1,106 @@
-//! The removed lines worth comparing with a new one. However many an edit removes, each new line meets only so many.
+//! Choosing which removed lines to compare with a new one, when a commit removes too many to compare them all.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::edit::Edit;
 use crate::text::syntax::Token;
 
-/// Tokens of a line that are compared.
+/// Only this many tokens of a line are compared, which lets a `u128` record the ones that are matched.
 pub const COMPARED_TOKENS: usize = 128;
-/// Tokens of removed lines compared with one new line: some two hundred lines of code.
-const BUDGET: usize = 2048;
-/// Lines taken for each token that they share with the new one.
+/// One new line is compared with at most this many tokens of removed lines, which is some two hundred lines of code.
+pub const TOKEN_BUDGET: usize = 2048;
+/// For each token of the new line, this many of the removed lines that hold it are offered.
 const LINES_PER_TOKEN: usize = 8;
-/// Up to this many hunks are cheaper to read through than to index.
-const FEW_HUNKS: usize = 8;
-/// Lines further than this from the new one's place are not its earlier form.
-const FARTHEST: u32 = 1000;
 
-struct OldLine {
-    number: u32,
-    hunk: usize,
-    tokens: Range<usize>,
-}
-
-/// The removed lines of every hunk in order, and for each token the indices of those that hold it.
+/// The lines that one diff removes, indexed by their tokens.
 #[derive(Default)]
-pub struct Removed {
-    lines: Vec<OldLine>,
-    holders: FxHashMap<u64, Vec<usize>>,
+pub struct RemovedLineIndex {
+    /// The removed lines of every hunk, in order.
+    lines: Vec<RemovedLine>,
+    /// For each token's hash, the ascending indices into `lines` of those that hold it.
+    lines_by_token: FxHashMap<u64, Vec<usize>>,
 }
 
-impl Edit<'_> {
-    /// In order: all that these hunks remove near `place` or, past the budget, the nearest and those that share the new
-    /// line's rarest tokens.
-    pub fn comparable(&self, hunks: Range<usize>, new: &[Token<'_>], place: u32) -> Vec<&[Token<'_>]> {
-        let removing = hunks.clone().filter(|&index| !self.diff.hunks[index].before.is_empty());
-        let sides = removing.map(|index| &self.alignment(index).old);
-        if hunks.len() <= FEW_HUNKS && sides.clone().map(Vec::len).sum::<usize>() <= BUDGET {
-            let lines = sides.flat_map(|old| old.chunk_by(|a, b| a.line == b.line));
-            return lines.filter(|old| old[0].line.abs_diff(place) <= FARTHEST).collect();
-        }
-        let Removed { lines, holders } = self.removed.get_or_init(|| self.index_removed());
-        let from = |number: u32| lines.partition_point(|line| line.number < number);
-        let first = self.diff.hunks[hunks.start].before.start.max(place.saturating_sub(FARTHEST));
-        let end = self.diff.hunks[hunks.end - 1].before.end.min(place + FARTHEST + 1).max(first);
-        let (within, centre) = (from(first)..from(end), from(place));
-        let mut shared: Vec<&[usize]> = Vec::new();
-        for all in new.iter().take(COMPARED_TOKENS).filter_map(|token| holders.get(&token.hash)) {
-            shared.push(&all[all.partition_point(|&at| at < within.start)..all.partition_point(|&at| at < within.end)]);
-        }
-        shared.sort_by_key(|holders| holders.len());
-        let sharing = shared.into_iter().flat_map(|holders| {
-            let middle = holders.partition_point(|&at| at < centre);
-            outward(0..holders.len(), middle).take(LINES_PER_TOKEN).map(move |index| holders[index])
-        });
-        let mut chosen: Vec<usize> = Vec::new();
-        let mut choose = |offered: &mut dyn Iterator<Item = usize>, mut budget: usize| {
-            for at in offered {
-                let Err(position) = chosen.binary_search(&at) else { continue };
-                let Some(left) = budget.checked_sub(lines[at].tokens.len().min(COMPARED_TOKENS)) else { break };
-                chosen.insert(position, at);
-                budget = left;
-            }
-        };
-        choose(&mut outward(within, centre), BUDGET / 2);
-        choose(&mut { sharing }, BUDGET / 2);
-        chosen.into_iter().map(|at| &self.alignment(lines[at].hunk).old[lines[at].tokens.clone()]).collect()
-    }
+/// A removed line, and where its tokens are kept.
+pub struct RemovedLine {
+    number: u32,
+    pub hunk_index: usize,
+    /// The line's part of the tokens that the hunk removes.
+    pub tokens: Range<usize>,
+}
 
-    fn index_removed(&self) -> Removed {
-        let mut index = Removed::default();
-        for hunk in (0..self.diff.hunks.len()).filter(|&hunk| !self.diff.hunks[hunk].before.is_empty()) {
-            let mut start = 0;
-            for tokens in self.alignment(hunk).old.chunk_by(|a, b| a.line == b.line) {
-                for token in tokens.iter().take(COMPARED_TOKENS).filter(|token| !token.is_punctuation()) {
-                    let holders = index.holders.entry(token.hash).or_default();
-                    if holders.last() != Some(&index.lines.len()) {
-                        holders.push(index.lines.len());
-                    }
+impl RemovedLineIndex {
+    /// Adds the lines that a hunk removes. Hunks must be added in order.
+    pub fn add_hunk(&mut self, hunk_index: usize, removed_tokens: &[Token<'_>]) {
+        let mut start = 0;
+        for tokens in removed_tokens.chunk_by(|a, b| a.line == b.line) {
+            let line_index = self.lines.len();
+            for token in tokens.iter().take(COMPARED_TOKENS).filter(|token| !token.is_punctuation()) {
+                let holders = self.lines_by_token.entry(token.hash).or_default();
+                if holders.last() != Some(&line_index) {
+                    holders.push(line_index);
                 }
-                index.lines.push(OldLine { number: tokens[0].line, hunk, tokens: start..start + tokens.len() });
-                start += tokens.len();
             }
+            self.lines.push(RemovedLine { number: tokens[0].line, hunk_index, tokens: start..start + tokens.len() });
+            start += tokens.len();
         }
-        index
+    }
+
+    /// Returns, in order, the lines within `numbers` that are worth comparing with `new_line`. Half of the budget goes
+    /// to the lines nearest to `expected`, and half to those that share the new line's rarest tokens.
+    pub fn choose(
+        &self,
+        numbers: Range<u32>,
+        expected: u32,
+        new_line: &[Token<'_>],
+    ) -> impl Iterator<Item = &RemovedLine> {
+        let within = self.index_of(numbers.start)..self.index_of(numbers.end);
+        let centre = self.index_of(expected);
+        let sharing = self.holders_rarest_first(&within, new_line).into_iter().flat_map(|holders| {
+            let middle = holders.partition_point(|&index| index < centre);
+            outward(0..holders.len(), middle).take(LINES_PER_TOKEN).map(move |position| holders[position])
+        });
+        let mut chosen = Vec::new();
+        self.take_within_budget(outward(within, centre), TOKEN_BUDGET / 2, &mut chosen);
+        self.take_within_budget(sharing, TOKEN_BUDGET / 2, &mut chosen);
+        chosen.into_iter().map(|index| &self.lines[index])
+    }
+
+    /// Returns the index of the first removed line whose number is at least this.
+    fn index_of(&self, number: u32) -> usize {
+        self.lines.partition_point(|line| line.number < number)
+    }
+
+    /// Returns, for each token of the new line, the indices in `within` of the lines that hold it.
+    fn holders_rarest_first(&self, within: &Range<usize>, new_line: &[Token<'_>]) -> Vec<&[usize]> {
+        let mut lists: Vec<&[usize]> = Vec::new();
+        for holders in new_line.iter().take(COMPARED_TOKENS).filter_map(|token| self.lines_by_token.get(&token.hash)) {
+            let start = holders.partition_point(|&index| index < within.start);
+            let end = holders.partition_point(|&index| index < within.end);
+            lists.push(&holders[start..end]);
+        }
+        lists.sort_by_key(|holders| holders.len());
+        lists
+    }
+
+    /// Adds the offered indices to `chosen`, which stays sorted, until their lines have used up `budget` tokens.
+    fn take_within_budget(&self, offered: impl Iterator<Item = usize>, mut budget: usize, chosen: &mut Vec<usize>) {
+        for index in offered {
+            let Err(position) = chosen.binary_search(&index) else { continue };
+            let cost = self.lines[index].tokens.len().min(COMPARED_TOKENS);
+            if cost > budget {
+                break;
+            }
+            chosen.insert(position, index);
+            budget -= cost;
+        }
     }
 }
 
-/// The numbers of the range, nearest to `middle` first.
+/// Returns the numbers of the range, those nearest to `middle` first.
 fn outward(range: Range<usize>, middle: usize) -> impl Iterator<Item = usize> {
     let middle = middle.clamp(range.start, range.end);
-    let pairs = (0..range.len()).flat_map(move |step| [Some(middle + step), middle.checked_sub(step + 1)]);
-    pairs.flatten().filter(move |at| range.contains(at))
+    let above_and_below = (0..range.len()).flat_map(move |step| [Some(middle + step), middle.checked_sub(step + 1)]);
+    above_and_below.flatten().filter(move |number| range.contains(number))
 }

@@ -1,116 +1,72 @@
-//! Judging one commit's touch on one line, cheapest explanation first.
+//! Judging one step of a trail: whether the commit answers for the line, and which older line the trail goes on from.
 
 use rustc_hash::FxHashMap;
 
-use super::edit::Edit;
-use super::{Follow, Moves, Rules};
+use super::edit::ExaminedEdit;
+use super::equivalence::equivalent_line;
+use super::equivalent_line::{EquivalentLine, TokenRename, unchanged_in};
+use super::nesting::nesting_change;
+use super::rules::{FollowEdits, MoveDetection, TraceRules};
+use super::{counterpart, moves, refactoring, restored};
 use crate::base::error::Result;
-use crate::data::{FileLine, FileVersion, SkipReason, TrailStep};
+use crate::data::{FileLine, Id, SkipReason, TrailStep};
 use crate::repo::{Repo, Revision};
-use crate::text::lines::{Mapped, Whitespace, beyond_encoding, line_key, map_back};
+use crate::text::lines::{Whitespace, line_key};
 use crate::text::syntax::lex;
 
-/// Where a line came from when the commit did not change its meaning.
-pub struct Harmless {
-    pub reason: SkipReason,
-    pub spot: FileLine,
-    /// Token hashes that a rename turned from the first into the second.
-    pub renamed: Vec<(u64, u64)>,
-    /// The line moved with its function, of which other lines changed.
-    pub edited_around: bool,
-}
+/// A token that comes from this many lines away from the line's earlier form was only reflowed, not written.
+const REFLOW_LINES: u32 = 2;
 
-impl Harmless {
-    pub fn new(reason: SkipReason, spot: FileLine) -> Self {
-        Self { reason, spot, renamed: Vec::new(), edited_around: false }
-    }
-}
-
-/// Fills in `step`, settles the `focus` tokens that this commit wrote, and returns the line's earlier form.
+/// Fills in what the commit did to the line of `step`, and takes the tokens that it wrote out of `focus`. Returns the
+/// line's earlier form, or `None` when it has none or the rules don't ask for it.
 pub fn judge(
-    edit: &Edit<'_>,
+    edit: &ExaminedEdit<'_>,
     revision: &Revision,
-    rules: &Rules<'_>,
+    rules: &TraceRules<'_>,
     step: &mut TrailStep,
     focus: &mut Vec<u64>,
 ) -> Result<Option<FileLine>> {
     let line = step.spot.line;
-    if rules.follow == Follow::SimilarLines {
-        return Ok(edit.most_similar_removed_line(line).and_then(|line| edit.old_spot(line)));
+    if rules.follow == FollowEdits::SimilarLines {
+        return Ok(counterpart::most_similar_removed_line(edit, line).and_then(|old| edit.old_line(old)));
     }
-    let excluded = exclusion(edit, rules)?;
-    let mut harmless = edit.harmless_origin(rules, line, focus)?;
-    for parent in revision.parents.iter().skip(1) {
-        if harmless.is_none() {
-            harmless = kept_from(edit.repo, parent, &step.spot, Whitespace::Ignored)?
-                .map(|spot| Harmless::new(SkipReason::Whitespace, spot));
-        }
+    let exclusion = exclusion_of(edit.repo, edit.version.commit, rules)?;
+    if let Some(equivalent) = equivalent_in_history(edit, revision, rules, &step.spot, focus)? {
+        undo_renames(focus, &equivalent.renames);
+        let is_listed = exclusion == Some(SkipReason::IgnoreRevs);
+        step.skipped = Some(if is_listed { SkipReason::IgnoreRevs } else { equivalent.reason });
+        step.novelty = 0.0;
+        step.edited_around = equivalent.edited_around;
+        return Ok(Some(equivalent.old));
     }
-    if harmless.is_none() && rules.restorations {
-        harmless = edit.restored_from(&step.spot)?.map(|spot| Harmless::new(SkipReason::Restored, spot));
-    }
-    if let Some(Harmless { reason, spot, renamed, edited_around }) = harmless {
-        for token in focus.iter_mut() {
-            *token = renamed.iter().find(|(_, new)| new == token).map_or(*token, |(old, _)| *old);
-        }
-        focus.sort_unstable();
-        let listed = excluded.filter(|&reason| reason == SkipReason::IgnoreRevs);
-        (step.skipped, step.novelty, step.edited_around) = (listed.or(Some(reason)), 0.0, edited_around);
-        return Ok(Some(spot));
-    }
-    if excluded.is_none() && rules.follow == Follow::No {
+    if exclusion.is_none() && rules.follow == FollowEdits::No {
         return Ok(None);
     }
-    let mut earlier = edit.counterpart(line, focus).and_then(|line| edit.old_spot(line));
-    if earlier.is_none() && rules.moves != Moves::Off {
-        earlier = edit.rewritten_from(line, rules.moves)?;
-    }
-    if let Some(reason) = excluded {
-        // What a listed commit really changed stays with it. The other exclusions are absolute.
-        let absolute = reason != SkipReason::IgnoreRevs;
-        earlier = earlier.or_else(|| edit.old_spot(edit.line_in_same_place(line, absolute)?));
-        if !absolute && edit.inserts(line)? {
-            earlier = None;
-        }
-        if absolute || (earlier.is_some() && !wrote_the_fault(edit, earlier.as_ref(), step, focus)?) {
+    let earlier = earlier_form(edit, rules, line, focus)?;
+    match exclusion {
+        None => judge_real_edit(edit, rules, earlier, step, focus),
+        Some(SkipReason::IgnoreRevs) => judge_listed_commit(edit, rules, earlier, step, focus),
+        // The other exclusions hold whatever the commit did.
+        Some(reason) => {
             step.skipped = Some(reason);
-            return Ok(earlier);
+            Ok(earlier.or_else(|| edit.old_line(edit.old_line_at_same_height(line)?)))
         }
     }
-    credit_tokens(edit, earlier.as_ref(), step, focus)?;
-    if let Some(earlier) = earlier.as_ref().filter(|_| rules.refactorings && step.novelty == 0.0) {
-        step.nesting = edit.nesting_change(line, earlier)?;
-    }
-    if earlier.is_none() && rules.rewrites {
-        earlier = edit.replaced_code(line).and_then(|line| edit.old_spot(line));
-        step.rewrote = earlier.is_some();
-    }
-    Ok(earlier)
 }
 
-/// Whether every token that the fix changes is this commit's work, and not by a refactoring.
-fn wrote_the_fault(edit: &Edit<'_>, earlier: Option<&FileLine>, step: &TrailStep, focus: &[u64]) -> Result<bool> {
-    let mut unexplained = focus.to_vec();
-    credit_tokens(edit, earlier, &mut step.clone(), &mut unexplained)?;
-    Ok(!focus.is_empty() && unexplained.is_empty() && edit.refactored_in_place(step.spot.line, focus)?.is_none())
-}
-
-/// The rule that keeps this commit from being the answer, whatever it did.
-fn exclusion(edit: &Edit<'_>, rules: &Rules<'_>) -> Result<Option<SkipReason>> {
-    let (repo, commit) = (edit.repo, edit.version.commit);
-    let authored = || Ok::<_, crate::base::error::Error>(repo.commit(commit)?.author.seconds());
+/// Returns the rule that keeps this commit from being the answer, without looking at what it did to the line.
+fn exclusion_of(repo: &Repo, commit: Id, rules: &TraceRules<'_>) -> Result<Option<SkipReason>> {
     // A boundary commit stands for all the history behind it, so nothing about it can rule that out.
     Ok(if repo.is_shallow_boundary(commit) {
         None
-    } else if rules.reported.is_some() && authored()? > rules.reported {
+    } else if rules.reported.is_some() && repo.commit(commit)?.author.seconds() > rules.reported {
         Some(SkipReason::AfterReport)
     } else if rules.ignore_revs.is_some_and(|listed| listed.contains(&commit)) {
         Some(SkipReason::IgnoreRevs)
-    } else if rules.merges && repo.parents(commit)?.len() > 1 {
+    } else if rules.skip_merges && repo.parents(commit)?.len() > 1 {
         Some(SkipReason::Merge)
-    } else if let Some(most) = rules.most_files
-        && repo.changes(commit)?.len() > most
-        && (repo.changes(commit)?.len() > 2 * most || repo.patch(commit)?.changes.len() > most)
+    } else if let Some(most_files) = rules.most_files
+        && changes_more_files_than(repo, commit, most_files)?
     {
         Some(SkipReason::LargeCommit)
     } else {
@@ -118,112 +74,159 @@ fn exclusion(edit: &Edit<'_>, rules: &Rules<'_>) -> Result<Option<SkipReason>> {
     })
 }
 
-impl Edit<'_> {
-    pub fn harmless_origin(&self, rules: &Rules<'_>, line: u32, focus: &[u64]) -> Result<Option<Harmless>> {
-        if let Some(found) = self.same_text(rules, line)? {
-            let judged = !rules.refactorings
-                || found.reason == SkipReason::Encoding
-                || self.keeps_meaning_of_whitespace(line, &found.spot)?;
-            return Ok(judged.then_some(found));
-        }
-        if rules.refactorings
-            && let Some(found) = self.refactored_in_place(line, focus)?
-        {
-            return Ok((self.nesting_change(line, &found.spot)? == 0).then_some(found));
-        }
-        if rules.refactorings
-            && let Some(found) = self.passed_through_call(line)
-        {
-            return Ok(Some(found));
-        }
-        if rules.moves == Moves::Off { Ok(None) } else { self.moved_from(line, rules) }
-    }
-
-    /// Whether the line replaces nothing, once whitespace is left out.
-    fn inserts(&self, line: u32) -> Result<bool> {
-        // Formatters add braces.
-        let has_words = self.diff.after.line(line).iter().any(u8::is_ascii_alphanumeric);
-        let Some(old) = self.diff.change.old.as_ref().filter(|_| has_words) else { return Ok(false) };
-        let hunks = self.repo.hunks(old.blob, self.version.blob, Whitespace::Ignored)?.unwrap_or_default();
-        // A line that was only reordered goes from some other hunk.
-        let is_inserted = hunks.iter().any(|hunk| hunk.after.contains(&line) && hunk.before.is_empty());
-        let mut removed = hunks.iter().flat_map(|hunk| hunk.before.clone());
-        Ok(is_inserted
-            && !removed.any(|old| line_key(self.diff.before.line(old)) == line_key(self.diff.after.line(line))))
-    }
-
-    /// The same line but for whitespace, or but for its comment.
-    fn same_text(&self, rules: &Rules<'_>, line: u32) -> Result<Option<Harmless>> {
-        let (Some(before), Some(index)) = (self.old_spot(0), self.hunk_index(line)) else { return Ok(None) };
-        let spot = FileLine { version: self.version.clone(), line };
-        if rules.whitespace
-            && (!rules.refactorings || self.removes_the_like_of(line))
-            && let Some(spot) = kept_from(self.repo, &before.version, &spot, Whitespace::Ignored)?
-        {
-            return Ok(Some(Harmless::new(SkipReason::Whitespace, spot)));
-        }
-        if !rules.comments || self.diff.hunks[index].before.is_empty() {
-            return Ok(None);
-        }
-        let reencoded = || beyond_encoding(&self.diff.before, &self.diff.after, Whitespace::Ignored);
-        if (line == 0 || !self.diff.after.line(line).is_ascii())
-            && let Some(hunks) = self.reencoded.get_or_init(reencoded)
-            && let Mapped::Kept(line) = map_back(hunks, line)
-        {
-            return Ok(Some(Harmless::new(SkipReason::Encoding, FileLine { line, ..before })));
-        }
-        let alignment = self.alignment(index);
-        let whole_line = alignment.repeated_by(line).filter(|tokens| {
-            let old_line = tokens[0].line;
-            let on_old_line = alignment.old.partition_point(|token| token.line <= old_line)
-                - alignment.old.partition_point(|token| token.line < old_line);
-            tokens[tokens.len() - 1].line == old_line && on_old_line == tokens.len()
-        });
-        Ok(whole_line.map(|tokens| Harmless::new(SkipReason::Comment, FileLine { line: tokens[0].line, ..before })))
-    }
+fn changes_more_files_than(repo: &Repo, commit: Id, most_files: usize) -> Result<bool> {
+    // A renamed file counts twice until its two paths are paired. Pairing is slow, so it is done only when it decides.
+    let paths = repo.changes(commit)?.len();
+    Ok(paths > most_files && (paths > 2 * most_files || repo.patch(commit)?.changes.len() > most_files))
 }
 
-/// The line of `earlier` that a diff pairs with `spot`.
-pub fn kept_from(
-    repo: &Repo,
-    earlier: &FileVersion,
-    spot: &FileLine,
-    whitespace: Whitespace,
+/// Returns an older line with the same meaning: in the first parent, in another parent of a merge, or from before the
+/// line was taken away and brought back.
+fn equivalent_in_history(
+    edit: &ExaminedEdit<'_>,
+    revision: &Revision,
+    rules: &TraceRules<'_>,
+    new_line: &FileLine,
+    focus: &[u64],
+) -> Result<Option<EquivalentLine>> {
+    if let Some(equivalent) = equivalent_line(edit, rules, new_line.line, focus)? {
+        return Ok(Some(equivalent));
+    }
+    for parent in revision.parents.iter().skip(1) {
+        if let Some(old) = unchanged_in(edit.repo, parent, new_line, Whitespace::Ignored)? {
+            return Ok(Some(EquivalentLine::new(SkipReason::Whitespace, old)));
+        }
+    }
+    if !rules.skip_restorations {
+        return Ok(None);
+    }
+    Ok(restored::restored_from(edit, new_line)?.map(|old| EquivalentLine::new(SkipReason::Restored, old)))
+}
+
+/// Gives the focus tokens the names that they had before the commit, and keeps them sorted.
+fn undo_renames(focus: &mut [u64], renames: &[TokenRename]) {
+    for token in focus.iter_mut() {
+        if let Some(rename) = renames.iter().find(|rename| rename.new == *token) {
+            *token = rename.old;
+        }
+    }
+    focus.sort_unstable();
+}
+
+/// Returns the line of which this one is an edited form, in the same file or in another that the commit changes.
+fn earlier_form(edit: &ExaminedEdit<'_>, rules: &TraceRules<'_>, line: u32, focus: &[u64]) -> Result<Option<FileLine>> {
+    let in_same_file = counterpart::counterpart(edit, line, focus).and_then(|old| edit.old_line(old));
+    if in_same_file.is_some() || rules.moves == MoveDetection::Off {
+        return Ok(in_same_file);
+    }
+    moves::taken_from_other_file(edit, line, rules.moves)
+}
+
+/// Judges a commit that is listed to be ignored. What such a commit really wrote stays with it: a line that it
+/// inserts, or the very tokens that the fix changes.
+fn judge_listed_commit(
+    edit: &ExaminedEdit<'_>,
+    rules: &TraceRules<'_>,
+    earlier: Option<FileLine>,
+    step: &mut TrailStep,
+    focus: &mut Vec<u64>,
 ) -> Result<Option<FileLine>> {
-    let hunks = repo.hunks(earlier.blob, spot.version.blob, whitespace)?;
-    Ok(match hunks.as_deref().map(|hunks| map_back(hunks, spot.line)) {
-        Some(Mapped::Kept(line)) => Some(FileLine { version: earlier.clone(), line }),
-        _ => None,
-    })
+    let line = step.spot.line;
+    if is_pure_insertion(edit, line)? {
+        return judge_real_edit(edit, rules, None, step, focus);
+    }
+    let earlier = earlier.or_else(|| edit.old_line(edit.old_line_opposite(line)?));
+    if earlier.is_none() || wrote_all_focus_tokens(edit, earlier.as_ref(), step, focus)? {
+        return judge_real_edit(edit, rules, earlier, step, focus);
+    }
+    step.skipped = Some(SkipReason::IgnoreRevs);
+    Ok(earlier)
 }
 
-/// Works out which of the line's tokens this commit wrote.
+/// Records what a commit that answers for the line did to it, and returns the line that the trail may go on from.
+fn judge_real_edit(
+    edit: &ExaminedEdit<'_>,
+    rules: &TraceRules<'_>,
+    earlier: Option<FileLine>,
+    step: &mut TrailStep,
+    focus: &mut Vec<u64>,
+) -> Result<Option<FileLine>> {
+    let line = step.spot.line;
+    credit_tokens(edit, earlier.as_ref(), step, focus)?;
+    match &earlier {
+        Some(old) if rules.skip_refactorings && step.novelty == 0.0 => step.nesting = nesting_change(edit, line, old)?,
+        None if rules.follow_rewrites => {
+            let replaced = counterpart::replaced_code(edit, line).and_then(|old| edit.old_line(old));
+            step.rewrote = replaced.is_some();
+            return Ok(replaced);
+        }
+        _ => {}
+    }
+    Ok(earlier)
+}
+
+/// Tells whether the line replaces nothing, once whitespace is left out.
+fn is_pure_insertion(edit: &ExaminedEdit<'_>, line: u32) -> Result<bool> {
+    let text = edit.diff.after.line(line);
+    // A line with no letter or digit does not count, since formatters add braces.
+    if !text.iter().any(u8::is_ascii_alphanumeric) {
+        return Ok(false);
+    }
+    let Some(old_file) = &edit.diff.change.old else { return Ok(false) };
+    let hunks = edit.repo.hunks(old_file.blob, edit.version.blob, Whitespace::Ignored)?.unwrap_or_default();
+    let is_inserted = hunks.iter().any(|hunk| hunk.after.contains(&line) && hunk.before.is_empty());
+    // A line that was only reordered is removed by some other hunk.
+    let mut removed = hunks.iter().flat_map(|hunk| hunk.before.clone());
+    Ok(is_inserted && !removed.any(|old| line_key(edit.diff.before.line(old)) == line_key(text)))
+}
+
+/// Tells whether every token that the fix changes is this commit's work, and not the result of a refactoring.
+fn wrote_all_focus_tokens(
+    edit: &ExaminedEdit<'_>,
+    earlier: Option<&FileLine>,
+    step: &TrailStep,
+    focus: &[u64],
+) -> Result<bool> {
+    let mut unexplained = focus.to_vec();
+    credit_tokens(edit, earlier, &mut step.clone(), &mut unexplained)?;
+    Ok(!focus.is_empty()
+        && unexplained.is_empty()
+        && refactoring::refactored_in_place(edit, step.spot.line, focus)?.is_none())
+}
+
+/// Works out which of the line's tokens this commit wrote. It sets the step's novelty, and moves the focus tokens among
+/// them from `focus` to the step.
 fn credit_tokens(
-    edit: &Edit<'_>,
+    edit: &ExaminedEdit<'_>,
     earlier: Option<&FileLine>,
     step: &mut TrailStep,
     focus: &mut Vec<u64>,
 ) -> Result<()> {
-    let (Some(earlier), Some((_, alignment))) = (earlier, edit.hunk_at(step.spot.line)) else {
+    let Some((earlier, alignment)) = earlier.zip(edit.alignment_at(step.spot.line)) else {
+        // A line with no earlier form is all this commit's work.
         step.introduced = std::mem::take(focus);
         return Ok(());
     };
-    let text = edit.repo.text(earlier.version.blob)?;
-    let old_tokens = lex(edit.diff.language, &text, earlier.line..earlier.line + 1);
-    let mut unclaimed: FxHashMap<u64, usize> = FxHashMap::default();
-    old_tokens.iter().for_each(|token| *unclaimed.entry(token.hash).or_default() += 1);
-    let (mut total, mut written) = (0, Vec::new());
-    for at in alignment.on_line(step.spot.line).filter(|&at| !alignment.new[at].is_punctuation()) {
-        let token = alignment.new[at].hash;
-        let on_earlier_line = unclaimed.get_mut(&token).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-        let reflowed =
-            alignment.source[at].is_some_and(|from| alignment.old[from as usize].line.abs_diff(earlier.line) <= 2);
-        total += 1;
-        if !on_earlier_line && !reflowed {
+    let old_text = edit.repo.text(earlier.version.blob)?;
+    let mut unmatched_old: FxHashMap<u64, usize> = FxHashMap::default();
+    for token in lex(edit.diff.language, &old_text, earlier.line..earlier.line + 1) {
+        *unmatched_old.entry(token.hash).or_default() += 1;
+    }
+    let mut token_count = 0;
+    let mut written = Vec::new();
+    for index in alignment.on_line(step.spot.line).filter(|&index| !alignment.new[index].is_punctuation()) {
+        let token = alignment.new[index].hash;
+        token_count += 1;
+        if let Some(times_left @ 1..) = unmatched_old.get_mut(&token) {
+            *times_left -= 1;
+            continue;
+        }
+        let source_line = alignment.source[index].map(|source| alignment.old[source as usize].line);
+        if source_line.is_none_or(|source_line| source_line.abs_diff(earlier.line) > REFLOW_LINES) {
             written.push(token);
         }
     }
-    step.novelty = written.len() as f32 / total.max(1) as f32;
+    step.novelty = written.len() as f32 / token_count.max(1) as f32;
     written.sort_unstable();
     step.introduced = focus.extract_if(.., |token| written.binary_search(token).is_ok()).collect();
     Ok(())

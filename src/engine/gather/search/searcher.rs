@@ -1,0 +1,137 @@
+//! Reading one commit's message, or one of its edits, through caches that all searches share.
+
+use std::sync::Arc;
+
+use crate::base::error::Result;
+use crate::base::meter::{self, Task};
+use crate::data::{Change, Id};
+use crate::engine::gather::case::{CitedCommit, Profile, Touch, Wording};
+use crate::repo::{Memo, Repo};
+use crate::text::lines::Whitespace;
+use crate::text::message::{Claims, Words, issue_references};
+use crate::text::syntax::{Digest, Language, lines_with_word};
+
+/// A name on more lines of the fixed files than this is too common for its arrival in a file to mean anything.
+const RARE_NAME_LINES: usize = 40;
+/// Only this many of the commits that a message names are kept. A message that names more is a changelog.
+const MOST_CITED: usize = 6;
+
+const DIGEST_CACHE_MEBIBYTES: u64 = 192;
+const MESSAGE_CACHE_MEBIBYTES: u64 = 48;
+/// The cache assumes that a parsed message takes this many bytes, and this many more for each word.
+const BYTES_PER_MESSAGE: usize = 100;
+const BYTES_PER_WORD: usize = 6;
+
+/// Reads edits and messages for the searches in one repository, and caches them.
+pub struct Searcher {
+    digests: Memo<DigestKey, Arc<Digest>>,
+    messages: Memo<Id, Arc<Wording>>,
+}
+
+/// All that the digest of an edit depends on.
+#[derive(PartialEq, Eq, Hash)]
+struct DigestKey {
+    old_blob: Option<Id>,
+    new_blob: Option<Id>,
+    language: &'static str,
+}
+
+/// One commit's change of one file that has yet to be read. `PastEdit` describes the fields.
+pub(super) struct UnreadEdit {
+    pub commit: Id,
+    pub change: Change,
+    pub distance: u32,
+    pub revisions_back: usize,
+}
+
+impl Searcher {
+    pub fn new() -> Self {
+        Self {
+            digests: Memo::new(DIGEST_CACHE_MEBIBYTES, |digest| digest.heap_bytes()),
+            messages: Memo::new(MESSAGE_CACHE_MEBIBYTES, |terms| {
+                BYTES_PER_MESSAGE + BYTES_PER_WORD * (terms.subject.iter().len() + terms.message.iter().len())
+            }),
+        }
+    }
+
+    /// Fills the caches with what a search and a trace from `tip` will need, nearest commit first, for as long as
+    /// `is_wanted` says so. The messages of the first `messages` commits are parsed too.
+    pub fn read_ahead(&self, repo: &Repo, tip: Id, messages: usize, is_wanted: impl Fn() -> bool) -> Result<()> {
+        for (commits_read, ancestor) in repo.dag().ancestors(&[tip]).enumerate() {
+            if !is_wanted() {
+                break;
+            }
+            let id = ancestor?.id;
+            if commits_read < messages {
+                self.read_message(repo, id)?;
+            } else {
+                repo.read_ahead(id)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_message(&self, repo: &Repo, id: Id) -> Result<Arc<Wording>> {
+        self.messages.get_or(id, || {
+            let commit = repo.commit(id)?;
+            let citations = cited_commits(repo, &commit.message);
+            Ok(Arc::new(Wording {
+                subject: Words::of(&commit.subject()),
+                message: Words::of_message(&commit.message),
+                cites: citations.iter().map(|cited| (cited.commit, cited.is_blamed)).collect(),
+                citations,
+                is_merge: repo.parents(id)?.len() > 1,
+                issues: issue_references(&commit.message),
+            }))
+        })
+    }
+
+    /// Reads what an edit adds and removes. Its proximity to the fix is left for the caller to fill in.
+    pub(super) fn read_edit(&self, repo: &Repo, profile: &Profile, edit: UnreadEdit) -> Result<Touch> {
+        let UnreadEdit { commit, change, distance, revisions_back } = edit;
+        let old_blob = change.old.as_ref().map(|file| file.blob);
+        let new_blob = change.new.as_ref().map(|file| file.blob);
+        // The diff counts as work even when its digest is cached, so that the count does not depend on the cache.
+        if let Some((old, new)) = old_blob.zip(new_blob) {
+            meter::note(Task::Diffs, (old, new, Whitespace::Counts), 1);
+        }
+        let key = DigestKey { old_blob, new_blob, language: Language::of(change.path()).name };
+        let digest = self.digests.get_or(key, || {
+            let diff = repo.file_diff(&change)?;
+            Ok(Arc::new(Digest::new(diff.language, &diff.before, &diff.after, diff.hunks.iter())))
+        })?;
+        let introduces = introduced_names(repo, profile, old_blob, &digest)?;
+        Ok(Touch { commit, change, distance, rank: revisions_back, digest, local: None, introduces })
+    }
+}
+
+/// Returns the commits of this repository that a message names, those that it blames first.
+fn cited_commits(repo: &Repo, message: &str) -> Vec<CitedCommit> {
+    let claims = Claims::parse(message);
+    let mut citations = Vec::new();
+    for (position, digits) in claims.culprits.iter().chain(&claims.mentions).enumerate().take(MOST_CITED) {
+        if let Some(commit) = repo.commit_cited(digits) {
+            citations.push(CitedCommit { commit, is_blamed: position < claims.culprits.len() });
+        }
+    }
+    citations
+}
+
+/// Returns the indices of the profile's rare names that an edit adds to a file which did not hold them.
+fn introduced_names(repo: &Repo, profile: &Profile, old_blob: Option<Id>, digest: &Digest) -> Result<Vec<usize>> {
+    let mut introduced = Vec::new();
+    for (index, name) in profile.names.iter().enumerate().filter(|(_, name)| name.occurrences <= RARE_NAME_LINES) {
+        let times = digest.names.times(name.key);
+        if times.added == 0 || times.removed > 0 {
+            continue;
+        }
+        let was_there = match old_blob {
+            Some(blob) => lines_with_word(&*repo.text(blob)?, 0..u32::MAX, name.text.as_bytes()).next().is_some(),
+            None => false,
+        };
+        if !was_there {
+            introduced.push(index);
+        }
+    }
+    Ok(introduced)
+}
