@@ -1,4 +1,5 @@
-//! A pasted failure: the places that it names, and the line that says what went wrong.
+//! Reads a pasted stack trace, compiler error or log for the places in the code that it names, and for the line that says
+//! what went wrong.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -8,202 +9,277 @@ use regex::Captures;
 use crate::base::limits;
 use crate::text::message::pattern;
 
+/// A headline is cut to this many characters, since it serves as a title.
+const LONGEST_HEADLINE: usize = 200;
+/// Rust's message for a panic holds these words.
+const RUST_PANIC: &str = "panicked at ";
+
+/// A place in the code that a failure names: a frame of a stack, or a file and line in some other message.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Frame {
-    /// As the failing program knew it, with forward slashes.
+    /// The path as the failing program knew it, with forward slashes.
     pub path: String,
-    /// From 1.
+    /// The line counts from 1.
     pub line: u32,
+    /// The name is empty when the text gives none.
     pub function: String,
     /// The JVM names a package in place of a folder.
     pub package: Option<String>,
-    /// The next line, where Python quotes the source.
+    /// For a Python frame, this is the next line of the text, where Python quotes the source.
     pub quotation: String,
 }
 
+/// What was read from the text of a failure. Its three lists of places go from the most telling to the least.
 #[derive(Debug, Default)]
 pub struct Failure {
-    /// Frames and a compiler's errors. The root cause comes first, and within it the innermost frame.
+    /// The frames of stacks, and a compiler's errors. The root cause comes first, and within it the innermost frame.
     pub frames: Vec<Frame>,
-    /// Places in other lines that speak of a failure.
+    /// The places in other lines that speak of a failure.
     pub complaints: Vec<Frame>,
-    /// Places in warnings, notes and other log lines.
+    /// The places in warnings, notes and other lines of a log.
     pub mentions: Vec<Frame>,
+    /// The first line that says what went wrong, which is empty when none does.
     pub headline: String,
 }
 
-/// What the rest of its line makes of a place.
-enum Setting {
-    Frame,
+/// Says in which list of a `Failure` a place belongs, going by the rest of its line.
+enum PlaceRole {
+    StackFrame,
     Complaint,
     Mention,
 }
 
-/// The stacks read so far.
-#[derive(Default)]
-struct Stacks {
-    finished: Vec<VecDeque<Frame>>,
-    /// The stack being read, and after it those that it caused.
-    current: VecDeque<Frame>,
-    caused: Vec<VecDeque<Frame>>,
-    /// Python and Ruby say so when they depart from their usual order.
-    innermost_last: Option<bool>,
+/// Says in which order a runtime prints the frames of a stack.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum StackOrder {
+    InnermostFirst,
+    InnermostLast,
 }
 
-impl Stacks {
+/// Collects frames in the order of the text, and returns them with the root cause and the innermost frame first.
+#[derive(Default)]
+struct StackCollector {
+    /// The frames of the stacks that have ended, already in their final order.
+    finished: Vec<Frame>,
+    /// The stack that is being read, with its innermost frame first.
+    current: VecDeque<Frame>,
+    /// The stacks that the current one caused, as printed above each "Caused by:".
+    consequences: Vec<VecDeque<Frame>>,
+    /// Python and Ruby state the order in a heading when they depart from their usual one.
+    stated_order: Option<StackOrder>,
+}
+
+impl StackCollector {
+    /// Starts a new stack if the line is a heading: the JVM's "Caused by:", a traceback's, or pytest's underscores.
     fn notice_heading(&mut self, line: &str) {
         if line.contains("Caused by: ") {
-            self.caused.push(std::mem::take(&mut self.current));
+            self.consequences.push(std::mem::take(&mut self.current));
         } else if line.contains("(most recent call ") || line.contains("___ ") {
-            self.finish();
-            self.innermost_last = Some(!line.contains("call first"));
+            self.finish_stack();
+            let order =
+                if line.contains("call first") { StackOrder::InnermostFirst } else { StackOrder::InnermostLast };
+            self.stated_order = Some(order);
         }
     }
 
     fn add(&mut self, frame: Frame) {
-        let is_python = frame.path.ends_with(".py");
-        if self.innermost_last.unwrap_or(is_python) && (is_python || frame.path.ends_with(".rb")) {
-            self.current.push_front(frame);
+        let order = if frame.path.ends_with(".py") {
+            self.stated_order.unwrap_or(StackOrder::InnermostLast)
+        } else if frame.path.ends_with(".rb") {
+            self.stated_order.unwrap_or(StackOrder::InnermostFirst)
         } else {
-            self.current.push_back(frame);
+            StackOrder::InnermostFirst
+        };
+        match order {
+            StackOrder::InnermostFirst => self.current.push_back(frame),
+            StackOrder::InnermostLast => self.current.push_front(frame),
         }
     }
 
-    fn finish(&mut self) {
-        self.finished.push(std::mem::take(&mut self.current));
-        self.finished.extend(self.caused.drain(..).rev());
+    fn finish_stack(&mut self) {
+        self.finished.extend(self.current.drain(..));
+        self.finished.extend(self.consequences.drain(..).rev().flatten());
+    }
+
+    fn into_frames(mut self) -> Vec<Frame> {
+        self.finish_stack();
+        self.finished
     }
 }
 
 pub fn read_failure(text: &str) -> Failure {
-    let plain = pattern!(r"\x1b\[[0-9;]*[A-Za-z]|\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)").replace_all(text, "");
-    // Web pages and chat programs keep indentation with no-break spaces.
-    let plain = plain.replace('\u{a0}', " ");
-    let unescaped: Vec<Cow<'_, str>> = plain.lines().map(unescape).collect();
-    let all = unescaped.iter().flat_map(|line| line.lines());
-    let lines: Vec<&str> = all.map(|line| &line[..line.floor_char_boundary(limits::LINE_BYTES)]).collect();
-    let (mut stacks, mut complaints, mut mentions) = (Stacks::default(), Vec::new(), Vec::new());
-    for (at, line) in lines.iter().enumerate() {
-        let (previous, next) = (at.checked_sub(1).map_or("", |at| lines[at]), lines.get(at + 1).unwrap_or(&""));
+    let plain = without_formatting(text);
+    let unescaped: Vec<Cow<'_, str>> = plain.lines().map(unescape_embedded_trace).collect();
+    let whole_lines = unescaped.iter().flat_map(|text| text.lines());
+    let lines: Vec<&str> = whole_lines.map(|line| &line[..line.floor_char_boundary(limits::LINE_BYTES)]).collect();
+
+    let mut stacks = StackCollector::default();
+    let mut complaints = Vec::new();
+    let mut mentions = Vec::new();
+    for (index, line) in lines.iter().enumerate() {
+        let previous_line = if index > 0 { lines[index - 1] } else { "" };
+        let next_line = lines.get(index + 1).copied().unwrap_or_default();
         stacks.notice_heading(line);
-        match labelled_frame(line, next).map(|frame| (frame, Setting::Frame)).or_else(|| place(line, previous)) {
-            Some((frame, Setting::Frame)) => stacks.add(frame),
-            Some((frame, Setting::Complaint)) => complaints.push(frame),
-            Some((frame, Setting::Mention)) => mentions.push(frame),
+        match read_line(line, previous_line, next_line) {
+            Some((frame, PlaceRole::StackFrame)) => stacks.add(frame),
+            Some((frame, PlaceRole::Complaint)) => complaints.push(frame),
+            Some((frame, PlaceRole::Mention)) => mentions.push(frame),
             None => {}
         }
     }
-    stacks.finish();
-    Failure {
-        frames: stacks.finished.into_iter().flatten().collect(),
-        complaints,
-        mentions,
-        headline: headline(&lines),
-    }
+    Failure { frames: stacks.into_frames(), complaints, mentions, headline: find_headline(&lines) }
 }
 
-/// A structured log holds a whole trace in one string.
-fn unescape(line: &str) -> Cow<'_, str> {
+/// Removes a terminal's colours and links, and turns into plain spaces the no-break spaces with which web pages and chat
+/// programs keep indentation.
+fn without_formatting(text: &str) -> String {
+    let escape_sequence = pattern!(r"\x1b\[[0-9;]*[A-Za-z]|\x1b\]8;[^\x07\x1b]*(?:\x07|\x1b\\)");
+    escape_sequence.replace_all(text, "").replace('\u{a0}', " ")
+}
+
+/// Turns a line of a structured log, which holds a whole trace in one JSON string, back into several lines.
+fn unescape_embedded_trace(line: &str) -> Cow<'_, str> {
     if !line.contains(r"\n\t") && !line.contains(r"\n  ") {
         return Cow::Borrowed(line);
     }
-    pattern!(r#"\\([nrt"\\/])"#).replace_all(line, |found: &Captures<'_>| match &found[1] {
+    pattern!(r#"\\([nrt"\\/])"#).replace_all(line, |escape: &Captures<'_>| match &escape[1] {
         "n" => "\n".to_owned(),
         "r" | "t" => " ".to_owned(),
         other => other.to_owned(),
     })
 }
 
-fn frame(found: &Captures<'_>) -> Option<Frame> {
+/// Returns the place that a line names, if it names one. Python's and the JVM's frames are tried first, since nothing
+/// else resembles them.
+fn read_line(line: &str, previous_line: &str, next_line: &str) -> Option<(Frame, PlaceRole)> {
+    let python = pattern!(r#"File "(?<path>[^"]+)", line (?<line>[0-9]+)(?:,? in (?<function>\S+))?"#);
+    let frame = match python.captures(line) {
+        Some(captures) => {
+            frame_from(&captures).map(|frame| Frame { quotation: next_line.trim_end().to_owned(), ..frame })
+        }
+        None => read_jvm_frame(line),
+    };
+    match frame {
+        Some(frame) => Some((frame, PlaceRole::StackFrame)),
+        None => read_other_place(line, previous_line),
+    }
+}
+
+/// Builds a frame from the groups `path`, `line` and perhaps `function`. Returns `None` for an impossible line number.
+fn frame_from(captures: &Captures<'_>) -> Option<Frame> {
     Some(Frame {
-        path: found["path"].replace('\\', "/").replace("%20", " "),
-        line: found["line"].parse().ok().filter(|&line| line > 0)?,
-        function: found.name("function").map_or("", |name| name.as_str()).to_owned(),
+        path: captures["path"].replace('\\', "/").replace("%20", " "),
+        line: captures["line"].parse().ok().filter(|&line| line > 0)?,
+        function: captures.name("function").map_or("", |name| name.as_str()).to_owned(),
         ..Frame::default()
     })
 }
 
-/// Python's and the JVM's frames, which nothing else resembles.
-fn labelled_frame(line: &str, next: &str) -> Option<Frame> {
-    let python = pattern!(r#"File "(?<path>[^"]+)", line (?<line>[0-9]+)(?:,? in (?<function>\S+))?"#);
-    if let Some(found) = python.captures(line) {
-        return Some(Frame { quotation: next.trim_end().to_owned(), ..frame(&found)? });
-    }
+/// Reads a frame such as `at org.example.Box.get(Box.java:3)`.
+fn read_jvm_frame(line: &str) -> Option<Frame> {
     let jvm = pattern!(
         r"(?x)(?:^|[\s/]) (?:(?<package>[^\s/()]+)\.)? [^\s/().]+ \. (?<function>[^/().]+)
           \( (?<path>[^\s/():]+\.(?:java|kt|scala|groovy)) : (?<line>[0-9]+) \)"
     );
-    let found = jvm.captures(line)?;
-    let package = found.name("package").map_or("", |package| package.as_str());
-    Some(Frame { package: Some(package.to_owned()), ..frame(&found)? })
+    let captures = jvm.captures(line)?;
+    let package = captures.name("package").map_or("", |package| package.as_str());
+    Some(Frame { package: Some(package.to_owned()), ..frame_from(&captures)? })
 }
 
-/// A file and a line in any other spelling.
-fn place(line: &str, previous: &str) -> Option<(Frame, Setting)> {
-    let spelt = pattern!(
+/// Reads a file and a line in any other spelling, such as `a.c:7`, `a.ts(7,2)` or `a.php on line 7`.
+fn read_other_place(line: &str, previous_line: &str) -> Option<(Frame, PlaceRole)> {
+    let place = pattern!(
         r#"(?x)(?<path>(?:(?-u:\b)[A-Za-z]:)?[^\s:'"`()\[\]<>,=|]*\.[A-Za-z][A-Za-z0-9+]{0,7})
            (?: :\[? | \( | :line\ | (?:\ on)?\ line\ ) (?<line>[0-9]+)"#
     );
-    // In a gdb frame, an argument before the place can look like one too.
-    let is_numbered = pattern!(r"(?:^|\s)\#[0-9]+\s").is_match(line);
-    let found = if is_numbered { spelt.captures_iter(line).last() } else { spelt.captures(line) }?;
-    let (before, after) = (&line[..found.get_match().start()], &line[found.get_match().end()..]);
-    let leads_to_frame = pattern!(
+    // Gdb and the sanitizers number their frames. There, an argument before the place can look like a place too.
+    let is_numbered_frame = pattern!(r"(?:^|\s)\#[0-9]+\s").is_match(line);
+    let captures = if is_numbered_frame { place.captures_iter(line).last() } else { place.captures(line) }?;
+    let before = &line[..captures.get_match().start()];
+    let after = &line[captures.get_match().end()..];
+
+    let is_warning = pattern!(r"(?i-u): (?:warning|note)\b|included from").is_match(line);
+    let role = if is_warning {
+        PlaceRole::Mention
+    } else if is_numbered_frame || is_frame_or_compiler_error(before, after, previous_line) {
+        PlaceRole::StackFrame
+    } else if speaks_of_failure(before) || speaks_of_failure(after) {
+        PlaceRole::Complaint
+    } else {
+        PlaceRole::Mention
+    };
+    Some((Frame { function: function_name(line, previous_line).to_owned(), ..frame_from(&captures)? }, role))
+}
+
+/// Tells from the text before and after a place whether it is a frame of a stack or the site of a compiler's error.
+fn is_frame_or_compiler_error(before: &str, after: &str, previous_line: &str) -> bool {
+    // Node, .NET and Rust put "at" before a frame, and Valgrind puts "at" or "by" and an address.
+    let start_of_frame = pattern!(
         r"(?x)(?:^\s?|\s\s|\t|[|>\]):]\s)(?:at|by\ 0x[0-9A-F]+:)\s(?:.*[(/:]\s?|async\ |.*\)\ in\ )?$ | panicked\ at\ (?:.*,\ )?$"
     );
-    let ends_frame = pattern!(
+    // Ruby, pytest, Go, compilers and C's assert are known by what they put after the place.
+    let end_of_frame = pattern!(
         r"(?x)^(?: :in\ [`'] | :\ in\ \S+$ | :\ ?$ | :\ [A-Za-z.]*(?:Error|Exception)$ | \ \+0x[0-9a-f]+
           | [0-9:,)]*:\ (?:fatal\ |runtime\ )?error | :\ .*Assertion\ .*\ failed )"
     );
-    let is_go_frame = before.ends_with(['\t', ' ']) && after.is_empty() && previous.ends_with(')');
-    let is_rust_error = before.ends_with("--> ") && pattern!(r"(?-u)\berror(?:\[E[0-9]+\])?:").is_match(previous);
-    let says_error = pattern!(r"(?i-u)error|exception|fatal|panic|assert|fail");
-    let setting = if pattern!(r"(?i-u): (?:warning|note)\b|included from").is_match(line) {
-        Setting::Mention
-    } else if is_numbered
-        || leads_to_frame.is_match(before)
-        || ends_frame.is_match(after)
-        || is_go_frame
-        || is_rust_error
-    {
-        Setting::Frame
-    } else if says_error.is_match(before) || says_error.is_match(after) {
-        Setting::Complaint
-    } else {
-        Setting::Mention
-    };
-    Some((Frame { function: function(line, previous).to_owned(), ..frame(&found)? }, setting))
+    let is_go_frame = before.ends_with(['\t', ' ']) && after.is_empty() && previous_line.ends_with(')');
+    let is_rust_error = before.ends_with("--> ") && pattern!(r"(?-u)\berror(?:\[E[0-9]+\])?:").is_match(previous_line);
+    start_of_frame.is_match(before) || end_of_frame.is_match(after) || is_go_frame || is_rust_error
 }
 
-fn function<'a>(line: &'a str, previous: &'a str) -> &'a str {
-    let in_line = pattern!(
+fn speaks_of_failure(text: &str) -> bool {
+    pattern!(r"(?i-u)error|exception|fatal|panic|assert|fail").is_match(text)
+}
+
+/// Returns the name of the function that goes with the place on a line, which is empty when the text gives none.
+fn function_name<'a>(line: &'a str, previous_line: &'a str) -> &'a str {
+    // The alternatives are for gdb and the sanitizers, for Valgrind, for Ruby and pytest, and for Node.
+    let on_same_line = pattern!(
         r"(?x)\#[0-9]+\s+(?:0x[0-9a-f]+\ in\ )?([^\s(]+) | 0x[0-9A-F]+:\ ([^\s(]+)
           | :\ ?in\ [`']?(?:[a-z]+\ (?:\(.*\)\ )?in\ )?([^\s']+) | \sat\ (?:async\ |new\ )?([^\s(]+)\ \("
     );
-    // Go and Rust name it on the line before.
-    let above = pattern!(r"([^\s/]+)\([^()]*\)$|\s[0-9]+: +(?:0x[0-9a-f]+ - )?(\S.*)$");
-    let is_continuation = pattern!(r"^\s+(?:at )?\S+(?: \+0x[0-9a-f]+)?$").is_match(line);
-    let found = in_line.captures(line).or_else(|| above.captures(previous).filter(|_| is_continuation));
-    found.and_then(|found| found.iter().skip(1).flatten().next()).map_or("", |name| name.as_str())
+    if let Some(captures) = on_same_line.captures(line) {
+        return first_group(&captures);
+    }
+    // Go and Rust name the function on one line, and put the place alone on the next.
+    let holds_only_a_place = pattern!(r"^\s+(?:at )?\S+(?: \+0x[0-9a-f]+)?$").is_match(line);
+    if !holds_only_a_place {
+        return "";
+    }
+    let on_previous_line = pattern!(r"([^\s/]+)\([^()]*\)$|\s[0-9]+: +(?:0x[0-9a-f]+ - )?(\S.*)$");
+    on_previous_line.captures(previous_line).map_or("", |captures| first_group(&captures))
 }
 
-/// The first line that says what went wrong; empty when none does.
+/// Returns the text of the first group that matched, in a pattern whose alternatives each have one group.
+fn first_group<'a>(captures: &Captures<'a>) -> &'a str {
+    captures.iter().skip(1).flatten().next().map_or("", |group| group.as_str())
+}
+
+/// Returns the first line that says what went wrong, or an empty text when none does.
 pub fn read_headline(text: &str) -> String {
-    headline(&text.lines().collect::<Vec<_>>())
+    find_headline(&text.lines().collect::<Vec<_>>())
 }
 
-fn headline(lines: &[&str]) -> String {
-    const LONGEST: usize = 200;
-    let complaint = pattern!(
+fn find_headline(lines: &[&str]) -> String {
+    for (index, line) in lines.iter().enumerate() {
+        if let Some(message) = error_message(line, lines.get(index + 1).copied()) {
+            return message.trim().chars().take(LONGEST_HEADLINE).collect();
+        }
+    }
+    String::new()
+}
+
+/// Returns the error message that a line holds or announces, without any prefix that a log has put before it.
+fn error_message<'a>(line: &'a str, next_line: Option<&'a str>) -> Option<&'a str> {
+    if let Some((_, after_panic)) = line.split_once(RUST_PANIC) {
+        // Newer versions of Rust end this line with a colon, and put the message on the next.
+        return if line.ends_with(':') { next_line } else { Some(after_panic) };
+    }
+    let message = pattern!(
         r"(?x)(?:[A-Za-z0-9_.]*(?:Error|Exception)|panic|(?:fatal\ |runtime\ )?error(?:\[E[0-9]+\])?|[A-Za-z]+Sanitizer):\ .*
           | Assertion\ .* | signal\ SIG.* | [^:]*\([A-Za-z:]*Error\)$ | [A-Za-z0-9_.]+(?:Error|Exception)$"
     );
-    let said = lines.iter().enumerate().find_map(|(at, line)| match line.contains("panicked at ") {
-        true if line.ends_with(':') => lines.get(at + 1).copied(),
-        true => line.split_once("panicked at ").map(|(_, message)| message),
-        false => complaint.find(line).map(|found| found.as_str()),
-    });
-    said.unwrap_or_default().trim().chars().take(LONGEST).collect()
+    message.find(line).map(|message| message.as_str())
 }
 
 #[cfg(test)]

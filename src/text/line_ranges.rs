@@ -1,39 +1,51 @@
-//! The argument of `-L`: git's forms, and `file:10` as compilers and editors write it.
+//! Parses the argument of `-L`, which may be in one of git's forms, or `file:10` as compilers and editors write it.
 
 use crate::text::message::pattern;
 
-/// One way to read the argument.
+/// One way to split the argument of `-L` into a file and a range of its lines.
 #[derive(Debug, PartialEq, Eq)]
 pub struct RangeReading<'a> {
-    /// As `git blame -L` takes it.
+    /// The range in a form that `git blame -L` takes, such as `10,20` or `:main`.
     pub range: String,
     pub file: &'a str,
 }
 
 impl RangeReading<'_> {
-    /// What follows the colon in `:function`.
+    /// Returns the name in a range of the form `:function`, or `None` for any other range.
     pub fn function(&self) -> Option<&str> {
         self.range.trim_start_matches('^').strip_prefix(':')
     }
 }
 
-/// Git's reading first. A file's name can hold a colon or be a number, so only the repository can choose between them.
+/// Returns every way to read the argument, with git's own first. A file's name can hold a colon or be a number, so only
+/// the repository can choose between them.
 pub fn read_range(argument: &str) -> Vec<RangeReading<'_>> {
-    let as_git = pattern!(
-        r"(?x)\A(
+    read_range_first(argument).into_iter().chain(read_file_first(argument)).collect()
+}
+
+/// Reads git's forms, `:function:file` and `start,end:file`. Each end is a number, an offset or a `/regex/`, and one of
+/// them may be left out.
+fn read_range_first(argument: &str) -> Option<RangeReading<'_>> {
+    let form = pattern!(
+        r"(?x)\A(?<range>
             \^?:(?:[^:\\]|\\.)+
           | (?:[+-]?[0-9]+|\^?/(?:[^/\\]|\\.)*/)? (?:,(?:[+-]?[0-9]+|/(?:[^/\\]|\\.)*/)?)?
-        ):(.+)\z"
+        ):(?<file>.+)\z"
     );
-    let as_place = pattern!(r"\A(.+?)(?::|\#L)([0-9]+)(?:[-,]L?([0-9]+)|:[0-9]+)?:?\z");
-    let file = |found: Option<regex::Match<'_>>| found.map_or("", |found| &argument[found.range()]);
-    let gits = as_git.captures(argument).filter(|found| !found[1].is_empty());
-    let gits = gits.map(|found| RangeReading { range: found[1].to_owned(), file: file(found.get(2)) });
-    let place = as_place.captures(argument).map(|found| {
-        let last = found.get(3).map_or(&found[2], |last| last.as_str());
-        RangeReading { range: format!("{},{last}", &found[2]), file: file(found.get(1)) }
-    });
-    gits.into_iter().chain(place).collect()
+    let captures = form.captures(argument)?;
+    if captures["range"].is_empty() {
+        return None;
+    }
+    Some(RangeReading { range: captures["range"].to_owned(), file: captures.name("file")?.as_str() })
+}
+
+/// Reads `file:10`, `file:10-12` and `file#L10-L12`. A compiler's column, as in `file:10:4:`, is ignored.
+fn read_file_first(argument: &str) -> Option<RangeReading<'_>> {
+    let form = pattern!(r"\A(?<file>.+?)(?::|\#L)(?<first>[0-9]+)(?:[-,]L?(?<last>[0-9]+)|:[0-9]+)?:?\z");
+    let captures = form.captures(argument)?;
+    let first = &captures["first"];
+    let last = captures.name("last").map_or(first, |last| last.as_str());
+    Some(RangeReading { range: format!("{first},{last}"), file: captures.name("file")?.as_str() })
 }
 
 #[cfg(test)]

@@ -1,41 +1,91 @@
-//! The order of releases, from their names alone.
+//! Puts releases in order by their names alone.
 
 use super::message::pattern;
 
-/// Where a part of a suffix stands against the plain release, which is 0; then its number, then its letters.
-type Piece = (i8, u64, String);
-
-/// Names sort by what precedes their numbers, then by the numbers, with pre-releases before their release.
-pub fn order(name: &str) -> (String, Vec<u64>, Vec<Piece>) {
-    let name = name.to_lowercase();
-    let Some(numbers) = pattern!(r"[0-9]+(?:[._-][0-9]+)*").find(&name) else { return (name, Vec::new(), Vec::new()) };
-    let prefix = &name[..numbers.start()];
-    let mut release: Vec<u64> = numbers.as_str().split(['.', '_', '-']).map(number).collect();
-    while release.last() == Some(&0) {
-        release.pop();
-    }
-    let suffix = &name[numbers.end()..];
-    let pieces = pattern!(r"[0-9]+|[a-z]+|[+~]").find_iter(suffix).filter_map(|piece| {
-        let numbered = suffix[piece.end()..].trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit());
-        // A letter alone follows its release, as in OpenSSL's 1.0.2a.
-        Some(match (piece.as_str(), numbered) {
-            ("final" | "ga" | "release" | "stable", _) => return None,
-            ("~", _) => (-7, 0, String::new()),
-            ("dev" | "devel" | "snapshot" | "nightly" | "canary" | "next" | "test", _) => (-6, 0, String::new()),
-            ("alpha" | "ea", _) | ("a", true) => (-5, 0, String::new()),
-            ("beta", _) | ("b", true) => (-4, 0, String::new()),
-            ("milestone", _) | ("m", true) => (-3, 0, String::new()),
-            ("pre" | "preview" | "prerelease", _) => (-2, 0, String::new()),
-            ("rc" | "cr" | "candidate", _) | ("c", true) => (-1, 0, String::new()),
-            (digits, _) if digits.starts_with(|c: char| c.is_ascii_digit()) => (2, number(digits), String::new()),
-            (word, _) => (1, 0, word.to_owned()),
-        })
-    });
-    let pieces = pieces.chain([Piece::default()]).collect();
-    (if prefix == "v" { "" } else { prefix }.to_owned(), release, pieces)
+/// The key by which the names of releases sort. Its fields are compared in the order in which they are declared.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct VersionKey {
+    /// The text before the numbers, such as `log4j-`, in lower case. A bare `v` counts as no prefix.
+    pub prefix: String,
+    /// The numbers have no zeros at their end, so that 2.0.0 equals 2.0.
+    numbers: Vec<u64>,
+    suffix: Vec<SuffixPart>,
 }
 
-fn number(digits: &str) -> u64 {
+/// One part of the text after a version's numbers, such as the `rc` and the `1` of `2.0-rc.1`. The variants are declared
+/// in the order in which they sort.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum SuffixPart {
+    /// A tilde sorts before anything else, as in Debian's versions.
+    Tilde,
+    Development,
+    Alpha,
+    Beta,
+    Milestone,
+    Preview,
+    ReleaseCandidate,
+    /// This ends every suffix, so the plain release sorts after the pre-releases above and before the patches below.
+    End,
+    Word(String),
+    Number(u64),
+}
+
+/// Returns the key that sorts a name by its prefix, then by its numbers, and with pre-releases before their release.
+pub fn sort_key(name: &str) -> VersionKey {
+    let name = name.to_lowercase();
+    let Some(dotted) = pattern!(r"[0-9]+(?:[._-][0-9]+)*").find(&name) else {
+        return VersionKey { prefix: name, numbers: Vec::new(), suffix: Vec::new() };
+    };
+    let prefix = match &name[..dotted.start()] {
+        "v" => "",
+        prefix => prefix,
+    };
+    let mut numbers: Vec<u64> = dotted.as_str().split(['.', '_', '-']).map(parse_number).collect();
+    while numbers.last() == Some(&0) {
+        numbers.pop();
+    }
+    VersionKey { prefix: prefix.to_owned(), numbers, suffix: parse_suffix(&name[dotted.end()..]) }
+}
+
+#[deprecated(note = "use versions::sort_key(name), and its .prefix in place of .0")]
+pub fn order(name: &str) -> (String, VersionKey) {
+    let key = sort_key(name);
+    (key.prefix.clone(), key)
+}
+
+fn parse_suffix(suffix: &str) -> Vec<SuffixPart> {
+    let mut parts = Vec::new();
+    for word in pattern!(r"[0-9]+|[a-z]+|[+~]").find_iter(suffix) {
+        let number_follows = starts_with_digit(suffix[word.end()..].trim_start_matches('.'));
+        parts.push(match word.as_str() {
+            // These words only say that this is the plain release.
+            "final" | "ga" | "release" | "stable" => continue,
+            "~" => SuffixPart::Tilde,
+            "dev" | "devel" | "snapshot" | "nightly" | "canary" | "next" | "test" => SuffixPart::Development,
+            "alpha" | "ea" => SuffixPart::Alpha,
+            "beta" => SuffixPart::Beta,
+            "milestone" => SuffixPart::Milestone,
+            "pre" | "preview" | "prerelease" => SuffixPart::Preview,
+            "rc" | "cr" | "candidate" => SuffixPart::ReleaseCandidate,
+            // A letter marks a pre-release only before a number. Alone it follows its release, as in OpenSSL's 1.0.2a.
+            "a" if number_follows => SuffixPart::Alpha,
+            "b" if number_follows => SuffixPart::Beta,
+            "m" if number_follows => SuffixPart::Milestone,
+            "c" if number_follows => SuffixPart::ReleaseCandidate,
+            digits if starts_with_digit(digits) => SuffixPart::Number(parse_number(digits)),
+            other => SuffixPart::Word(other.to_owned()),
+        });
+    }
+    parts.push(SuffixPart::End);
+    parts
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|character: char| character.is_ascii_digit())
+}
+
+/// Parses digits. A number that is too large sorts last.
+fn parse_number(digits: &str) -> u64 {
     digits.parse().unwrap_or(u64::MAX)
 }
 
@@ -56,7 +106,7 @@ mod tests {
             "log4j-2.0-beta9 log4j-2.0 log4j-2.0.1 log4j-2.1",
         ] {
             let mut sorted: Vec<&str> = names.split(' ').rev().collect();
-            sorted.sort_by_key(|name| order(name));
+            sorted.sort_by_key(|name| sort_key(name));
             assert_eq!(sorted.join(" "), names);
         }
     }
