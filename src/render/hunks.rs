@@ -1,123 +1,171 @@
-//! Unified diffs, and `-p`: the hunks of a culprit that bear on the fix.
+//! Writes unified diffs, and chooses for `-p` the hunks of a culprit that bear on the fix.
 
 use std::ops::Range;
 
-use super::safe::{quoted_path, source_line};
-use super::{Look, put};
+use owo_colors::Style;
+
+use super::safe::source_line;
+use super::style::Look;
+use super::writing::put;
 use crate::base::error::Result;
-use crate::data::{Analysis, Candidate, File, FileLine};
+use crate::data::{Analysis, Candidate, Change, FileLine};
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Hunk, Text};
 use crate::text::syntax::function_at;
 
-const CONTEXT: u32 = 3;
-/// Of a longer run of added lines, only this many are shown on each side of a relevant one.
-const EXCERPT: u32 = 12;
+/// A hunk has this many unchanged lines on each side, as in git.
+const CONTEXT_LINES: u32 = 3;
+/// An excerpt of a long insertion has this many lines on each side of a relevant line.
+const EXCERPT_MARGIN: u32 = 12;
+/// An insertion of up to this many lines is shown whole, since excerpts would save little.
+const LONGEST_WHOLE_INSERTION: u32 = 4 * EXCERPT_MARGIN;
 
+/// Writes the hunks of a candidate that hold its traced or cited lines. A candidate with no such lines shows its
+/// changes to the fixed files, or all its changes if it touches none of those.
+#[deprecated(note = "rename: write_relevant")]
 pub fn relevant(repo: &Repo, look: &Look, analysis: &Analysis, candidate: &Candidate, out: &mut String) -> Result<()> {
     let id = candidate.local_id();
-    let on_trails =
-        analysis.trails.iter().flat_map(|trail| &trail.steps).filter(|step| step.commit() == id).map(|step| &step.spot);
-    let spots: Vec<&FileLine> = on_trails.chain(&candidate.spots).collect();
-    let fixed = repo.patch_of_subject(&analysis.subject)?.changes;
+    let steps = analysis.trails.iter().flat_map(|trail| &trail.steps).filter(|step| step.commit() == id);
+    let places: Vec<&FileLine> = steps.map(|step| &step.spot).chain(&candidate.spots).collect();
+    let fix_changes = repo.patch_of_subject(&analysis.subject)?.changes;
     let changes = repo.patch(id)?.changes;
-    let is_fixed =
-        |change: &crate::data::Change| fixed.iter().flat_map(|fixed| &fixed.old).any(|old| old.path == *change.path());
-    let any_fixed = changes.iter().any(is_fixed);
+    let touches_fixed_file = changes.iter().any(|change| is_to_fixed_file(change, &fix_changes));
     for change in &changes {
         let lines: Vec<u32> =
-            spots.iter().filter(|spot| spot.version.path == *change.path()).map(|spot| spot.line).collect();
-        if !lines.is_empty() || (spots.is_empty() && (is_fixed(change) || !any_fixed)) {
+            places.iter().filter(|place| place.version.path == *change.path()).map(|place| place.line).collect();
+        let is_relevant = if places.is_empty() {
+            !touches_fixed_file || is_to_fixed_file(change, &fix_changes)
+        } else {
+            !lines.is_empty()
+        };
+        if is_relevant {
             let diff = repo.file_diff(change)?;
-            let touched = |hunk: &&Hunk| {
-                lines.is_empty() || lines.iter().any(|line| (hunk.after.start..=hunk.after.end).contains(line))
-            };
-            let hunks: Vec<Hunk> = diff.hunks.iter().filter(touched).flat_map(|hunk| excerpts(hunk, &lines)).collect();
             put!(out);
-            unified(look, &diff, &hunks, out);
+            unified(look, &diff, &hunks_at(&diff, &lines), out);
         }
     }
     Ok(())
 }
 
-/// The parts of a long insertion around the given lines.
+fn is_to_fixed_file(change: &Change, fix_changes: &[Change]) -> bool {
+    fix_changes.iter().flat_map(|fix_change| &fix_change.old).any(|fixed_file| fixed_file.path == *change.path())
+}
+
+/// Returns the hunks that hold or end just before one of these lines of the new file. With no lines, it returns all.
+fn hunks_at(diff: &FileDiff, lines: &[u32]) -> Vec<Hunk> {
+    let mut hunks = Vec::new();
+    for hunk in diff.hunks.iter() {
+        if lines.is_empty() || lines.iter().any(|line| (hunk.after.start..=hunk.after.end).contains(line)) {
+            hunks.extend(excerpts(hunk, lines));
+        }
+    }
+    hunks
+}
+
+/// Returns the parts of a long insertion around the given lines. Any other hunk is returned whole.
 fn excerpts(hunk: &Hunk, lines: &[u32]) -> Vec<Hunk> {
     let mut lines: Vec<u32> = lines.iter().copied().filter(|line| hunk.after.contains(line)).collect();
-    if !hunk.before.is_empty() || lines.is_empty() || hunk.after.len() as u32 <= 4 * EXCERPT {
+    let is_long_insertion = hunk.before.is_empty() && hunk.after.len() as u32 > LONGEST_WHOLE_INSERTION;
+    if !is_long_insertion || lines.is_empty() {
         return vec![hunk.clone()];
     }
     lines.sort_unstable();
-    let around = |run: &[u32]| {
-        run[0].saturating_sub(EXCERPT).max(hunk.after.start)..(run[run.len() - 1] + EXCERPT + 1).min(hunk.after.end)
-    };
-    lines
-        .chunk_by(|a, b| b - a <= 2 * EXCERPT + 1)
-        .map(|run| Hunk { before: hunk.before.clone(), after: around(run) })
-        .collect()
+    let mut excerpts = Vec::new();
+    // Lines whose margins would meet share one excerpt.
+    for nearby in lines.chunk_by(|line, next| next - line <= 2 * EXCERPT_MARGIN + 1) {
+        let start = nearby[0].saturating_sub(EXCERPT_MARGIN).max(hunk.after.start);
+        let end = (nearby[nearby.len() - 1] + EXCERPT_MARGIN + 1).min(hunk.after.end);
+        excerpts.push(Hunk { before: hunk.before.clone(), after: start..end });
+    }
+    excerpts
 }
 
-/// Some or all of a file's hunks, as `git diff` prints them.
+/// Writes some or all of a file's hunks, as `git diff` prints them.
+#[deprecated(note = "rename: write_unified")]
 pub fn unified(look: &Look, diff: &FileDiff, hunks: &[Hunk], out: &mut String) {
-    let palette = &look.palette;
-    let name =
-        |prefix: &str, file: &Option<File>| file.as_ref().map(|file| quoted_path(prefix, &file.path, look.quote_path));
-    let (old, new) = (name("a/", &diff.change.old), name("b/", &diff.change.new));
-    let or_path = |side: &Option<String>, prefix: &str| {
-        side.clone().unwrap_or_else(|| quoted_path(prefix, diff.path(), look.quote_path))
-    };
-    put!(out, "{}", palette.meta.style(format!("diff --git {} {}", or_path(&old, "a/"), or_path(&new, "b/"))));
+    let meta = look.palette.meta;
+    let change = &diff.change;
+    let old_name = look.prefixed_path("a/", change.old.as_ref().map_or(diff.path(), |file| &file.path));
+    let new_name = look.prefixed_path("b/", change.new.as_ref().map_or(diff.path(), |file| &file.path));
+    put!(out, "{}", meta.style(format!("diff --git {old_name} {new_name}")));
     if diff.opaque().is_some() {
-        return put!(out, "Binary or oversized files differ");
+        put!(out, "Binary or oversized files differ");
+        return;
     }
-    for (marker, side) in [("---", old), ("+++", new)].into_iter().filter(|_| !hunks.is_empty()) {
-        put!(out, "{}", palette.meta.style(format!("{marker} {}", side.as_deref().unwrap_or("/dev/null"))));
+    if hunks.is_empty() {
+        return;
     }
-    let position = |hunk: &Hunk| {
-        diff.hunks
-            .binary_search_by_key(&(hunk.before.start, hunk.after.start), |known| {
-                (known.before.start, known.after.start)
-            })
-            .ok()
-            .filter(|&at| diff.hunks[at] == *hunk)
-    };
-    let adjacent = |a: &Hunk, b: &Hunk| position(a).zip(position(b)).is_some_and(|(a, b)| a + 1 == b);
-    for group in hunks.chunk_by(|a, b| adjacent(a, b) && b.before.start - a.before.end <= 2 * CONTEXT) {
-        let (first, last) = (&group[0], &group[group.len() - 1]);
-        // Context stops short of hunks that are not shown, and an excerpt has none.
-        let lead = position(first).map_or(0, |at| {
-            first.before.start - at.checked_sub(1).map_or(0, |previous| diff.hunks[previous].before.end)
-        });
-        let trail = position(last).map_or(0, |at| {
-            diff.hunks.get(at + 1).map_or(diff.before.len(), |next| next.before.start) - last.before.end
-        });
-        let (lead, trail) = (lead.min(CONTEXT), trail.min(CONTEXT));
-        let (before, after) =
-            (first.before.start - lead..last.before.end + trail, first.after.start - lead..last.after.end + trail);
-        let function = function_at(diff.language, &diff.after, first.after.start)
-            .filter(|function| function.lines.start < after.start);
-        let heading =
-            function.map(|function| format!(" {}", source_line(diff.after.line(function.lines.start).trim_ascii())));
-        put!(
-            out,
-            "{}{}",
-            palette.fragment.style(format!("@@ -{} +{} @@", extent(&before), extent(&after))),
-            heading.unwrap_or_default()
-        );
-        let mut write = |marker: char, style: owo_colors::Style, text: &Text, lines: Range<u32>| {
-            lines.for_each(|line| put!(out, "{}", style.style(format!("{marker}{}", source_line(text.line(line))))));
-        };
-        let mut next = before.start;
-        for hunk in group {
-            write(' ', owo_colors::Style::new(), &diff.before, next..hunk.before.start);
-            write('-', palette.old, &diff.before, hunk.before.clone());
-            write('+', palette.new, &diff.after, hunk.after.clone());
-            next = hunk.before.end;
-        }
-        write(' ', owo_colors::Style::new(), &diff.before, next..before.end);
+    put!(out, "{}", meta.style(format!("--- {}", if change.old.is_some() { &old_name } else { "/dev/null" })));
+    put!(out, "{}", meta.style(format!("+++ {}", if change.new.is_some() { &new_name } else { "/dev/null" })));
+    for group in hunks.chunk_by(|hunk, next| share_context(diff, hunk, next)) {
+        write_group(look, diff, group, out);
     }
 }
 
-fn extent(lines: &Range<u32>) -> String {
+/// Returns the position of a hunk among those of the diff, or `None` when it is only an excerpt of one.
+fn position_in_diff(diff: &FileDiff, hunk: &Hunk) -> Option<usize> {
+    let starts = |hunk: &Hunk| (hunk.before.start, hunk.after.start);
+    let position = diff.hunks.binary_search_by_key(&starts(hunk), starts).ok()?;
+    (diff.hunks[position] == *hunk).then_some(position)
+}
+
+/// Tells whether two hunks follow each other in the diff so closely that they go under one `@@` line.
+fn share_context(diff: &FileDiff, hunk: &Hunk, next: &Hunk) -> bool {
+    let Some(position) = position_in_diff(diff, hunk) else { return false };
+    position_in_diff(diff, next) == Some(position + 1) && next.before.start - hunk.before.end <= 2 * CONTEXT_LINES
+}
+
+/// Returns how many unchanged lines to show above a hunk. They stop short of the diff's previous hunk, even if that is
+/// not shown, and an excerpt has none.
+fn context_above(diff: &FileDiff, hunk: &Hunk) -> u32 {
+    let Some(position) = position_in_diff(diff, hunk) else { return 0 };
+    let previous_end = diff.hunks[..position].last().map_or(0, |previous| previous.before.end);
+    (hunk.before.start - previous_end).min(CONTEXT_LINES)
+}
+
+/// Returns how many unchanged lines to show below a hunk, by the same rules as above it.
+fn context_below(diff: &FileDiff, hunk: &Hunk) -> u32 {
+    let Some(position) = position_in_diff(diff, hunk) else { return 0 };
+    let next_start = diff.hunks.get(position + 1).map_or(diff.before.len(), |next| next.before.start);
+    (next_start - hunk.before.end).min(CONTEXT_LINES)
+}
+
+/// Writes one `@@` line, and below it the hunks of the group with the unchanged lines around and between them.
+fn write_group(look: &Look, diff: &FileDiff, group: &[Hunk], out: &mut String) {
+    let first = &group[0];
+    let last = &group[group.len() - 1];
+    let above = context_above(diff, first);
+    let below = context_below(diff, last);
+    let old_lines = first.before.start - above..last.before.end + below;
+    let new_lines = first.after.start - above..last.after.end + below;
+
+    let ranges = format!("@@ -{} +{} @@", range_text(&old_lines), range_text(&new_lines));
+    let function_heading = match function_at(diff.language, &diff.after, first.after.start) {
+        Some(function) if function.lines.start < new_lines.start => {
+            format!(" {}", source_line(diff.after.line(function.lines.start).trim_ascii()))
+        }
+        _ => String::new(),
+    };
+    put!(out, "{}{function_heading}", look.palette.fragment.style(ranges));
+
+    let mut next_old_line = old_lines.start;
+    for hunk in group {
+        write_lines(' ', Style::new(), &diff.before, next_old_line..hunk.before.start, out);
+        write_lines('-', look.palette.old, &diff.before, hunk.before.clone(), out);
+        write_lines('+', look.palette.new, &diff.after, hunk.after.clone(), out);
+        next_old_line = hunk.before.end;
+    }
+    write_lines(' ', Style::new(), &diff.before, next_old_line..old_lines.end, out);
+}
+
+fn write_lines(marker: char, style: Style, text: &Text, lines: Range<u32>, out: &mut String) {
+    for line in lines {
+        put!(out, "{}", style.style(format!("{marker}{}", source_line(text.line(line)))));
+    }
+}
+
+/// Returns one side of an `@@` line. An empty side names the line before it, and a length of 1 is left out.
+fn range_text(lines: &Range<u32>) -> String {
     match lines.len() {
         0 => format!("{},0", lines.start),
         1 => format!("{}", lines.start + 1),

@@ -1,60 +1,92 @@
-//! Text from a repository stays text.
+//! Escapes text from a repository, so that a terminal shows it and never obeys it.
 
 use std::borrow::Cow;
 
 use crate::data::Path;
 
-/// Control characters, and the marks that reorder what a terminal shows.
-pub fn is_unsafe(c: char) -> bool {
-    (c.is_control() && c != '\t')
-        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+/// A line of source is cut after this many bytes, since a minified file can be one enormous line.
+const LONGEST_SOURCE_LINE: usize = 1000;
+/// Flipping this bit turns an ASCII control character into the letter of its caret form, so a newline becomes `^J`.
+const CARET_BIT: u8 = 0x40;
+
+/// Says what quoting a path does to characters outside ASCII.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NonAscii {
+    Keep,
+    /// They become octal escapes, as under `core.quotePath`.
+    Escape,
 }
 
-/// One line that cannot move the cursor, change colours or pose as another line.
+/// Tells whether a character is a control other than tab, or a mark that reorders or breaks what a terminal shows.
+pub fn is_unsafe(character: char) -> bool {
+    (character.is_control() && character != '\t')
+        || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+}
+
+/// Returns the text as one line that cannot move the cursor, change colours or pose as another line.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return Cow::Borrowed(text);
     }
-    let escape = |c: char| match c {
-        c if !is_unsafe(c) => c.to_string(),
-        '\0'..='\x7f' => format!("^{}", char::from(c as u8 ^ 0x40)),
-        c => format!("<U+{:04X}>", u32::from(c)),
-    };
-    text.chars().map(escape).collect()
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if !is_unsafe(character) {
+            escaped.push(character);
+        } else if character.is_ascii() {
+            escaped.extend(['^', char::from(character as u8 ^ CARET_BIT)]);
+        } else {
+            escaped += &format!("<U+{:04X}>", u32::from(character));
+        }
+    }
+    Cow::Owned(escaped)
 }
 
-/// A line of a file, without its ending.
+/// Returns a line of a file as printable text, without its line ending, and cut short if it is very long.
 pub fn source_line(bytes: &[u8]) -> String {
-    const WIDEST: usize = 1000;
-    let bytes = bytes.strip_suffix(b"\n").map_or(bytes, |line| line.strip_suffix(b"\r").unwrap_or(line));
-    let more = if bytes.len() > WIDEST { "…" } else { "" };
-    format!("{}{more}", printable(&String::from_utf8_lossy(&bytes[..bytes.len().min(WIDEST)])))
+    let line = bytes.strip_suffix(b"\r\n").or(bytes.strip_suffix(b"\n")).unwrap_or(bytes);
+    let shown = &line[..line.len().min(LONGEST_SOURCE_LINE)];
+    let ellipsis = if shown.len() < line.len() { "…" } else { "" };
+    format!("{}{ellipsis}", printable(&String::from_utf8_lossy(shown)))
 }
 
-/// A path as git quotes it. With `ascii_only`, as under `core.quotePath`.
-pub fn quoted_path(prefix: &str, path: &Path, ascii_only: bool) -> String {
+/// Returns the path after its prefix, escaped as git escapes it. If anything was escaped, the whole is put in quotes.
+pub fn quoted_path(prefix: &str, path: &Path, non_ascii: NonAscii) -> String {
     let mut shown = String::from(prefix);
-    let octal = |bytes: &[u8]| bytes.iter().map(|byte| format!("\\{byte:03o}")).collect::<String>();
     for chunk in path.bytes().utf8_chunks() {
-        for c in chunk.valid().chars() {
-            match c {
-                '"' | '\\' | '\n' | '\t' | '\r' => shown.extend(c.escape_default()),
-                c if is_unsafe(c) || (ascii_only && !c.is_ascii()) => shown += &octal(c.to_string().as_bytes()),
-                c => shown.push(c),
+        for character in chunk.valid().chars() {
+            if matches!(character, '"' | '\\' | '\n' | '\t' | '\r') {
+                shown.extend(character.escape_default());
+            } else if is_unsafe(character) || (non_ascii == NonAscii::Escape && !character.is_ascii()) {
+                shown += &octal_escapes(character.to_string().as_bytes());
+            } else {
+                shown.push(character);
             }
         }
-        shown += &octal(chunk.invalid());
+        shown += &octal_escapes(chunk.invalid());
     }
     if shown.contains('\\') { format!("\"{shown}\"") } else { shown }
 }
 
-/// JSON leaves DEL, the C1 controls and the reordering marks unescaped; a terminal would obey them.
-pub fn json(value: &impl serde::Serialize) -> String {
-    let json = serde_json::to_string(value).expect("our wire types serialize");
+fn octal_escapes(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("\\{byte:03o}")).collect()
+}
+
+/// Returns the value as one line of JSON, with no newline at its end. JSON itself allows DEL, the C1 controls and the
+/// reordering marks in a string, but a terminal would obey them, so they are escaped too.
+pub fn json_line(value: &impl serde::Serialize) -> String {
+    let json = serde_json::to_string(value).expect("our output types serialize");
     if !json.contains(is_unsafe) {
         return json;
     }
-    json.chars().map(|c| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() }).collect()
+    let mut escaped = String::new();
+    for character in json.chars() {
+        if is_unsafe(character) {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
 }
 
 #[cfg(test)]
@@ -64,13 +96,13 @@ mod tests {
     #[test]
     fn controls_become_visible() {
         assert_eq!(printable("a\x1b[2J\n\u{9b}\u{202e}é\t"), "a^[[2J^J<U+009B><U+202E>é\t");
-        assert_eq!(json(&"\u{9b}\x7f\x1b"), r#""\u009b\u007f\u001b""#);
+        assert_eq!(json_line(&"\u{9b}\x7f\x1b"), r#""\u009b\u007f\u001b""#);
     }
 
     #[test]
     fn paths_are_quoted_as_git_quotes_them() {
-        assert_eq!(quoted_path("", &Path::new("a b/é"), false), "a b/é");
-        assert_eq!(quoted_path("a/", &Path::new("é"), true), r#""a/\303\251""#);
-        assert_eq!(quoted_path("", &Path::new(b"\"\n\xff"), false), r#""\"\n\377""#);
+        assert_eq!(quoted_path("", &Path::new("a b/é"), NonAscii::Keep), "a b/é");
+        assert_eq!(quoted_path("a/", &Path::new("é"), NonAscii::Escape), r#""a/\303\251""#);
+        assert_eq!(quoted_path("", &Path::new(b"\"\n\xff"), NonAscii::Keep), r#""\"\n\377""#);
     }
 }

@@ -1,17 +1,19 @@
-//! The rows of `--dataset`, as CSV or JSON Lines. Add columns at the end, and never rename or remove one.
+//! `--dataset`: writes a row for each commit, with its label and its change metrics, as CSV or JSON Lines.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::Format;
 use super::csv_row::write_row;
+use super::format::Format;
 use super::record::rounded;
 use crate::data::{Commit, Confidence, Signature};
 use crate::engine::dataset::{Label, Metrics};
-use crate::render::{DateFormat, put, safe};
+use crate::render::{DateFormat, json_line, put};
 
 /// The version of the JSON rows.
 const SCHEMA: u32 = 1;
 
+/// Other programs rely on these columns. Add new ones at the end, and never rename or remove one. The short names from
+/// `ns` to `sexp` are those that papers on defect prediction use for the change metrics.
 #[rustfmt::skip]
 const COLUMNS: [&str; 28] = [
     "commit", "date", "author", "subject", "merge", "buggy", "probability", "confidence", "fixed_by", "first_fix_date", "too_recent",
@@ -19,80 +21,92 @@ const COLUMNS: [&str; 28] = [
     "buggy_paths", "buggy_lines", "committer_date",
 ];
 
+/// All that the dataset says about one commit.
+#[deprecated(note = "rename: DatasetRow")]
 pub struct Row<'a> {
     pub commit: &'a Commit,
-    /// After the mailmap.
+    /// The commit's author, as the mailmap names them.
     pub author: Signature,
     pub is_merge: bool,
     pub is_fix: bool,
+    /// Tells whether the commit is so young that its bugs may not have been found yet.
     pub is_too_recent: bool,
     pub label: &'a Label,
     pub metrics: Option<&'a Metrics>,
 }
 
+/// Writes the header of a CSV file. JSON Lines have none.
 pub fn begin(format: Format, out: &mut String) {
     if format == Format::Csv {
         write_row(&COLUMNS.map(String::from), out);
     }
 }
 
+/// Writes one row as CSV, or as a line of JSON for any other format.
 pub fn write(format: Format, row: &Row<'_>, out: &mut String) {
+    let values = row_values(row);
     if format == Format::Csv {
-        write_row(&row.values().each_ref().map(cell), out);
-    } else {
-        let fields = COLUMNS.map(String::from).into_iter().zip(row.values());
-        let object = serde_json::Map::from_iter([("schema".into(), SCHEMA.into())].into_iter().chain(fields));
-        put!(out, "{}", safe::json(&object));
+        write_row(&values.each_ref().map(csv_cell), out);
+        return;
     }
+    let mut object = Map::new();
+    object.insert("schema".into(), SCHEMA.into());
+    for (column, value) in COLUMNS.into_iter().zip(values) {
+        object.insert(column.into(), value);
+    }
+    put!(out, "{}", json_line(&object));
 }
 
-fn cell(value: &Value) -> String {
+/// Flattens a value for CSV. A truth value becomes 0 or 1, a list is joined by `|`, and a line becomes `path:number`.
+fn csv_cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        Value::Bool(holds) => u8::from(*holds).to_string(),
+        Value::Bool(truth) => u8::from(*truth).to_string(),
         Value::Number(number) => number.to_string(),
         Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join("|"),
-        Value::Object(line) => line.values().map(cell).collect::<Vec<_>>().join(":"),
+        Value::Array(items) => items.iter().map(csv_cell).collect::<Vec<_>>().join("|"),
+        Value::Object(line) => line.values().map(csv_cell).collect::<Vec<_>>().join(":"),
     }
 }
 
-impl Row<'_> {
-    fn values(&self) -> [Value; COLUMNS.len()] {
-        let (label, fixes) = (self.label, self.label.fixes());
-        let date = |person: &Signature| json!(person.time.map(|time| DateFormat::STRICT.show(time)));
-        let lines = self.metrics.and_then(|metrics| metrics.lines);
-        let count = |metric: fn(&Metrics) -> usize| json!(self.metrics.map(metric));
-        let real = |metric: fn(&Metrics) -> f64| json!(self.metrics.map(metric).map(rounded));
-        [
-            json!(self.commit.id.to_string()),
-            date(&self.author),
-            json!(self.author.name),
-            json!(self.commit.subject()),
-            json!(self.is_merge),
-            json!(label.is_buggy()),
-            json!(label.probability().map(rounded)),
-            json!(label.confidence.map(Confidence::name)),
-            fixes.iter().map(|(_, id)| id.to_string()).collect(),
-            json!(fixes.first().and_then(|(date, _)| Some(&date.as_ref()?.text))),
-            json!(self.is_too_recent),
-            count(|metrics| metrics.subsystems),
-            count(|metrics| metrics.directories),
-            count(|metrics| metrics.files),
-            json!(lines.map(|lines| rounded(lines.entropy))),
-            json!(lines.map(|lines| lines.added)),
-            json!(lines.map(|lines| lines.deleted)),
-            json!(lines.map(|lines| lines.before)),
-            json!(self.is_fix),
-            count(|metrics| metrics.developers),
-            real(|metrics| metrics.age),
-            count(|metrics| metrics.last_changes),
-            count(|metrics| metrics.experience),
-            real(|metrics| metrics.recent_experience),
-            count(|metrics| metrics.subsystem_experience),
-            json!(label.paths),
-            label.lines.iter().map(|place| json!({"path": place.path, "line": place.line})).collect(),
-            date(&self.commit.committer),
-        ]
-    }
+/// Returns a value for each of `COLUMNS`, in their order. A metric that is not known is null.
+fn row_values(row: &Row<'_>) -> [Value; COLUMNS.len()] {
+    let label = row.label;
+    let fixes = label.fixes();
+    let metrics = row.metrics;
+    let lines = metrics.and_then(|metrics| metrics.lines);
+    [
+        json!(row.commit.id.to_string()),
+        date_value(&row.author),
+        json!(row.author.name),
+        json!(row.commit.subject()),
+        json!(row.is_merge),
+        json!(label.is_buggy()),
+        json!(label.probability().map(rounded)),
+        json!(label.confidence.map(Confidence::name)),
+        fixes.iter().map(|(_, id)| id.to_string()).collect(),
+        json!(fixes.first().and_then(|(date, _)| date.as_ref())),
+        json!(row.is_too_recent),
+        json!(metrics.map(|metrics| metrics.subsystems)),
+        json!(metrics.map(|metrics| metrics.directories)),
+        json!(metrics.map(|metrics| metrics.files)),
+        json!(lines.map(|lines| rounded(lines.entropy))),
+        json!(lines.map(|lines| lines.added)),
+        json!(lines.map(|lines| lines.deleted)),
+        json!(lines.map(|lines| lines.before)),
+        json!(row.is_fix),
+        json!(metrics.map(|metrics| metrics.developers)),
+        json!(metrics.map(|metrics| rounded(metrics.age))),
+        json!(metrics.map(|metrics| metrics.last_changes)),
+        json!(metrics.map(|metrics| metrics.experience)),
+        json!(metrics.map(|metrics| rounded(metrics.recent_experience))),
+        json!(metrics.map(|metrics| metrics.subsystem_experience)),
+        json!(label.paths),
+        json!(label.lines),
+        date_value(&row.commit.committer),
+    ]
+}
+
+fn date_value(person: &Signature) -> Value {
+    json!(person.time.map(|time| DateFormat::STRICT.show(time)))
 }

@@ -1,15 +1,22 @@
-//! A backport plan: as a report, as JSON Lines, or as a list for git to follow.
+//! `--backport`: writes a plan as a report, as JSON Lines, or as a list for git to follow.
 
-use super::{Json, Record, field};
+use super::field::write_field;
+use super::item::Record;
+use super::json::Json;
+use super::record::RecordBuilder;
 use crate::base::error::Result;
-use crate::data::{BackportNeed, BackportPlan, Confidence, Id, NeedReason, PickOutcome, PlannedFix};
-use crate::render::{Look, counted, printable, put, safe};
+use crate::data::{BackportNeed, BackportPlan, Candidate, Confidence, Id, NeedReason, PickOutcome, PlannedFix};
+use crate::render::{Look, counted, json_line, printable, put};
 use crate::repo::Repo;
 
-/// Conflicting files that a report names.
-const LISTED_FILES: usize = 3;
+/// A report names this many of the files in which a pick conflicts, and counts the rest.
+const MOST_CONFLICTS: usize = 3;
+/// The words for a branch's need are padded to the longest, "unaffected", so that the commits line up.
+const NEED_WIDTH: usize = 10;
 
+/// The kinds of list that `--todo` writes. The comment on each variant is its text in `--help`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[deprecated(note = "rename: TodoFormat")]
 pub enum Todo {
     /// pick lines, with what is left out in comments
     Rebase,
@@ -17,6 +24,7 @@ pub enum Todo {
     CherryPick,
 }
 
+/// Writes which fixes a stable branch needs, and whether each of them applies.
 pub struct PlanWriter<'a> {
     pub repo: &'a Repo,
     pub plan: &'a BackportPlan,
@@ -24,128 +32,168 @@ pub struct PlanWriter<'a> {
 }
 
 impl PlanWriter<'_> {
+    /// Returns a line of JSON for each fix, which is the record of its analysis with a `backport` field.
+    pub fn json_lines(&self, builder: RecordBuilder, options_digest: &str) -> String {
+        let mut out = String::new();
+        for fix in &self.plan.fixes {
+            let item = Record { options_digest, ..Record::alone(self.repo, &fix.analysis) };
+            put!(out, "{}", json_line(&builder.build_planned(&item, &self.plan.branch, fix)));
+        }
+        out
+    }
+
+    #[deprecated(note = "use json_lines(RecordBuilder { top, explain }, digest)")]
     pub fn json(&self, json: &Json, options_digest: &str) -> String {
-        let line = |fix: &PlannedFix| {
-            let record = &Record { options_digest, ..Record::alone(self.repo, &fix.analysis) };
-            safe::json(&json.builder().build_planned(record, &self.plan.branch, fix)) + "\n"
-        };
-        self.plan.fixes.iter().map(line).collect()
+        self.json_lines(json.builder(), options_digest)
     }
 
+    #[deprecated(note = "use full_text() or oneline_text()")]
     pub fn text(&self, oneline: bool) -> Result<String> {
-        let mut out = String::new();
-        for fix in &self.plan.fixes {
-            let (need, palette) = (fix.reason.need(), &self.look.palette);
-            let style = match need {
-                BackportNeed::Needed => palette.confidence(Confidence::High),
-                BackportNeed::Unsure => palette.confidence(Confidence::Low),
-                BackportNeed::Present | BackportNeed::Unaffected => palette.note,
-            };
-            let heading = format!("{} {}", style.style(format!("{:<10}", need.name())), self.title(fix.id)?);
-            if oneline {
-                let trouble = fix.pick.as_ref().filter(|pick| !pick.is_clean()).map(|pick| self.applies(pick));
-                put!(
-                    out,
-                    "{heading}{}",
-                    trouble.map(|text| format!("  {}", palette.note.style(text))).unwrap_or_default()
-                );
-                continue;
-            }
-            put!(out, "{heading}");
-            field(&mut out, "Branch", [self.reason(fix)]);
-            field(&mut out, "Pick", fix.pick.as_ref().map(|pick| self.applies(pick)));
-            field(&mut out, "Depends on", self.titles(fix.pick.as_ref().map_or(&[], |pick| &pick.depends_on))?);
-            field(
-                &mut out,
-                "Follow-ups",
-                self.titles(if need == BackportNeed::Unaffected { &[] } else { &fix.follow_ups })?,
-            );
-        }
-        Ok(out)
+        if oneline { self.oneline_text() } else { self.full_text() }
     }
 
-    /// Only clean picks are active, so that the list always runs through.
-    pub fn todo(&self, kind: Todo) -> Result<String> {
+    /// Returns a heading for each fix, with the reason for it and what picking the fix would take.
+    pub fn full_text(&self) -> Result<String> {
         let mut out = String::new();
         for fix in &self.plan.fixes {
-            let is_clean = fix.pick.as_ref().is_some_and(PickOutcome::is_clean);
-            match (kind, &fix.pick) {
-                (Todo::CherryPick, _) if is_clean => put!(out, "{}", fix.id),
-                (Todo::Rebase, Some(_)) if is_clean => put!(out, "{}", self.step(fix.id)?),
-                (Todo::Rebase, Some(pick)) => {
-                    put!(out, "# needed, but {}:", self.applies(pick));
-                    for &id in pick.depends_on.iter().chain([&fix.id]) {
-                        put!(out, "#   {}", self.step(id)?);
-                    }
-                }
-                (Todo::Rebase, None) if fix.reason.need() == BackportNeed::Unsure => {
-                    put!(out, "# unsure, as {}:\n#   {}", self.reason(fix), self.step(fix.id)?);
-                }
-                _ => {}
+            put!(out, "{}", self.heading(fix)?);
+            write_field(&mut out, "Branch", [self.reason_text(fix)]);
+            if let Some(pick) = &fix.pick {
+                write_field(&mut out, "Pick", [self.pick_text(pick)]);
+                write_field(&mut out, "Depends on", self.titles(&pick.depends_on)?);
+            }
+            if fix.reason.need() != BackportNeed::Unaffected {
+                write_field(&mut out, "Follow-ups", self.titles(&fix.follow_ups)?);
             }
         }
         Ok(out)
     }
 
-    /// A warning for each clean pick whose follow-up is not one.
+    /// Returns only the heading of each fix, followed by the trouble if it does not apply cleanly.
+    pub fn oneline_text(&self) -> Result<String> {
+        let mut out = String::new();
+        for fix in &self.plan.fixes {
+            let heading = self.heading(fix)?;
+            match &fix.pick {
+                Some(pick) if !pick.is_clean() => put!(out, "{heading}  {}", self.look.note(&self.pick_text(pick))),
+                _ => put!(out, "{heading}"),
+            }
+        }
+        Ok(out)
+    }
+
+    /// Returns a list for git to follow. Only the clean picks are active, so that the list always runs to its end.
+    pub fn todo(&self, format: Todo) -> Result<String> {
+        let mut out = String::new();
+        for fix in &self.plan.fixes {
+            match format {
+                Todo::Rebase => self.write_rebase_entry(fix, &mut out)?,
+                Todo::CherryPick if picks_cleanly(fix) => put!(out, "{}", fix.id),
+                Todo::CherryPick => {}
+            }
+        }
+        Ok(out)
+    }
+
+    /// Returns a warning for each fix that the list of `todo` picks while it leaves out a follow-up of that fix.
+    #[deprecated(note = "rename: follow_up_warnings")]
     pub fn parted(&self) -> Vec<String> {
-        let is_clean = |fix: &&PlannedFix| fix.pick.as_ref().is_some_and(PickOutcome::is_clean);
-        let clean: Vec<&PlannedFix> = self.plan.fixes.iter().filter(is_clean).collect();
-        let short = |id: Id| self.repo.abbreviate(id, self.look.abbrev);
-        let left_out = |fix: &&PlannedFix| {
-            let later = fix.follow_ups.iter().find(|&&id| clean.iter().all(|other| other.id != id))?;
-            Some(format!("{} is picked without its follow-up {}, which needs your hand", short(fix.id), short(*later)))
-        };
-        clean.iter().filter_map(left_out).collect()
+        let picked: Vec<&PlannedFix> = self.plan.fixes.iter().filter(|fix| picks_cleanly(fix)).collect();
+        let mut warnings = Vec::new();
+        for fix in &picked {
+            if let Some(&left_out) = fix.follow_ups.iter().find(|&&id| picked.iter().all(|other| other.id != id)) {
+                let fix_name = self.repo.abbreviate(fix.id, self.look.abbrev);
+                let follow_up = self.repo.abbreviate(left_out, self.look.abbrev);
+                warnings.push(format!("{fix_name} is picked without its follow-up {follow_up}, which needs your hand"));
+            }
+        }
+        warnings
     }
 
+    /// Returns a sentence that counts the fixes by the branch's need for them.
     pub fn totals(&self) -> String {
         let fixes = &self.plan.fixes;
-        let stuck = fixes.iter().filter_map(|fix| fix.pick.as_ref()).filter(|pick| !pick.is_clean()).count();
-        let count = |need: BackportNeed| {
-            let note =
-                if need == BackportNeed::Needed && stuck > 0 { format!(" ({stuck} not clean)") } else { String::new() };
-            format!("{} {}{note}", fixes.iter().filter(|fix| fix.reason.need() == need).count(), need.name())
-        };
-        let (scanned, listed) = (counted(self.plan.scanned, "commit", "commits"), counted(fixes.len(), "fix", "fixes"));
-        format!("{scanned} scanned, {listed}: {}", BackportNeed::ALL.map(count).join(", "))
-    }
-
-    fn reason(&self, fix: &PlannedFix) -> String {
-        let culprit = match fix.reason {
-            NeedReason::HasCulprit(id) | NeedReason::LacksCulprit(id) | NeedReason::FollowsNeeded(id) => Some(id),
-            NeedReason::Took { original, .. } => Some(original),
-            _ => None,
-        };
-        let guess = fix.analysis.candidates.iter().find(|candidate| Some(candidate.local_id()) == culprit);
-        let odds = guess.filter(|guess| !guess.basis.is_given()).map(|guess| {
-            let percent = guess.percent().map(|percent| format!(", {percent}")).unwrap_or_default();
-            format!(" {}", self.look.palette.note.style(format!("({}{percent})", guess.confidence().name())))
-        });
-        fix.reason.reason(|id| self.look.id(self.repo, id)) + &odds.unwrap_or_default()
-    }
-
-    fn applies(&self, pick: &PickOutcome) -> String {
-        let mut files: Vec<String> =
-            pick.conflicts.iter().take(LISTED_FILES).map(|path| self.look.path(path)).collect();
-        files.extend(
-            (pick.conflicts.len() > LISTED_FILES).then(|| format!("{} more", pick.conflicts.len() - LISTED_FILES)),
-        );
-        let files = files.join(", ");
-        match (files.is_empty(), pick.depends_on.is_empty(), pick.clean_after_dependencies) {
-            (true, true, _) => "applies cleanly".into(),
-            (true, false, _) => "waits for the fix that it follows up".into(),
-            (false, true, _) => format!("conflicts in {files}"),
-            (false, false, true) => format!("conflicts in {files}; clean after what it depends on"),
-            (false, false, false) => format!("conflicts in {files}; what it depends on is not enough"),
+        let unclean = fixes.iter().filter_map(|fix| fix.pick.as_ref()).filter(|pick| !pick.is_clean()).count();
+        let mut counts = Vec::new();
+        for need in BackportNeed::ALL {
+            let mut count = format!("{} {}", fixes.iter().filter(|fix| fix.reason.need() == need).count(), need.name());
+            if need == BackportNeed::Needed && unclean > 0 {
+                count += &format!(" ({unclean} not clean)");
+            }
+            counts.push(count);
         }
+        let scanned = counted(self.plan.scanned, "commit", "commits");
+        format!("{scanned} scanned, {}: {}", counted(fixes.len(), "fix", "fixes"), counts.join(", "))
     }
 
-    fn step(&self, id: Id) -> Result<String> {
+    fn heading(&self, fix: &PlannedFix) -> Result<String> {
+        let need = fix.reason.need();
+        let palette = &self.look.palette;
+        let style = match need {
+            BackportNeed::Needed => palette.confidence(Confidence::High),
+            BackportNeed::Unsure => palette.confidence(Confidence::Low),
+            BackportNeed::Present | BackportNeed::Unaffected => palette.note,
+        };
+        Ok(format!("{} {}", style.style(format!("{:<NEED_WIDTH$}", need.name())), self.title(fix.id)?))
+    }
+
+    /// Says why the branch does or does not need the fix. If that rests on an inferred culprit, it adds how sure that is.
+    fn reason_text(&self, fix: &PlannedFix) -> String {
+        let reason = fix.reason.reason(|id| self.look.id(self.repo, id));
+        let Some(culprit) = inferred_culprit(fix) else { return reason };
+        let percent = culprit.percent().map(|percent| format!(", {percent}")).unwrap_or_default();
+        format!("{reason} {}", self.look.note(&format!("({}{percent})", culprit.confidence().name())))
+    }
+
+    /// Says whether the pick applies, and if not, where it conflicts and whether its dependencies would help.
+    fn pick_text(&self, pick: &PickOutcome) -> String {
+        if pick.is_clean() {
+            return "applies cleanly".into();
+        }
+        let mut files: Vec<String> =
+            pick.conflicts.iter().take(MOST_CONFLICTS).map(|path| self.look.path(path)).collect();
+        if files.is_empty() {
+            return "waits for the fix that it follows up".into();
+        }
+        if pick.conflicts.len() > MOST_CONFLICTS {
+            files.push(format!("{} more", pick.conflicts.len() - MOST_CONFLICTS));
+        }
+        let dependencies = if pick.depends_on.is_empty() {
+            ""
+        } else if pick.clean_after_dependencies {
+            "; clean after what it depends on"
+        } else {
+            "; what it depends on is not enough"
+        };
+        format!("conflicts in {}{dependencies}", files.join(", "))
+    }
+
+    /// Writes a clean pick as a command, and a troublesome or doubtful one as a comment that says why.
+    fn write_rebase_entry(&self, fix: &PlannedFix, out: &mut String) -> Result<()> {
+        match &fix.pick {
+            Some(pick) if pick.is_clean() => put!(out, "{}", self.rebase_command(fix.id)?),
+            Some(pick) => {
+                put!(out, "# needed, but {}:", self.pick_text(pick));
+                for &id in pick.depends_on.iter().chain([&fix.id]) {
+                    put!(out, "#   {}", self.rebase_command(id)?);
+                }
+            }
+            None if fix.reason.need() == BackportNeed::Unsure => {
+                put!(out, "# unsure, as {}:\n#   {}", self.reason_text(fix), self.rebase_command(fix.id)?);
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Returns the line that picks a commit in `git rebase -i`. Its `pick` refuses a merge, which therefore needs `exec`.
+    fn rebase_command(&self, id: Id) -> Result<String> {
         let subject = self.repo.commit(id)?.subject();
-        Ok(match self.repo.parents(id)?.len() {
-            0 | 1 => format!("pick {id} {}", printable(&subject)),
-            _ => format!("exec git cherry-pick -m 1 {id}"),
+        let is_merge = self.repo.parents(id)?.len() > 1;
+        Ok(if is_merge {
+            format!("exec git cherry-pick -m 1 {id}")
+        } else {
+            format!("pick {id} {}", printable(&subject))
         })
     }
 
@@ -156,4 +204,19 @@ impl PlanWriter<'_> {
     fn titles(&self, ids: &[Id]) -> Result<Vec<String>> {
         ids.iter().map(|&id| self.title(id)).collect()
     }
+}
+
+fn picks_cleanly(fix: &PlannedFix) -> bool {
+    fix.pick.as_ref().is_some_and(PickOutcome::is_clean)
+}
+
+/// Returns the culprit that the plan's reason names, unless that culprit is given, as by a `Fixes:` trailer.
+fn inferred_culprit(fix: &PlannedFix) -> Option<&Candidate> {
+    let id = match fix.reason {
+        NeedReason::HasCulprit(id) | NeedReason::LacksCulprit(id) | NeedReason::FollowsNeeded(id) => id,
+        NeedReason::Took { original, .. } => original,
+        _ => return None,
+    };
+    let culprit = fix.analysis.candidates.iter().find(|candidate| candidate.local_id() == id)?;
+    (!culprit.basis.is_given()).then_some(culprit)
 }

@@ -1,51 +1,74 @@
-//! pyszz's output: the input's objects, with `inducing_commit_hash` added.
+//! `--format=pyszz`: the output of the pyszz tool, which is the input's objects with `inducing_commit_hash` added.
 //!
-//! Commas lead their lines, so that every finished line is final and a run can resume after any of them.
+//! The output is one JSON array with an object on each line. The commas lead their lines, so that every finished line
+//! is final and a run can resume after any of them.
 
 use serde_json::{Map, Value};
 
-use super::{Line, Record, Report, Written};
+use super::item::Record;
+use super::writer::Report;
+use super::written::{Line, Written};
 use crate::base::error::Result;
 use crate::data::{Confidence, Status};
-use crate::render::{put, safe};
+use crate::render::{json_line, put};
 
-const FIX: &str = "fix_commit_hash";
-const ANSWER: &str = "inducing_commit_hash";
-/// pyszz has no way to tell a failure from an empty answer.
-const ERROR: &str = "szz_error";
+const FIX_FIELD: &str = "fix_commit_hash";
+const ANSWER_FIELD: &str = "inducing_commit_hash";
+/// This field is our own, because pyszz has no way to tell a failure from an empty answer.
+const ERROR_FIELD: &str = "szz_error";
 
+/// Writes each fix as an object of pyszz's array.
+#[deprecated(note = "rename: PyszzWriter")]
 pub struct Pyszz {
-    started: bool,
+    /// Tells whether the array already holds an object.
+    needs_comma: bool,
+    /// An answer with less confidence is left out.
     least_confidence: Confidence,
 }
 
 impl Pyszz {
     pub fn new(least_confidence: Confidence) -> Self {
-        Self { started: false, least_confidence }
+        Self { needs_comma: false, least_confidence }
     }
 }
 
 impl Report for Pyszz {
+    fn begin(&mut self, out: &mut String) {
+        put!(out, "[");
+    }
+
+    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+        let mut object: Map<String, Value> = item.fields.cloned().unwrap_or_default();
+        object.entry(FIX_FIELD).or_insert_with(|| item.fix_name().into());
+        let answers = item.analysis.answers().filter(|answer| answer.confidence() >= self.least_confidence);
+        object.insert(ANSWER_FIELD.into(), answers.map(|answer| answer.commit.id.to_string()).collect());
+        if let Status::Failed(reason) = &item.analysis.status {
+            object.insert(ERROR_FIELD.into(), reason.as_str().into());
+        } else {
+            // The input may be the output of an earlier run, in which this fix failed.
+            object.shift_remove(ERROR_FIELD);
+        }
+        let separator = if self.needs_comma { ',' } else { ' ' };
+        put!(out, "{separator}{}", json_line(&object));
+        self.needs_comma = true;
+        Ok(())
+    }
+
+    fn end(&mut self, out: &mut String) -> Result<()> {
+        put!(out, "]");
+        Ok(())
+    }
+
     fn resume_after(&mut self, line: &str) -> Option<Line> {
         match line {
-            "[" => return Some(Line::Opening),
-            "]" => return Some(Line::Closing),
-            _ => {}
+            "[" => Some(Line::Opening),
+            "]" => Some(Line::Closing),
+            _ => read_object(line).map(Line::Record),
         }
-        let object: Value = serde_json::from_str(line.trim_start_matches(',')).ok()?;
-        let mut question = object.as_object()?.clone();
-        question.retain(|name, _| ![ANSWER, ERROR].contains(&name.as_str()));
-        Some(Line::Record(Written {
-            fix: object[FIX].as_str().unwrap_or_default().to_owned(),
-            answered: !object[ANSWER].as_array()?.is_empty(),
-            failed: object.get(ERROR).is_some(),
-            options_digest: None,
-            question,
-        }))
     }
 
     fn carry_on(&mut self) {
-        self.started = true;
+        self.needs_comma = true;
     }
 
     fn record_starts(&self) -> &'static [&'static str] {
@@ -55,26 +78,18 @@ impl Report for Pyszz {
     fn has_room_for_options(&self) -> bool {
         false
     }
+}
 
-    fn begin(&mut self, out: &mut String) {
-        put!(out, "[");
-    }
-
-    fn write_item(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
-        let mut object: Map<String, Value> = record.fields.cloned().unwrap_or_default();
-        object.entry(FIX).or_insert_with(|| record.fix_name().into());
-        let answers = record.analysis.answers().filter(|answer| answer.confidence() >= self.least_confidence);
-        object.insert(ANSWER.into(), answers.map(|answer| answer.commit.id.to_string()).collect());
-        match &record.analysis.status {
-            Status::Failed(reason) => object.insert(ERROR.into(), reason.as_str().into()),
-            _ => object.shift_remove(ERROR),
-        };
-        put!(out, "{}{}", if std::mem::replace(&mut self.started, true) { ',' } else { ' ' }, safe::json(&object));
-        Ok(())
-    }
-
-    fn end(&mut self, out: &mut String) -> Result<()> {
-        put!(out, "]");
-        Ok(())
-    }
+/// Reads back the line of one fix, or returns `None` when it is not an object with an answer.
+fn read_object(line: &str) -> Option<Written> {
+    let object: Value = serde_json::from_str(line.trim_start_matches(',')).ok()?;
+    let mut question = object.as_object()?.clone();
+    question.retain(|name, _| name != ANSWER_FIELD && name != ERROR_FIELD);
+    Some(Written {
+        fix: object[FIX_FIELD].as_str().unwrap_or_default().to_owned(),
+        answered: !object[ANSWER_FIELD].as_array()?.is_empty(),
+        failed: object.get(ERROR_FIELD).is_some(),
+        options_digest: None,
+        question,
+    })
 }

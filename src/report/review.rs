@@ -1,51 +1,63 @@
-//! `--check`: what is wrong with each commit's trailers.
+//! `--check`: writes what is wrong with each commit's trailers.
 
 use serde_json::json;
 
-use super::{Trailer, field};
+use super::field::write_field;
+use super::trailer::Trailer;
 use crate::base::error::Result;
-use crate::data::{TrailerRemark, TrailerReview};
-use crate::render::{Look, printable, put, safe};
+use crate::data::{AnalysisRecord, HexId, TrailerRemark, TrailerReview};
+use crate::render::{Look, json_line, printable, put};
 use crate::repo::Repo;
 
+/// Writes the review of one commit's trailers, as text or as a line of JSON.
+#[deprecated(note = "rename: TrailerReviewWriter")]
 pub struct Reviews {
     pub look: Look,
+    /// Spells the trailers that a review suggests.
     pub trailer: Trailer,
 }
 
-fn level(remark: &TrailerRemark) -> &'static str {
-    if remark.flaw.is_error() { "error" } else { "warning" }
-}
-
 impl Reviews {
-    fn offer(&self, repo: &Repo, remark: &TrailerRemark) -> Result<Option<String>> {
-        remark.instead.map(|id| Ok(self.trailer.line(repo, &*repo.commit(id)?))).transpose()
-    }
-
-    /// Nothing for a commit with no remarks.
+    /// Returns the commit's title and the remarks on it, or nothing when there are no remarks.
     pub fn text(&self, repo: &Repo, review: &TrailerReview) -> Result<String> {
         let mut out = String::new();
-        if !review.remarks.is_empty() {
-            let id = review.fix.id.map_or("(uncommitted)".into(), |id| self.look.id(repo, id));
-            put!(out, "{id} {}", printable(&review.fix.subject()));
+        if review.remarks.is_empty() {
+            return Ok(out);
         }
+        let id = review.fix.id.map_or("(uncommitted)".into(), |id| self.look.id(repo, id));
+        put!(out, "{id} {}", printable(&review.fix.subject()));
         for remark in &review.remarks {
-            put!(out, "  {}: {}", level(remark), printable(&remark.text));
-            field(&mut out, "Written", remark.line.as_deref().map(|line| printable(line).into_owned()));
-            field(&mut out, "Suggested", self.offer(repo, remark)?.map(|line| printable(&line).into_owned()));
+            put!(out, "  {}: {}", severity(remark), printable(&remark.text));
+            write_field(&mut out, "Written", remark.line.as_deref().map(|line| printable(line).into_owned()));
+            let suggested = self.suggested_trailer(repo, remark)?;
+            write_field(&mut out, "Suggested", suggested.map(|line| printable(&line).into_owned()));
         }
         Ok(out)
     }
 
+    /// Returns a line of JSON for the commit, even when there are no remarks.
     pub fn json(&self, repo: &Repo, review: &TrailerReview) -> Result<String> {
         let mut remarks = Vec::new();
         for remark in &review.remarks {
             remarks.push(json!({
-                "level": level(remark), "kind": remark.flaw.name(), "text": remark.text,
-                "written": remark.line, "suggested": self.offer(repo, remark)?,
+                "level": severity(remark),
+                "kind": remark.flaw.name(),
+                "text": remark.text,
+                "written": remark.line,
+                "suggested": self.suggested_trailer(repo, remark)?,
             }));
         }
-        let commit = json!({"id": review.fix.id.map(|id| id.to_string()), "subject": review.fix.subject()});
-        Ok(safe::json(&json!({"schema": crate::data::AnalysisRecord::SCHEMA, "fix": commit, "check": remarks})) + "\n")
+        let fix = json!({"id": review.fix.id.map(HexId::new), "subject": review.fix.subject()});
+        Ok(json_line(&json!({"schema": AnalysisRecord::SCHEMA, "fix": fix, "check": remarks})) + "\n")
     }
+
+    /// Returns the trailer that should be written instead, when the remark knows which commit it should name.
+    fn suggested_trailer(&self, repo: &Repo, remark: &TrailerRemark) -> Result<Option<String>> {
+        let Some(culprit) = remark.instead else { return Ok(None) };
+        Ok(Some(self.trailer.line(repo, &*repo.commit(culprit)?)))
+    }
+}
+
+fn severity(remark: &TrailerRemark) -> &'static str {
+    if remark.flaw.is_error() { "error" } else { "warning" }
 }

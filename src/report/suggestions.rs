@@ -1,71 +1,91 @@
-//! `--suggest-ignore-revs`: formatting commits that a batch stepped past, ready for `.git-blame-ignore-revs`.
+//! `--suggest-ignore-revs`: lists the formatting commits that a batch stepped past, ready for `.git-blame-ignore-revs`.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Record, Report};
+use super::item::Record;
+use super::writer::Report;
 use crate::base::error::Result;
-use crate::data::{Commit, Id, SkipReason};
+use crate::data::{Analysis, Commit, Id, SkipReason};
 use crate::render::{DateFormat, counted, printable, put};
 use crate::repo::Repo;
 use crate::text::syntax::Token;
 
-/// For each commit met: it, and the fixes that met it; `None` when it does more than format.
+/// Collects the formatting commits on the trails of each fix, and lists them at the end with the most frequent first.
 #[derive(Default)]
-pub struct Suggestions(BTreeMap<Id, Option<(Arc<Commit>, usize)>>);
+#[deprecated(note = "rename: IgnoreRevsWriter")]
+pub struct Suggestions {
+    /// Holds every commit that was checked. The value is `None` for one that turned out to do more than format.
+    checked: BTreeMap<Id, Option<FormattingCommit>>,
+}
+
+/// A commit that changes only the form of the code.
+struct FormattingCommit {
+    commit: Arc<Commit>,
+    /// Counts the fixes whose trails stepped past the commit.
+    fix_count: usize,
+}
 
 impl Report for Suggestions {
-    fn write_item(&mut self, record: &Record<'_>, _out: &mut String) -> Result<()> {
-        let Some(repo) = record.repo else { return Ok(()) };
-        let steps = record.analysis.trails.iter().flat_map(|trail| &trail.steps);
-        let formatting = steps.filter(|step| {
-            matches!(
-                step.skipped,
-                Some(SkipReason::Whitespace | SkipReason::Comment | SkipReason::Encoding | SkipReason::Reformat)
-            )
-        });
-        for id in formatting.map(|step| step.commit()).collect::<std::collections::BTreeSet<_>>() {
-            let met = match self.0.entry(id) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(only_formats(repo, id)?.then_some((repo.commit(id)?, 0))),
+    fn write_item(&mut self, item: &Record<'_>, _out: &mut String) -> Result<()> {
+        let Some(repo) = item.repo else { return Ok(()) };
+        for id in skipped_as_formatting(item.analysis) {
+            let checked = match self.checked.entry(id) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => entry.insert(FormattingCommit::check(repo, id)?),
             };
-            met.iter_mut().for_each(|(_, fixes)| *fixes += 1);
+            if let Some(formatting) = checked {
+                formatting.fix_count += 1;
+            }
         }
         Ok(())
     }
 
     fn end(&mut self, out: &mut String) -> Result<()> {
-        let mut found: Vec<_> = self.0.values().flatten().collect();
-        found.sort_by_key(|(_, fixes)| std::cmp::Reverse(*fixes));
-        for (index, (commit, fixes)) in found.into_iter().enumerate() {
-            let date =
-                commit.author.time.map(|time| format!("{}; ", DateFormat::short().show(time))).unwrap_or_default();
-            let gap = if index > 0 { "\n" } else { "" };
-            put!(
-                out,
-                "{gap}# {} ({date}stepped past for {})\n{}",
-                printable(&commit.subject()),
-                counted(*fixes, "fix", "fixes"),
-                commit.id
-            );
+        let mut suggestions: Vec<&FormattingCommit> = self.checked.values().flatten().collect();
+        suggestions.sort_by_key(|suggestion| Reverse(suggestion.fix_count));
+        for (index, FormattingCommit { commit, fix_count }) in suggestions.into_iter().enumerate() {
+            if index > 0 {
+                put!(out);
+            }
+            let date = commit.author.time.map(|time| format!("{}; ", DateFormat::short().show(time)));
+            let fixes = counted(*fix_count, "fix", "fixes");
+            put!(out, "# {} ({}stepped past for {fixes})", printable(&commit.subject()), date.unwrap_or_default());
+            put!(out, "{}", commit.id);
         }
         Ok(())
     }
 }
 
-/// Listing a commit hides all of it from blame, so none of it may change more than layout, comments and punctuation.
-fn only_formats(repo: &Repo, id: Id) -> Result<bool> {
-    for change in repo.patch(id)?.changes {
-        let diff = repo.file_diff(&change)?;
-        let substance = |tokens: Vec<Token<'_>>| {
-            tokens.iter().filter(|token| !token.is_punctuation()).map(|token| token.hash).collect::<Vec<_>>()
-        };
-        if diff.opaque().is_some()
-            || substance(diff.old_tokens(&(0..diff.before.len()))) != substance(diff.new_tokens(&(0..diff.after.len())))
-        {
-            return Ok(false);
+impl FormattingCommit {
+    /// Returns the commit if no part of it changes more than layout, comments and punctuation. The whole commit is
+    /// checked, since listing it would hide all of it from blame.
+    fn check(repo: &Repo, id: Id) -> Result<Option<Self>> {
+        for change in repo.patch(id)?.changes {
+            let diff = repo.file_diff(&change)?;
+            if diff.opaque().is_some() {
+                return Ok(None);
+            }
+            let before = hashes_without_punctuation(&diff.old_tokens(&(0..diff.before.len())));
+            let after = hashes_without_punctuation(&diff.new_tokens(&(0..diff.after.len())));
+            if before != after {
+                return Ok(None);
+            }
         }
+        Ok(Some(Self { commit: repo.commit(id)?, fix_count: 0 }))
     }
-    Ok(true)
+}
+
+/// Returns the commits that some trail stepped past because they changed only the form of its line.
+fn skipped_as_formatting(analysis: &Analysis) -> BTreeSet<Id> {
+    use SkipReason::{Comment, Encoding, Reformat, Whitespace};
+    let steps = analysis.trails.iter().flat_map(|trail| &trail.steps);
+    let formatting = steps.filter(|step| matches!(step.skipped, Some(Whitespace | Comment | Encoding | Reformat)));
+    formatting.map(|step| step.commit()).collect()
+}
+
+fn hashes_without_punctuation(tokens: &[Token<'_>]) -> Vec<u64> {
+    tokens.iter().filter(|token| !token.is_punctuation()).map(|token| token.hash).collect()
 }

@@ -1,31 +1,41 @@
-//! `--trailer`: only the line for the fix's message.
+//! `--trailer`: writes only the `Fixes:` line for the fix's message.
 
-use super::{Record, Report};
+use super::item::Record;
+use super::writer::Report;
 use crate::base::error::Result;
 use crate::data::{Analysis, Commit, Confidence, Status};
 use crate::render::{printable, put};
 use crate::repo::Repo;
 
-/// Fewer digits become ambiguous as a project grows.
+/// A trailer stays in the history for good, and an id with fewer digits becomes ambiguous as the project grows.
 const LEAST_DIGITS: usize = 12;
 
+/// Writes a trailer for each answer that has more than low confidence.
+#[deprecated(note = "rename: TrailerWriter")]
 pub struct Trailer {
-    /// With `%h`, `%H`, `%s` and `%%` as in `git log --format`.
+    /// The template may hold `%h`, `%H`, `%s` and `%%`, as in `git log --format`.
     pub template: String,
+    /// The digits of `%h`, if the user asks for more than the least.
     pub abbrev: Option<usize>,
 }
 
 impl Trailer {
+    /// Returns the template filled in for a culprit. An unknown placeholder stays as it is.
     pub fn line(&self, repo: &Repo, culprit: &Commit) -> String {
+        let digits = self.abbrev.unwrap_or(0).max(LEAST_DIGITS);
         let mut line = String::new();
-        let mut letters = self.template.chars();
-        while let Some(letter) = letters.next() {
-            match if letter == '%' { letters.next() } else { None } {
-                Some('h') => line += &repo.abbreviate(culprit.id, Some(self.abbrev.unwrap_or(0).max(LEAST_DIGITS))),
+        let mut characters = self.template.chars();
+        while let Some(character) = characters.next() {
+            if character != '%' {
+                line.push(character);
+                continue;
+            }
+            match characters.next() {
+                Some('h') => line += &repo.abbreviate(culprit.id, Some(digits)),
                 Some('H') => line += &culprit.id.to_string(),
                 Some('s') => line += &culprit.subject(),
-                Some(other) if other != '%' => line.extend([letter, other]),
-                _ => line.push(letter),
+                Some('%') | None => line.push('%'),
+                Some(unknown) => line.extend(['%', unknown]),
             }
         }
         line
@@ -33,9 +43,9 @@ impl Trailer {
 }
 
 impl Report for Trailer {
-    fn write_item(&mut self, record: &Record<'_>, out: &mut String) -> Result<()> {
-        let Some(repo) = record.repo else { return Ok(()) };
-        for answer in record.analysis.answers().filter(|answer| answer.confidence() > Confidence::Low) {
+    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+        let Some(repo) = item.repo else { return Ok(()) };
+        for answer in item.analysis.answers().filter(|answer| answer.confidence() > Confidence::Low) {
             // The original of a cherry-pick is worth naming only if everyone will have it.
             let id = match answer.picked_as {
                 Some(copy) if !repo.is_published(answer.commit.id)? => copy,
@@ -47,17 +57,15 @@ impl Report for Trailer {
     }
 
     fn remark(&self, analysis: &Analysis) -> Option<String> {
-        match (&analysis.status, analysis.answers().next()) {
-            (Status::Nothing(reason), _) => Some(format!("no trailer: {reason}")),
-            (_, Some(best)) if best.confidence() == Confidence::Low => {
-                let odds = best.percent().map(|percent| format!(" ({percent})")).unwrap_or_default();
-                Some(format!(
-                    "no trailer: confidence is low{odds} in {} {}",
-                    best.commit.id.to_hex_with_len(LEAST_DIGITS),
-                    best.commit.subject()
-                ))
-            }
-            _ => None,
+        if let Status::Nothing(reason) = &analysis.status {
+            return Some(format!("no trailer: {reason}"));
         }
+        let best = analysis.answers().next()?;
+        if best.confidence() > Confidence::Low {
+            return None;
+        }
+        let percent = best.percent().map(|percent| format!(" ({percent})")).unwrap_or_default();
+        let id = best.commit.id.to_hex_with_len(LEAST_DIGITS);
+        Some(format!("no trailer: confidence is low{percent} in {id} {}", best.commit.subject()))
     }
 }

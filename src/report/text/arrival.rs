@@ -1,0 +1,22 @@
+//! Writes through which pull request and merge a culprit came in, and who reviewed it.
+
+use crate::data::Arrival;
+use crate::render::{Look, printable};
+use crate::repo::Repo;
+use crate::report::field::write_field;
+
+pub fn write_arrival(repo: &Repo, look: &Look, arrival: &Arrival, out: &mut String) {
+    let came_in = match (arrival.request, &arrival.merge) {
+        (Some(request), Some(merge)) => Some(format!("{request}, merged in {}", look.id(repo, merge.id))),
+        (Some(request), None) => Some(request.to_string()),
+        (None, Some(merge)) => Some(look.title(repo, merge)),
+        (None, None) => None,
+    };
+    write_field(out, "Came in", came_in);
+    write_field(out, "Inside it", arrival.inner.as_ref().map(|inner| look.title_and_byline(repo, inner)));
+
+    let reviewers = arrival.reviewers.iter().map(|reviewer| look.name(repo, reviewer)).collect::<Vec<_>>().join(", ");
+    if !reviewers.is_empty() {
+        write_field(out, "Reviewers", [printable(&reviewers).into_owned()]);
+    }
+}

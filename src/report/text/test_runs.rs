@@ -1,0 +1,59 @@
+//! Describes single runs of the test of `--run`, both while they happen and in the report afterwards.
+
+use crate::data::{Id, RunPurpose, TestResult, TestRun, percent};
+use crate::render::{Look, printable};
+use crate::repo::Repo;
+use crate::stages::prove::Event;
+
+/// A run's error message is cut to this many characters, so that the run fits on one line.
+const COMPLAINT_CHARACTERS: usize = 70;
+
+/// Returns the line that standard error shows for one step of the search.
+#[deprecated(note = "rename: test_progress_line")]
+pub fn progress(repo: &Repo, event: &Event<'_>) -> String {
+    let look = Look::default();
+    match *event {
+        Event::Started { logs } => format!("logs: {}", printable(&logs.display().to_string())),
+        Event::Testing { number, commit, purpose } => {
+            let expectation = match purpose {
+                RunPurpose::Fix => " (with the fix)",
+                RunPurpose::Bug => " (with the bug)",
+                RunPurpose::Good => " (said to be good)",
+                RunPurpose::Search => "",
+            };
+            let title = match commit.and_then(|id| repo.commit(id).ok()) {
+                Some(commit) => look.title(repo, &commit),
+                None => tested_commit_name(repo, &look, commit),
+            };
+            format!("run {number}{expectation}: {title}")
+        }
+        Event::Tested(run) => format!("  {}", run_text(run)),
+        Event::Odds { suspects: 1, likeliest, .. } => format!("  only {} is left", look.id(repo, likeliest)),
+        Event::Odds { suspects, likeliest, odds } => {
+            format!("  {suspects} commits left; the search gives {} to {}", percent(odds), look.id(repo, likeliest))
+        }
+    }
+}
+
+pub fn tested_commit_name(repo: &Repo, look: &Look, commit: Option<Id>) -> String {
+    match commit {
+        Some(id) => look.id(repo, id),
+        None => "the uncommitted fix".to_owned(),
+    }
+}
+
+pub fn result_words(result: TestResult) -> &'static str {
+    match result {
+        TestResult::Pass => "passes",
+        TestResult::Fail => "fails",
+        TestResult::Untestable => "cannot be tested",
+    }
+}
+
+/// Returns how a run went, such as `fails (exit 1, 0.3 s) KeyError: 'id'`.
+pub fn run_text(run: &TestRun) -> String {
+    let ending = if run.result == TestResult::Pass { String::new() } else { format!("{}, ", run.ending) };
+    let duration = if run.resumed { "from the interrupted search".to_owned() } else { format!("{:.1} s", run.seconds) };
+    let complaint: String = run.complaint.chars().take(COMPLAINT_CHARACTERS).collect();
+    format!("{} ({ending}{duration}) {}", result_words(run.result), printable(&complaint)).trim_end().to_owned()
+}

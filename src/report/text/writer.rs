@@ -1,0 +1,198 @@
+//! Puts the parts of the text report in their order.
+
+use super::candidate::{confidence_text, write_candidate, write_candidate_line, write_skipped};
+use super::options::{Detail, ListLength};
+use super::run_command::suggested_run_command;
+use super::{explain, proof, releases, selection, symptom};
+use crate::base::error::Result;
+use crate::data::{Analysis, Basis, Candidate, Consultation, MERGE_NOTE, ProofOutcome, Status};
+use crate::render::{Look, counted, hunks, printable, put};
+use crate::repo::Repo;
+use crate::report::field::write_field;
+use crate::report::item::Record;
+use crate::report::writer::Report;
+
+/// Writes the report that people read in a terminal.
+#[deprecated(note = "rename: TextWriter")]
+pub struct Text {
+    look: Look,
+    options: Detail,
+    /// Tells whether a fix has been written in full, so that the next one needs a blank line before it.
+    needs_gap: bool,
+}
+
+impl Report for Text {
+    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+        let has_failed = matches!(item.analysis.status, Status::Failed(_));
+        if self.options.list && !has_failed {
+            self.write_listed(item, out);
+        } else if self.options.oneline || self.options.list {
+            self.write_oneline(item, out);
+        } else {
+            self.write_in_full(item, out)?;
+        }
+        Ok(())
+    }
+}
+
+impl Text {
+    pub fn new(look: Look, options: Detail) -> Self {
+        Self { look, options, needs_gap: false }
+    }
+
+    /// Returns the fix's abbreviated id, or what the user wrote when it has none, after the name of its repository.
+    fn fix_name(&self, item: &Record<'_>) -> String {
+        let mut name = match (item.repo, item.analysis.subject.fix_id()) {
+            (Some(repo), Some(id)) => repo.abbreviate(id, self.look.abbrev),
+            _ => item.given.to_owned(),
+        };
+        if let Some(repo_name) = item.repo_name {
+            name = format!("{repo_name}@{name}");
+        }
+        self.look.palette.commit.style(printable(&name)).to_string()
+    }
+
+    /// Writes the line of `--list`, which says why the commit is taken as a fix.
+    fn write_listed(&self, item: &Record<'_>, out: &mut String) {
+        let subject = &item.analysis.subject;
+        let label = self.look.note(&selection::list_label(subject, &self.options));
+        put!(out, "{} {} {label}", self.fix_name(item), printable(&subject.title()));
+    }
+
+    fn write_oneline(&self, item: &Record<'_>, out: &mut String) {
+        let analysis = item.analysis;
+        let answer = match (item.repo, analysis.candidates.first()) {
+            (Some(repo), Some(best)) => self.oneline_answer(repo, analysis, best),
+            _ => {
+                let reason = printable(analysis.status.reason().unwrap_or_default());
+                self.look.note(&format!("{}: {reason}", analysis.status.name()))
+            }
+        };
+        let title = analysis.subject.title();
+        let separator = if title.is_empty() { "" } else { " " };
+        let label = self.look.note(&selection::weak_fix_label(&analysis.subject));
+        put!(out, "{}{separator}{}{label} <- {answer}", self.fix_name(item), printable(&title));
+    }
+
+    fn oneline_answer(&self, repo: &Repo, analysis: &Analysis, best: &Candidate) -> String {
+        let ids: Vec<String> = analysis.verdict.iter().map(|&id| self.look.id(repo, id)).collect();
+        let mut answer = format!("{} {}", ids.join(" "), confidence_text(&self.look, best));
+        if let Some(proof) = &analysis.proof
+            && best.basis != Basis::Proved
+        {
+            answer += &format!(", {}", proof::outcome_text(proof));
+        }
+        if let Some(releases) = &best.releases {
+            answer += &format!(", affects {}", releases::affected_text(releases, ListLength::Shortened));
+        }
+        answer
+    }
+
+    fn write_in_full(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+        if self.needs_gap {
+            put!(out);
+        }
+        self.needs_gap = true;
+        let analysis = item.analysis;
+        self.write_heading(item, out);
+        match &analysis.status {
+            Status::Found => {}
+            Status::Nothing(reason) => put!(out, "  no candidate: {}", printable(reason)),
+            Status::Failed(reason) => put!(out, "  {} {}", self.look.palette.old.style("error:"), printable(reason)),
+        }
+        let Some(repo) = item.repo else { return Ok(()) };
+        self.write_answers(repo, analysis, out)?;
+        self.write_other_candidates(repo, analysis, out);
+        if analysis.bisect.is_some() {
+            let command = suggested_run_command(repo, &analysis.subject);
+            put!(out, "\n  {}\n    {command}", self.look.note("a close call; to settle it"));
+        }
+        proof::write_proof(repo, &self.look, analysis, self.options.list_length(), out)?;
+        if let Some(consultation) = &analysis.consultation {
+            self.write_model_cost(consultation, out);
+        }
+        if self.options.explain {
+            explain::write_lower_ranked(repo, &self.look, analysis, self.options.top, out);
+            explain::write_trails(repo, &self.look, analysis, out)?;
+            explain::write_transcript(&self.look, analysis, out);
+            explain::write_work(&self.look, analysis, out);
+        }
+        Ok(())
+    }
+
+    fn write_heading(&self, item: &Record<'_>, out: &mut String) {
+        let subject = &item.analysis.subject;
+        match (item.repo, subject.symptom()) {
+            (Some(repo), Some(symptom)) => symptom::write_heading(repo, &self.look, subject, symptom, out),
+            _ => {
+                let word = self.look.palette.commit.style("fix ");
+                let heading = format!("{word}{} {}", self.fix_name(item), printable(&subject.title()));
+                put!(out, "{}{}", heading.trim_end(), self.look.note(&selection::weak_fix_label(subject)));
+            }
+        }
+        if subject.is_merge() {
+            put!(out, "{}", self.look.note(&format!("note: {MERGE_NOTE}")));
+        }
+        put!(out);
+    }
+
+    /// Writes each candidate of the verdict in full. The commits that were stepped past follow the first.
+    fn write_answers(&self, repo: &Repo, analysis: &Analysis, out: &mut String) -> Result<()> {
+        let length = self.options.list_length();
+        for (index, answer) in analysis.answers().enumerate() {
+            if index > 0 {
+                put!(out);
+            }
+            write_candidate(repo, &self.look, answer, &self.options, out);
+            if index == 0 {
+                write_skipped(repo, &self.look, analysis, length, out);
+            }
+            if let Some(releases) = &answer.releases {
+                releases::write_releases(repo, &self.look, releases, length, out);
+            }
+            if self.options.patch {
+                hunks::relevant(repo, &self.look, analysis, answer, out)?;
+            }
+        }
+        if analysis.answers().next().is_none() {
+            write_skipped(repo, &self.look, analysis, length, out);
+        }
+        if let Some(releases) = &analysis.releases {
+            releases::write_releases(repo, &self.look, releases, length, out);
+        }
+        Ok(())
+    }
+
+    /// Writes those of the best candidates that are not in the verdict.
+    fn write_other_candidates(&self, repo: &Repo, analysis: &Analysis, out: &mut String) {
+        // Such a proof already lists every commit that the test could not rule out.
+        if analysis.proof.as_ref().is_some_and(|proof| proof.finding == ProofOutcome::OneOf) {
+            return;
+        }
+        let best = analysis.candidates.iter().take(self.options.top);
+        let others: Vec<&Candidate> =
+            best.filter(|candidate| !analysis.verdict.contains(&candidate.commit.id)).collect();
+        if !others.is_empty() {
+            put!(out, "\n  {}", self.look.note("also possible"));
+        }
+        for candidate in others {
+            if self.options.explain {
+                write_candidate(repo, &self.look, candidate, &self.options, out);
+            } else {
+                write_candidate_line(repo, &self.look, candidate, out);
+            }
+            if let Some(releases) = &candidate.releases {
+                write_field(out, "Affected", [releases::affected_text(releases, self.options.list_length())]);
+            }
+        }
+    }
+
+    fn write_model_cost(&self, consultation: &Consultation, out: &mut String) {
+        let Consultation { input_tokens, output_tokens, .. } = consultation;
+        let model = printable(&consultation.model);
+        let requests = counted(consultation.requests, "request", "requests");
+        let about = if consultation.estimated { "about " } else { "" };
+        let sentence = format!("asked {model}: {requests}, {about}{input_tokens} tokens in, {output_tokens} out");
+        put!(out, "\n  {}", self.look.note(&sentence));
+    }
+}
