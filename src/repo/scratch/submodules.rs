@@ -1,107 +1,159 @@
-//! Submodules, each in a scratch repository that borrows from the user's clone of it and fetches only what that lacks.
+//! Checks out submodules. Each gets a scratch repository that borrows from the user's clone of it, and fetches only what
+//! that lacks.
 
 use std::path::PathBuf;
 
 use gix::bstr::ByteSlice;
 
-use super::{Absence, Lender, Overlay, Scratch, fields, id_in, remove_folder};
-use crate::base::error::Result;
+use super::missing::Absence;
+use super::overlay::{Overlay, nul_separated};
+use super::platform::remove_folder;
+use super::repository::{Scratch, parse_id};
+use crate::base::error::{Error, Result};
 use crate::data::Id;
 use crate::repo::git::finish;
 
+/// An entry of `.gitmodules`.
+struct DeclaredSubmodule {
+    name: String,
+    path: PathBuf,
+}
+
+/// An entry of a tree that says which commit of a submodule belongs at a path.
+struct Gitlink {
+    path: PathBuf,
+    commit: Id,
+}
+
+/// Why a submodule's commit could not be fetched.
+enum SubmoduleFetchError {
+    /// Nothing could be fetched from the submodule's remote.
+    NoRemote(Error),
+    /// The remote answered, but did not give the commit.
+    NoCommit(Error),
+}
+
 impl Scratch {
-    /// The commit of each of these paths that is a submodule in the tree.
-    fn links<'a>(&self, tree: Id, paths: impl Iterator<Item = &'a PathBuf>) -> Result<Vec<(PathBuf, Id)>> {
-        let paths: Vec<&PathBuf> = paths.collect();
+    /// Removes the submodules that the tree does not have. Git would leave their files behind, or be unable to put others
+    /// in their place.
+    pub(super) fn remove_departed_submodules(&mut self, tree: Id) -> Result<()> {
+        let staying = self.gitlinks(tree, self.submodules.keys().collect())?;
+        for (_, departed) in self.submodules.extract_if(.., |path, _| staying.iter().all(|link| link.path != *path)) {
+            remove_folder(departed.top())?;
+        }
+        Ok(())
+    }
+
+    /// Checks out each submodule at the commit that the tree names, and returns whatever had to be left out.
+    pub(super) fn check_out_submodules(&mut self, tree: Id) -> Result<Vec<Absence>> {
+        let declared = self.declared_submodules();
+        let mut missing = Vec::new();
+        for link in self.gitlinks(tree, declared.iter().map(|submodule| &submodule.path).collect())? {
+            if let Some(submodule) = declared.iter().find(|submodule| submodule.path == link.path) {
+                missing.extend(self.check_out_submodule(&submodule.name, link)?);
+            }
+        }
+        Ok(missing)
+    }
+
+    /// Checks out one submodule, or leaves its folder empty when its commit cannot be had.
+    fn check_out_submodule(&mut self, name: &str, link: Gitlink) -> Result<Vec<Absence>> {
+        let Gitlink { path, commit } = link;
+        let mut submodule = match self.submodules.remove(&path) {
+            Some(submodule) => submodule,
+            None => Self::create(&self.top().join(&path), self.lender.submodule(name, &path))?,
+        };
+        let user_has_a_clone = submodule.lender.git_folders_with_objects().next().is_some();
+        if let Err(error) = self.fetch_unless_present(&submodule, name, commit) {
+            remove_folder(submodule.top())?;
+            std::fs::create_dir(self.top().join(&path))?;
+            return Ok(vec![match error {
+                SubmoduleFetchError::NoRemote(cause) if !user_has_a_clone => Absence::Submodule { path, cause },
+                SubmoduleFetchError::NoRemote(cause) | SubmoduleFetchError::NoCommit(cause) => {
+                    Absence::SubmoduleCommit { path, cause }
+                }
+            }]);
+        }
+        let missing = submodule.check_out(commit, &Overlay::default())?;
+        self.submodules.insert(path, submodule);
+        Ok(missing)
+    }
+
+    /// Returns the gitlink at each of these paths that is a submodule in the tree.
+    fn gitlinks(&self, tree: Id, paths: Vec<&PathBuf>) -> Result<Vec<Gitlink>> {
         if paths.is_empty() {
             return Ok(Vec::new());
         }
-        let mut list = self.git(["ls-tree", "-z", &tree.to_string(), "--"]);
+        let mut list = self.git_command(["ls-tree", "-z", &tree.to_string(), "--"]);
         list.args(paths);
         let listing = finish(list, b"")?;
-        let links = fields(&listing).filter_map(|entry| entry.strip_prefix(b"160000 commit ")?.split_once_str("\t"));
-        links.map(|(id, path)| Ok((path.to_path_lossy().into_owned(), id_in(id)?))).collect()
+        let mut links = Vec::new();
+        for entry in nul_separated(&listing) {
+            if let Some(link) = entry.strip_prefix(b"160000 commit ")
+                && let Some((commit, path)) = link.split_once_str("\t")
+            {
+                links.push(Gitlink { path: path.to_path_lossy().into_owned(), commit: parse_id(commit)? });
+            }
+        }
+        Ok(links)
     }
 
-    /// Git would leave their files behind, or be unable to put others in their place.
-    pub(super) fn drop_departed_submodules(&mut self, tree: Id) -> Result<()> {
-        let staying = self.links(tree, self.submodules.keys())?;
-        let mut departed = self.submodules.extract_if(.., |path, _| staying.iter().all(|link| link.0 != *path));
-        departed.try_for_each(|(_, submodule)| remove_folder(submodule.top()))
-    }
-
-    /// The path and name of each entry of `.gitmodules`.
-    fn declared(&self) -> Vec<(PathBuf, String)> {
+    /// Returns the entries of the `.gitmodules` that is checked out, or none when it cannot be read.
+    fn declared_submodules(&self) -> Vec<DeclaredSubmodule> {
         if !self.top().join(".gitmodules").is_file() {
             return Vec::new();
         }
-        let listing = self.run(["config", "--file=.gitmodules", "--list", "-z"]).unwrap_or_default();
-        let entry = |entry: &[u8]| {
-            let (key, path) = entry.to_str().ok()?.split_once('\n')?;
-            let name = key.strip_prefix("submodule.")?.strip_suffix(".path")?;
-            let stays_inside =
-                |text: &str| !text.is_empty() && !text.starts_with('/') && !text.split('/').any(|part| part == "..");
-            (stays_inside(name) && stays_inside(path)).then(|| (PathBuf::from(path), name.to_owned()))
-        };
-        fields(&listing).filter_map(entry).collect()
+        let listing = self.run_git(["config", "--file=.gitmodules", "--list", "-z"]).unwrap_or_default();
+        nul_separated(&listing).filter_map(parse_declaration).collect()
     }
 
-    pub(super) fn check_out_submodules(&mut self, tree: Id) -> Result<Vec<Absence>> {
-        let (declared, mut absences) = (self.declared(), Vec::new());
-        for (path, commit) in self.links(tree, declared.iter().map(|(path, _)| path))? {
-            let Some((_, name)) = declared.iter().find(|(known, _)| *known == path) else { continue };
-            let mut submodule = match self.submodules.remove(&path) {
-                Some(known) => known,
-                None => Self::create(&self.top().join(&path), self.lender.of_submodule(name, &path))?,
-            };
-            let mut is_reachable = submodule.lender.git_folders.iter().any(|folder| folder.join("objects").is_dir());
-            let fetched =
-                if submodule.has(commit) { Ok(()) } else { self.fetch(&submodule, name, commit, &mut is_reachable) };
-            if let Err(cause) = fetched {
-                remove_folder(submodule.top())?;
-                std::fs::create_dir(self.top().join(&path))?;
-                absences.push(Absence::Submodule { path, is_total: !is_reachable, cause });
-                continue;
-            }
-            absences.extend(submodule.check_out(commit, &Overlay::default())?);
-            self.submodules.insert(path, submodule);
+    /// Gets a commit into a submodule: first by fetching all branches, and then by asking for the commit itself.
+    fn fetch_unless_present(&self, submodule: &Self, name: &str, commit: Id) -> Result<(), SubmoduleFetchError> {
+        if submodule.has_object(commit) {
+            return Ok(());
         }
-        Ok(absences)
+        self.set_origin_of(submodule, name).map_err(SubmoduleFetchError::NoRemote)?;
+        submodule.fetch_from_origin("+refs/heads/*:refs/remotes/origin/*").map_err(SubmoduleFetchError::NoRemote)?;
+        if submodule.has_object(commit) {
+            return Ok(());
+        }
+        submodule.fetch_from_origin(&commit.to_string()).map_err(SubmoduleFetchError::NoCommit)
     }
 
-    fn has(&self, commit: Id) -> bool {
-        self.run(["cat-file", "-e", &commit.to_string()]).is_ok()
+    fn has_object(&self, id: Id) -> bool {
+        self.run_git(["cat-file", "-e", &id.to_string()]).is_ok()
     }
 
-    fn fetch(&self, submodule: &Self, name: &str, commit: Id, is_reachable: &mut bool) -> Result<()> {
+    fn set_origin_of(&self, submodule: &Self, name: &str) -> Result<()> {
         // Git checks the address and resolves a relative one.
-        self.run(
-            ["submodule", "--quiet", "init", "--"].map(AsRef::as_ref).into_iter().chain([submodule.top().as_os_str()]),
-        )?;
-        let address = self.run(["config", &format!("submodule.{name}.url")])?;
-        submodule.run(["config", "--", "remote.origin.url", &address.trim().to_str_lossy()])?;
-        let fetch = |wanted: &str| {
-            let mut fetch = submodule.git(["fetch", "--quiet", "--no-recurse-submodules", "origin", wanted]);
-            // The repository chose the address, so git's rules for a submodule's transport hold.
-            fetch.env("GIT_PROTOCOL_FROM_USER", "0");
-            finish(fetch, b"").map(drop)
-        };
-        fetch("+refs/heads/*:refs/remotes/origin/*")?;
-        *is_reachable = true;
-        if submodule.has(commit) { Ok(()) } else { fetch(&commit.to_string()) }
+        let mut init = self.git_command(["submodule", "--quiet", "init", "--"]);
+        init.arg(submodule.top());
+        finish(init, b"")?;
+        let address = self.run_git(["config", &format!("submodule.{name}.url")])?;
+        submodule.run_git(["config", "--", "remote.origin.url", &address.trim().to_str_lossy()])?;
+        Ok(())
+    }
+
+    fn fetch_from_origin(&self, refspec: &str) -> Result<()> {
+        let mut fetch = self.git_command(["fetch", "--quiet", "--no-recurse-submodules", "origin", refspec]);
+        // The repository chose the address, so git's rules for a submodule's transport hold.
+        fetch.env("GIT_PROTOCOL_FROM_USER", "0");
+        finish(fetch, b"")?;
+        Ok(())
     }
 }
 
-impl Lender {
-    fn of_submodule(&self, name: &str, path: &std::path::Path) -> Self {
-        let work_tree = self.work_tree.as_ref().map(|top| top.join(path));
-        let absorbed = self.git_folders.iter().map(|folder| folder.join("modules").join(name));
-        let is_general = |(key, _): &&(String, String)| !key.starts_with("remote.") && !key.starts_with("submodule.");
-        Self {
-            git_folders: absorbed.chain(work_tree.iter().map(|top| top.join(".git"))).collect(),
-            settings: self.settings.iter().filter(is_general).cloned().collect(),
-            work_tree,
-            hash: self.hash,
-        }
+/// Reads a `submodule.<name>.path` entry of `git config --list -z`. Returns `None` for any other entry, and for a name or
+/// a path that would lead out of its folder.
+fn parse_declaration(entry: &[u8]) -> Option<DeclaredSubmodule> {
+    let (key, path) = entry.to_str().ok()?.split_once('\n')?;
+    let name = key.strip_prefix("submodule.")?.strip_suffix(".path")?;
+    if !stays_inside(name) || !stays_inside(path) {
+        return None;
     }
+    Some(DeclaredSubmodule { name: name.to_owned(), path: PathBuf::from(path) })
+}
+
+fn stays_inside(path: &str) -> bool {
+    !path.is_empty() && !path.starts_with('/') && !path.split('/').any(|part| part == "..")
 }

@@ -1,66 +1,91 @@
-//! The files that are laid over every commit.
+//! Chooses the *carried* files, which are laid over every commit because old commits lack the test that shows the bug.
 
 use std::path::Path as DiskPath;
 
 use gix::bstr::ByteSlice;
 
-use super::Test;
+use super::test_plan::Test;
 use crate::base::error::{Error, Result};
 use crate::data::{FileRoles, Id, Path};
 use crate::repo::{Overlay, Repo, Scratch};
 use crate::text::message::pattern;
 
-pub fn overlay(
+/// Returns the test files that the fix adds or changes, unless the user declined them, and all that `--carry` names.
+pub fn files_to_carry(
     repo: &Repo,
-    scratch: &Scratch,
+    work_tree: &Scratch,
     roles: &FileRoles,
-    test: &Test,
-    bad: Id,
+    plan: &Test,
+    buggy_commit: Id,
     fix: Option<Id>,
 ) -> Result<Overlay> {
-    let mut overlay = match fix {
-        Some(fix) if test.carries_tests => scratch.changed_between(bad, fix)?.only(|path| is_test(roles, path)),
-        _ => Overlay::default(),
-    };
-    for typed in &test.carry {
-        overlay.add(named(repo, scratch, typed, bad, fix)?);
+    let mut carried = Overlay::default();
+    if let Some(fix) = fix
+        && plan.carries_tests
+    {
+        carried = work_tree.changes_between(buggy_commit, fix)?;
+        carried.retain_written_files(|path| is_test_file(roles, path));
     }
-    Ok(overlay)
+    for typed_path in &plan.carry {
+        carried.extend(files_named_by(repo, work_tree, typed_path, buggy_commit, fix)?);
+    }
+    Ok(carried)
 }
 
-/// Wider than the role, which must not keep source from being traced: here a mistake only fails the first check.
-fn is_test(roles: &FileRoles, path: &Path) -> bool {
-    let named_so = pattern!(
+/// Tells whether a file belongs to the tests. This rule is wider than the role of that name, which must not keep source
+/// from being traced: here a mistake only fails the first check.
+fn is_test_file(roles: &FileRoles, path: &Path) -> bool {
+    let test_name = pattern!(
         r"(?i-u)(?:\A|/)(?:(?:t|testing|regress|e2e|__snapshots__)/|(?:conftest|tests?(?:[-_][a-z0-9_-]*)?)\.[a-z]+\z)"
     );
-    roles.holds_tests(path).unwrap_or_else(|| named_so.is_match(&path.to_string()))
+    roles.holds_tests(path).unwrap_or_else(|| test_name.is_match(&path.to_string()))
 }
 
-/// From the fix if it has the path, else from the disk, else from the commit with the bug or from HEAD.
-fn named(repo: &Repo, scratch: &Scratch, typed: &DiskPath, bad: Id, fix: Option<Id>) -> Result<Overlay> {
-    let inside = repo.path_from_here(typed);
-    if inside.as_ref().is_some_and(|path| path.bytes().is_empty()) {
-        return Err(Error::usage(format!("--carry {}: that is the whole work tree", typed.display())));
+/// Returns the files at a path given to `--carry`, from the first place that has any: the fix, the disk, the buggy
+/// commit, or HEAD.
+fn files_named_by(
+    repo: &Repo,
+    work_tree: &Scratch,
+    typed_path: &DiskPath,
+    buggy_commit: Id,
+    fix: Option<Id>,
+) -> Result<Overlay> {
+    let path_in_repo = repo.path_from_here(typed_path);
+    let path_in_repo = path_in_repo.as_ref();
+    if path_in_repo.is_some_and(|path| path.bytes().is_empty()) {
+        return Err(Error::usage(format!("--carry {}: that is the whole work tree", typed_path.display())));
     }
-    let committed = |commit: Option<Id>| match (commit, &inside) {
-        (Some(commit), Some(path)) => scratch.committed(commit, path),
+    let mut files = committed_files(work_tree, fix, path_in_repo)?;
+    if files.is_empty() {
+        files = files_on_disk(work_tree, typed_path, path_in_repo)?;
+    }
+    if files.is_empty() {
+        files = committed_files(work_tree, Some(buggy_commit), path_in_repo)?;
+    }
+    if files.is_empty() {
+        files = committed_files(work_tree, repo.head()?, path_in_repo)?;
+    }
+    if files.is_empty() {
+        return Err(Error::new(format!("--carry: there is no file '{}'", typed_path.display())));
+    }
+    Ok(files)
+}
+
+fn committed_files(work_tree: &Scratch, commit: Option<Id>, path_in_repo: Option<&Path>) -> Result<Overlay> {
+    match (commit, path_in_repo) {
+        (Some(commit), Some(path)) => work_tree.files_in_commit(commit, path),
         _ => Ok(Overlay::default()),
-    };
-    let on_disk = || match (scratch.users_top(), &inside, typed.canonicalize()) {
-        (Some(top), Some(path), _) => scratch.on_disk(top, &path.bytes().to_path_lossy()),
-        // What lies outside the work tree lands at the top.
-        (.., Ok(real)) => {
-            scratch.on_disk(real.parent().unwrap_or(&real), real.file_name().unwrap_or_default().as_ref())
-        }
-        (.., Err(_)) => Ok(Overlay::default()),
-    };
-    let sources: [&dyn Fn() -> Result<Overlay>; 4] =
-        [&|| committed(fix), &on_disk, &|| committed(Some(bad)), &|| committed(repo.head()?)];
-    for source in sources {
-        let found = source()?;
-        if !found.is_empty() {
-            return Ok(found);
-        }
     }
-    Err(Error::new(format!("--carry: there is no file '{}'", typed.display())))
+}
+
+fn files_on_disk(work_tree: &Scratch, typed_path: &DiskPath, path_in_repo: Option<&Path>) -> Result<Overlay> {
+    if let Some(users_top) = work_tree.users_work_tree()
+        && let Some(path) = path_in_repo
+    {
+        return work_tree.files_on_disk(users_top, &path.bytes().to_path_lossy());
+    }
+    // What lies outside the user's work tree lands at the top of ours.
+    let Ok(real_path) = typed_path.canonicalize() else { return Ok(Overlay::default()) };
+    let folder = real_path.parent().unwrap_or(&real_path);
+    work_tree.files_on_disk(folder, real_path.file_name().unwrap_or_default().as_ref())
 }

@@ -1,4 +1,4 @@
-//! The analysis again, in the light of the runs.
+//! Draws the conclusion of a search: rewrites the analysis in the light of the runs.
 
 use std::sync::Arc;
 
@@ -11,15 +11,15 @@ use crate::data::{
 };
 use crate::repo::Repo;
 
-/// Of the commits between a failure and a pass, this many become candidates.
+/// Of the commits between a failure and a pass, at most this many become candidates.
 const MOST_CANDIDATES: usize = 32;
 
-/// `likeliest` are the proof's suspects by their odds.
-pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest: &[Id]) -> Result<Analysis> {
-    let first = proof.first_failure;
-    if let Some((bug, there)) = other_failure(&proof) {
-        let first = repo.abbreviate(first, None);
-        analysis.warn(format!("the test fails in another way at {first} ({there}) than where the bug shows ({bug})"));
+/// Returns the analysis with the proof attached, and with the commits that the runs leave as its candidates.
+///
+/// `suspects_by_odds` holds the proof's suspects, the likeliest first.
+pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, suspects_by_odds: &[Id]) -> Result<Analysis> {
+    if let Some(warning) = warning_of_another_failure(repo, &proof) {
+        analysis.warn(warning);
         analysis.hints.push("--fails-with <regex> makes any other failure count as untestable".into());
         // Failures of another kind, all the way back, say nothing against the ranking.
         if proof.finding == ProofOutcome::FailsThroughout && analysis.status == Status::Found {
@@ -27,104 +27,178 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, likeliest
         }
     }
     let ranked = std::mem::take(&mut analysis.candidates);
-    let suspects: FxHashSet<Id> = likeliest.iter().copied().collect();
-    for cleared in ranked.iter().filter(|one| one.basis.is_given() && !suspects.contains(&one.local_id())) {
-        let named = repo.abbreviate(cleared.commit.id, None);
-        analysis.warn(format!("the fix points to {named}, but that is not where the test begins to fail"));
-    }
-    let ranked_as = |id: Id| ranked.iter().find(|one| one.local_id() == id);
-    let ids: Vec<Id> = match proof.finding {
-        ProofOutcome::Proved | ProofOutcome::OneOf => likeliest.iter().copied().take(MOST_CANDIDATES).collect(),
-        // The test may begin to run where the feature was born, or merely where something that it needs was.
-        ProofOutcome::FailsThroughout => {
-            let is_birth = ranked_as(first).is_some_and(|one| one.source.is_on_changed_line());
-            if !is_birth && !proof.carried.is_empty() && likeliest.len() > 1 {
-                let hint =
-                    "the carried files may need code that older commits lack; a self-contained test reaches further";
-                analysis.hints.push(hint.into());
-            }
-            let leads = |id: &&Id| ranked_as(**id).is_some_and(|one| !is_birth || one.confidence() > Confidence::Low);
-            let best = *likeliest.iter().find(leads).unwrap_or(&first);
-            let others = likeliest.iter().copied().filter(|&id| id != best && (id == first || ranked_as(id).is_some()));
-            [best].into_iter().chain(others).collect()
-        }
+    let suspects: FxHashSet<Id> = suspects_by_odds.iter().copied().collect();
+    warn_of_cleared_claims(repo, &mut analysis, &ranked, &suspects);
+
+    let candidate_ids = match proof.finding {
+        ProofOutcome::Proved | ProofOutcome::OneOf => suspects_by_odds.iter().copied().take(MOST_CANDIDATES).collect(),
+        ProofOutcome::FailsThroughout => candidates_without_a_pass(&mut analysis, &proof, &ranked, suspects_by_odds),
     };
     let mut candidates = Vec::new();
-    for id in ids {
-        let candidate = ranked_as(id).cloned().map_or_else(|| unranked(repo, id), Ok)?;
-        candidates.push(in_light_of(repo, &proof, candidate)?);
+    for id in candidate_ids {
+        let candidate = match find_candidate(&ranked, id) {
+            Some(candidate) => candidate.clone(),
+            None => unranked_candidate(repo, id)?,
+        };
+        candidates.push(with_test_evidence(repo, &proof, candidate)?);
     }
     if proof.finding == ProofOutcome::Proved && analysis.subject.symptom().is_none() {
-        proof.written = older_writer(repo, &analysis, &ranked, first)?;
+        proof.written = older_writer(repo, &analysis, &ranked, proof.first_failure)?;
     }
+    let verdict = vec![candidates[0].commit.id];
+    analysis.candidates = candidates;
+    revise_shallow_warning(repo, &mut analysis, &proof);
+    analysis.skipped.retain(|skipped| !suspects.contains(&skipped.commit.id));
+    Ok(Analysis { status: Status::Found, verdict, bisect: None, proof: Some(proof), ..analysis })
+}
+
+fn find_candidate(candidates: &[Candidate], id: Id) -> Option<&Candidate> {
+    candidates.iter().find(|candidate| candidate.local_id() == id)
+}
+
+/// Returns a warning when the oldest failure differs from the bug's in its status or its kind of error. There is none
+/// when `--fails-with` has vouched for every failure.
+fn warning_of_another_failure(repo: &Repo, proof: &Proof) -> Option<String> {
+    if proof.is_matched {
+        return None;
+    }
+    let failures = || proof.runs.iter().filter(|run| run.result == TestResult::Fail);
+    let bug_kind = kind_of_failure(failures().find(|run| run.purpose == RunPurpose::Bug)?);
+    let oldest_kind = kind_of_failure(failures().find(|run| run.commit == Some(proof.first_failure))?);
+    if bug_kind == oldest_kind {
+        return None;
+    }
+    let oldest = repo.abbreviate(proof.first_failure, None);
+    Some(format!("the test fails in another way at {oldest} ({oldest_kind}) than where the bug shows ({bug_kind})"))
+}
+
+/// Returns how a run ended, with the name of its error if the output gives one, as in "exit 1, ImportError".
+fn kind_of_failure(run: &TestRun) -> String {
+    let label = run.complaint.split_once(": ").map_or("", |(label, _)| label);
+    // A path or a piece of code can also stand before a colon.
+    let is_error_name = !label.is_empty() && !label.contains(['/', '`', '(']);
+    if is_error_name { format!("{}, {label}", run.ending) } else { run.ending.to_string() }
+}
+
+/// Warns of each commit that was given as the culprit and that the runs have cleared.
+fn warn_of_cleared_claims(repo: &Repo, analysis: &mut Analysis, ranked: &[Candidate], suspects: &FxHashSet<Id>) {
+    for candidate in ranked {
+        if candidate.basis.is_given() && !suspects.contains(&candidate.local_id()) {
+            let claimed = repo.abbreviate(candidate.commit.id, None);
+            analysis.warn(format!("the fix points to {claimed}, but that is not where the test begins to fail"));
+        }
+    }
+}
+
+/// Returns the candidates, the best first, for a test that failed as far back as it could run.
+///
+/// The test may begin to run where the feature was born, or merely where something that it needs was. The oldest failure
+/// is taken for the birth when it wrote a line that the fix changes. If it did not, a hint may be added to the analysis.
+fn candidates_without_a_pass(
+    analysis: &mut Analysis,
+    proof: &Proof,
+    ranked: &[Candidate],
+    suspects_by_odds: &[Id],
+) -> Vec<Id> {
+    let oldest_failure = proof.first_failure;
+    let is_birth = find_candidate(ranked, oldest_failure).is_some_and(|oldest| oldest.source.is_on_changed_line());
+    if !is_birth && !proof.carried.is_empty() && suspects_by_odds.len() > 1 {
+        let hint = "the carried files may need code that older commits lack; a self-contained test reaches further";
+        analysis.hints.push(hint.into());
+    }
+    let may_lead = |id: &Id| {
+        find_candidate(ranked, *id).is_some_and(|candidate| !is_birth || candidate.confidence() > Confidence::Low)
+    };
+    let best = suspects_by_odds.iter().copied().find(may_lead).unwrap_or(oldest_failure);
+    let mut ids = vec![best];
+    for &id in suspects_by_odds {
+        if id != best && (id == oldest_failure || find_candidate(ranked, id).is_some()) {
+            ids.push(id);
+        }
+    }
+    ids
+}
+
+/// Returns a candidate for a commit that only the test points to.
+fn unranked_candidate(repo: &Repo, id: Id) -> Result<Candidate> {
+    let original = repo.original_of(id)?;
+    Ok(Candidate {
+        picked_as: (original != id).then_some(id),
+        boundary: repo.is_shallow_boundary(id),
+        ..Candidate::new(repo.commit(original)?, FoundBy::Test)
+    })
+}
+
+/// Returns the candidate with the test's result as its first evidence, and with the basis and doubts that follow.
+fn with_test_evidence(repo: &Repo, proof: &Proof, mut candidate: Candidate) -> Result<Candidate> {
+    let id = candidate.local_id();
+    let sentence = evidence_sentence(proof, id, repo.parents(id)?.len());
+    candidate.evidence.insert(0, Evidence::new(EvidenceKind::Test, sentence));
+    match proof.finding {
+        ProofOutcome::Proved => {
+            candidate.basis = Basis::Proved;
+            candidate.doubts.clear();
+        }
+        ProofOutcome::OneOf => candidate.doubts.push(Doubt::Unsettled),
+        ProofOutcome::FailsThroughout => {
+            let is_birth = id == proof.first_failure && candidate.source.is_on_changed_line();
+            if is_birth && !candidate.basis.is_given() {
+                candidate.basis = Basis::Inferred(Support::Unrivalled);
+            }
+            candidate.doubts.push(Doubt::SearchCut);
+        }
+    }
+    Ok(candidate)
+}
+
+fn evidence_sentence(proof: &Proof, id: Id, parent_count: usize) -> &'static str {
+    if proof.finding == ProofOutcome::Proved {
+        match parent_count {
+            1 => "the test fails here and passes at its parent",
+            _ => "the test fails at this merge and passes at each of its parents",
+        }
+    } else if id == proof.first_failure {
+        match parent_count {
+            0 => "the test fails here, where the history begins",
+            1 => "the test fails here and cannot run at its parent",
+            _ => "the test fails here and cannot run at one of its parents",
+        }
+    } else if proof.runs.iter().any(|run| run.commit == Some(id)) {
+        "the test cannot run here"
+    } else if proof.finding == ProofOutcome::FailsThroughout {
+        "it is older than the test was found to reach"
+    } else {
+        "it lies among commits at which the test cannot run"
+    }
+}
+
+/// Returns the best-ranked ancestor of the proved commit that wrote the fixed lines, or `None` when the proved commit
+/// wrote some itself. A test shows where a bug became reachable, which can be later than where it was written.
+fn older_writer(repo: &Repo, analysis: &Analysis, ranked: &[Candidate], proved: Id) -> Result<Option<Arc<Commit>>> {
+    let steps = fixed_lines(&analysis.trails).flat_map(|trail| trail.since_rewrite());
+    let writers: FxHashSet<Id> = steps.filter(|step| step.skipped.is_none()).map(TrailStep::commit).collect();
+    if writers.contains(&proved) {
+        return Ok(None);
+    }
+    for candidate in ranked {
+        if writers.contains(&candidate.local_id()) && repo.dag().reaches(&[proved], candidate.local_id())? {
+            return Ok(Some(candidate.commit.clone()));
+        }
+    }
+    Ok(None)
+}
+
+/// Warns of a shallow clone when a suspect lies on its boundary. Otherwise the runs have shown that the missing history
+/// does not matter, and the ranking's warning is taken back.
+fn revise_shallow_warning(repo: &Repo, analysis: &mut Analysis, proof: &Proof) {
     if proof.suspects.iter().any(|&id| repo.is_shallow_boundary(id)) {
-        candidates.iter_mut().for_each(|candidate| candidate.doubts.push(Doubt::OwnerHidden));
+        for candidate in &mut analysis.candidates {
+            candidate.doubts.push(Doubt::OwnerHidden);
+        }
         analysis.warn(SHALLOW_WARNING);
         analysis.hints.push(UNSHALLOW_HINT.into());
     } else {
         analysis.warnings.retain(|warning| warning != SHALLOW_WARNING);
         analysis.hints.retain(|hint| hint != UNSHALLOW_HINT);
     }
-    analysis.skipped.retain(|skipped| !suspects.contains(&skipped.commit.id));
-    let verdict = vec![candidates[0].commit.id];
-    Ok(Analysis { status: Status::Found, verdict, candidates, bisect: None, proof: Some(proof), ..analysis })
-}
-
-/// How the bug failed and how the first failure did, when they differ in status or in the kind of error.
-fn other_failure(proof: &Proof) -> Option<(String, String)> {
-    let failures = || proof.runs.iter().filter(|run| run.result == TestResult::Fail && !proof.is_matched);
-    let bug = failures().find(|run| run.purpose == RunPurpose::Bug)?;
-    let first = failures().find(|run| run.commit == Some(proof.first_failure))?;
-    let kind = |run: &TestRun| {
-        let label = run.complaint.split_once(": ").map_or("", |(label, _)| label);
-        let is_a_name = !label.is_empty() && !label.contains(['/', '`', '(']);
-        if is_a_name { format!("{}, {label}", run.ending) } else { run.ending.to_string() }
-    };
-    Some((kind(bug), kind(first))).filter(|(bug, first)| bug != first)
-}
-
-fn unranked(repo: &Repo, id: Id) -> Result<Candidate> {
-    let original = repo.original_of(id)?;
-    let (picked_as, boundary) = ((original != id).then_some(id), repo.is_shallow_boundary(id));
-    Ok(Candidate { picked_as, boundary, ..Candidate::new(repo.commit(original)?, FoundBy::Test) })
-}
-
-fn in_light_of(repo: &Repo, proof: &Proof, mut candidate: Candidate) -> Result<Candidate> {
-    let id = candidate.local_id();
-    let sentence = match (proof.finding, repo.parents(id)?.len()) {
-        (ProofOutcome::Proved, 1) => "the test fails here and passes at its parent",
-        (ProofOutcome::Proved, _) => "the test fails at this merge and passes at each of its parents",
-        (_, 0) if id == proof.first_failure => "the test fails here, where the history begins",
-        (_, 1) if id == proof.first_failure => "the test fails here and cannot run at its parent",
-        _ if id == proof.first_failure => "the test fails here and cannot run at one of its parents",
-        _ if proof.runs.iter().any(|run| run.commit == Some(id)) => "the test cannot run here",
-        (ProofOutcome::FailsThroughout, _) => "it is older than the test was found to reach",
-        _ => "it lies among commits at which the test cannot run",
-    };
-    candidate.evidence.insert(0, Evidence::new(EvidenceKind::Test, sentence));
-    if proof.finding == ProofOutcome::Proved {
-        return Ok(Candidate { basis: Basis::Proved, doubts: Vec::new(), ..candidate });
-    }
-    let wrote_and_fails = id == proof.first_failure && candidate.source.is_on_changed_line();
-    if proof.finding == ProofOutcome::FailsThroughout && wrote_and_fails && !candidate.basis.is_given() {
-        candidate.basis = Basis::Inferred(Support::Unrivalled);
-    }
-    candidate.doubts.push(if proof.finding == ProofOutcome::OneOf { Doubt::Unsettled } else { Doubt::SearchCut });
-    Ok(candidate)
-}
-
-/// A test shows where a bug became reachable, which can be later than where it was written.
-fn older_writer(repo: &Repo, analysis: &Analysis, ranked: &[Candidate], proved: Id) -> Result<Option<Arc<Commit>>> {
-    let edits =
-        fixed_lines(&analysis.trails).flat_map(|trail| trail.since_rewrite()).filter(|step| step.skipped.is_none());
-    let writers: FxHashSet<Id> = edits.map(TrailStep::commit).collect();
-    if writers.contains(&proved) {
-        return Ok(None);
-    }
-    for writer in ranked.iter().filter(|one| writers.contains(&one.local_id())) {
-        if repo.reaches(&[proved], writer.local_id())? {
-            return Ok(Some(writer.commit.clone()));
-        }
-    }
-    Ok(None)
 }

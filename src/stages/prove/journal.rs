@@ -1,4 +1,4 @@
-//! A search's folder in the user's cache: its logs, its work tree, and the runs to carry on from.
+//! A search's folder in the user's cache, which holds its logs, its work tree, and the runs to carry on from.
 
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
@@ -11,96 +11,165 @@ use crate::base::error::{Context, Error, Result};
 use crate::data::{DAY, Id, RunEnding};
 use crate::repo::remove_folder;
 
-/// Of the journal's format. Runs of another version are made again.
-const VERSION: u32 = 1;
-const KEPT: Duration = Duration::from_secs(30 * DAY as u64);
+/// This is the version of the journal's format. Runs that another version recorded are made again.
+const FORMAT_VERSION: u32 = 1;
+/// The folder of a search is removed once it has been idle for this long, so that logs do not pile up.
+const KEPT_FOR: Duration = Duration::from_secs(30 * DAY as u64);
 
+/// This file holds one `JournalEntry` on each line.
+const ENTRIES_FILE: &str = "journal";
+/// A search holds a lock on this file for as long as it runs.
+const LOCK_FILE: &str = "lock";
+const WORK_TREE_FOLDER: &str = "work";
+
+const CACHE_HINT: &str = "set XDG_CACHE_HOME to a folder with room for a work tree and logs";
+
+/// One finished run of the test command, as it is stored.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct JournalEntry {
     version: u32,
-    /// A hash of all else that the run depended on.
-    setup: String,
+    /// This is a hash of all that the run depended on, besides its commit and command.
+    #[serde(rename = "setup")]
+    setup_hash: String,
     commit: String,
     pub ending: RunEnding,
     pub seconds: f64,
-    pub log: String,
+    /// The run's output is in the file of this name in the search's folder.
+    #[serde(rename = "log")]
+    pub log_name: String,
 }
 
+/// The locked folder of one search, in which runs are noted so that an interrupted search need not repeat them.
+///
+/// Dropping it removes the work tree and keeps the logs.
 pub struct Journal {
-    pub folder: PathBuf,
-    /// Runs of an interrupted search that have not been used again yet.
-    earlier: Vec<Entry>,
+    folder: PathBuf,
+    /// These runs of an interrupted search have not been used again yet.
+    earlier_runs: Vec<JournalEntry>,
     _lock: File,
 }
 
 impl Journal {
-    pub fn open(name: &str) -> Result<Self> {
-        let stated = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-        let advice = "set XDG_CACHE_HOME to a folder with room for a work tree and logs";
-        let cache = stated.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let all = cache.ok_or_else(|| Error::new("you have no cache folder").hint(advice))?.join("git-szz/runs");
-        forget_old_searches(&all);
-        let folder = all.join(name);
-        let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
-        let lock =
-            lock.context(|| format!("could not create '{}'", folder.display())).map_err(|error| error.hint(advice))?;
-        if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(Error::new(format!("the same search is already running, in '{}'", folder.display())));
-        }
-        // A line that a crash cut short is no run.
-        let lines = fs::read_to_string(folder.join("journal")).unwrap_or_default();
-        let entries = lines.lines().filter_map(|line| serde_json::from_str::<Entry>(line).ok());
-        let earlier = entries.filter(|entry| entry.version == VERSION && folder.join(&entry.log).is_file()).collect();
-        Ok(Self { folder, earlier, _lock: lock })
+    /// Opens or creates the folder of this name. Fails when another process is running the same search.
+    pub fn open(folder_name: &str) -> Result<Self> {
+        let searches = folder_of_all_searches()?;
+        remove_old_searches(&searches);
+        let folder = searches.join(folder_name);
+        let lock = create_and_lock(&folder)?;
+        Ok(Self { earlier_runs: read_entries(&folder), folder, _lock: lock })
     }
 
-    pub fn work_tree(&self) -> PathBuf {
-        self.folder.join("work")
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
-    pub fn recall(&mut self, setup: Id, commit: Id) -> Option<Entry> {
-        let (setup, commit) = (setup.to_string(), commit.to_string());
-        let at = self.earlier.iter().position(|entry| entry.setup == setup && entry.commit == commit)?;
-        Some(self.earlier.remove(at))
+    pub fn work_tree_folder(&self) -> PathBuf {
+        self.folder.join(WORK_TREE_FOLDER)
     }
 
-    /// Numbers go on from those of earlier searches, whose logs stay.
-    pub fn new_log(&self, commit: Id) -> Result<(String, File)> {
-        let number_of = |file: fs::DirEntry| file.file_name().to_str()?.split_once('-')?.0.parse::<u32>().ok();
-        let last = fs::read_dir(&self.folder)?.flatten().filter_map(number_of).max().unwrap_or(0);
-        let name = format!("{:03}-{}.log", last + 1, commit.to_hex_with_len(12));
+    /// Returns a run that an interrupted search made at this commit with the same setup. Each is returned only once.
+    pub fn take_earlier_run(&mut self, setup_hash: Id, commit: Id) -> Option<JournalEntry> {
+        let setup_hash = setup_hash.to_string();
+        let commit = commit.to_string();
+        let index = self.earlier_runs.iter().position(|run| run.setup_hash == setup_hash && run.commit == commit)?;
+        Some(self.earlier_runs.remove(index))
+    }
+
+    /// Creates the log of a new run, and returns its name and the open file. Its number goes on from those of earlier
+    /// searches, whose logs stay.
+    pub fn create_log(&self, commit: Id) -> Result<(String, File)> {
+        let last_number = fs::read_dir(&self.folder)?.flatten().filter_map(log_number).max().unwrap_or(0);
+        let name = format!("{:03}-{}.log", last_number + 1, commit.to_hex_with_len(12));
         let file = File::create(self.folder.join(&name))
             .context(|| format!("could not write in '{}'", self.folder.display()))?;
         Ok((name, file))
     }
 
-    pub fn record(&self, setup: Id, commit: Id, ending: RunEnding, seconds: f64, log: String) -> Result<Entry> {
-        let entry =
-            Entry { version: VERSION, setup: setup.to_string(), commit: commit.to_string(), ending, seconds, log };
+    /// Appends a finished run to the journal, and returns its entry.
+    pub fn record(
+        &self,
+        setup_hash: Id,
+        commit: Id,
+        ending: RunEnding,
+        seconds: f64,
+        log_name: String,
+    ) -> Result<JournalEntry> {
+        let entry = JournalEntry {
+            version: FORMAT_VERSION,
+            setup_hash: setup_hash.to_string(),
+            commit: commit.to_string(),
+            ending,
+            seconds,
+            log_name,
+        };
+        // The line break comes first, so that a line which a crash cut short cannot spoil this one.
         let line = format!("\n{}", serde_json::to_string(&entry).expect("an entry serializes"));
-        File::options().create(true).append(true).open(self.folder.join("journal"))?.write_all(line.as_bytes())?;
+        let mut file = File::options().create(true).append(true).open(self.folder.join(ENTRIES_FILE))?;
+        file.write_all(line.as_bytes())?;
         Ok(entry)
     }
 
-    /// The next search starts afresh, since what the command does may have changed in ways that we cannot see.
-    pub fn close(&self) {
-        let _ = fs::remove_file(self.folder.join("journal"));
+    /// Makes the next search start afresh, since what the command does may have changed in ways that we cannot see.
+    pub fn forget_runs(&self) {
+        let _ = fs::remove_file(self.folder.join(ENTRIES_FILE));
     }
 }
 
 impl Drop for Journal {
     fn drop(&mut self) {
         // What cannot be removed now is removed by the next search, or with the logs.
-        let _ = remove_folder(&self.work_tree());
+        let _ = remove_folder(&self.work_tree_folder());
     }
 }
 
-fn forget_old_searches(all: &Path) {
-    for search in fs::read_dir(all).into_iter().flatten().flatten() {
-        let age = search.metadata().and_then(|folder| folder.modified()).ok().and_then(|time| time.elapsed().ok());
-        let is_idle = || File::open(search.path().join("lock")).is_ok_and(|lock| lock.try_lock().is_ok());
-        if age.is_some_and(|age| age > KEPT) && is_idle() {
-            let _ = remove_folder(&search.path());
+fn folder_of_all_searches() -> Result<PathBuf> {
+    let configured = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    match configured.or_else(|| Some(std::env::home_dir()?.join(".cache"))) {
+        Some(cache) => Ok(cache.join("git-szz/runs")),
+        None => Err(Error::new("you have no cache folder").hint(CACHE_HINT)),
+    }
+}
+
+/// Returns the open lock file. On a file system without locks, the search goes ahead unlocked.
+fn create_and_lock(folder: &Path) -> Result<File> {
+    let lock = fs::create_dir_all(folder)
+        .and_then(|()| File::create(folder.join(LOCK_FILE)))
+        .context(|| format!("could not create '{}'", folder.display()))
+        .map_err(|error| error.hint(CACHE_HINT))?;
+    if matches!(lock.try_lock(), Err(TryLockError::WouldBlock)) {
+        return Err(Error::new(format!("the same search is already running, in '{}'", folder.display())));
+    }
+    Ok(lock)
+}
+
+/// Returns the recorded runs that can be used again. A line that a crash cut short is no run.
+fn read_entries(folder: &Path) -> Vec<JournalEntry> {
+    let text = fs::read_to_string(folder.join(ENTRIES_FILE)).unwrap_or_default();
+    let entries = text.lines().filter_map(|line| serde_json::from_str::<JournalEntry>(line).ok());
+    entries.filter(|entry| entry.version == FORMAT_VERSION && folder.join(&entry.log_name).is_file()).collect()
+}
+
+/// Returns the number that a log's name starts with, or `None` for any other file.
+fn log_number(file: fs::DirEntry) -> Option<u32> {
+    let name = file.file_name();
+    let (number, _) = name.to_str()?.split_once('-')?;
+    number.parse().ok()
+}
+
+fn remove_old_searches(searches: &Path) {
+    let Ok(folders) = fs::read_dir(searches) else { return };
+    for folder in folders.flatten() {
+        if is_old(&folder) && is_unlocked(&folder.path()) {
+            let _ = remove_folder(&folder.path());
         }
     }
+}
+
+fn is_old(folder: &fs::DirEntry) -> bool {
+    let modified = folder.metadata().and_then(|metadata| metadata.modified());
+    modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR))
+}
+
+fn is_unlocked(folder: &Path) -> bool {
+    File::open(folder.join(LOCK_FILE)).is_ok_and(|lock| lock.try_lock().is_ok())
 }

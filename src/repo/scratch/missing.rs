@@ -1,0 +1,17 @@
+//! What a checkout had to do without.
+
+use std::path::PathBuf;
+
+use crate::base::error::Error;
+use crate::data::Path;
+
+/// A part of a commit that could not be checked out.
+#[deprecated(note = "rename: MissingContent")]
+pub enum Absence {
+    /// The repository lacks this file's content.
+    File(Path),
+    /// Nothing of this submodule can be had, so it is as empty at every other commit.
+    Submodule { path: PathBuf, cause: Error },
+    /// This submodule can be had, but not at the commit that is needed.
+    SubmoduleCommit { path: PathBuf, cause: Error },
+}

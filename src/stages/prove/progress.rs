@@ -1,0 +1,18 @@
+//! What a search tells its caller while it is under way.
+
+use std::path::Path;
+
+use crate::data::{Id, RunPurpose, TestRun};
+
+/// One step of a search, reported so that the caller can show progress.
+#[deprecated(note = "rename: ProofProgress")]
+pub enum Event<'a> {
+    /// The search has begun, and keeps its logs in this folder.
+    Started { logs: &'a Path },
+    /// A run is about to begin. Runs are numbered from 1, and `commit` is `None` for an uncommitted fix.
+    Testing { number: usize, commit: Option<Id>, purpose: RunPurpose },
+    /// A run has ended and has been judged.
+    Tested(&'a TestRun),
+    /// This many commits could still be the culprit, and the likeliest of them has these odds, from 0 to 1.
+    Odds { suspects: usize, likeliest: Id, odds: f64 },
+}

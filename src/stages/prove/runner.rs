@@ -1,0 +1,182 @@
+//! Tests one commit: checks it out, runs the command there, and keeps a record of each run.
+
+use std::time::Instant;
+
+use rustc_hash::FxHashSet;
+
+use super::journal::{Journal, JournalEntry};
+use super::progress::Event;
+use super::supervisor::{self, ProcessSupervisor};
+use super::test_plan::Test;
+use super::{carry, journal_key, judge, logs};
+use crate::base::error::{Context, Result};
+use crate::data::{FileRoles, Id, RunEnding, RunPurpose, Subject, TestResult, TestRun};
+use crate::repo::{Absence, Overlay, Repo, Scratch};
+use crate::text::failure::read_headline;
+
+/// A scratch work tree that is ready for testing, with the files that are laid over each commit in it.
+pub struct TestCheckout {
+    work_tree: Scratch,
+    pub carried_files: Overlay,
+    /// This commit stands for an uncommitted fix. Only the scratch repository holds it.
+    pub draft_fix: Option<Id>,
+}
+
+impl TestCheckout {
+    /// Creates an empty work tree at `top`, commits the fix there if it is uncommitted, and gathers the carried files.
+    pub fn create(
+        repo: &Repo,
+        roles: &FileRoles,
+        plan: &Test,
+        subject: &Subject,
+        buggy_commit: Id,
+        top: &std::path::Path,
+    ) -> Result<Self> {
+        let work_tree = Scratch::borrowing_from(repo, top)?;
+        let draft_fix = match subject.fix().and_then(|fix| fix.uncommitted_source.as_ref()) {
+            Some(source) => Some(work_tree.commit_draft(repo, buggy_commit, source, subject.uncommitted_changes())?),
+            None => None,
+        };
+        let fix = subject.fix_id().or(draft_fix);
+        let carried_files = carry::files_to_carry(repo, &work_tree, roles, plan, buggy_commit, fix)?;
+        Ok(Self { work_tree, carried_files, draft_fix })
+    }
+}
+
+/// Tells whether a commit that was checked out is fit for the command to run in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum CheckoutState {
+    /// The work tree has every submodule that can be had at all.
+    Ready,
+    /// A submodule can be had, but not at the commit that is needed, so a run would mislead.
+    SubmoduleCommitMissing,
+}
+
+/// Runs the test command at any commit that it is given, and remembers every run. It does not choose the commits.
+pub struct TestRunner<'a> {
+    pub plan: &'a Test,
+    pub checkout: TestCheckout,
+    supervisor: &'a ProcessSupervisor,
+    pub journal: Journal,
+    on_progress: &'a mut dyn FnMut(Event<'_>),
+    /// A run in the journal is used again only if it was made with the same hash. See `journal_key::setup_hash`.
+    setup_hash: Id,
+    /// These are the runs so far, in the order in which they were made.
+    pub runs: Vec<TestRun>,
+    /// These say what the checkouts had to do without.
+    pub warnings: Vec<String>,
+    problems_warned_of: FxHashSet<String>,
+}
+
+impl<'a> TestRunner<'a> {
+    pub fn new(
+        repo: &Repo,
+        plan: &'a Test,
+        checkout: TestCheckout,
+        supervisor: &'a ProcessSupervisor,
+        journal: Journal,
+        on_progress: &'a mut dyn FnMut(Event<'_>),
+    ) -> Result<Self> {
+        let setup_hash = journal_key::setup_hash(repo, plan, &checkout.carried_files)?;
+        Ok(Self {
+            plan,
+            checkout,
+            supervisor,
+            journal,
+            on_progress,
+            setup_hash,
+            runs: Vec::new(),
+            warnings: Vec::new(),
+            problems_warned_of: FxHashSet::default(),
+        })
+    }
+
+    pub fn report(&mut self, progress: Event<'_>) {
+        (self.on_progress)(progress);
+    }
+
+    /// Tests a commit as often as `--repeat` asks. Returns the run that decides: the first that does not pass, or else
+    /// the last.
+    pub fn test(&mut self, commit: Id, purpose: RunPurpose) -> Result<TestRun> {
+        // The id of a draft would mean nothing to the user.
+        let shown_commit = if self.checkout.draft_fix == Some(commit) { None } else { Some(commit) };
+        let mut is_checked_out = false;
+        let mut passes = 0;
+        loop {
+            self.report(Event::Testing { number: self.runs.len() + 1, commit: shown_commit, purpose });
+            let earlier_entry = self.journal.take_earlier_run(self.setup_hash, commit);
+            let resumed = earlier_entry.is_some();
+            let entry = match earlier_entry {
+                Some(entry) => entry,
+                None => {
+                    let state = if is_checked_out { CheckoutState::Ready } else { self.check_out(commit)? };
+                    is_checked_out = true;
+                    self.run_command(commit, state)?
+                }
+            };
+            let JournalEntry { ending, seconds, log_name, .. } = entry;
+            let log = self.journal.folder().join(log_name);
+            let result = judge::judge(self.plan, &self.runs, purpose, ending, &log)?;
+            let complaint = match result {
+                TestResult::Pass => String::new(),
+                TestResult::Fail | TestResult::Untestable => read_headline(&logs::read_output(&log)?),
+            };
+            let run = TestRun { commit: shown_commit, purpose, ending, result, complaint, seconds, log, resumed };
+            self.report(Event::Tested(&run));
+            self.runs.push(run.clone());
+            passes += 1;
+            if result != TestResult::Pass || passes >= self.plan.repeat {
+                return Ok(run);
+            }
+        }
+    }
+
+    /// Runs the command once at the commit that is checked out, and notes the run in the journal.
+    fn run_command(&mut self, commit: Id, state: CheckoutState) -> Result<JournalEntry> {
+        let (log_name, log_file) = self.journal.create_log(commit)?;
+        let started = Instant::now();
+        let ending = match state {
+            CheckoutState::Ready => {
+                let command = self.checkout.work_tree.confine(supervisor::shell_command(&self.plan.command));
+                self.supervisor.run(command, log_file, self.plan.timeout)?
+            }
+            CheckoutState::SubmoduleCommitMissing => RunEnding::NoSubmodule,
+        };
+        judge::refuse_fatal_status(ending, commit, &self.journal.folder().join(&log_name))?;
+        self.journal.record(self.setup_hash, commit, ending, started.elapsed().as_secs_f64(), log_name)
+    }
+
+    /// Checks a commit out with the carried files, and warns of whatever the checkout had to do without.
+    fn check_out(&mut self, commit: Id) -> Result<CheckoutState> {
+        let TestCheckout { work_tree, carried_files, .. } = &mut self.checkout;
+        let missing_parts = work_tree
+            .check_out(commit, carried_files)
+            .context(|| format!("could not check out {}", commit.to_hex_with_len(12)))?;
+        // An interrupted fetch says nothing of the commit.
+        self.supervisor.fail_if_interrupted()?;
+        let mut state = CheckoutState::Ready;
+        for missing in missing_parts {
+            match missing {
+                Absence::File(path) => {
+                    self.warn_once("a failure may be due to files that this clone lacks", &format!("{path}, for one"));
+                }
+                Absence::Submodule { path, cause } => {
+                    self.warn_once(&format!("the submodule {} was left empty", path.display()), &cause.message);
+                }
+                Absence::SubmoduleCommit { path, cause } => {
+                    state = CheckoutState::SubmoduleCommitMissing;
+                    let problem = format!("the submodule {} lacks a commit that is needed", path.display());
+                    self.warn_once(&problem, &cause.message);
+                }
+            }
+        }
+        Ok(state)
+    }
+
+    /// Adds a warning, unless an earlier checkout had the same problem.
+    fn warn_once(&mut self, problem: &str, detail: &str) {
+        if self.problems_warned_of.insert(problem.to_owned()) {
+            self.warnings.push(format!("{problem}: {detail}"));
+        }
+    }
+}
