@@ -1,89 +1,124 @@
-//! Lists of fixes: the output of `git rev-list` or `git log`, CSV, JSON Lines and pyszz's JSON.
+//! Reads lists of fixes: the output of `git rev-list` or `git log`, CSV, JSON Lines and pyszz's JSON.
 
-use super::Source;
-use super::table::{self, Fields};
+use super::file::{Source, is_remark};
+use super::table::{self, Fields, TableRow};
 use crate::base::error::{Error, Result};
 use crate::text::dates::Order;
 use crate::text::message::pattern;
 
+// Each list holds the names that one field may have, the most preferred first.
 #[rustfmt::skip]
-const FIX: &[&str] = &[
+const FIX_NAMES: &[&str] = &[
     "fixcommithash", "fixcommit", "fixedcommit", "revisionidfixed", "fixhash", "fixid", "fix", "commithash", "commitsha",
     "commitid", "commit", "sha", "sha1", "hash", "revision",
 ];
-const REPO: &[&str] = &["reponame", "repo", "repository"];
-const REPORTED: &[&str] = &["earliestissuedate", "bestscenarioissuedate", "reported", "reportdate", "issuedate"];
-const CULPRITS: &[&str] = &["bugcommithash", "culprit", "culprits"];
+const REPO_NAMES: &[&str] = &["reponame", "repo", "repository"];
+const CULPRIT_NAMES: &[&str] = &["bugcommithash", "culprit", "culprits"];
+const REPORTED_NAMES: &[&str] = &[EARLIEST_ISSUE_DATE, BEST_SCENARIO_DATE, "reported", "reportdate", "issuedate"];
+const EARLIEST_ISSUE_DATE: &str = "earliestissuedate";
+const BEST_SCENARIO_DATE: &str = "bestscenarioissuedate";
 
+/// One entry in a user's list of fixes, before it has been looked up in any repository.
 #[derive(Debug, Clone, Default)]
+#[deprecated(note = "rename: ListedFix")]
 pub struct Listed {
-    /// The revision as written.
+    /// This is the fix's revision as it was written.
     pub name: String,
-    /// `file:line`
+    /// The entry stands at this `file:line`, which messages about it give.
     pub place: String,
+    /// The fix lies in the repository of this name, if the list spans several.
     pub repo: Option<String>,
+    /// The bug had been reported by this time.
     pub reported: Option<i64>,
-    /// Whether that date is pyszz's `best_scenario_issue_date`, which was worked out from the known culprit.
+    /// Tells whether that date is pyszz's `best_scenario_issue_date`, which was worked out from the known culprit.
     pub reported_is_best_scenario: bool,
-    /// The known answer, for `eval`.
+    /// These revisions are the known answer, for `eval`.
     pub culprits: Vec<String>,
-    /// Everything the entry holds, to be written back.
+    /// This is everything that the entry holds, to be written back. It is `None` in a plain list of revisions.
     pub fields: Option<Fields>,
-    /// Why the entry cannot be used.
+    /// This says why the entry cannot be used, if it cannot.
     pub fault: Option<Error>,
 }
 
-pub fn read_fixes(source: &Source) -> Result<Vec<Listed>> {
-    let Some(rows) = table::read(source, FIX)? else { return plain_list(source) };
-    let order = table::date_order(&rows, REPORTED);
-    let entry = |(line, fields): table::Row| {
-        let mut listed = Listed { place: format!("{}:{line}", source.name), ..Listed::default() };
-        let read = fields.as_ref().map_err(String::clone).and_then(|fields| fill(&mut listed, fields, order));
-        Listed { fault: read.err().map(|cause| source.error_at(line, cause)), fields: fields.ok(), ..listed }
-    };
-    Ok(rows.into_iter().map(entry).collect())
+/// Returns the entries of a list in any of the formats. A bad entry is returned with its `fault`, and fails nothing else.
+pub fn read_fixes(file: &Source) -> Result<Vec<Listed>> {
+    let Some(rows) = table::read_rows(file, FIX_NAMES)? else { return read_plain_list(file) };
+    let date_order = table::date_order(&rows, REPORTED_NAMES);
+    Ok(rows.into_iter().map(|row| entry_of_row(file, row, date_order)).collect())
 }
 
-fn fill(listed: &mut Listed, fields: &Fields, order: Option<Order>) -> Result<(), String> {
-    listed.repo = table::text(fields, REPO);
-    // Our own JSON nests the id, or what was given when there is none.
-    let nested = table::field(fields, FIX).and_then(|fix| table::text(fix.as_object()?, &["id", "input"]));
-    let name = nested.or_else(|| table::text(fields, FIX)).ok_or("no fix_commit_hash")?;
-    listed.name = revision_in(&name).to_owned();
+fn entry_of_row(file: &Source, row: TableRow, date_order: Option<Order>) -> Listed {
+    let mut entry = Listed { place: format!("{}:{}", file.name, row.line), ..Listed::default() };
+    let fault = match row.fields {
+        Ok(fields) => {
+            let filled = fill_entry(&mut entry, &fields, date_order);
+            entry.fields = Some(fields);
+            filled.err()
+        }
+        Err(cause) => Some(cause),
+    };
+    entry.fault = fault.map(|cause| file.error_at(row.line, cause));
+    entry
+}
+
+/// Fills in an entry from its fields. What was read before a fault stays, so that messages can name the entry.
+fn fill_entry(entry: &mut Listed, fields: &Fields, date_order: Option<Order>) -> Result<(), String> {
+    entry.repo = table::text_field(fields, REPO_NAMES);
+    let name = name_of_fix(fields).ok_or("no fix_commit_hash")?;
+    entry.name = bare_revision(&name).to_owned();
     if pattern!(r"^[0-9][.,][0-9]+[eE]\+[0-9]+$").is_match(&name) {
         return Err(format!("'{name}' is a hash that a spreadsheet turned into a number; format the column as text"));
     }
-    let culprits = table::text(fields, CULPRITS).unwrap_or_default();
-    listed.culprits = pattern!("[0-9A-Za-z]+").find_iter(&culprits).map(|word| word.as_str().to_owned()).collect();
-    listed.reported = table::date(fields, REPORTED, order)?.map(|moment| moment.end());
-    let has = |index: usize| table::field(fields, &REPORTED[index..=index]).is_some();
-    listed.reported_is_best_scenario = listed.reported.is_some() && !has(0) && has(1);
+    let culprits = table::text_field(fields, CULPRIT_NAMES).unwrap_or_default();
+    entry.culprits = pattern!("[0-9A-Za-z]+").find_iter(&culprits).map(|word| word.as_str().to_owned()).collect();
+    entry.reported = table::date_field(fields, REPORTED_NAMES, date_order)?.map(|moment| moment.end());
+    entry.reported_is_best_scenario = entry.reported.is_some()
+        && table::find_field(fields, &[EARLIEST_ISSUE_DATE]).is_none()
+        && table::find_field(fields, &[BEST_SCENARIO_DATE]).is_some();
     Ok(())
 }
 
-/// Without the quotes of a list, a spreadsheet's apostrophe, or the link around a hash.
-fn revision_in(cell: &str) -> &str {
-    let cell = cell.trim_matches(['"', '\'', ',', ';', '`']);
-    cell.rsplit_once("/commit/").filter(|_| cell.contains("://")).map_or(cell, |(_, hash)| hash)
+fn name_of_fix(fields: &Fields) -> Option<String> {
+    // Our own JSON nests the id, or what was given when there is none.
+    let nested = table::find_field(fields, FIX_NAMES)?.as_object();
+    nested.and_then(|fix| table::text_field(fix, &["id", "input"])).or_else(|| table::text_field(fields, FIX_NAMES))
 }
 
-fn plain_list(source: &Source) -> Result<Vec<Listed>> {
-    let text = pattern!("\x1b\\[[0-9;]*m").replace_all(&source.text, "");
+/// Returns a revision without the quotes of a list, a spreadsheet's apostrophe, or the link around a hash.
+fn bare_revision(cell: &str) -> &str {
+    let cell = cell.trim_matches(['"', '\'', ',', ';', '`']);
+    match cell.rsplit_once("/commit/") {
+        Some((_, hash)) if cell.contains("://") => hash,
+        _ => cell,
+    }
+}
+
+/// Reads a list with one revision on each line, or the output of `git log` in any format and with any colours.
+fn read_plain_list(file: &Source) -> Result<Vec<Listed>> {
+    let text = pattern!("\x1b\\[[0-9;]*m").replace_all(&file.text, "");
     // In git log's longer formats only the headings name commits; messages, which are indented, may name others.
     let heading = pattern!(r"^(?:[*|/\\ ]*\*[|/\\ ]*)?commit [0-9a-f]{4,64}\b");
-    let is_log = pattern!(r"(?m)^[|/\\ ]*Author: ").is_match(&text) && heading.is_match(text.trim_start());
-    let is_entry = |line: &str| if is_log { heading.is_match(line) } else { !table::is_remark(line.trim_start()) };
-    // `--graph` draws before the hash, and `rev-list --format` writes "commit".
-    let is_drawing = |word: &&str| *word == "commit" || word.chars().all(|c| "*|/\\_-.".contains(c));
-    let mut listed = Vec::new();
-    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| is_entry(line)) {
-        let word = line.split_whitespace().find(|word| !is_drawing(word)).map_or("", revision_in);
-        if listed.is_empty() && word.contains([',', ';']) {
-            let error = source.error_at(number, "this looks like a table, but no column is named for the fix");
+    let is_long_log = pattern!(r"(?m)^[|/\\ ]*Author: ").is_match(&text) && heading.is_match(text.trim_start());
+    let mut entries = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let is_entry = if is_long_log { heading.is_match(line) } else { !is_remark(line.trim_start()) };
+        if !is_entry {
+            continue;
+        }
+        let revision = line.split_whitespace().find(|word| !is_log_decoration(word)).map_or("", bare_revision);
+        if entries.is_empty() && revision.contains([',', ';']) {
+            let error = file.error_at(number, "this looks like a table, but no column is named for the fix");
             return Err(error.hint("name it fix_commit_hash, fix, commit or sha"));
-        } else if !word.is_empty() {
-            listed.push(Listed { name: word.into(), place: format!("{}:{number}", source.name), ..Listed::default() });
+        }
+        if !revision.is_empty() {
+            let place = format!("{}:{number}", file.name);
+            entries.push(Listed { name: revision.into(), place, ..Listed::default() });
         }
     }
-    Ok(listed)
+    Ok(entries)
+}
+
+/// Tells whether git put this word before a hash: `--graph` draws there, and `rev-list --format` writes "commit".
+fn is_log_decoration(word: &str) -> bool {
+    word == "commit" || word.chars().all(|character| "*|/\\_-.".contains(character))
 }

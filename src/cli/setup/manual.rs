@@ -1,86 +1,135 @@
-//! The man page: options from the command's definition, settings from their table, and the prose in `manual.roff`.
+//! Generates the man page: options from the command's definition, settings from their table, and the prose in
+//! `manual.roff`.
 
-use clap::Command;
+use clap::{Arg, Command};
 use clap_mangen::roff::{Roff, bold, italic, roman};
 
 use crate::cli::args::USAGE;
-use crate::session::settings::keys::{self, Kind};
+use crate::session::settings::keys::{self, Key, Kind};
 
 const PROSE: &str = include_str!("manual.roff");
-/// Stands for roff's `\:` until the text is escaped.
+/// The list of options takes the place of this comment in the prose.
+const OPTIONS_PLACEHOLDER: &str = ".\\\" OPTIONS\n";
+/// The list of settings takes the place of this comment in the prose.
+const SETTINGS_PLACEHOLDER: &str = ".\\\" SETTINGS\n";
+/// This character stands for roff's `\:`, where a line may be broken, until the text has been escaped.
 const BREAK_POINT: char = '\u{200b}';
+/// The help of an option's values is indented by this many characters, to leave room for their names.
+const VALUE_INDENT: &str = "10";
 
+/// Returns the whole man page, in roff.
 pub fn page(command: &Command) -> String {
-    let mut head = Roff::new();
-    head.control("TH", ["GIT-SZZ", "1", "\"\"", concat!("git-szz ", env!("CARGO_PKG_VERSION")), "Git Manual"]);
-    head.control("nh", []).control("ad", ["l"]).control("SH", ["NAME"]);
-    head.text([roman(format!("git-szz - {}", command.get_about().expect("it has one")))]);
-    head.control("SH", ["SYNOPSIS"]).control("nf", []);
-    for line in USAGE.lines() {
-        head.text([italic("git szz"), roman(line.trim().trim_start_matches("git szz"))]);
-    }
-    head.control("fi", []);
-    head.render() + &PROSE.replace(".\\\" OPTIONS\n", &options(command)).replace(".\\\" SETTINGS\n", &settings())
+    let body = PROSE.replace(OPTIONS_PLACEHOLDER, &options(command)).replace(SETTINGS_PLACEHOLDER, &settings());
+    title_and_synopsis(command) + &body
 }
 
-fn options(command: &Command) -> String {
+fn title_and_synopsis(command: &Command) -> String {
     let mut page = Roff::new();
-    let mut heading = None;
-    let own = command.get_arguments().filter_map(|arg| Some((arg.get_help_heading()?.to_owned(), arg)));
-    let of_subcommands = command
-        .get_subcommands()
-        .flat_map(|sub| sub.get_arguments().map(|arg| (format!("git szz {}", sub.get_name()), arg)));
-    for (title, arg) in own.chain(of_subcommands).filter(|(_, arg)| !arg.is_hide_set() && arg.get_id() != "help") {
-        if heading.replace(title.clone()).as_ref() != Some(&title) {
-            page.control("SS", [title.as_str()]);
+    page.control("TH", ["GIT-SZZ", "1", "\"\"", concat!("git-szz ", env!("CARGO_PKG_VERSION")), "Git Manual"]);
+    // These turn off hyphenation and justification.
+    page.control("nh", []).control("ad", ["l"]);
+    page.control("SH", ["NAME"]);
+    page.text([roman(format!("git-szz - {}", command.get_about().expect("the command has a description")))]);
+    page.control("SH", ["SYNOPSIS"]).control("nf", []);
+    for line in USAGE.lines() {
+        page.text([italic("git szz"), roman(line.trim().trim_start_matches("git szz"))]);
+    }
+    page.control("fi", []);
+    page.render()
+}
+
+/// Returns the options under their headings, followed by those of each subcommand.
+fn options(command: &Command) -> String {
+    let mut headed_options: Vec<(String, &Arg)> = Vec::new();
+    for arg in command.get_arguments() {
+        if let Some(heading) = arg.get_help_heading() {
+            headed_options.push((heading.to_owned(), arg));
         }
-        let names: Vec<String> = arg
-            .get_short()
-            .map(|short| format!("-{short}"))
-            .into_iter()
-            .chain(arg.get_long().map(|long| format!("--{long}")))
-            .collect();
-        let value = match arg.get_value_names().filter(|_| arg.get_action().takes_values()) {
-            Some([name, ..]) if arg.is_require_equals_set() => format!("[=<{name}>]"),
-            Some([name, ..]) => format!("{}<{name}>", if names.is_empty() { "" } else { " " }),
-            _ => String::new(),
-        };
-        page.control("TP", [])
-            .text([bold(names.join(", ")), italic(value)])
-            .text([roman(format!("{}.", arg.get_help().expect("every option has help")))]);
-        for value in arg.get_possible_values().iter().filter(|_| arg.get_action().takes_values()) {
-            if let Some(help) = value.get_help() {
-                page.control("RS", [])
-                    .control("TP", ["10"])
-                    .text([bold(value.get_name())])
-                    .text([roman(format!("{help}."))])
-                    .control("RE", []);
-            }
+    }
+    for subcommand in command.get_subcommands() {
+        let heading = format!("git szz {}", subcommand.get_name());
+        headed_options.extend(subcommand.get_arguments().map(|arg| (heading.clone(), arg)));
+    }
+    let mut page = Roff::new();
+    let mut current_heading = None;
+    for (heading, arg) in &headed_options {
+        if arg.is_hide_set() || arg.get_id() == "help" {
+            continue;
         }
+        if current_heading != Some(heading) {
+            page.control("SS", [heading.as_str()]);
+            current_heading = Some(heading);
+        }
+        add_option(&mut page, arg);
     }
     page.to_roff()
 }
 
-/// Patterns have few spaces, so a line may also end after each of their alternatives.
-fn breakable(pattern: &str) -> String {
-    pattern.replace('|', &format!("|{BREAK_POINT}")).replace(',', &format!(",{BREAK_POINT}"))
+fn add_option(page: &mut Roff, arg: &Arg) {
+    let mut spellings = Vec::new();
+    spellings.extend(arg.get_short().map(|short| format!("-{short}")));
+    spellings.extend(arg.get_long().map(|long| format!("--{long}")));
+    page.control("TP", []);
+    page.text([bold(spellings.join(", ")), italic(value_placeholder(arg))]);
+    page.text([roman(format!("{}.", arg.get_help().expect("every option has help")))]);
+    if !arg.get_action().takes_values() {
+        return;
+    }
+    for value in arg.get_possible_values() {
+        if let Some(help) = value.get_help() {
+            page.control("RS", []).control("TP", [VALUE_INDENT]);
+            page.text([bold(value.get_name())]).text([roman(format!("{help}."))]);
+            page.control("RE", []);
+        }
+    }
+}
+
+/// Returns what follows an option's name to stand for its value, such as ` <file>`. It is empty for a plain switch.
+fn value_placeholder(arg: &Arg) -> String {
+    let Some([name, ..]) = arg.get_value_names() else { return String::new() };
+    if !arg.get_action().takes_values() {
+        String::new()
+    } else if arg.is_require_equals_set() {
+        format!("[=<{name}>]")
+    } else if arg.is_positional() {
+        format!("<{name}>")
+    } else {
+        format!(" <{name}>")
+    }
 }
 
 fn settings() -> String {
     let mut page = Roff::new();
     for key in keys::all() {
         page.control("TP", []).text([bold(format!("szz.{}", key.name))]).text([roman(key.help)]);
-        match (key.kind, key.defaults) {
-            (Kind::List, []) | (Kind::Single, []) => &mut page,
-            (Kind::List, defaults) => defaults.iter().fold(page.text([roman("Defaults:")]), |page, default| {
-                page.control("br", []).text([italic(breakable(default))])
-            }),
-            (Kind::Personal, []) => page.text([roman("Git config only.")]),
-            (kind, [default, ..]) => page.text([roman(format!(
-                "Default: {default}.{}",
-                if kind == Kind::Personal { " Git config only." } else { "" }
-            ))]),
-        };
+        add_defaults(&mut page, key);
     }
     page.to_roff().replace(BREAK_POINT, "\\:")
+}
+
+/// Adds a setting's defaults, and says so if only git config can set it.
+fn add_defaults(page: &mut Roff, key: &Key) {
+    match (key.kind, key.defaults) {
+        (Kind::List | Kind::Single, []) => {}
+        (Kind::List, defaults) => {
+            page.text([roman("Defaults:")]);
+            for default in defaults {
+                page.control("br", []).text([italic(with_break_points(default))]);
+            }
+        }
+        (Kind::Single, [default, ..]) => {
+            page.text([roman(format!("Default: {default}."))]);
+        }
+        (Kind::Personal, []) => {
+            page.text([roman("Git config only.")]);
+        }
+        (Kind::Personal, [default, ..]) => {
+            page.text([roman(format!("Default: {default}. Git config only."))]);
+        }
+    }
+}
+
+/// Lets a line end after each alternative of a pattern, since patterns have few spaces.
+fn with_break_points(pattern: &str) -> String {
+    pattern.replace('|', &format!("|{BREAK_POINT}")).replace(',', &format!(",{BREAK_POINT}"))
 }
