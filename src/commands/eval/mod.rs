@@ -1,11 +1,11 @@
-//! Measuring the methods on fixes whose culprit is known, and fitting weights to them.
+//! `git szz eval`, which measures the methods on fixes whose culprit is known, and fits weights to those fixes.
 
-mod blind;
+mod cross_validation;
+mod labelled_fix;
 mod metrics;
 pub mod selection;
 pub mod table;
-mod validate;
 
-pub use blind::Labelled;
-pub use metrics::{Figures, Outcome};
-pub use validate::{Sample, cross_validate, fit};
+pub use cross_validation::{Sample, cross_validate, fit};
+pub use labelled_fix::Labelled;
+pub use metrics::Outcome;

@@ -1,4 +1,7 @@
-//! Measuring the selection of fixes on commits that their developers typed, with the type hidden.
+//! Measures how well fixes are told from other commits, for `git szz eval --selection`.
+//!
+//! The right answers come from *typed* commits, whose subjects start with a type such as `fix:` or `feat:`. The type is
+//! hidden before the selector sees the commit.
 
 use std::collections::BTreeSet;
 
@@ -12,74 +15,100 @@ use crate::text::message::pattern;
 
 /// Cross-validation leaves out one in this many projects at a time.
 const FOLDS: usize = 5;
+/// Scores are rounded to whole parts in this many, which is three decimals.
+const SCORE_STEPS: f64 = 1000.0;
 
+/// A commit whose developer said by its type whether it is a fix, and what the selector made of it without that type.
+#[deprecated(note = "rename: TypedCommit")]
 pub struct Typed {
-    pub project: String,
-    pub is_fix: bool,
+    project: String,
+    is_fix: bool,
     standing: Standing,
 }
 
+/// A commit's message with the type taken out, and what that type said.
+struct UntypedMessage {
+    is_fix: bool,
+    text: String,
+}
+
 impl Typed {
-    /// `None` for a commit with no type, a merge, a robot's, or one of only tests, documentation and CI.
+    /// Returns `None` for a commit with no type, a merge, a robot's commit, or one of only tests, documentation and CI.
     pub fn read(repo: &Repo, options: &Options, selector: &Selector, project: &str, id: Id) -> Result<Option<Self>> {
-        let fix = repo.fix(id)?;
-        if fix.parents.len() != 1 || fix.author.name.contains("[bot]") {
+        let commit = repo.fix(id)?;
+        if commit.parents.len() != 1 || commit.author.name.contains("[bot]") {
             return Ok(None);
         }
-        let Some((is_fix, message)) = without_type(selector, &fix) else { return Ok(None) };
+        let Some(UntypedMessage { is_fix, text }) = hide_type(selector, &commit) else { return Ok(None) };
         if selector.is_aside(options, &repo.changes(id)?) {
             return Ok(None);
         }
-        let standing = selector.examine(repo, options, &Fix { message, ..fix }, None, Reading::Whole)?;
+        let standing = selector.examine(repo, options, &Fix { message: text, ..commit }, None, Reading::Whole)?;
         Ok(Some(Self { project: project.to_owned(), is_fix, standing }))
     }
 
+    /// Tells whether the selector, with this classifier, takes the commit for a fix.
     pub fn is_selected(&self, selector: &Selector, classifier: &Classifier) -> bool {
         selector.conclude(&self.standing, classifier).is_some()
     }
 }
 
-/// Whether the type says fix, and the message with only the type's scope left.
-fn without_type(selector: &Selector, fix: &Fix) -> Option<(bool, String)> {
-    let typed = pattern!(r"\A[A-Za-z/]+(?:\(([^)\n]*)\))?!*: *").captures(&fix.message)?;
-    let is_fix = selector.prefix.is_match(&typed[0]);
-    if !is_fix && !selector.other.is_match(&fix.subject()) {
+/// Returns the message with only the type's scope left, or `None` when it has no type that the selector knows.
+fn hide_type(selector: &Selector, commit: &Fix) -> Option<UntypedMessage> {
+    let captures = pattern!(r"\A[A-Za-z/]+(?:\((?<scope>[^)\n]*)\))?!*: *").captures(&commit.message)?;
+    let type_prefix = captures.get_match().as_str();
+    let is_fix = selector.prefix.is_match(type_prefix);
+    if !is_fix && !selector.other.is_match(&commit.subject()) {
         return None;
     }
-    let scope = typed.get(1).map(|scope| format!("{}: ", scope.as_str())).unwrap_or_default();
-    // A squash lists the types of its commits.
-    let listed = pattern!(
+    let scope = captures.name("scope").map(|scope| format!("{}: ", scope.as_str())).unwrap_or_default();
+    // The message of a squash lists the types of its commits.
+    let listed_type = pattern!(
         r"(?m)^(?:[*-] )?(?:fix|feat|chore|refactor|perf|style|test|docs|ci|build|[A-Z/]{3,})(?:\([^)\n]*\))?!*: +"
     );
-    Some((is_fix, scope + &listed.replace_all(&fix.message[typed[0].len()..], "")))
+    let rest = listed_type.replace_all(&commit.message[type_prefix.len()..], "");
+    Some(UntypedMessage { is_fix, text: scope + &rest })
 }
 
+/// Returns a classifier that is fitted to those of the commits that no rule settles.
 pub fn fit<'a>(commits: impl Iterator<Item = &'a Typed>) -> Classifier {
-    let example = |commit: &'a Typed| match &commit.standing {
-        Standing::Open(case) => Some(Example { project: &commit.project, clues: &case.clues, is_fix: commit.is_fix }),
-        Standing::Settled(..) => None,
-    };
-    select::fit(&commits.filter_map(example).collect::<Vec<_>>())
-}
-
-/// For each commit, whether weights that never saw its project select it. One project is split by time.
-pub fn cross_validate(commits: &[Typed], selector: &Selector) -> Vec<bool> {
-    let projects: Vec<&str> = Vec::from_iter(commits.iter().map(|one| one.project.as_str()).collect::<BTreeSet<_>>());
-    let fold_of = |row: usize| match projects.len() {
-        1 => row * FOLDS / commits.len(),
-        _ => projects.partition_point(|name| *name < commits[row].project.as_str()) % FOLDS,
-    };
-    let mut selected = vec![false; commits.len()];
-    for fold in 0..FOLDS {
-        let (held_out, rest): (Vec<usize>, Vec<usize>) = (0..commits.len()).partition(|&row| fold_of(row) == fold);
-        let classifier = fit(rest.iter().map(|&row| &commits[row]));
-        held_out.into_iter().for_each(|row| selected[row] = commits[row].is_selected(selector, &classifier));
+    let mut examples = Vec::new();
+    for commit in commits {
+        if let Standing::Open(case) = &commit.standing {
+            examples.push(Example { project: &commit.project, clues: &case.clues, is_fix: commit.is_fix });
+        }
     }
-    selected
+    select::fit(&examples)
 }
 
+/// Returns, for each commit, whether a classifier that never saw its project selects it.
+pub fn cross_validate(commits: &[Typed], selector: &Selector) -> Vec<bool> {
+    let folds = fold_of_each(commits);
+    let mut is_selected = vec![false; commits.len()];
+    for fold in 0..FOLDS {
+        let (held_out, others): (Vec<usize>, Vec<usize>) = (0..commits.len()).partition(|&index| folds[index] == fold);
+        let classifier = fit(others.iter().map(|&index| &commits[index]));
+        for index in held_out {
+            is_selected[index] = commits[index].is_selected(selector, &classifier);
+        }
+    }
+    is_selected
+}
+
+/// Returns the fold of each commit. Projects are dealt into the folds by name, and a single project is split by time.
+fn fold_of_each(commits: &[Typed]) -> Vec<usize> {
+    let projects: BTreeSet<&str> = commits.iter().map(|commit| commit.project.as_str()).collect();
+    if projects.len() == 1 {
+        return (0..commits.len()).map(|index| index * FOLDS / commits.len()).collect();
+    }
+    commits.iter().map(|commit| projects.range(..commit.project.as_str()).count() % FOLDS).collect()
+}
+
+/// How well the fixes among some typed commits were selected. The names of the fields are those of the JSON output.
 #[derive(Serialize)]
+#[deprecated(note = "rename: SelectionScore")]
 pub struct Score {
+    /// This is the project's name, or "all".
     pub repo: String,
     pub commits: usize,
     pub fixes: usize,
@@ -88,23 +117,36 @@ pub struct Score {
     pub f1: f64,
 }
 
-/// A score for each project when there are several, and then one for all.
-pub fn scores(commits: &[Typed], selected: &[bool]) -> Vec<Score> {
-    let rows: Vec<(&Typed, bool)> = commits.iter().zip(selected.iter().copied()).collect();
-    let score = |repo: &str, rows: &[(&Typed, bool)]| {
-        let count =
-            |counts: fn(bool, bool) -> bool| rows.iter().filter(|(one, taken)| counts(one.is_fix, *taken)).count();
-        let (fixes, chosen, hits) = (count(|fix, _| fix), count(|_, taken| taken), count(|fix, taken| fix && taken));
-        let share = |part: usize, whole: usize| (1e3 * part as f64 / whole.max(1) as f64).round() / 1e3;
-        Score {
-            repo: repo.to_owned(),
-            commits: rows.len(),
-            fixes,
-            precision: share(hits, chosen),
-            recall: share(hits, fixes),
-            f1: share(2 * hits, fixes + chosen),
+/// Returns a score for each project when there are several, and then one for all. The commits of one project must stand
+/// together, and `is_selected` has an entry for each commit.
+pub fn scores(commits: &[Typed], is_selected: &[bool]) -> Vec<Score> {
+    let mut scores = Vec::new();
+    let mut start = 0;
+    for of_project in commits.chunk_by(|a, b| a.project == b.project) {
+        let end = start + of_project.len();
+        if of_project.len() < commits.len() {
+            scores.push(score(&of_project[0].project, of_project, &is_selected[start..end]));
         }
-    };
-    let projects = rows.chunk_by(|a, b| a.0.project == b.0.project).filter(|part| part.len() < rows.len());
-    projects.map(|part| score(&part[0].0.project, part)).chain([score("all", &rows)]).collect()
+        start = end;
+    }
+    scores.push(score("all", commits, is_selected));
+    scores
+}
+
+fn score(name: &str, commits: &[Typed], is_selected: &[bool]) -> Score {
+    let fixes = commits.iter().filter(|commit| commit.is_fix).count();
+    let selected = is_selected.iter().filter(|&&is_selected| is_selected).count();
+    let hits = commits.iter().zip(is_selected).filter(|&(commit, &is_selected)| commit.is_fix && is_selected).count();
+    Score {
+        repo: name.to_owned(),
+        commits: commits.len(),
+        fixes,
+        precision: rounded_ratio(hits, selected),
+        recall: rounded_ratio(hits, fixes),
+        f1: rounded_ratio(2 * hits, fixes + selected),
+    }
+}
+
+fn rounded_ratio(part: usize, whole: usize) -> f64 {
+    (SCORE_STEPS * part as f64 / whole.max(1) as f64).round() / SCORE_STEPS
 }

@@ -1,17 +1,29 @@
-//! The results of an evaluation, as a table or as JSON Lines.
+//! Writes the results of an evaluation, as tables of text or as JSON Lines.
 
-use serde_json::json;
+use std::collections::BTreeSet;
 
-use super::{Figures, Outcome};
+use serde_json::{Map, Value, json};
+
+use super::metrics::{AccuracyFigures, Outcome};
 use crate::data::Id;
 
-/// One method's outcomes. Each comes with the index of its fix.
+/// This is the version of the JSON's format.
+const SCHEMA: u32 = 1;
+/// The first column of a table is at least this wide.
+const LEAST_NAME_WIDTH: usize = 8;
+/// A miss lists at most this many commits, so that it stays on one line.
+const MOST_IDS_LISTED: usize = 3;
+
+/// One method's answers for all the fixes, which make one row of the table.
+#[deprecated(note = "rename: MethodResults")]
 pub struct Row {
     pub method: String,
+    /// Each answer comes after the index of its fix in the list of evaluated fixes.
     pub outcomes: Vec<(usize, Outcome)>,
 }
 
-/// What is shown of a labelled fix.
+/// What the results show of a fix that was evaluated.
+#[deprecated(note = "rename: EvaluatedFix")]
 pub struct Entry {
     pub repo: String,
     pub fix: Id,
@@ -19,100 +31,131 @@ pub struct Entry {
 }
 
 impl Row {
-    fn figures(&self, entries: &[Entry], repo: Option<&str>) -> Figures {
-        let chosen = self.outcomes.iter().filter(|(index, _)| repo.is_none_or(|repo| entries[*index].repo == repo));
-        Figures::of(&chosen.map(|(_, outcome)| outcome).collect::<Vec<_>>())
+    fn overall_figures(&self) -> AccuracyFigures {
+        let answers: Vec<&Outcome> = self.outcomes.iter().map(|(_, answer)| answer).collect();
+        AccuracyFigures::of(&answers)
     }
 
-    fn misses(&self) -> impl Iterator<Item = &(usize, Outcome)> {
-        self.outcomes.iter().filter(|(_, outcome)| outcome.hits() == 0)
+    fn figures_in(&self, repo: &str, fixes: &[Entry]) -> AccuracyFigures {
+        let in_repo = self.outcomes.iter().filter(|(index, _)| fixes[*index].repo == repo);
+        let answers: Vec<&Outcome> = in_repo.map(|(_, answer)| answer).collect();
+        AccuracyFigures::of(&answers)
+    }
+
+    /// Returns each fix for which the method named no culprit, with its answer.
+    fn misses<'a>(&'a self, fixes: &'a [Entry]) -> impl Iterator<Item = (&'a Entry, &'a Outcome)> {
+        self.outcomes.iter().filter(|(_, answer)| answer.hits() == 0).map(|(index, answer)| (&fixes[*index], answer))
     }
 }
 
-/// The repositories by name, when there are several.
-fn repositories(entries: &[Entry]) -> Vec<&str> {
-    let names: std::collections::BTreeSet<&str> = entries.iter().map(|entry| entry.repo.as_str()).collect();
+/// Returns the sorted names of the repositories, or none when there is only one, which needs no figures of its own.
+fn repositories_to_list(fixes: &[Entry]) -> Vec<&str> {
+    let names: BTreeSet<&str> = fixes.iter().map(|fix| fix.repo.as_str()).collect();
     if names.len() > 1 { names.into_iter().collect() } else { Vec::new() }
 }
 
-/// Lines that the caller must make printable, since they hold subjects and names.
-pub fn text(rows: &[Row], entries: &[Entry], with_misses: bool) -> Vec<String> {
-    let repos = repositories(entries);
-    let width =
-        rows.iter().map(|row| row.method.len()).chain(repos.iter().map(|repo| repo.len())).max().unwrap_or(0).max(8);
-    let header =
-        |title: &str| format!("{title:width$}   fixes  precision  recall     F1  macro F1  top-1  top-3  in pool");
-    let line = |name: &str, figures: Figures| {
-        let Figures { fixes, precision, recall, f1, macro_f1, top1, top3, in_pool, .. } = figures;
-        format!(
-            "{name:width$} {fixes:7} {precision:10.3} {recall:7.3} {f1:6.3} {macro_f1:9.3} {top1:6.3} {top3:6.3} {in_pool:8.3}"
-        )
-    };
-    let mut lines = vec![header("method")];
-    lines.extend(rows.iter().map(|row| line(&row.method, row.figures(entries, None))));
-    if let (Some(row), false) = (rows.first(), repos.is_empty()) {
-        lines.extend([String::new(), header(&row.method)]);
-        lines.extend(repos.iter().map(|repo| line(repo, row.figures(entries, Some(repo)))));
+/// Returns the lines of the tables: one by method, one by repository for the first method, and one by confidence. The
+/// caller must make them printable, since they hold subjects and names.
+pub fn text(results: &[Row], fixes: &[Entry], with_misses: bool) -> Vec<String> {
+    let repos = repositories_to_list(fixes);
+    let names = results.iter().map(|row| row.method.as_str()).chain(repos.iter().copied());
+    let width = names.map(str::len).fold(LEAST_NAME_WIDTH, usize::max);
+
+    let mut lines = vec![figures_header("method", width)];
+    lines.extend(results.iter().map(|row| figures_line(&row.method, width, &row.overall_figures())));
+    if let Some(row) = results.first()
+        && !repos.is_empty()
+    {
+        lines.extend([String::new(), figures_header(&row.method, width)]);
+        lines.extend(repos.iter().map(|repo| figures_line(repo, width, &row.figures_in(repo, fixes))));
     }
-    lines.extend([String::new(), format!("{:width$}  confidence  of fixes  right  stated", "method")]);
-    for row in rows {
-        for level in row.figures(entries, None).calibration {
-            let stated = level.stated.map_or("-".into(), |stated| format!("{:.0}%", stated * 100.0));
-            lines.push(format!(
-                "{:width$}  {:10} {:8.0}% {:5.0}% {stated:>7}",
-                row.method,
-                level.confidence,
-                level.share * 100.0,
-                level.right * 100.0
-            ));
-        }
-    }
-    let short = |ids: &[Id]| {
-        if ids.is_empty() {
-            "nothing".into()
-        } else {
-            ids.iter().take(3).map(|id| id.to_hex_with_len(12).to_string()).collect::<Vec<_>>().join(" ")
-        }
-    };
-    for row in rows.iter().filter(|_| with_misses) {
-        lines.extend([String::new(), format!("misses of {}", row.method)]);
-        for (index, outcome) in row.misses() {
-            let entry = &entries[*index];
-            let place = outcome.rank().map_or("not a candidate".into(), |rank| format!("ranked {}", rank + 1));
-            let repo = if repos.is_empty() { String::new() } else { format!("{}@", entry.repo) };
-            lines.push(format!("{repo}{} {}", short(&[entry.fix]), entry.subject));
-            lines.push(format!(
-                "    named {}; the culprit is {} ({place})",
-                short(&outcome.verdict),
-                short(&outcome.truth)
-            ));
+    lines.push(String::new());
+    lines.extend(calibration_table(results, width));
+    if with_misses {
+        for row in results {
+            lines.extend([String::new(), format!("misses of {}", row.method)]);
+            for (fix, answer) in row.misses(fixes) {
+                let repo = if repos.is_empty() { String::new() } else { format!("{}@", fix.repo) };
+                lines.push(format!("{repo}{} {}", short_ids(&[fix.fix]), fix.subject));
+                lines.push(format!("    {}", describe_miss(answer)));
+            }
         }
     }
     lines
 }
 
-pub fn json(rows: &[Row], entries: &[Entry], with_misses: bool) -> Vec<serde_json::Value> {
-    let ids = |ids: &[Id]| ids.iter().map(Id::to_string).collect::<Vec<_>>();
-    let record = |row: &Row| {
-        let mut record = json!({"schema": 1, "algorithm": row.method});
-        if let (Some(fields), serde_json::Value::Object(figures)) =
-            (record.as_object_mut(), json!(row.figures(entries, None)))
-        {
-            fields.extend(figures);
+fn figures_header(title: &str, width: usize) -> String {
+    format!("{title:width$}   fixes  precision  recall     F1  macro F1  top-1  top-3  in pool")
+}
+
+fn figures_line(name: &str, width: usize, figures: &AccuracyFigures) -> String {
+    let AccuracyFigures { fixes, precision, recall, f1, macro_f1, top1, top3, in_pool, .. } = figures;
+    format!(
+        "{name:width$} {fixes:7} {precision:10.3} {recall:7.3} {f1:6.3} {macro_f1:9.3} {top1:6.3} {top3:6.3} {in_pool:8.3}"
+    )
+}
+
+fn calibration_table(results: &[Row], width: usize) -> Vec<String> {
+    let mut lines = vec![format!("{:width$}  confidence  of fixes  right  stated", "method")];
+    for row in results {
+        for level in row.overall_figures().calibration {
+            let share = level.share * 100.0;
+            let right = level.right * 100.0;
+            let stated = level.stated.map_or("-".into(), |stated| format!("{:.0}%", stated * 100.0));
+            lines.push(format!("{:width$}  {:10} {share:8.0}% {right:5.0}% {stated:>7}", row.method, level.confidence));
         }
-        record["repositories"] = repositories(entries)
-            .iter()
-            .map(|repo| (repo.to_string(), json!(row.figures(entries, Some(repo)))))
-            .collect::<serde_json::Map<_, _>>()
-            .into();
+    }
+    lines
+}
+
+fn describe_miss(answer: &Outcome) -> String {
+    let place = answer.rank().map_or("not a candidate".into(), |rank| format!("ranked {}", rank + 1));
+    format!("named {}; the culprit is {} ({place})", short_ids(&answer.verdict), short_ids(&answer.culprits))
+}
+
+fn short_ids(ids: &[Id]) -> String {
+    if ids.is_empty() {
+        return "nothing".into();
+    }
+    let listed: Vec<String> = ids.iter().take(MOST_IDS_LISTED).map(|id| id.to_hex_with_len(12).to_string()).collect();
+    listed.join(" ")
+}
+
+/// Returns one JSON record for each method.
+pub fn json(results: &[Row], fixes: &[Entry], with_misses: bool) -> Vec<Value> {
+    let mut records = Vec::new();
+    for row in results {
+        let mut record = figures_record(row, fixes);
         if with_misses {
-            let miss = |(index, outcome): &(usize, Outcome)| {
-                let entry = &entries[*index];
-                json!({"repo": entry.repo, "fix": entry.fix.to_string(), "truth": ids(&outcome.truth), "verdict": ids(&outcome.verdict), "rank": outcome.rank().map(|rank| rank + 1)})
-            };
-            record["misses"] = row.misses().map(miss).collect();
+            record.insert("misses".into(), row.misses(fixes).map(|(fix, answer)| miss_record(fix, answer)).collect());
         }
-        record
-    };
-    rows.iter().map(record).collect()
+        records.push(Value::Object(record));
+    }
+    records
+}
+
+fn figures_record(row: &Row, fixes: &[Entry]) -> Map<String, Value> {
+    let mut record = Map::new();
+    record.insert("schema".into(), json!(SCHEMA));
+    record.insert("algorithm".into(), json!(row.method));
+    if let Value::Object(figures) = json!(row.overall_figures()) {
+        record.extend(figures);
+    }
+    let mut by_repository = Map::new();
+    for repo in repositories_to_list(fixes) {
+        by_repository.insert(repo.to_owned(), json!(row.figures_in(repo, fixes)));
+    }
+    record.insert("repositories".into(), Value::Object(by_repository));
+    record
+}
+
+fn miss_record(fix: &Entry, answer: &Outcome) -> Value {
+    let hashes = |ids: &[Id]| ids.iter().map(Id::to_string).collect::<Vec<_>>();
+    json!({
+        "repo": fix.repo,
+        "fix": fix.fix.to_string(),
+        "truth": hashes(&answer.culprits),
+        "verdict": hashes(&answer.verdict),
+        "rank": answer.rank().map(|rank| rank + 1),
+    })
 }

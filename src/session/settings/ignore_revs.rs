@@ -1,97 +1,126 @@
-//! The commits to step past: `.git-blame-ignore-revs`, `blame.ignoreRevsFile` and the options.
+//! Reads the commits that tracing steps past, from `.git-blame-ignore-revs`, `blame.ignoreRevsFile` and the flags.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::ops::RangeInclusive;
+use std::path::Path;
 
+use super::choices::Ignores;
+use super::method::MethodSettings;
 use crate::base::error::{Error, Result};
 use crate::data::Id;
 use crate::input::Source;
 use crate::repo::Repo;
 
+/// Forges read a file of this name without being told to, and so do we.
 pub const CONVENTIONAL_FILE: &str = ".git-blame-ignore-revs";
+/// This setting of git's names more such files.
+pub const GIT_KEY: &str = "blame.ignoreRevsFile";
+/// In git config, this prefix marks a file that need not exist.
+pub const OPTIONAL_PREFIX: &str = ":(optional)";
+/// A hash has at least as many digits as git's shortest abbreviation, and at most as many as SHA-256.
+const HASH_LENGTHS: RangeInclusive<usize> = 4..=64;
 
-/// What a caller says about commits to step past.
-#[derive(Debug, Clone, Default)]
-pub struct Ignores {
-    /// Whether the files that git and convention name are read.
-    pub automatic: Option<bool>,
-    pub revisions: Vec<String>,
-    /// An empty name drops the files before it.
-    pub files: Vec<OsString>,
+/// What to do about a listed hash that names no commit. Those are normal, since squash merges leave them behind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UnknownHashes {
+    PassOver,
+    Warn,
 }
 
-/// Hashes that name nothing are normal, as squash merges leave them behind, so they are named only on request.
+/// Returns the commits to step past. A bad line of a file gives a warning, and a bad revision in a flag is an error.
 pub fn load(
     repo: &Repo,
-    ignores: &Ignores,
-    automatic_by_default: bool,
-    name_dead_entries: bool,
+    choices: &Ignores,
+    settings: &MethodSettings,
+    unknown_hashes: UnknownHashes,
     warnings: &mut Vec<String>,
 ) -> Result<BTreeSet<Id>> {
-    let named_files = ignores.files.rsplit(|name| name.is_empty()).next().unwrap_or_default();
-    let mut sources = Vec::new();
-    if ignores.automatic.unwrap_or(automatic_by_default) && named_files.len() == ignores.files.len() {
-        sources = automatic_sources(repo, warnings)?;
+    // An empty name drops all the files before it, the automatic ones included.
+    let given_names = choices.files.rsplit(|name| name.is_empty()).next().unwrap_or_default();
+    let has_empty_name = given_names.len() < choices.files.len();
+    let mut files = Vec::new();
+    if choices.automatic.unwrap_or(settings.ignore_revs) && !has_empty_name {
+        files = read_automatic_files(repo, warnings)?;
     }
-    for name in named_files {
-        // Git takes the name from the top of the work tree; someone in a subfolder may mean either.
-        let (here, from_top) = (PathBuf::from(name), repo.path_from_top(&name.to_string_lossy()));
-        sources.push(Source::read(if from_top.exists() { &from_top } else { &here })?);
+    for name in given_names {
+        files.push(read_given_file(repo, name)?);
     }
     let mut ids = BTreeSet::new();
-    for source in &sources {
-        for (line, word) in entries(source) {
-            if !(4..=64).contains(&word.len()) || !word.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-                warnings
-                    .push(source.error_at(line, format!("'{word}' is not a commit hash; skipping the line")).message);
-            } else if let Some(id) = repo.commit_named(word) {
-                ids.insert(id);
-            } else if name_dead_entries {
-                warnings.push(
-                    source.error_at(line, format!("{word} matches no single commit, so it ignores nothing")).message,
-                );
-            }
-        }
+    for file in &files {
+        ids.extend(commits_in(repo, file, unknown_hashes, warnings));
     }
-    for name in &ignores.revisions {
-        ids.insert(
-            repo.resolve(name)
-                .map_err(|cause| Error { message: format!("cannot find revision {name} to ignore"), ..cause })?,
-        );
+    for name in &choices.revisions {
+        let reword = |cause: Error| Error { message: format!("cannot find revision {name} to ignore"), ..cause };
+        ids.insert(repo.resolve(name).map_err(reword)?);
     }
     Ok(ids)
 }
 
-/// The first word of each line. Git is stricter: it refuses a short hash, and text after one.
-fn entries(source: &Source) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(source.text.lines()).filter_map(|(number, line)| {
-        let mut words = line.split('#').next()?.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
-        Some((number, words.find(|word| !word.is_empty())?))
-    })
+/// Reads a file of `--ignore-revs-file`. Git takes the name from the top of the work tree, but someone in a subfolder may
+/// mean it from there, so that is tried second.
+fn read_given_file(repo: &Repo, name: &OsStr) -> Result<Source> {
+    let from_top = repo.path_from_top(&name.to_string_lossy());
+    Source::read(if from_top.exists() { &from_top } else { Path::new(name) })
 }
 
-fn automatic_sources(repo: &Repo, warnings: &mut Vec<String>) -> Result<Vec<Source>> {
-    const KEY: &str = "blame.ignoreRevsFile";
-    let configured = repo.config.list(KEY);
-    let mut names = configured.iter().map(|value| value.string()).collect::<Result<Vec<_>>>()?;
-    let conventional = format!(":(optional){CONVENTIONAL_FILE}");
-    if configured.len() == repo.config.all(KEY).count() && !names.contains(&CONVENTIONAL_FILE) {
-        names.push(&conventional);
+fn commits_in(repo: &Repo, file: &Source, unknown_hashes: UnknownHashes, warnings: &mut Vec<String>) -> Vec<Id> {
+    let mut ids = Vec::new();
+    for (number, line) in (1..).zip(file.text.lines()) {
+        let Some(word) = first_word(line) else { continue };
+        let mut warn = |cause: String| warnings.push(file.error_at(number, cause).message);
+        if !looks_like_a_hash(word) {
+            warn(format!("'{word}' is not a commit hash; skipping the line"));
+        } else if let Some(id) = repo.commit_named(word) {
+            ids.push(id);
+        } else if unknown_hashes == UnknownHashes::Warn {
+            warn(format!("{word} matches no single commit, so it ignores nothing"));
+        }
     }
-    let mut sources = Vec::new();
-    for name in names {
-        let (name, optional) = name.strip_prefix(":(optional)").map_or((name, false), |name| (name, true));
-        let in_project = !name.starts_with(['/', '~']) && !name.contains("..");
-        let bytes = if in_project { repo.project_file(name)? } else { None };
-        let configured_file =
-            || (name != CONVENTIONAL_FILE).then(|| std::fs::read(repo.path_from_top(name)).ok()).flatten();
-        match bytes.or_else(configured_file) {
-            Some(bytes) => sources.push(Source::decode(name.to_owned(), &bytes)?),
-            None if optional => {}
-            None => warnings.push(format!("could not open '{name}', which {KEY} names")),
+    ids
+}
+
+/// Returns the first word before any comment. Git is stricter: it refuses a short hash, and text after one.
+fn first_word(line: &str) -> Option<&str> {
+    let ends_a_word = |character: char| character.is_whitespace() || character == ',' || character == ';';
+    line.split('#').next()?.split(ends_a_word).find(|word| !word.is_empty())
+}
+
+fn looks_like_a_hash(word: &str) -> bool {
+    HASH_LENGTHS.contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Reads the files that git config names, and the conventional one unless an empty value has cleared the list.
+fn read_automatic_files(repo: &Repo, warnings: &mut Vec<String>) -> Result<Vec<Source>> {
+    let configured = repo.config.list(GIT_KEY);
+    let was_cleared = configured.len() < repo.config.all(GIT_KEY).count();
+    let mut entries = configured.iter().map(|value| value.string()).collect::<Result<Vec<_>>>()?;
+    let conventional_entry = format!("{OPTIONAL_PREFIX}{CONVENTIONAL_FILE}");
+    if !was_cleared && !entries.contains(&CONVENTIONAL_FILE) {
+        entries.push(&conventional_entry);
+    }
+    let mut files = Vec::new();
+    for entry in entries {
+        let name = entry.strip_prefix(OPTIONAL_PREFIX).unwrap_or(entry);
+        if let Some(bytes) = read_configured_file(repo, name)? {
+            files.push(Source::decode(name.to_owned(), &bytes)?);
+        } else if !entry.starts_with(OPTIONAL_PREFIX) {
+            warnings.push(format!("could not open '{name}', which {GIT_KEY} names"));
         }
     }
     warnings.dedup();
-    Ok(sources)
+    Ok(files)
+}
+
+/// Returns the project's file of this name, or else the one on the disk, or `None` when there is neither. The
+/// conventional file is only ever taken from the project.
+fn read_configured_file(repo: &Repo, name: &str) -> Result<Option<Vec<u8>>> {
+    let may_be_in_project = !name.starts_with(['/', '~']) && !name.contains("..");
+    if may_be_in_project && let Some(bytes) = repo.project_file(name)? {
+        return Ok(Some(bytes));
+    }
+    if name == CONVENTIONAL_FILE {
+        return Ok(None);
+    }
+    Ok(std::fs::read(repo.path_from_top(name)).ok())
 }

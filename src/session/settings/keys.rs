@@ -1,30 +1,150 @@
-//! What a `szz.*` setting is: its name, its default and its line in the man page.
+//! The table of all `szz.*` settings, with the name, the default and the help of each.
+//!
+//! The man page and `--list-settings` are written from this table. To add a setting, give it a row here, and read it in
+//! the file that reads the rest of its group.
 
+use Kind::{List, Personal, Single};
+
+/// How the values of one setting combine when several places set it.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[deprecated(note = "rename: SettingKind")]
 pub enum Kind {
     /// The strongest value wins.
     Single,
     /// Values add up, and an empty one clears those before it.
     List,
-    /// A single value that `.git-szz.toml` may not set, since whoever wrote the repository wrote that file.
+    /// The strongest value wins, but `.git-szz.toml` may not set one, since whoever wrote the repository wrote that file.
     Personal,
 }
 
+/// The definition of one setting.
+#[deprecated(note = "rename: SettingKey")]
 pub struct Key {
-    /// Without `szz.`
+    /// This is the setting's name without `szz.` before it.
     pub name: &'static str,
     pub kind: Kind,
     pub defaults: &'static [&'static str],
     pub help: &'static str,
 }
 
-pub(super) const fn key(name: &'static str, kind: Kind, defaults: &'static [&'static str], help: &'static str) -> Key {
+const fn key(name: &'static str, kind: Kind, defaults: &'static [&'static str], help: &'static str) -> Key {
     Key { name, kind, defaults, help }
 }
 
-/// Every setting, in the order of the man page.
+/// Returns every setting, in the order of the man page.
 pub fn all() -> impl Iterator<Item = &'static Key> {
-    [super::method::KEYS, super::output::KEYS, super::scope::KEYS, super::selection::KEYS, super::models::KEYS]
-        .into_iter()
-        .flatten()
+    [METHOD_KEYS, OUTPUT_KEYS, SCOPE_KEYS, SELECTION_KEYS, MODEL_KEYS].into_iter().flatten()
 }
+
+/// Returns the setting of this name, in any case and without `szz.`, or `None` when there is no such setting.
+pub(super) fn named(name: &str) -> Option<&'static Key> {
+    all().find(|key| key.name.eq_ignore_ascii_case(name))
+}
+
+/// These choose and tune the method. `method.rs` and `weights.rs` read them.
+#[rustfmt::skip]
+const METHOD_KEYS: &[Key] = &[
+    key("algorithm", Single, &["auto"], "The default for --algorithm."),
+    key("escalate", Personal, &["false"], "The default for --escalate."),
+    key("declared", Single, &["true"], "Whether reverts and commits that the fix's message names count."),
+    key("ignoreRevs", Single, &["true"], "Whether .git-blame-ignore-revs and blame.ignoreRevsFile are read."),
+    key("weights", Single, &[], "A file that git szz eval --fit wrote, from the top of the work tree. In .git-szz.toml it must be a file of the project."),
+    key("vulnerabilityWeights", Single, &[], "The same, for --vulnerability."),
+    key("horizon", Single, &["2500"], "How far back auto looks: this many commits, and twice the distance to the newest author of the fixed lines. 0 is no limit."),
+    key("graphDepth", Single, &["24"], "How many ancestors of a blamed commit the graph holds."),
+];
+
+/// These say what is written, and how a run goes about it. `output.rs` reads them.
+#[rustfmt::skip]
+const OUTPUT_KEYS: &[Key] = &[
+    key("format", Single, &["text"], "The default for --format."),
+    key("top", Single, &[], "The default for --top."),
+    key("oneline", Single, &["false"], "The default for --oneline."),
+    key("explain", Single, &["false"], "The default for --explain."),
+    key("showPatch", Single, &["false"], "The default for -p."),
+    key("jobs", Personal, &[], "The default for -j."),
+    key("progress", Personal, &[], "The default for --progress."),
+    key("releases", Single, &["false"], "The default for --releases."),
+    key("trailer", Single, &["Fixes: %h (\"%s\")"], "What --trailer prints. %h is the id in 12 or more digits, %H the whole id, %s the subject."),
+    key("osv.repo", Single, &[], "The repository's URL in OSV records; by default that of the remote origin."),
+];
+
+/// These say which files, tags and branches count. `scope.rs` reads them.
+#[rustfmt::skip]
+const SCOPE_KEYS: &[Key] = &[
+    key("tags", List, &[], "The default for --tags."),
+    key("branches", List, &[], "The default for --branches."),
+    key("paths.source", List, &[], "Globs of files that are source even though a list below matches them."),
+    key("paths.vendored", List, &[
+        "**/{vendor,vendored,third_party,third-party,thirdparty,3rdparty,node_modules,Godeps}/**",
+    ], "Globs of vendored files. Like the next three kinds, they are traced only when the fix changes no other code."),
+    key("paths.generated", List, &[
+        "**/{*.lock,package-lock.json,pnpm-lock.yaml,go.sum}", "**/*.{min.js,min.css,pb.go,pb.cc,pb.h,po,pot,snap}",
+        "**/{*_pb2.py,*.generated.*,*_generated.*}",
+    ], "Globs of generated files."),
+    key("paths.tests", List, &[
+        "**/{test,tests,testsuite,testdata,__tests__,spec,*.Tests,*.Test}/**",
+        "**/{*_test.*,*_tests.*,*_unittest.*,test_*.py,*.test.*,*.spec.*,*_spec.rb}", "**/*{Test,Tests}.{java,kt,cs,php}",
+    ], "Globs of tests."),
+    key("paths.docs", List, &[
+        "**/{doc,docs,Documentation,man,changelog.d,.changeset}/**", "**/*.{md,rst,adoc,rdoc,pod,[1-9],[1-9].in}",
+        "**/{README,CHANGELOG,ChangeLog,Changelog,CHANGES,HISTORY,NEWS,RELEASE-NOTES,release-notes,release-log}{,.txt}",
+        "**/{AUTHORS,CONTRIBUTORS,MAINTAINERS,THANKS,TODO,LICENSE,COPYING}{,.txt}",
+    ], "Globs of documentation and changelogs."),
+];
+
+/// These tell fixes from other commits, and bugs from other issues. `selection.rs` reads them.
+#[rustfmt::skip]
+const SELECTION_KEYS: &[Key] = &[
+    key("strict", Single, &["false"], "The default for --strict."),
+    key("select.issue", List, &[
+        r"(?i)\b(fix(es|ed)?|resolve[sd]?):? +(issue +|bug +)?([\w.-]+/[\w.-]+)?(#|gh-)\d+",
+        r"\A[^\n]*\b(?i:close[sd]?):? +#\d+",
+        r"\b(?i:fix(es|ed)?|resolve[sd]?|close[sd]?|bug|reported-at):? +<?https?://\S*(/issues?/|/browse/|/tickets?/|bug|tracker)",
+        r"\b(?i:fix(es|ed)?|resolve[sd]?):? +[A-Z]{2,}-\d+\b(\s*$|[.,)\n])",
+        r"\bBUG-\d+\b", r"\bCVE-\d{4}-\d{4,}", r"(?m)^(Bug|Closes-Bug): *\S",
+    ], "Regular expressions for a link that closes an issue, anywhere in a message. \"Closes #12\" counts only in the subject, because many projects put it in every body to close the pull request."),
+    key("select.prefix", List, &[
+        r"(?i)^((bug|hot)?fix(\([^)]*\))?!?:|\[(bug)?fix\])", r"^BUG(/[A-Z]+)?(\([^)]*\))?:", r"(?i)^(\[[^\]]+\]:? *)+fix(e[sd])?\b",
+    ], "Regular expressions for a subject that declares a fix."),
+    key("select.other", List, &[
+        r"(?i)^(feat|feature|refactor|chore|perf|style|tests?|docs?|ci|build|deps|release)(\([^)]*\))?!*:", r"^(ref|impr)(\([^)]*\))?!*:",
+        r"^(CLEANUP|REORG|OPTIM|DOC|BUILD|TESTS?|REGTESTS?|ENH|MAINT|MNT|STY|TST|CLN|REF|BLD|DEV|DEPR?|RE?LS?)(/[A-Z]+)?:",
+        r"^(MINOR|MEDIUM|MAJOR): +([^Ff ]|[Ff][^i]|[Ff]i[^x])",
+    ], "Regular expressions for a subject whose type is not a fix. It rules a commit out, unless that reverts another, names its culprit or is marked for stable."),
+    key("select.keyword", List, &[
+        r"(?i)\b(fix(es|ed|ing)?|bug(fix|s)?|regression|crash(es)?|leaks?|overflow|underflow|segfault|deadlock|race|use.after.free|double.free)\b",
+    ], "Regular expressions for the words in a subject that suggest a fix."),
+    key("select.sweep", List, &[
+        r"(?i)\b(typos?|spelling|misspell\w*|grammar|wording|whitespaces?|indent(ation)?|formatting|(code|coding) ?style|style (issues?|nits?|fix\w*)|lint(er|ing)?|checkpatch|clippy|comments?)\b",
+    ], "Regular expressions for a subject that overrules a keyword."),
+    key("select.threshold", Single, &[], "The probability from which the classifier selects a commit, 0.45 by default. A higher one gives fewer and surer fixes. Where the built-in keywords are cleared, the classifier selects nothing until this is set."),
+    key("select.weights", Single, &[], "A file that git szz eval --selection --fit wrote, found as szz.weights is."),
+    key("paths.ci", List, &[
+        "**/{.github,.gitlab,.circleci,.buildkite,.kokoro,.ci,.cirrus,.travis,.woodpecker,.azure-pipelines,.husky}/**", "/ci/",
+        "**/{.gitlab-ci,.travis,.cirrus,.drone,.woodpecker,.appveyor,appveyor,azure-pipelines*,.azure-pipelines,.codecov,codecov,.pre-commit-config,.readthedocs}.{yml,yaml}",
+        "Jenkinsfile", "**/{e2e,reg-tests,selftests,unittests,integration-tests,__snapshots__}/**",
+    ], "Globs of CI and test rigs. A commit of only these, tests and documentation is not selected as a fix."),
+    key("dataset.wait", Single, &["90"], "For how many days before the end of the range --dataset calls a commit too recent to judge."),
+    key("issues.bug", List, &[r"(?i)(^|[^a-z])(bug|defect|regression|crash|incident|security|vulnerability)"], "Regular expressions for the issue types and labels that mean a bug."),
+    key("issues.other", List, &[r"(?i)enhancement|feature|question|documentation|improvement|proposal|task|refactor|not.a.bug"], "Regular expressions for the labels of an issue that is not a bug."),
+    key("issues.url", List, &[], "Where this project's issues are, besides its remotes. A link to any other place takes nothing from --issues, unless the export has that URL."),
+];
+
+/// These say how a language model is reached and how much it may do. `models.rs` reads them.
+#[rustfmt::skip]
+const MODEL_KEYS: &[Key] = &[
+    key("llm.url", Personal, &[], "The base URL of a language model's endpoint. There is no default, and without it nothing is ever sent."),
+    key("llm.model", Personal, &[], "The model's name."),
+    key("llm.api", Personal, &["openai"], "The endpoint's API: openai (chat completions, or Responses where the server asks for that), responses or anthropic."),
+    key("llm.keyEnv", Personal, &[], "The environment variable that holds the key."),
+    key("llm.cache", Personal, &[], "A folder in which replies are kept and from which they are replayed."),
+    key("llm.concurrency", Personal, &["4"], "Requests under way at once."),
+    key("llm.timeout", Personal, &["120"], "Seconds to wait for one reply."),
+    key("llm.retries", Personal, &["3"], "Further tries after a time-out, a 429 or a 5xx."),
+    key("llm.maxSteps", Personal, &["10"], "Turns in one conversation."),
+    key("llm.maxDiffReads", Personal, &["3"], "Whole diffs that the model may read for one fix."),
+    key("llm.maxTokens", Personal, &["200000"], "Tokens for one fix, in and out together."),
+    key("llm.maxReplyTokens", Personal, &["4096"], "Tokens in one reply."),
+    key("llm.trusted", Personal, &["false"], "Whether a checked answer of which the model is certain has high confidence. Measure the model with git szz eval first."),
+];

@@ -1,0 +1,63 @@
+//! Fixes whose culprits are known, with everything that names a culprit taken out of the message.
+
+use crate::base::error::Result;
+use crate::data::{Fix, Id, Options, Subject};
+use crate::engine::gather::before_the_fix;
+use crate::repo::Repo;
+use crate::text::message::{Claims, is_reapply, scrub};
+
+/// A fix on which a method can be examined: its culprits are known, and hidden from the method.
+#[derive(Clone)]
+#[deprecated(note = "rename: LabelledFix")]
+pub struct Labelled {
+    pub fix: Fix,
+    pub culprits: Vec<Id>,
+}
+
+impl Labelled {
+    /// Labels a fix, and removes its issues and every mention of the culprits from it.
+    pub fn new(repo: &Repo, fix: Fix, culprits: Vec<Id>) -> Result<Self> {
+        let mut culprit_subjects = Vec::new();
+        for &id in &culprits {
+            culprit_subjects.push((id, repo.commit(id)?.subject()));
+        }
+        let message = scrub(&fix.message, &culprit_subjects);
+        Ok(Self { fix: Fix { message, issues: Vec::new(), ..fix }, culprits })
+    }
+
+    /// Returns the commit as a labelled fix, if its message declares culprits that are its ancestors. A merge gives `None`,
+    /// and so does a revert or a reapplied commit, which would give the answer away.
+    pub fn declared_by(repo: &Repo, id: Id) -> Result<Option<Self>> {
+        let fix = repo.fix(id)?;
+        let claims = Claims::parse(&fix.message);
+        if fix.parents.len() != 1 || claims.is_revert() || is_reapply(&fix.message) {
+            return Ok(None);
+        }
+        let mut culprits = Vec::new();
+        for culprit in claims.culprits.iter().filter_map(|digits| repo.commit_named(digits)) {
+            if !culprits.contains(&culprit) && repo.dag().reaches(&fix.parents, culprit)? {
+                culprits.push(culprit);
+            }
+        }
+        if culprits.is_empty() { Ok(None) } else { Self::new(repo, fix, culprits).map(Some) }
+    }
+
+    /// Returns the bug as `-L` would meet it before it was fixed: as the lines that the fix changes.
+    ///
+    /// A user is often vague, naming whole functions and sometimes what is wrong with them, and `is_vague` imitates that.
+    /// A fix that cannot be read is returned as it is, and reports its fault when it is analysed.
+    #[deprecated(note = "rename: as_unfixed_lines")]
+    pub fn unfixed(&self, repo: &Repo, options: &Options, is_vague: bool) -> Subject {
+        let description = if is_vague && self.is_in_described_half() { self.fix.subject() } else { String::new() };
+        match before_the_fix(repo, options, &self.fix, is_vague) {
+            Ok(lines) => lines.with_message(description),
+            Err(_) => Subject::Fix(self.fix.clone()),
+        }
+    }
+
+    /// Tells whether this fix is in the half that comes with a description. A byte of its hash decides, so that every run
+    /// chooses the same half.
+    fn is_in_described_half(&self) -> bool {
+        self.fix.id.is_some_and(|id| id.as_bytes()[1] % 2 == 0)
+    }
+}
