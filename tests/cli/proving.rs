@@ -1,4 +1,4 @@
-//! `--run`: from a ranking to a proof.
+//! Tests of `--run`, which turns a ranking into a proof by running a command at old commits.
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -6,37 +6,52 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{BINARY, METER, Sandbox, column, run, strings};
+use crate::sandbox::{BINARY, METER, Sandbox, column, run, sorted, strings};
 
+/// This command fails at exactly the commits that have the meter's bug.
 const IN_BOUNDS: &str = "! grep 'index <= count' src/meter.c";
 
-fn idle(repo: &Sandbox, commits: usize) -> Vec<String> {
-    (0..commits).map(|_| repo.commit("Note", &[("notes", &repo.clock.get().to_string())])).collect()
+/// Makes this many commits that have nothing to do with the bug, and returns their ids.
+fn unrelated_commits(repo: &Sandbox, count: usize) -> Vec<String> {
+    (0..count).map(|_| repo.commit("Note", &[("notes", &repo.clock.get().to_string())])).collect()
 }
 
+fn outcome_name(record: &Value) -> &str {
+    record["proof"]["outcome"].as_str().unwrap()
+}
+
+/// Returns the name of a proof's outcome, and the commits that it leaves.
 fn outcome(record: &Value) -> (&str, Vec<String>) {
-    (record["proof"]["outcome"].as_str().unwrap(), strings(&record["proof"]["commits"]))
+    (outcome_name(record), strings(&record["proof"]["commits"]))
 }
 
+/// Returns the `outcome` of a search that proved this commit.
 fn proved(id: &str) -> (&'static str, Vec<String>) {
     ("proved", vec![id.to_owned()])
 }
 
-/// Every file below a folder, with its content.
+/// Returns every file below a folder, with its content.
 fn snapshot(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let mut paths: Vec<PathBuf> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
-    let read = |path: PathBuf| {
-        if path.is_dir() { snapshot(&path) } else { vec![(path.clone(), std::fs::read(path).unwrap())] }
-    };
-    paths.into_iter().flat_map(read).collect()
+    let mut files = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            files.extend(snapshot(&path));
+        } else {
+            files.push((path.clone(), std::fs::read(path).unwrap()));
+        }
+    }
+    files
 }
 
+/// Tells whether any search has left its scratch work tree behind.
 fn has_work_tree(repo: &Sandbox) -> bool {
     let mut searches = std::fs::read_dir(repo.home().join(".cache/git-szz/runs")).unwrap();
     searches.any(|search| search.unwrap().path().join("work").exists())
 }
 
+/// Tells whether the process whose id is in this file still exists.
 fn is_running(id_file: &Path) -> bool {
     Path::new("/proc").join(std::fs::read_to_string(id_file).unwrap().trim()).exists()
 }
@@ -45,11 +60,11 @@ fn is_running(id_file: &Path) -> bool {
 fn a_likely_culprit_is_proved_in_four_runs_and_the_repository_is_untouched() {
     let repo = Sandbox::new();
     repo.commit("Start", &[("src/meter.c", METER)]);
-    let before = idle(&repo, 3);
+    let before = unrelated_commits(&repo, 3);
     repo.git(&["tag", "v1"]);
     let culprit = repo.edit("Count from one", "src/meter.c", "index < count", "index <= count");
     repo.git(&["tag", "v2"]);
-    let after = idle(&repo, 3);
+    let after = unrelated_commits(&repo, 3);
     repo.write("tests/bounds.sh", format!("git describe --tags --always && {IN_BOUNDS}"));
     let fix = repo.edit("Stop", "src/meter.c", "index <= count", "index != count");
     repo.git(&["bisect", "start", "--no-checkout", "HEAD", "v1"]);
@@ -60,12 +75,10 @@ fn a_likely_culprit_is_proved_in_four_runs_and_the_repository_is_untouched() {
     let done = run(repo.command("git").args(arguments).env("GIT_DIR", repo.dir.join(".git")), "");
     let record = &done.records()[0];
     assert_eq!((outcome(record), strings(&record["verdict"])), (proved(&culprit), vec![culprit.clone()]));
-    let (runs, best) = (&record["proof"]["runs"], &record["candidates"][0]);
+    let runs = &record["proof"]["runs"];
+    let best = &record["candidates"][0];
     assert_eq!(column(runs, "commit")[..2], [fix, after[2].clone()]);
-    assert_eq!(
-        crate::sandbox::sorted(column(runs, "commit")[2..].to_vec()),
-        crate::sandbox::sorted([culprit.clone(), before[2].clone()])
-    );
+    assert_eq!(sorted(column(runs, "commit")[2..].to_vec()), sorted([culprit.clone(), before[2].clone()]));
     assert_eq!((&best["confidence"], &best["releases"]["affected"]), (&json!("high"), &json!(["v2"])));
     assert!(strings(&record["proof"]["output"]).contains(&"v2".to_owned()), "{record}");
     assert!(column(runs, "log").iter().all(|log| Path::new(log).is_file()));
@@ -88,9 +101,9 @@ fn a_bug_that_became_reachable_on_a_branch_is_reported_with_its_older_lines() {
     repo.commit("Start", &[("src/meter.c", METER)]);
     let writer = repo.edit("Count from one", "src/meter.c", "index < count", "index <= count");
     repo.git(&["checkout", "-qb", "side"]);
-    idle(&repo, 2);
+    unrelated_commits(&repo, 2);
     let switch = repo.commit("Turn it on", &[("on", "")]);
-    idle(&repo, 2);
+    unrelated_commits(&repo, 2);
     repo.git(&["checkout", "-q", "main"]);
     repo.commit("Ready", &[("ready", "")]);
     let merge = repo.step(&["merge", "-q", "--no-edit", "side"]);
@@ -129,10 +142,10 @@ fn a_command_that_does_not_tell_the_bug_stops_the_search() {
 #[test]
 fn commits_that_cannot_be_tested_give_outcomes_short_of_a_proof() {
     let repo = Sandbox::new();
-    idle(&repo, 2);
+    unrelated_commits(&repo, 2);
     let born = repo.commit("Add the meter", &[("src/meter.c", &METER.replace("index < count", "index <= count"))]);
     let next = repo.commit("Build it", &[("Makefile", "")]);
-    idle(&repo, 1);
+    unrelated_commits(&repo, 1);
     repo.edit("Stop", "src/meter.c", "index <= count", "index != count");
 
     let test = format!("cat src/meter.c >/dev/null && {IN_BOUNDS}");
@@ -158,9 +171,9 @@ fn commits_that_cannot_be_tested_give_outcomes_short_of_a_proof() {
     assert_eq!(repo.szz(&["--run", &test, "--trailer"]).ok(), "");
 
     let record = repo.cloned(&["--depth=5"]).json(&["--run", IN_BOUNDS]);
-    assert_eq!((outcome(&record).0, &record["warnings"]), ("proved", &json!([])));
+    assert_eq!((outcome_name(&record), &record["warnings"]), ("proved", &json!([])));
     let record = repo.cloned(&["--depth=3"]).json(&["--run", IN_BOUNDS]);
-    assert_eq!((outcome(&record).0, &record["candidates"][0]["confidence"]), ("fails-throughout", &json!("low")));
+    assert_eq!((outcome_name(&record), &record["candidates"][0]["confidence"]), ("fails-throughout", &json!("low")));
 }
 
 #[test]
@@ -194,9 +207,9 @@ fn an_uncommitted_fix_is_tested_with_its_modes_and_binary_files() {
 fn with_no_fix_it_searches_from_lines_or_from_a_good_commit() {
     let repo = Sandbox::new();
     let first = repo.commit("Start", &[("src/meter.c", METER)]);
-    idle(&repo, 2);
+    unrelated_commits(&repo, 2);
     let culprit = repo.edit("Count from one", "src/meter.c", "index < count", "index <= count");
-    idle(&repo, 2);
+    unrelated_commits(&repo, 2);
     repo.write("repro/check.sh", IN_BOUNDS);
     for clue in [["-L", "src/meter.c:6"], ["--good", &first]] {
         let record = repo.json(&[&["--run", "sh repro/check.sh", "--carry", "repro"], &clue[..]].concat());
@@ -277,7 +290,8 @@ fn a_file_that_the_clone_lacks_is_left_out_with_a_warning() {
 
 #[test]
 fn submodules_follow_each_commit() {
-    let (library, repo) = (Sandbox::new(), Sandbox::new());
+    let library = Sandbox::new();
+    let repo = Sandbox::new();
     let sound = library.commit("Start", &[("state", "sound")]);
     let broken = library.commit("Break", &[("state", "broken")]);
     repo.commit("Start", &[("lib/state", "copied")]);
@@ -288,7 +302,7 @@ fn submodules_follow_each_commit() {
         repo.commit("Move the library", &[])
     };
     let culprit = move_to(&broken);
-    idle(&repo, 1);
+    unrelated_commits(&repo, 1);
     move_to(&sound);
     let test = "test -e lib/state || exit 125; ! grep broken lib/state";
     assert_eq!(outcome(&repo.json(&["--run", test])), proved(&culprit));

@@ -31,7 +31,9 @@ pub fn read_rows(file: &Source, key_names: &[&str]) -> Result<Vec<TableRow>> {
 fn entries<'a>(file: &'a Source, key_names: &[&str]) -> Result<Vec<&'a str>> {
     let documents: Result<Vec<&RawValue>, _> = serde_json::Deserializer::from_str(&file.text).into_iter().collect();
     let error = match documents {
-        Ok(documents) => return Ok(documents.into_iter().flat_map(|document| unpack(document, key_names, 0)).collect()),
+        Ok(documents) => {
+            return Ok(documents.into_iter().flat_map(|document| unpack(document, key_names, 0)).collect());
+        }
         Err(error) => error,
     };
     // In JSON Lines, a broken line spoils only itself.

@@ -9,7 +9,7 @@ use crate::data::{
     Analysis, Basis, Candidate, Commit, Confidence, Doubt, Evidence, EvidenceKind, FoundBy, Id, Proof, ProofOutcome,
     RunPurpose, SHALLOW_WARNING, Status, Support, TestResult, TestRun, TrailStep, UNSHALLOW_HINT, fixed_lines,
 };
-use crate::repo::Repo;
+use crate::repo::{Copies, Repo};
 
 /// Of the commits between a failure and a pass, at most this many become candidates.
 const MOST_CANDIDATES: usize = 32;
@@ -121,7 +121,7 @@ fn candidates_without_a_pass(
 
 /// Returns a candidate for a commit that only the test points to.
 fn unranked_candidate(repo: &Repo, id: Id) -> Result<Candidate> {
-    let original = repo.original_of(id)?;
+    let original = Copies::original_of(repo, id)?;
     Ok(Candidate {
         picked_as: (original != id).then_some(id),
         boundary: repo.is_shallow_boundary(id),

@@ -24,7 +24,8 @@ pub fn script(command: &Command) -> String {
         out += &arguments_call(subcommand, None);
     }
     let subcommands = subcommand_names(command).join(" ");
-    let first_word = format!(r#"'1: : _alternative "commands\:command\:({subcommands})" "commits\:\:__git_commit_ranges"'"#);
+    let first_word =
+        format!(r#"'1: : _alternative "commands\:command\:({subcommands})" "commits\:\:__git_commit_ranges"'"#);
     put!(out, "  *)\n{FILES_AFTER_DOUBLE_DASH}");
     out += &arguments_call(command, Some(first_word));
     out + "esac\n"
