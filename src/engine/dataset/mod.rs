@@ -1,8 +1,13 @@
-//! A row for every commit: whether a later fix blames it, and what could be known of it when it was made.
+//! The data behind `--dataset`, which has a row for every commit: whether a later fix blames the commit, and what
+//! could be known of it when it was made.
 
+mod ancestry;
+mod commit_changes;
+mod history_log;
 mod labels;
+mod measure;
 mod metrics;
-mod past;
 
 pub use labels::{Label, Labels};
-pub use metrics::{Metrics, measure};
+pub use measure::measure;
+pub use metrics::Metrics;
