@@ -1,6 +1,6 @@
 //! The former entry points to questions about ancestry, which `Dag` now answers.
 
-use super::Repo;
+use super::repository::Repo;
 use crate::base::error::Result;
 use crate::data::Id;
 

@@ -1,48 +1,87 @@
-//! Git's configuration as git resolves it: includes, worktree files and `git -c`.
+//! Git's configuration as git resolves it, with includes, worktree files and `git -c`.
+
+use std::fmt::Display;
 
 use gix::bstr::{BStr, ByteSlice};
 
-use super::Git;
+use super::git::Git;
 use crate::base::error::{Error, Result};
 
+/// One value of a configuration key, with the place where it was set.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ConfigValue {
     pub key: String,
-    /// `None` for a key with no `=`, which means true.
+    /// The value as written. It is `None` for a key with no `=`, which means true.
     pub text: Option<String>,
-    /// Where it was set, as a phrase for messages.
+    /// The place where it was set, as a phrase for messages.
     pub origin: String,
 }
 
 impl ConfigValue {
+    /// Reads one entry of `git config --list --show-origin -z`.
+    fn from_listing(origin: &str, key_and_text: &str) -> Self {
+        let origin = match origin.strip_prefix("file:") {
+            Some(file) => format!("file '{file}'"),
+            None => "the command line".to_owned(),
+        };
+        match key_and_text.split_once('\n') {
+            Some((key, text)) => Self { key: key.to_owned(), text: Some(text.to_owned()), origin },
+            None => Self { key: key_and_text.to_owned(), text: None, origin },
+        }
+    }
+
+    /// Returns the file that set the value, or `None` when it comes from elsewhere.
+    fn file(&self) -> Option<&str> {
+        self.origin.strip_prefix("file '")?.strip_suffix('\'')
+    }
+
     pub fn string(&self) -> Result<&str> {
         self.text.as_deref().ok_or_else(|| Error::new(format!("missing value for '{}' in {}", self.key, self.origin)))
     }
 
     pub fn boolean(&self) -> Result<bool> {
         let Some(text) = &self.text else { return Ok(true) };
-        gix::config::Boolean::try_from(BStr::new(text))
-            .map(bool::from)
-            .map_err(|_| self.invalid("expected true or false"))
+        let boolean = gix::config::Boolean::try_from(BStr::new(text));
+        boolean.map(bool::from).map_err(|_| self.invalid("expected true or false"))
     }
 
-    /// The value as `read` understands it, or an error that names the key and its file.
-    pub fn parse<T, E: std::fmt::Display>(&self, read: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
+    /// Returns the value as `read` understands it, or an error that names the key and its file.
+    pub fn parse<T, E: Display>(&self, read: impl FnOnce(&str) -> Result<T, E>) -> Result<T> {
         read(self.string()?).map_err(|cause| self.invalid(cause))
     }
 
-    pub fn invalid(&self, cause: impl std::fmt::Display) -> Error {
+    /// Returns the error which says that this value is bad, and why.
+    pub fn invalid(&self, cause: impl Display) -> Error {
         let text = self.text.as_deref().unwrap_or_default();
         Error::new(format!("bad config value '{text}' for '{}' in {}: {cause}", self.key, self.origin))
     }
 }
 
-/// Every value, weakest first.
+/// A list of configuration values, in which a later value of a key overrides an earlier one.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Config(pub Vec<ConfigValue>);
+pub struct Config(
+    #[deprecated(note = "use Config::new(values), config.values() and config.extend(values)")] pub Vec<ConfigValue>,
+);
+
+#[expect(deprecated)]
+impl Config {
+    pub fn new(values: Vec<ConfigValue>) -> Self {
+        Self(values)
+    }
+
+    /// Returns the values of all keys, weakest first.
+    pub fn values(&self) -> &[ConfigValue] {
+        &self.0
+    }
+
+    /// Adds values that override those already here.
+    pub fn extend(&mut self, values: impl IntoIterator<Item = ConfigValue>) {
+        self.0.extend(values);
+    }
+}
 
 impl Config {
-    /// What git sees from the current folder, in a repository or not.
+    /// Reads the configuration that git sees from the current folder, in a repository or not.
     pub fn ambient() -> Result<Self> {
         Self::read(&Git::here()?)
     }
@@ -50,26 +89,24 @@ impl Config {
     pub(super) fn read(git: &Git) -> Result<Self> {
         let listing = git.run(["config", "--list", "--show-origin", "-z"])?;
         let fields: Vec<_> = listing.split_str("\0").map(|field| field.to_str_lossy()).collect();
-        let values = fields.chunks_exact(2).map(|pair| {
-            let (key, text) =
-                pair[1].split_once('\n').map_or((&*pair[1], None), |(key, text)| (key, Some(text.to_owned())));
-            let origin =
-                pair[0].strip_prefix("file:").map_or("the command line".into(), |file| format!("file '{file}'"));
-            ConfigValue { key: key.to_owned(), text, origin }
-        });
-        Ok(Self(values.collect()))
+        let (entries, _) = fields.as_chunks();
+        let values = entries.iter().map(|[origin, key_and_text]| ConfigValue::from_listing(origin, key_and_text));
+        Ok(Self::new(values.collect()))
     }
 
-    /// The files that the values come from.
+    /// Returns the files that the values come from.
     pub fn files(&self) -> impl Iterator<Item = &str> {
-        let origins = self.0.chunk_by(|a, b| a.origin == b.origin).map(|values| &values[0].origin);
-        origins.filter_map(|origin| origin.strip_prefix("file '")?.strip_suffix('\''))
+        let runs = self.values().chunk_by(|earlier, later| earlier.origin == later.origin);
+        runs.filter_map(|values| values.first()?.file())
     }
 
+    /// Returns every value of the key, weakest first.
+    #[deprecated(note = "rename: values_of")]
     pub fn all(&self, key: &str) -> impl DoubleEndedIterator<Item = &ConfigValue> {
-        self.0.iter().filter(move |value| value.key.eq_ignore_ascii_case(key))
+        self.values().iter().filter(move |value| value.key.eq_ignore_ascii_case(key))
     }
 
+    /// Returns the value of the key that is in force, or `None` when the key is not set.
     pub fn get(&self, key: &str) -> Option<&ConfigValue> {
         self.all(key).next_back()
     }
@@ -82,23 +119,38 @@ impl Config {
         self.get(key).map(ConfigValue::boolean).transpose()
     }
 
-    pub fn parse<T, E: std::fmt::Display>(
-        &self,
-        key: &str,
-        read: impl FnOnce(&str) -> Result<T, E>,
-    ) -> Result<Option<T>> {
+    /// Returns the key's value as `read` understands it, or `None` when the key is not set.
+    pub fn parse<T, E: Display>(&self, key: &str, read: impl FnOnce(&str) -> Result<T, E>) -> Result<Option<T>> {
         self.get(key).map(|value| value.parse(read)).transpose()
     }
 
-    /// The values of a list. As in git, an empty one clears those before it.
+    /// Returns the values of a key that holds a list. As in git, an empty value clears those before it.
     pub fn list(&self, key: &str) -> Vec<&ConfigValue> {
-        let mut values: Vec<_> = self.all(key).rev().take_while(|value| value.text.as_deref() != Some("")).collect();
-        values.reverse();
+        let mut values = Vec::new();
+        for value in self.all(key) {
+            if value.text.as_deref() == Some("") {
+                values.clear();
+            } else {
+                values.push(value);
+            }
+        }
         values
+    }
+
+    /// Returns the remote that promises the objects which a partial clone lacks, or `None` in a full clone.
+    pub(super) fn promisor_remote(&self) -> Result<Option<&str>> {
+        for value in self.values() {
+            if let Some(remote) = value.key.strip_prefix("remote.").and_then(|key| key.strip_suffix(".promisor"))
+                && value.boolean()?
+            {
+                return Ok(Some(remote));
+            }
+        }
+        self.string("extensions.partialClone")
     }
 }
 
-/// Whether an environment variable holds what git takes for true.
+/// Reads an environment variable as git reads a boolean. Returns `None` when it is not set or is no boolean.
 pub(super) fn environment_flag(name: &str) -> Option<bool> {
     gix::config::Boolean::try_from(std::env::var_os(name)?).ok().map(bool::from)
 }

@@ -1,46 +1,17 @@
 //! The history of one file: which commit last changed it, and what it was before.
-//!
-//! Each edge of the commit graph remembers which names differ across it, one folder at a time and only for the
-//! folders that some walk has entered. The first walk over a stretch of history reads its trees; later ones do not.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Repo;
-use super::bloom::Probe;
-use super::commit_graph::{Edge, FolderDelta, Links, Subfolder};
-use super::trees::Entry;
+use super::folder_changes::{FileInParent, HashedNames};
+use super::repository::Repo;
+use super::revision::Revision;
+use super::store::{CommitLinks, NodeIndex, PathHashes};
 use crate::base::error::Result;
 use crate::base::meter::{self, Task};
-use crate::data::{Change, FileVersion, Id};
-use crate::text::lines::hash;
-
-/// A commit that changed a file's content.
-#[derive(Debug)]
-pub struct Revision {
-    pub version: FileVersion,
-    /// The file in each parent that has it, under its name there. Empty when this commit adds the file.
-    pub parents: Vec<FileVersion>,
-    /// Commits walked to get here from the version that was asked about.
-    pub distance: u32,
-}
-
-impl Revision {
-    /// What the commit did to the file, against the first parent that has it.
-    pub fn change(&self) -> Change {
-        Change { old: self.parents.first().map(FileVersion::file), new: Some(self.version.file()) }
-    }
-}
-
-/// A file in a parent, compared with the same path in the child.
-#[derive(Clone, Copy, PartialEq)]
-enum InParent {
-    Same,
-    Differs(Id),
-    Absent,
-}
+use crate::data::{FileVersion, Id, Path};
 
 impl Repo {
     /// Follows the file back to the commit that gave it this content: through renames, and at a merge through the
@@ -49,154 +20,195 @@ impl Repo {
         Ok(self.last_change_within(start, u32::MAX)?.expect("no history is that long"))
     }
 
-    /// `None` when that commit lies more than `most` commits back.
-    pub fn last_change_within(&self, start: &FileVersion, most: u32) -> Result<Option<Arc<Revision>>> {
-        let mut found = self.caches.revisions.get(start);
-        if found.is_none() {
-            found = meter::unmeasured(|| self.walk_to_change(start, most))?.map(Arc::new);
-            found.iter().for_each(|revision| self.caches.revisions.insert(start.clone(), revision.clone()));
+    /// Works like [`Self::last_change`], but returns `None` when that commit lies more than `horizon` commits back.
+    pub fn last_change_within(&self, start: &FileVersion, horizon: u32) -> Result<Option<Arc<Revision>>> {
+        let mut revision = self.caches.revisions.get(start);
+        if revision.is_none() {
+            revision = meter::unmeasured(|| self.walk_to_change(start, horizon))?.map(Arc::new);
+            if let Some(revision) = &revision {
+                self.caches.revisions.insert(start.clone(), revision.clone());
+            }
         }
-        let found = found.filter(|revision| revision.distance <= most);
-        meter::note(Task::Commits, start, 1 + found.as_ref().map_or(most, |revision| revision.distance));
-        Ok(found)
+        let revision = revision.filter(|revision| revision.distance <= horizon);
+        let commits_passed = revision.as_ref().map_or(horizon, |revision| revision.distance);
+        meter::note(Task::Commits, start, 1 + commits_passed);
+        Ok(revision)
     }
 
-    fn walk_to_change(&self, start: &FileVersion, most: u32) -> Result<Option<Revision>> {
-        let (mut node, mut path) = (self.graph.index(start.commit), start.path.clone());
-        let (mut names, mut probe) = (name_hashes(path.bytes()), Probe::new(path.bytes()));
-        let mut states = Vec::new();
-        'walk: for distance in 0..=most {
-            self.check_walk(distance)?;
-            let links = self.links(node)?;
-            if let Some(edge) = links.parents.first()
-                && self.graph.shows_unchanged(links, &probe)
-            {
-                node = edge.parent;
-                continue;
+    fn walk_to_change(&self, start: &FileVersion, horizon: u32) -> Result<Option<Revision>> {
+        let mut walk = ContentWalk::new(self, self.graph.index(start.commit), start.path.clone(), start.blob);
+        for distance in 0..=horizon {
+            self.dag().check_for_cycle(distance)?;
+            let links = self.links(walk.node)?;
+            if let Some(parent) = walk.parent_with_same_content(links)? {
+                walk.node = parent;
+            } else if let Some(parents) = walk.follow_rename_or_list_parents(links)? {
+                return Ok(Some(Revision { version: walk.version(), parents, distance }));
             }
-            states.clear();
-            for edge in &links.parents {
-                let state = self.in_parent(links, edge, &names)?;
-                if state == InParent::Same || state == InParent::Differs(start.blob) {
-                    node = edge.parent;
-                    continue 'walk;
-                }
-                states.push(state);
-            }
-            let version = FileVersion { commit: self.graph.id(node), path, blob: start.blob };
-            let mut parents = Vec::new();
-            for (edge, state) in links.parents.iter().zip(&states) {
-                let commit = self.graph.id(edge.parent);
-                if let InParent::Differs(blob) = *state {
-                    parents.push(FileVersion { commit, path: version.path.clone(), blob });
-                } else if let Some(source) = self.renamed_from(commit, &version)? {
-                    if source.blob == start.blob {
-                        (node, path) = (edge.parent, source.path);
-                        (names, probe) = (name_hashes(path.bytes()), Probe::new(path.bytes()));
-                        continue 'walk;
-                    }
-                    parents.push(FileVersion::of(commit, &source));
-                }
-            }
-            return Ok(Some(Revision { version, parents, distance }));
         }
         Ok(None)
     }
 
-    /// The commit that put the file at its path or, with `or_mode`, that last changed its mode; and its distance.
+    /// Returns the commit that put the file at its path, and the number of commits back to it.
+    pub fn last_placed(&self, start: &FileVersion) -> Result<(Id, u32)> {
+        self.walk_to_placing(start, ModeChanges::Pass)
+    }
+
+    /// Returns the commit that last changed only the file's mode, or else put it at its path, and the number of
+    /// commits back to it.
+    pub fn last_placed_or_mode_changed(&self, start: &FileVersion) -> Result<(Id, u32)> {
+        self.walk_to_placing(start, ModeChanges::Stop)
+    }
+
+    #[deprecated(
+        note = "use last_placed_or_mode_changed(start) where or_mode is true, and last_placed(start) otherwise"
+    )]
     pub fn last_placing(&self, start: &FileVersion, or_mode: bool) -> Result<(Id, u32)> {
-        let (mut node, mut blob, names) = (self.graph.index(start.commit), start.blob, name_hashes(start.path.bytes()));
+        if or_mode { self.last_placed_or_mode_changed(start) } else { self.last_placed(start) }
+    }
+
+    fn walk_to_placing(&self, start: &FileVersion, mode_changes: ModeChanges) -> Result<(Id, u32)> {
+        let names = HashedNames::new(&start.path);
+        let mut node = self.graph.index(start.commit);
+        let mut blob = start.blob;
         let mut distance = 0;
         loop {
-            self.check_walk(distance)?;
+            self.dag().check_for_cycle(distance)?;
             let links = self.links(node)?;
-            let mut earlier = None;
+            let mut first_with_file = None;
             for edge in &links.parents {
-                match self.in_parent(links, edge, &names)? {
-                    InParent::Same => earlier = earlier.or(Some((edge.parent, blob))),
-                    InParent::Differs(old) if old != blob || !or_mode => earlier = earlier.or(Some((edge.parent, old))),
-                    InParent::Differs(_) | InParent::Absent => {}
-                }
+                let parent_blob = match self.file_in_parent(links, edge, &names)? {
+                    FileInParent::Absent => continue,
+                    FileInParent::Differs(old) if old == blob && mode_changes == ModeChanges::Stop => continue,
+                    FileInParent::Differs(old) => old,
+                    FileInParent::Same => blob,
+                };
+                first_with_file.get_or_insert((edge.parent, parent_blob));
             }
-            let Some(earlier) = earlier else { break };
-            ((node, blob), distance) = (earlier, distance + 1);
+            let Some((parent, parent_blob)) = first_with_file else { break };
+            node = parent;
+            blob = parent_blob;
+            distance += 1;
         }
-        meter::note(Task::Commits, (start, or_mode), distance + 1);
+        meter::note(Task::Commits, (start, mode_changes), distance + 1);
         Ok((self.graph.id(node), distance))
     }
 
-    /// Reads a commit and the top of its tree for a walk that another thread is making.
-    pub fn read_ahead(&self, commit: Id) -> Result<()> {
-        let links = self.links(self.graph.index(commit))?;
-        match links.parents.first() {
-            Some(edge) if !links.has_filter() => {
-                self.expand(&edge.delta, self.links(edge.parent)?.tree, links.tree).map(drop)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn in_parent(&self, links: &Links, edge: &Edge, names: &[u64]) -> Result<InParent> {
-        let (file, folders) = names.split_last().expect("a path has a name");
-        let mut delta = match edge.delta.get() {
-            Some(delta) => delta,
-            None => self.expand(&edge.delta, self.links(edge.parent)?.tree, links.tree)?,
-        };
-        for name in folders {
-            let Ok(at) = delta.folders.binary_search_by_key(name, |folder| folder.name) else {
-                return Ok(InParent::Same);
-            };
-            let folder = &delta.folders[at];
-            let Some(old) = folder.old else { return Ok(InParent::Absent) };
-            delta = self.expand(&folder.delta, old, folder.new)?;
-        }
-        Ok(match delta.files.binary_search_by_key(file, |file| file.0) {
-            Ok(at) => delta.files[at].1.map_or(InParent::Absent, InParent::Differs),
-            Err(_) => InParent::Same,
-        })
-    }
-
-    fn expand<'a>(&self, slot: &'a OnceLock<FolderDelta>, old: Id, new: Id) -> Result<&'a FolderDelta> {
-        if let Some(delta) = slot.get() {
-            return Ok(delta);
-        }
-        let (mut files, mut folders) = (Vec::new(), Vec::new());
-        self.compare_trees(Some(old), Some(new), |before, after| {
-            let Some(after) = after else { return Ok(()) };
-            let name = hash(after.name);
-            // A file that becomes a link, or the reverse, starts a new history.
-            let old = before.filter(|before| before.kind == after.kind).as_ref().map(Entry::id);
-            if after.is_folder() {
-                folders.push(Subfolder { name, old, new: after.id(), delta: OnceLock::new() });
-            } else {
-                files.push((name, old));
-            }
-            Ok(())
-        })?;
-        files.sort_unstable_by_key(|file| file.0);
-        folders.sort_unstable_by_key(|folder| folder.name);
-        Ok(slot.get_or_init(|| FolderDelta { files: files.into(), folders: folders.into() }))
-    }
-
-    /// The revisions of a file through both sides of every merge, nearest first, each with its distance from `start`.
+    /// Walks the revisions of a file through both sides of every merge, nearest first.
     pub fn file_history(&self, start: &FileVersion) -> FileHistory<'_> {
-        let queue = BTreeSet::from([(0, start.clone(), false)]);
+        let queue = BTreeSet::from([QueuedVersion { distance: 0, version: start.clone(), is_revision: false }]);
         FileHistory { repo: self, horizon: u32::MAX, queue, seen: FxHashSet::default() }
     }
 }
 
+/// What the walk to the commit that placed a file does at a commit that changes only the file's mode.
+#[derive(Clone, Copy, PartialEq, Hash)]
+enum ModeChanges {
+    Pass,
+    Stop,
+}
+
+/// The place of a walk that follows one content of a file back through the commits that leave it alone.
+struct ContentWalk<'r> {
+    repo: &'r Repo,
+    node: NodeIndex,
+    path: Path,
+    blob: Id,
+    names: HashedNames,
+    bloom_hashes: PathHashes,
+    /// How the file stands in each parent of the current commit, once none has turned out to have the same content.
+    in_parents: Vec<FileInParent>,
+}
+
+impl<'r> ContentWalk<'r> {
+    fn new(repo: &'r Repo, node: NodeIndex, path: Path, blob: Id) -> Self {
+        let names = HashedNames::new(&path);
+        let bloom_hashes = PathHashes::new(path.bytes());
+        Self { repo, node, path, blob, names, bloom_hashes, in_parents: Vec::new() }
+    }
+
+    fn version(&self) -> FileVersion {
+        FileVersion { commit: self.repo.graph.id(self.node), path: self.path.clone(), blob: self.blob }
+    }
+
+    /// Returns the first parent that has the same content at the same path, or `None` when none has.
+    fn parent_with_same_content(&mut self, links: &CommitLinks) -> Result<Option<NodeIndex>> {
+        if let Some(edge) = links.parents.first()
+            && self.repo.graph.shows_unchanged(links, &self.bloom_hashes)
+        {
+            return Ok(Some(edge.parent));
+        }
+        self.in_parents.clear();
+        for edge in &links.parents {
+            let in_parent = self.repo.file_in_parent(links, edge, &self.names)?;
+            if in_parent == FileInParent::Same || in_parent == FileInParent::Differs(self.blob) {
+                return Ok(Some(edge.parent));
+            }
+            self.in_parents.push(in_parent);
+        }
+        Ok(None)
+    }
+
+    /// Moves to the first parent that has the same content under another name, and returns `None`. When none has, the
+    /// current commit changed the content, and this returns the file in each parent that has it.
+    fn follow_rename_or_list_parents(&mut self, links: &CommitLinks) -> Result<Option<Vec<FileVersion>>> {
+        let version = self.version();
+        let mut earlier_versions = Vec::new();
+        for (edge, &in_parent) in links.parents.iter().zip(&self.in_parents) {
+            let commit = self.repo.graph.id(edge.parent);
+            if let FileInParent::Differs(blob) = in_parent {
+                earlier_versions.push(FileVersion { commit, path: self.path.clone(), blob });
+            } else if let Some(source) = self.repo.renamed_from(commit, &version)? {
+                if source.blob == self.blob {
+                    *self = Self::new(self.repo, edge.parent, source.path, source.blob);
+                    return Ok(None);
+                }
+                earlier_versions.push(FileVersion::of(commit, &source));
+            }
+        }
+        Ok(Some(earlier_versions))
+    }
+}
+
+/// An iterator over the revisions of a file, nearest first, each after its distance in commits from the start.
 pub struct FileHistory<'r> {
     repo: &'r Repo,
     horizon: u32,
-    /// Distance, version, and whether that version is already known to be a revision.
-    queue: BTreeSet<(u32, FileVersion, bool)>,
+    queue: BTreeSet<QueuedVersion>,
     seen: FxHashSet<FileVersion>,
 }
 
+/// A version of the file from which a [`FileHistory`] has yet to go on. The nearest sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct QueuedVersion {
+    distance: u32,
+    version: FileVersion,
+    /// Tells whether this version is already known to be a revision, so that its distance is final.
+    is_revision: bool,
+}
+
 impl FileHistory<'_> {
-    /// Ends at this distance.
+    /// Ends the walk at this distance from the start.
     pub fn within(self, horizon: u32) -> Self {
         Self { horizon, ..self }
+    }
+
+    fn next_revision(&mut self) -> Result<Option<(u32, Arc<Revision>)>> {
+        while let Some(queued) = self.queue.pop_first() {
+            let Some(remaining) = self.horizon.checked_sub(queued.distance) else { break };
+            let Some(revision) = self.repo.last_change_within(&queued.version, remaining)? else { continue };
+            let distance = queued.distance + revision.distance;
+            let another_may_be_nearer = self.queue.first().is_some_and(|next| next.distance < distance);
+            if !queued.is_revision && another_may_be_nearer {
+                self.queue.insert(QueuedVersion { distance, version: revision.version.clone(), is_revision: true });
+            } else if self.seen.insert(revision.version.clone()) {
+                for version in revision.parents.iter().cloned() {
+                    self.queue.insert(QueuedVersion { distance: distance + 1, version, is_revision: false });
+                }
+                return Ok(Some((distance, revision)));
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -204,24 +216,6 @@ impl Iterator for FileHistory<'_> {
     type Item = Result<(u32, Arc<Revision>)>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let (distance, version, settled) = self.queue.pop_first()?;
-            let revision = match self.repo.last_change_within(&version, self.horizon.checked_sub(distance)?) {
-                Ok(Some(revision)) => revision,
-                Ok(None) => continue,
-                Err(error) => return Some(Err(error)),
-            };
-            let distance = distance + revision.distance;
-            if !settled && self.queue.first().is_some_and(|next| next.0 < distance) {
-                self.queue.insert((distance, revision.version.clone(), true));
-            } else if self.seen.insert(revision.version.clone()) {
-                self.queue.extend(revision.parents.iter().map(|parent| (distance + 1, parent.clone(), false)));
-                return Some(Ok((distance, revision)));
-            }
-        }
+        self.next_revision().transpose()
     }
-}
-
-fn name_hashes(path: &[u8]) -> Vec<u64> {
-    path.split(|&byte| byte == b'/').map(hash).collect()
 }

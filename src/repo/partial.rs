@@ -1,52 +1,55 @@
-//! Partial clones: what is missing comes through `git fetch`, in few batches.
+//! Partial clones. What they lack comes through `git fetch`, in few batches, since each fetch costs more than many
+//! objects do. In a full clone every function here returns at once.
 
 use std::collections::BTreeSet;
 
 use gix::objs::Kind;
 
 use super::config::environment_flag;
-use super::{Config, Repo};
+use super::repository::Repo;
+use super::revision::Revision;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::meter;
 use crate::data::{Change, FileVersion, Id};
 
-/// Files of one commit that are fetched in case they are read.
-const FILES_AROUND: usize = 30;
-const LEAST_REACH: u32 = 8000;
+/// This many of the files that a nearby commit changes are fetched, in case they are read.
+const FILES_PER_NEARBY_COMMIT: usize = 30;
+/// The other files of a folder are fetched for only this many of the files at hand.
+const FOLDERS_FETCHED: usize = 2;
+/// The history of a file is always fetched at least this many commits back.
+const LEAST_DEPTH: u32 = 8000;
+/// This depth stands for the whole history.
+const UNLIMITED: u32 = u32::MAX;
 
-pub(super) fn promisor(config: &Config) -> Result<Option<String>> {
-    for value in &config.0 {
-        if let Some(remote) = value.key.strip_prefix("remote.").and_then(|key| key.strip_suffix(".promisor"))
-            && value.boolean()?
-        {
-            return Ok(Some(remote.to_owned()));
-        }
-    }
-    Ok(config.string("extensions.partialClone")?.map(str::to_owned))
-}
+/// This command fetches the objects named on its standard input, and changes nothing else in the repository.
+const FETCH_COMMAND: &str = "-c fetch.negotiationAlgorithm=noop fetch --quiet --no-tags --no-write-fetch-head \
+                             --no-auto-gc --recurse-submodules=no --filter=blob:none --stdin --";
 
 impl Repo {
     pub fn is_partial(&self) -> bool {
         self.objects.promisor.is_some()
     }
 
+    /// Fetches an object that turned out to be missing.
     pub(super) fn fetch_missing(&self, id: Id, kind: Kind) -> Result<()> {
-        if !self.is_partial() || kind != Kind::Tree {
-            return self.prefetch([id]);
+        let mut wanted = vec![id];
+        if kind == Kind::Tree && self.is_partial() {
+            // A walk that misses one tree will miss them all.
+            let seen_commits: Vec<Id> = self.graph.seen_commits().collect();
+            for commit in self.dag().ancestors(&seen_commits).ids() {
+                wanted.push(self.tree_of(commit?)?);
+            }
         }
-        // A walk that misses one tree will miss them all.
-        let tips: Vec<Id> = self.graph.known_commits().map(|index| self.graph.id(index)).collect();
-        let trees = self.ancestors(&tips).map(|step| self.tree_of(step?.0)).collect::<Result<Vec<_>>>()?;
-        self.prefetch(trees.into_iter().chain([id]))
+        self.prefetch(wanted)
     }
 
-    /// Fetches every version of the files, and of the files that code may have moved from. Free in a full clone.
+    /// Fetches every version of the files, and of the files that code may have moved from.
     pub fn prefetch_histories<'a>(&self, starts: impl IntoIterator<Item = &'a FileVersion>) -> Result<()> {
-        self.prefetch_histories_within(starts, u32::MAX)
+        self.prefetch_histories_within(starts, UNLIMITED)
     }
 
-    /// The same, at least this many commits back.
+    /// Fetches like [`Self::prefetch_histories`], but is only sure to go `horizon` commits back.
     pub fn prefetch_histories_within<'a>(
         &self,
         starts: impl IntoIterator<Item = &'a FileVersion>,
@@ -58,91 +61,107 @@ impl Repo {
         self.prefetch_changes(&meter::unmeasured(|| self.changes_in_histories(starts, horizon))?)
     }
 
-    /// The same, with the files beside them and those of their kinds that these commits change.
+    /// Fetches like [`Self::prefetch_histories_within`], and with that the files beside the first ones and those that
+    /// the nearby commits change.
     pub fn prefetch_around(
         &self,
         starts: &[FileVersion],
         horizon: u32,
-        commits: impl Iterator<Item = Id>,
+        nearby_commits: impl Iterator<Item = Id>,
     ) -> Result<()> {
         if !self.fetches_ahead() {
             return Ok(());
         }
         let mut changes = meter::unmeasured(|| self.changes_in_histories(starts, horizon))?;
-        for commit in commits {
-            changes.extend(self.changes(commit)?.iter().take(FILES_AROUND).cloned());
+        for commit in nearby_commits {
+            changes.extend(self.changes(commit)?.iter().take(FILES_PER_NEARBY_COMMIT).cloned());
         }
-        for start in starts.iter().take(2) {
-            let beside = self.files_beside(start.commit, &start.path)?.into_iter().take(limits::MOVE_FILES);
-            changes.extend(beside.map(|file| Change { old: None, new: Some(file) }));
+        for start in starts.iter().take(FOLDERS_FETCHED) {
+            let neighbours = self.files_beside(start.commit, &start.path)?.into_iter().take(limits::MOVE_FILES);
+            changes.extend(neighbours.map(|file| Change { old: None, new: Some(file) }));
         }
         self.prefetch_changes(&changes)
     }
 
     fn fetches_ahead(&self) -> bool {
-        self.is_partial() && !lazy_fetch_is_off()
+        self.is_partial() && !is_lazy_fetch_off()
     }
 
+    /// Returns the changes that a trace through the histories of the files may read, unless they were fetched before.
     fn changes_in_histories<'a>(
         &self,
         starts: impl IntoIterator<Item = &'a FileVersion>,
         horizon: u32,
     ) -> Result<Vec<Change>> {
-        // A horizon tends to recede, and each fetch costs more than many objects do.
-        let (mut changes, reach) = (Vec::new(), horizon.saturating_mul(2).max(LEAST_REACH));
+        // The next question tends to look further back, so more is fetched than was asked for.
+        let depth = horizon.saturating_mul(2).max(LEAST_DEPTH);
+        let mut changes = Vec::new();
         for start in starts {
-            for (index, step) in self.file_history(start).within(reach).enumerate() {
+            for (index, step) in self.file_history(start).within(depth).enumerate() {
                 let (distance, revision) = step?;
-                let covered = self.caches.prefetched.get(&revision.version).filter(|_| index == 0);
-                if covered.is_some_and(|covered| covered.saturating_add(distance) >= horizon) {
+                if index == 0
+                    && let Some(fetched_depth) = self.caches.prefetched.get(&revision.version)
+                    && fetched_depth.saturating_add(distance) >= horizon
+                {
                     break;
                 }
-                self.caches
-                    .prefetched
-                    .insert(revision.version.clone(), if reach == u32::MAX { reach } else { reach - distance });
-                let extension = revision.version.path.extension();
-                let siblings = self.changes(revision.version.commit)?;
-                let kin = siblings.iter().filter(|change| change.path().extension() == extension);
-                changes.extend(kin.take(limits::MOVE_FILES).cloned());
-                let new = Some(revision.version.file());
-                changes.extend(
-                    revision.parents.iter().map(|parent| Change { old: Some(parent.file()), new: new.clone() }),
-                );
+                let remaining_depth = if depth == UNLIMITED { UNLIMITED } else { depth - distance };
+                self.caches.prefetched.insert(revision.version.clone(), remaining_depth);
+                changes.extend(self.changes_read_at(&revision)?);
             }
         }
         Ok(changes)
     }
 
-    pub fn prefetch_changes<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Result<()> {
-        self.prefetch(changes.into_iter().flat_map(|change| [&change.old, &change.new]).flatten().map(|file| file.blob))
+    /// Returns the changes of a revision to its file, and to the files of that kind from which code may have moved.
+    fn changes_read_at(&self, revision: &Revision) -> Result<Vec<Change>> {
+        let version = &revision.version;
+        let whole_commit = self.changes(version.commit)?;
+        let same_kind = whole_commit.iter().filter(|change| change.path().extension() == version.path.extension());
+        let mut changes: Vec<Change> = same_kind.take(limits::MOVE_FILES).cloned().collect();
+        for parent in &revision.parents {
+            changes.push(Change { old: Some(parent.file()), new: Some(version.file()) });
+        }
+        Ok(changes)
     }
 
+    /// Fetches both sides of each change.
+    pub fn prefetch_changes<'a>(&self, changes: impl IntoIterator<Item = &'a Change>) -> Result<()> {
+        let files = changes.into_iter().flat_map(|change| change.old.iter().chain(&change.new));
+        self.prefetch(files.map(|file| file.blob))
+    }
+
+    /// Fetches those of the objects that the clone lacks, all at once.
     pub fn prefetch(&self, ids: impl IntoIterator<Item = Id>) -> Result<()> {
         let Some(remote) = &self.objects.promisor else { return Ok(()) };
         let ids: BTreeSet<Id> = ids.into_iter().collect();
-        let _one_fetch_at_a_time = self.objects.fetching.lock().expect("no holder panics");
-        let mut wanted = String::new();
+        let _one_fetch_at_a_time = self.objects.fetch_lock.lock().expect("no holder panics");
+        let mut missing_lines = String::new();
         for id in ids {
-            if !id.is_empty_tree() && self.held_in_memory(id).is_none() && self.objects.header(id)?.is_none() {
-                wanted += &format!("{id}\n");
+            if self.lacks_object(id)? {
+                missing_lines += &format!("{id}\n");
             }
         }
-        let Some(first) = wanted.lines().next() else { return Ok(()) };
-        if lazy_fetch_is_off() {
-            return Err(Error::new(format!(
-                "object {first} is not in this partial clone, and GIT_NO_LAZY_FETCH forbids fetching it"
-            ))
-            .hint("unset GIT_NO_LAZY_FETCH, or complete the clone with 'git fetch --refetch --no-filter'"));
+        let Some(first) = missing_lines.lines().next() else { return Ok(()) };
+        if is_lazy_fetch_off() {
+            let message =
+                format!("object {first} is not in this partial clone, and GIT_NO_LAZY_FETCH forbids fetching it");
+            return Err(Error::new(message)
+                .hint("unset GIT_NO_LAZY_FETCH, or complete the clone with 'git fetch --refetch --no-filter'"));
         }
-        let fetch = "-c fetch.negotiationAlgorithm=noop fetch --quiet --no-tags --no-write-fetch-head --no-auto-gc --recurse-submodules=no --filter=blob:none --stdin --";
-        let fetched = self.git.feed(fetch.split(' ').chain([remote.as_str()]), wanted.as_bytes());
-        fetched.map(drop).map_err(|cause| Error {
+        let command = FETCH_COMMAND.split(' ').chain([remote.as_str()]);
+        self.git.feed(command, missing_lines.as_bytes()).map_err(|cause| Error {
             message: format!("could not fetch {first} from promisor remote '{remote}': {cause}"),
             ..cause
-        })
+        })?;
+        Ok(())
+    }
+
+    fn lacks_object(&self, id: Id) -> Result<bool> {
+        Ok(!id.is_empty_tree() && self.objects.held_in_memory(id).is_none() && self.objects.header(id)?.is_none())
     }
 }
 
-fn lazy_fetch_is_off() -> bool {
+fn is_lazy_fetch_off() -> bool {
     environment_flag("GIT_NO_LAZY_FETCH") == Some(true)
 }

@@ -1,228 +1,139 @@
-//! Fixes that are not commits yet: the index, the work tree, a patch. Nothing is written to the repository.
-
-use std::collections::BTreeMap;
+//! Fixes that are not commits yet: the index, the work tree or a patch. Nothing is written to the repository.
 
 use gix::bstr::ByteSlice;
 
-use super::Repo;
 use super::commits::parse_signature;
+use super::mailbox::read_mailbox;
+use super::repository::Repo;
+use super::tree_entries::SUBMODULE_MODE;
 use crate::base::error::{Context, Error, Result};
 use crate::data::{Change, File, Fix, Id, Path, Signature};
-use crate::text::lines::unified::{self, Naming};
+use crate::text::lines::unified;
+
+/// This command lists the files that differ between a commit and the index.
+const LIST_STAGED: &str = "diff-index --cached --raw -z --no-abbrev --no-renames --ita-invisible-in-index";
+/// This command writes the diff from a commit to the work tree, in one form whatever the user's settings are.
+const DIFF_WORK_TREE: &str = "-c core.quotePath=true diff-index --patch --text --no-renames --no-ext-diff \
+                              --no-textconv --ignore-submodules=all --src-prefix=a/ --dst-prefix=b/";
+
+/// The changes that a diff makes to the commit that it was applied to.
+struct AppliedDiff {
+    base: Id,
+    changes: Vec<Change>,
+}
 
 impl Repo {
+    /// Returns the staged changes as a fix on top of HEAD.
     pub fn staged(&self) -> Result<Fix> {
         let head = self.head_of_work_tree()?;
-        let listing = self.git.run([
-            "diff-index",
-            "--cached",
-            "--raw",
-            "-z",
-            "--no-abbrev",
-            "--no-renames",
-            "--ita-invisible-in-index",
-            &head.to_string(),
-            "--",
-        ])?;
+        let listing = self.git.run(LIST_STAGED.split(' ').chain([&*head.to_string(), "--"]))?;
+        let fields: Vec<&[u8]> = listing.split_str("\0").collect();
+        let (entries, _) = fields.as_chunks();
         let mut changes = Vec::new();
-        for entry in listing.split_str("\0").collect::<Vec<_>>().chunks_exact(2) {
-            let (fields, path): (Vec<&[u8]>, _) = (entry[0][1..].split_str(" ").collect(), Path::new(entry[1]));
-            let [old_mode, new_mode, old, new, status] = fields[..] else {
-                return Err(Error::new("unexpected answer from git diff-index"));
-            };
-            if status == b"U" {
-                return Err(Error::new(format!("{path} has unresolved conflicts")));
-            }
-            let side = |mode: &[u8], id: &[u8]| {
-                Id::from_hex(id)
-                    .ok()
-                    .filter(|id| !id.is_null() && mode != b"160000")
-                    .map(|blob| File { path: path.clone(), blob })
-            };
-            changes.push(Change { old: side(old_mode, old), new: side(new_mode, new) });
+        for &[summary, path] in entries {
+            changes.push(parse_staged_change(summary, &Path::new(path))?);
         }
-        self.uncommitted(
-            head,
-            changes,
-            Error::new("nothing is staged").hint("stage the fix with 'git add', or use --worktree"),
-        )
+        self.uncommitted_fix(head, changes)
+            .ok_or_else(|| Error::new("nothing is staged").hint("stage the fix with 'git add', or use --worktree"))
     }
 
-    /// Tracked files as they would be committed. Git writes the diff, so its filters and line endings apply.
+    /// Returns the changes to tracked files as a fix on top of HEAD. Git writes the diff, so its filters and line
+    /// endings apply as they would in a commit.
     pub fn worktree(&self) -> Result<Fix> {
         let head = self.head_of_work_tree()?;
-        let diff = "-c core.quotePath=true diff-index --patch --text --no-renames --no-ext-diff --no-textconv --ignore-submodules=all --src-prefix=a/ --dst-prefix=b/";
-        let patch = self.git.run(diff.split(' ').chain([&*head.to_string(), "--"]))?;
-        self.uncommitted(
-            head,
-            self.apply("the work tree's diff", &patch, head)?,
-            Error::new("no tracked file has changed"),
-        )
+        let diff = self.git.run(DIFF_WORK_TREE.split(' ').chain([&*head.to_string(), "--"]))?;
+        let changes = self.apply_diff("the work tree's diff", &diff, head)?;
+        self.uncommitted_fix(head, changes).ok_or_else(|| Error::new("no tracked file has changed"))
     }
 
-    /// A diff, or one or more mails from `git format-patch`, as a change to `base` or else to HEAD.
-    pub fn patched(&self, name: &str, saved: &[u8], base: Option<Id>) -> Result<Fix> {
-        let bytes = &unified::as_written(saved)[..];
-        let (mut diff, mut message, mut author) = (Vec::new(), String::new(), None);
-        for mail in mails(bytes) {
-            let (its_author, its_message, its_diff) =
-                self.read_mail(mail).context(|| format!("could not read the mail in '{name}'"))?;
-            (message, author) = (message + &its_message, author.or(Some(its_author)));
-            diff.extend(its_diff);
-        }
-        let (name, diff) =
-            if author.is_some() { (format!("the diff in {name}"), &diff[..]) } else { (name.to_owned(), bytes) };
-        let first = base.map_or_else(|| self.resolve("HEAD"), Ok)?;
-        // A mail says which commit it was made from, which helps when HEAD has moved on or has it already.
-        let stated = |label: &str| {
-            bytes.lines().find_map(|line| {
-                self.commit_named(line.strip_prefix(label.as_bytes())?.fields().next()?.to_str().ok()?)
-            })
+    /// Returns a diff, or one or more mails from `git format-patch`, as a fix on top of `base` or else of HEAD.
+    pub fn patched(&self, file_name: &str, saved: &[u8], base: Option<Id>) -> Result<Fix> {
+        let patch = unified::as_written(saved);
+        let mail = read_mailbox(&self.git, &patch).context(|| format!("could not read the mail in '{file_name}'"))?;
+        let diff = mail.as_ref().map_or(&patch, |mail| &mail.diff);
+        let diff_name = if mail.is_some() { format!("the diff in {file_name}") } else { file_name.to_owned() };
+        let applied = match base {
+            Some(base) => AppliedDiff { base, changes: self.apply_diff(&diff_name, diff, base)? },
+            None => self.apply_to_head_or_stated_base(&diff_name, diff, &patch)?,
         };
-        let fallback = stated("base-commit: ")
-            .or_else(|| self.parents(stated("From ")?).ok()?.first().copied())
-            .filter(|_| base.is_none());
-        let (base, changes) = self.apply(&name, diff, first).map(|changes| (first, changes)).or_else(|error| {
-            fallback.and_then(|other| Some((other, self.apply(&name, diff, other).ok()?))).ok_or(error)
-        })?;
-        let fix =
-            self.uncommitted(base, changes, Error::new(format!("no changes to text files were found in {name}")))?;
-        Ok(Fix { issues: self.issues_cited(&message), message, author: author.unwrap_or(fix.author.clone()), ..fix })
+        let mut fix = self
+            .uncommitted_fix(applied.base, applied.changes)
+            .ok_or_else(|| Error::new(format!("no changes to text files were found in {diff_name}")))?;
+        if let Some(mail) = mail {
+            fix.issues = self.issues_cited(&mail.message);
+            fix.message = mail.message;
+            fix.author = mail.author;
+        }
+        Ok(fix)
+    }
+
+    /// Applies a diff to HEAD, or else to the commit that its patch says that it was made from. That helps when HEAD
+    /// has moved on or has the patch already. When both fail, the error is that for HEAD.
+    fn apply_to_head_or_stated_base(&self, diff_name: &str, diff: &[u8], patch: &[u8]) -> Result<AppliedDiff> {
+        let head = self.resolve("HEAD")?;
+        let error = match self.apply_diff(diff_name, diff, head) {
+            Ok(changes) => return Ok(AppliedDiff { base: head, changes }),
+            Err(error) => error,
+        };
+        if let Some(base) = self.stated_base(patch)
+            && let Ok(changes) = self.apply_diff(diff_name, diff, base)
+        {
+            return Ok(AppliedDiff { base, changes });
+        }
+        Err(error)
+    }
+
+    /// Returns the commit that a patch names as its base, or else the parent of the commit that it was made from.
+    fn stated_base(&self, patch: &[u8]) -> Option<Id> {
+        if let Some(base) = self.commit_after_label(patch, "base-commit: ") {
+            return Some(base);
+        }
+        let original = self.commit_after_label(patch, "From ")?;
+        self.parents(original).ok()?.first().copied()
+    }
+
+    /// Returns the first commit of this repository that a line of the patch names right after the label.
+    fn commit_after_label(&self, patch: &[u8], label: &str) -> Option<Id> {
+        patch.lines().find_map(|line| {
+            let first_word = line.strip_prefix(label.as_bytes())?.fields().next()?;
+            self.commit_named(first_word.to_str().ok()?)
+        })
     }
 
     fn head_of_work_tree(&self) -> Result<Id> {
-        self.work_tree.as_ref().ok_or_else(|| Error::new("this operation must be run in a work tree"))?;
+        if self.work_tree.is_none() {
+            return Err(Error::new("this operation must be run in a work tree"));
+        }
         self.resolve("HEAD")
     }
 
-    fn uncommitted(&self, base: Id, mut changes: Vec<Change>, if_empty: Error) -> Result<Fix> {
+    /// Returns the changes as a fix by the current user, or `None` when they change no file.
+    fn uncommitted_fix(&self, base: Id, mut changes: Vec<Change>) -> Option<Fix> {
         changes.retain(|change| change.old.is_some() || change.new.is_some());
-        changes.sort_by(|a, b| a.path().cmp(b.path()));
-        let me = self.git.run(["var", "GIT_AUTHOR_IDENT"]).unwrap_or_default();
-        let author = Signature { time: None, ..parse_signature(&me.to_str_lossy()) };
         if changes.is_empty() {
-            Err(if_empty)
-        } else {
-            Ok(Fix { parents: vec![base], author, uncommitted: Some(changes.into()), ..Fix::default() })
+            return None;
         }
-    }
-
-    /// The author, the message and the diff, decoded as `git am` would.
-    fn read_mail(&self, mail: &[u8]) -> Result<(Signature, String, Vec<u8>)> {
-        let folder = tempfile::tempdir()?;
-        let (message, diff) = (folder.path().join("message"), folder.path().join("diff"));
-        let mail = if mail.lines_with_terminator().next().is_some_and(|line| line.ends_with(b"\r\n")) {
-            mail.replace("\r\n", "\n")
-        } else {
-            mail.to_vec()
-        };
-        let headers = self
-            .git
-            .feed(["mailinfo".as_ref(), "--encoding=UTF-8".as_ref(), message.as_os_str(), diff.as_os_str()], &mail)?;
-        let header = |name: &str| {
-            headers
-                .lines()
-                .find_map(|line| line.strip_prefix(name.as_bytes()))
-                .unwrap_or_default()
-                .to_str_lossy()
-                .into_owned()
-        };
-        let time = crate::text::dates::read(&header("Date: "), None)
-            .ok()
-            .map(|moment| crate::data::Time { seconds: moment.start, offset: 0 });
-        let body = std::fs::read(message)?;
-        Ok((
-            Signature { name: header("Author: "), email: header("Email: "), time },
-            format!("{}\n\n{}\n", header("Subject: "), body.to_str_lossy()),
-            std::fs::read(diff)?,
-        ))
-    }
-
-    fn apply(&self, name: &str, diff: &[u8], base: Id) -> Result<Vec<Change>> {
-        let files =
-            unified::parse(diff).map_err(|(line, cause)| Error::new(format!("{name}, line {line}: {cause}")))?;
-        // What the patch has made of each path so far, since a series may touch one file twice.
-        let mut state: BTreeMap<Path, Option<Id>> = BTreeMap::new();
-        let has_submodule = diff.contains_str("Subproject commit");
-        for file in &files {
-            // A copy is made of the file as it was before the patch.
-            let current = |path: &Path| {
-                state
-                    .get(path)
-                    .filter(|_| file.naming != Naming::Copied || !matches!(self.file_at(base, path), Ok(Some(_))))
-                    .copied()
-                    .map_or_else(|| Ok(self.file_at(base, path)?.map(|file| file.blob)), Ok::<_, Error>)
-            };
-            let (mut source, mut depth) =
-                (None, usize::from(file.new.as_ref().is_some_and(|new| new.starts_with(b"b/"))));
-            for (written, strip) in
-                [&file.old, &file.new].into_iter().flatten().flat_map(|written| [1, 0, 2].map(|strip| (written, strip)))
-            {
-                for path in self.readings(written, strip).filter(|_| file.old.is_some()) {
-                    if let (None, Some(blob)) = (&source, current(&path)?) {
-                        (source, depth) = (Some(File { path, blob }), strip);
-                    }
-                }
-            }
-            let misfit = |what: String| {
-                let error = Error::new(format!("{name} does not apply to {}: {what}", base.to_hex_with_len(12)));
-                error.hint("name the commit that it was made against: git szz --patch <file> <commit>")
-            };
-            if let (Some(old), None) = (&file.old, &source) {
-                if file.hunks.is_empty() || has_submodule {
-                    continue;
-                }
-                return Err(misfit(format!("there is no file {}", old.as_bstr())));
-            }
-            let before = source.as_ref().map(|file| self.text(file.blob)).transpose()?.unwrap_or_default();
-            let after = match (&source, before.opaque) {
-                (Some(file), Some(_)) => file.blob,
-                _ => self.hold_in_memory(
-                    unified::apply(&before, &file.hunks)
-                        .map_err(|line| misfit(format!("the hunk at line {line} fits nowhere")))?,
-                )?,
-            };
-            let named = file.new.as_ref().and_then(|new| self.readings(new, depth).next());
-            let target = source
-                .as_ref()
-                .filter(|_| file.naming == Naming::OneFile && file.new.is_some())
-                .map(|file| file.path.clone())
-                .or(named);
-            state.extend(source.filter(|_| file.naming != Naming::Copied).map(|file| (file.path, None)));
-            state.extend(target.map(|path| (path, Some(after))));
-        }
-        let change = |(path, blob): (Path, Option<Id>)| {
-            Ok(Change { old: self.file_at(base, &path)?, new: blob.map(|blob| File { path, blob }) })
-        };
-        state.into_iter().map(change).collect()
-    }
-
-    /// A written name less its first folders: from the top of the tree, then from the current folder.
-    fn readings(&self, written: &[u8], strip: usize) -> impl Iterator<Item = Path> + use<> {
-        let rest = written.splitn_str(strip + 1, "/").nth(strip).map(|rest| rest.strip_prefix(b"./").unwrap_or(rest));
-        let from_here = rest.map(|rest| Path::new([self.prefix.as_os_str().as_encoded_bytes(), rest].concat()));
-        rest.map(Path::new).into_iter().chain(from_here)
+        changes.sort_by(|left, right| left.path().cmp(right.path()));
+        let identity = self.git.run(["var", "GIT_AUTHOR_IDENT"]).unwrap_or_default();
+        let author = Signature { time: None, ..parse_signature(&identity.to_str_lossy()) };
+        Some(Fix { parents: vec![base], author, uncommitted: Some(changes.into()), ..Fix::default() })
     }
 }
 
-/// The mails of a mailbox; none for a plain diff.
-fn mails(bytes: &[u8]) -> Vec<&[u8]> {
-    let headers = bytes.lines().take_while(|line| !line.trim().is_empty());
-    if !headers.clone().any(|line| line.starts_with(b"Subject:"))
-        || headers.clone().any(|line| line.starts_with(b"@@ "))
-    {
-        return Vec::new();
-    }
-    let is_separator = |at: &usize| {
-        bytes[at + 1..]
-            .lines()
-            .next()
-            .is_some_and(|line| line.ends_with(b" Mon Sep 17 00:00:00 2001") || line.ends_with(b" 00:00:00 1970"))
+/// Reads one entry of `git diff-index --raw`, whose summary is a colon, two modes, two hashes and a status.
+fn parse_staged_change(summary: &[u8], path: &Path) -> Result<Change> {
+    let fields: Vec<&[u8]> = summary[1..].split_str(" ").collect();
+    let [old_mode, new_mode, old_hash, new_hash, status] = fields[..] else {
+        return Err(Error::new("unexpected answer from git diff-index"));
     };
-    let starts: Vec<usize> = [0]
-        .into_iter()
-        .chain(bytes.find_iter("\nFrom ").filter(is_separator).map(|at| at + 1))
-        .chain([bytes.len()])
-        .collect();
-    starts.windows(2).map(|bounds| &bytes[bounds[0]..bounds[1]]).collect()
+    if status == b"U" {
+        return Err(Error::new(format!("{path} has unresolved conflicts")));
+    }
+    Ok(Change { old: staged_file(path, old_mode, old_hash), new: staged_file(path, new_mode, new_hash) })
+}
+
+/// Returns one side of a staged change, or `None` when that side is absent or a submodule.
+fn staged_file(path: &Path, mode: &[u8], hash: &[u8]) -> Option<File> {
+    let blob = Id::from_hex(hash).ok()?;
+    (!blob.is_null() && mode != SUBMODULE_MODE).then(|| File { path: path.clone(), blob })
 }

@@ -6,7 +6,7 @@ use super::bit_set::BitSet;
 use super::view::Dag;
 use crate::base::error::Result;
 use crate::data::Id;
-use crate::repo::commit_graph::{Generation, NodeIndex};
+use crate::repo::store::{Generation, NodeIndex};
 
 /// A commit that a walk has reached.
 #[derive(Clone, Copy, Debug)]

@@ -15,6 +15,8 @@ mod order;
 mod ranges;
 mod reach;
 mod subgraph;
+#[cfg(test)]
+mod tests;
 mod topology;
 mod view;
 

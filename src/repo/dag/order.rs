@@ -9,7 +9,7 @@ use super::bit_set::BitSet;
 use super::view::{Dag, cycle_error};
 use crate::base::error::Result;
 use crate::data::Id;
-use crate::repo::commit_graph::NodeIndex;
+use crate::repo::store::NodeIndex;
 
 /// What remains to be done for a commit in a depth-first walk.
 enum DepthFirstStep {

@@ -8,7 +8,7 @@ use super::bit_set::BitSet;
 use super::view::{Dag, cycle_error, with_cycle_hint};
 use crate::base::error::Result;
 use crate::data::Id;
-use crate::repo::commit_graph::NodeIndex;
+use crate::repo::store::NodeIndex;
 
 /// A walk by date reads this many more commits once only excluded history is left, in case dates run backwards.
 const EXTRA_COMMITS: usize = 20;

@@ -9,7 +9,7 @@ use super::bit_set::BitSet;
 use super::view::Dag;
 use crate::base::error::Result;
 use crate::data::Id;
-use crate::repo::commit_graph::{Generation, NodeIndex};
+use crate::repo::store::{Generation, NodeIndex};
 
 impl<'r> Dag<'r> {
     /// Tells whether `ancestor` is one of the tips or an ancestor of one.

@@ -8,7 +8,7 @@ use super::topology::Topology;
 use super::view::Dag;
 use crate::base::error::Result;
 use crate::data::Id;
-use crate::repo::Repo;
+use crate::repo::repository::Repo;
 
 /// Some tips and all their ancestors, listed so that every commit comes after its parents.
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use crate::base::error::{Error, Result};
 use crate::data::Id;
-use crate::repo::Repo;
-use crate::repo::commit_graph::NodeIndex;
+use crate::repo::repository::Repo;
+use crate::repo::store::NodeIndex;
 
 /// A repository seen as a graph of commits, with grafts, replacements and shallow boundaries applied.
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ impl<'r> Dag<'r> {
     /// Fails when a walk along one path has passed more commits than are loaded. Such a walk has come round again,
     /// which only grafts and replacements can bring about.
     pub fn check_for_cycle(self, commits_walked: u32) -> Result<()> {
-        if commits_walked as usize > self.repo.graph.len() {
+        if commits_walked as usize > self.repo.graph.seen_count() {
             return Err(with_cycle_hint(cycle_error()));
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Diffs that agree with git's, and lines carried across them.
+//! Diffs that agree with git's, hunk for hunk.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
@@ -7,89 +7,36 @@ pub use gix::diff::blob::Hunk;
 use gix::diff::blob::{Algorithm, Diff, IndentHeuristic, IndentLevel, InternedInput, Token};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::squeeze;
+use super::bytes::{common_prefix, common_suffix, equal_without_whitespace, line_key};
 
-/// Unchanged lines kept around a window, so that a small hunk slides as it would in the whole file.
-const MARGIN: usize = 16;
+/// This many unchanged lines are kept around a window, so that a small hunk slides as it would in the whole file.
+const MARGIN_LINES: usize = 16;
 /// From this many changed lines on, git's alignment depends on how common each line is in the whole file.
 const WHOLE_FILE_FROM: usize = 7;
+/// Git cuts the common end of two files in blocks of this many bytes.
+const TAIL_BLOCK_BYTES: usize = 1024;
+/// Git takes a tab for this many columns when it slides a hunk to where the indentation fits best.
 const TAB_WIDTH: u8 = 8;
 
+/// Whether lines that differ only in whitespace count as different.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Whitespace {
     Counts,
     Ignored,
 }
 
-/// The hunks of `git diff -U0`, or of `git diff -U0 -w`.
+/// Returns the hunks of `git diff -U0`, or of `git diff -U0 -w`.
 pub fn diff(old: &[u8], new: &[u8], whitespace: Whitespace) -> Vec<Hunk> {
     let tail = tail_that_git_drops(old, new);
-    let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
+    let old = &old[..old.len() - tail];
+    let new = &new[..new.len() - tail];
     match whitespace {
         Whitespace::Counts => diff_window(old, new).unwrap_or_else(|| diff_lines(old, new, |line| line)),
-        Whitespace::Ignored => diff_lines(old, new, Squeezed),
+        Whitespace::Ignored => diff_lines(old, new, |line| WhitespaceBlindLine { line }),
     }
 }
 
-/// Diffs only the region that differs. `None` when the whole file could align differently.
-fn diff_window(old: &[u8], new: &[u8]) -> Option<Vec<Hunk>> {
-    let prefix = common_prefix(old, new);
-    let suffix = common_suffix(&old[prefix..], &new[prefix..]);
-    let start = memchr::memrchr_iter(b'\n', &old[..prefix]).nth(MARGIN).map_or(0, |at| at + 1);
-    let kept = memchr::memchr_iter(b'\n', &old[old.len() - suffix..]).nth(MARGIN).map_or(suffix, |at| at + 1);
-    let dropped = suffix - kept;
-    if (start + dropped) * 2 < old.len() {
-        return None;
-    }
-    let mut hunks = diff_lines(&old[start..old.len() - dropped], &new[start..new.len() - dropped], |line| line);
-    let removed: usize = hunks.iter().map(|hunk| hunk.before.len()).sum();
-    let added: usize = hunks.iter().map(|hunk| hunk.after.len()).sum();
-    if removed.max(added) >= WHOLE_FILE_FROM {
-        return None;
-    }
-    let skipped = memchr::memchr_iter(b'\n', &old[..start]).count() as u32;
-    for range in hunks.iter_mut().flat_map(|hunk| [&mut hunk.before, &mut hunk.after]) {
-        *range = range.start + skipped..range.end + skipped;
-    }
-    Some(hunks)
-}
-
-fn diff_lines<'a, Line: Eq + Hash>(old: &'a [u8], new: &'a [u8], key: fn(&'a [u8]) -> Line) -> Vec<Hunk> {
-    let old_lines: Vec<&[u8]> = split_lines(old).collect();
-    let mut tokens = FxHashMap::with_capacity_and_hasher(old_lines.len(), FxBuildHasher);
-    // For each token, its line and where that first stands in the old text.
-    let mut distinct: Vec<(&[u8], usize)> = Vec::with_capacity(old_lines.len());
-    let mut intern = |line: &'a [u8], at: usize| {
-        let token = *tokens.entry(key(line)).or_insert_with(|| {
-            distinct.push((line, at));
-            Token(distinct.len() as u32 - 1)
-        });
-        (token, distinct[token.0 as usize].1)
-    };
-    let before: Vec<Token> = old_lines.iter().enumerate().map(|(at, line)| intern(line, at).0).collect();
-    // Most new lines repeat the next old one, which is cheaper to see than to look up.
-    let (mut after, mut rest, mut next) = (Vec::with_capacity(before.len()), new, 0);
-    while !rest.is_empty() {
-        let repeated = old_lines.get(next).filter(|line| line.ends_with(b"\n") && rest.starts_with(line));
-        let line = repeated.copied().or_else(|| split_lines(rest).next()).unwrap_or(rest);
-        let (token, at) = if repeated.is_some() { (before[next], next) } else { intern(line, usize::MAX) };
-        after.push(token);
-        (rest, next) = (&rest[line.len()..], at.checked_add(1).unwrap_or(next));
-    }
-    let mut diff = Diff::default();
-    diff.compute_with(Algorithm::Myers, &before, &after, distinct.len() as u32);
-    let indent = |token: Token| IndentLevel::for_ascii_line(distinct[token.0 as usize].0.iter().copied(), TAB_WIDTH);
-    diff.postprocess_with(&before, &after, IndentHeuristic::new(indent));
-    diff.hunks().collect()
-}
-
-fn split_lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let unterminated = bytes.last().is_some_and(|&last| last != b'\n');
-    let ends = memchr::memchr_iter(b'\n', bytes).map(|at| at + 1).chain(unterminated.then_some(bytes.len()));
-    ends.scan(0, |start, end| Some(&bytes[std::mem::replace(start, end)..end]))
-}
-
-/// The diff of two sequences of anything, such as tokens.
+/// Returns the diff of two sequences of anything, such as tokens, by the histogram algorithm.
 pub fn diff_sequences<T: Default + Eq + Hash>(old: impl Iterator<Item = T>, new: impl Iterator<Item = T>) -> Vec<Hunk> {
     let mut input = InternedInput::default();
     input.update_before(old);
@@ -99,84 +46,163 @@ pub fn diff_sequences<T: Default + Eq + Hash>(old: impl Iterator<Item = T>, new:
     diff.hunks().collect()
 }
 
-/// Without context lines, git cuts the common end in whole kibibytes and then gives one line back.
+/// Returns the number of bytes at the end that git leaves out of a diff without context lines. It cuts the common end
+/// in whole blocks, and then gives one line back.
 fn tail_that_git_drops(old: &[u8], new: &[u8]) -> usize {
-    let blocks = common_suffix(old, new) / 1024 * 1024;
-    memchr::memchr(b'\n', &old[old.len() - blocks..]).map_or(0, |at| blocks - at - 1)
+    let cut = common_suffix(old, new) / TAIL_BLOCK_BYTES * TAIL_BLOCK_BYTES;
+    memchr::memchr(b'\n', &old[old.len() - cut..]).map_or(0, |newline| cut - newline - 1)
 }
 
-const STRIDE: usize = 128;
+/// Diffs only the region that differs, which is much quicker for a small change to a large file. Returns `None` when
+/// that region is most of the file, or when the whole file could align differently.
+fn diff_window(old: &[u8], new: &[u8]) -> Option<Vec<Hunk>> {
+    let prefix = common_prefix(old, new);
+    let suffix = common_suffix(&old[prefix..], &new[prefix..]);
+    let newline_above = memchr::memrchr_iter(b'\n', &old[..prefix]).nth(MARGIN_LINES);
+    let newline_below = memchr::memchr_iter(b'\n', &old[old.len() - suffix..]).nth(MARGIN_LINES);
+    let head = newline_above.map_or(0, |newline| newline + 1);
+    let tail = newline_below.map_or(0, |newline| suffix - newline - 1);
+    if (head + tail) * 2 < old.len() {
+        return None;
+    }
 
-pub fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let whole = a.chunks_exact(STRIDE).zip(b.chunks_exact(STRIDE)).take_while(|(a, b)| a == b).count() * STRIDE;
-    whole + a[whole..].iter().zip(&b[whole..]).take_while(|(a, b)| a == b).count()
+    let mut hunks = diff_lines(&old[head..old.len() - tail], &new[head..new.len() - tail], |line| line);
+    let removed: usize = hunks.iter().map(|hunk| hunk.before.len()).sum();
+    let added: usize = hunks.iter().map(|hunk| hunk.after.len()).sum();
+    if removed.max(added) >= WHOLE_FILE_FROM {
+        return None;
+    }
+    let lines_above = memchr::memchr_iter(b'\n', &old[..head]).count() as u32;
+    for hunk in &mut hunks {
+        hunk.before = shifted(&hunk.before, lines_above);
+        hunk.after = shifted(&hunk.after, lines_above);
+    }
+    Some(hunks)
 }
 
-fn common_suffix(a: &[u8], b: &[u8]) -> usize {
-    let whole = a.rchunks_exact(STRIDE).zip(b.rchunks_exact(STRIDE)).take_while(|(a, b)| a == b).count() * STRIDE;
-    whole + a.iter().rev().skip(whole).zip(b.iter().rev().skip(whole)).take_while(|(a, b)| a == b).count()
+fn shifted(lines: &Range<u32>, distance: u32) -> Range<u32> {
+    lines.start + distance..lines.end + distance
+}
+
+/// Diffs two texts as git does by default. Two lines are equal when `key_of` gives them equal keys.
+fn diff_lines<'a, Key: Eq + Hash>(old: &'a [u8], new: &'a [u8], key_of: fn(&'a [u8]) -> Key) -> Vec<Hunk> {
+    let old_lines = split_lines(old);
+    let mut interner = LineInterner::new(old_lines.len(), key_of);
+    let old_tokens: Vec<Token> = old_lines.iter().map(|line| interner.intern(line)).collect();
+    let new_tokens = interner.intern_new_text(new, &old_lines, &old_tokens);
+
+    let mut diff = Diff::default();
+    diff.compute_with(Algorithm::Myers, &old_tokens, &new_tokens, interner.distinct_lines.len() as u32);
+    let indent = |token: Token| IndentLevel::for_ascii_line(interner.line_of(token).bytes.iter().copied(), TAB_WIDTH);
+    diff.postprocess_with(&old_tokens, &new_tokens, IndentHeuristic::new(indent));
+    diff.hunks().collect()
+}
+
+/// Returns the lines with their endings.
+fn split_lines(bytes: &[u8]) -> Vec<&[u8]> {
+    let mut lines = Vec::new();
+    let mut start = 0;
+    for newline in memchr::memchr_iter(b'\n', bytes) {
+        lines.push(&bytes[start..=newline]);
+        start = newline + 1;
+    }
+    if start < bytes.len() {
+        lines.push(&bytes[start..]);
+    }
+    lines
+}
+
+/// Returns the first line with its ending.
+fn first_line(bytes: &[u8]) -> &[u8] {
+    memchr::memchr(b'\n', bytes).map_or(bytes, |newline| &bytes[..=newline])
+}
+
+/// Gives equal lines the same number, their *token*, since the diff algorithm compares only numbers.
+struct LineInterner<'a, Key> {
+    key_of: fn(&'a [u8]) -> Key,
+    tokens: FxHashMap<Key, Token>,
+    /// The line that each token stands for.
+    distinct_lines: Vec<DistinctLine<'a>>,
+    /// The number of lines given so far. Those of the old text come first.
+    lines_seen: usize,
+}
+
+/// The first line that was given some token.
+struct DistinctLine<'a> {
+    bytes: &'a [u8],
+    /// Its number in the old text, or a number past the end of that text when only the new text has it.
+    position: usize,
+}
+
+impl<'a, Key: Eq + Hash> LineInterner<'a, Key> {
+    fn new(expected_lines: usize, key_of: fn(&'a [u8]) -> Key) -> Self {
+        Self {
+            key_of,
+            tokens: FxHashMap::with_capacity_and_hasher(expected_lines, FxBuildHasher),
+            distinct_lines: Vec::with_capacity(expected_lines),
+            lines_seen: 0,
+        }
+    }
+
+    fn intern(&mut self, line: &'a [u8]) -> Token {
+        let position = self.lines_seen;
+        self.lines_seen += 1;
+        *self.tokens.entry((self.key_of)(line)).or_insert_with(|| {
+            self.distinct_lines.push(DistinctLine { bytes: line, position });
+            Token(self.distinct_lines.len() as u32 - 1)
+        })
+    }
+
+    /// Returns the tokens of the new text. Most of its lines repeat the old line after the one that was matched last,
+    /// which is cheaper to check than to look up.
+    fn intern_new_text(&mut self, new: &'a [u8], old_lines: &[&[u8]], old_tokens: &[Token]) -> Vec<Token> {
+        let mut tokens = Vec::with_capacity(old_tokens.len());
+        let mut unread = new;
+        let mut expected = 0;
+        while !unread.is_empty() {
+            if let Some(old_line) = old_lines.get(expected)
+                && old_line.ends_with(b"\n")
+                && let Some(rest) = unread.strip_prefix(*old_line)
+            {
+                tokens.push(old_tokens[expected]);
+                expected += 1;
+                unread = rest;
+                continue;
+            }
+            let line = first_line(unread);
+            let token = self.intern(line);
+            tokens.push(token);
+            let position = self.line_of(token).position;
+            if position < old_lines.len() {
+                expected = position + 1;
+            }
+            unread = &unread[line.len()..];
+        }
+        tokens
+    }
+
+    fn line_of(&self, Token(number): Token) -> &DistinctLine<'a> {
+        &self.distinct_lines[number as usize]
+    }
 }
 
 /// A line that equals any line with the same bytes apart from whitespace.
-struct Squeezed<'a>(&'a [u8]);
+struct WhitespaceBlindLine<'a> {
+    line: &'a [u8],
+}
 
-impl PartialEq for Squeezed<'_> {
+impl PartialEq for WhitespaceBlindLine<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 || squeeze(self.0).eq(squeeze(other.0))
+        self.line == other.line || equal_without_whitespace(self.line, other.line)
     }
 }
 
-impl Eq for Squeezed<'_> {}
+impl Eq for WhitespaceBlindLine<'_> {}
 
-impl Hash for Squeezed<'_> {
+impl Hash for WhitespaceBlindLine<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(super::line_key(self.0));
+        state.write_u64(line_key(self.line));
     }
-}
-
-/// Where a line of the new side comes from.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Mapped<'a> {
-    /// Unchanged, from this line of the old side.
-    Kept(u32),
-    Written(&'a Hunk),
-}
-
-pub fn map_back(hunks: &[Hunk], line: u32) -> Mapped<'_> {
-    match hunks[..hunks.partition_point(|hunk| hunk.after.start <= line)].last() {
-        None => Mapped::Kept(line),
-        Some(hunk) if line < hunk.after.end => Mapped::Written(hunk),
-        Some(hunk) => Mapped::Kept(hunk.before.end + (line - hunk.after.end)),
-    }
-}
-
-/// The old lines that became `lines`. An empty range stands for the gap before its start.
-pub fn map_range_back(hunks: &[Hunk], lines: &Range<u32>) -> Range<u32> {
-    let start = match map_back(hunks, lines.start) {
-        Mapped::Kept(line) => line,
-        Mapped::Written(hunk) => hunk.before.start,
-    };
-    if lines.is_empty() {
-        return start..start;
-    }
-    let end = match map_back(hunks, lines.end - 1) {
-        Mapped::Kept(line) => line + 1,
-        Mapped::Written(hunk) => hunk.before.end,
-    };
-    start..end.max(start)
-}
-
-/// The ranges in order, with those that touch or overlap joined.
-pub fn merged(mut ranges: Vec<Range<u32>>) -> Vec<Range<u32>> {
-    ranges.sort_by_key(|lines| lines.start);
-    ranges.dedup_by(|next, kept| {
-        let touches = next.start <= kept.end;
-        if touches {
-            kept.end = kept.end.max(next.end);
-        }
-        touches
-    });
-    ranges
 }
 
 #[cfg(test)]
@@ -200,16 +226,5 @@ mod tests {
     #[test]
     fn whitespace_can_be_ignored() {
         assert_eq!(diff(b"a = 1\r\nb\n", b"  a=1\nb", Whitespace::Ignored), []);
-    }
-
-    #[test]
-    fn lines_and_ranges_cross_a_diff() {
-        let hunks = [Hunk { before: 1..3, after: 1..1 }, Hunk { before: 5..5, after: 3..6 }];
-        assert_eq!(map_back(&hunks, 0), Mapped::Kept(0));
-        assert_eq!(map_back(&hunks, 1), Mapped::Kept(3));
-        assert_eq!(map_back(&hunks, 4), Mapped::Written(&hunks[1]));
-        assert_eq!(map_back(&hunks, 6), Mapped::Kept(5));
-        assert_eq!(map_range_back(&hunks, &(0..5)), 0..5);
-        assert_eq!(map_range_back(&hunks, &(3..6)), 5..5);
     }
 }

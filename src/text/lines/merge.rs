@@ -2,44 +2,75 @@
 
 use std::ops::Range;
 
-use super::{Hunk, Text, Whitespace, diff, diff_sequences};
+use super::diff::{Hunk, Whitespace, diff, diff_sequences};
+use super::text::Text;
 
-/// The merged file, or the lines of `base` where `theirs` changes what `ours` has changed or adjoins.
+/// Some lines of the base, and the bytes that one side puts in their place.
+#[derive(PartialEq)]
+struct LineReplacement<'a> {
+    base_lines: Range<u32>,
+    new_bytes: &'a [u8],
+}
+
+/// Returns the merged file. When there are conflicts, the error holds the lines of `base` where `theirs` changes what
+/// `ours` has changed or adjoins.
 pub fn merge(base: &Text, ours: &Text, theirs: &Text) -> Result<Vec<u8>, Vec<Range<u32>>> {
-    fn lines(text: &Text) -> impl Iterator<Item = &[u8]> {
-        (0..text.len()).map(|line| text.line(line))
-    }
-    let merged = weave(base, [ours, theirs].map(|side| (side, diff_sequences(lines(base), lines(side)))))?;
     // Git aligns by one algorithm or the other, by its version and settings. A clean merge must not hang on that.
-    weave(base, [ours, theirs].map(|side| (side, diff(base.bytes(), side.bytes(), Whitespace::Counts))))?;
+    let replacements = combine(replacements_by_histogram(base, ours), replacements_by_histogram(base, theirs))?;
+    combine(replacements_by_myers(base, ours), replacements_by_myers(base, theirs))?;
+
+    let mut merged = Vec::new();
+    let mut next_line = 0;
+    for replacement in replacements {
+        merged.extend(base.span(next_line..replacement.base_lines.start));
+        merged.extend(replacement.new_bytes);
+        next_line = replacement.base_lines.end;
+    }
+    merged.extend(base.span(next_line..base.len()));
     Ok(merged)
 }
 
-fn weave(base: &Text, sides: [(&Text, Vec<Hunk>); 2]) -> Result<Vec<u8>, Vec<Range<u32>>> {
-    let [(ours, our_hunks), (theirs, their_hunks)] = sides;
-    let mut edits: Vec<(Range<u32>, &[u8])> =
-        our_hunks.iter().map(|hunk| (hunk.before.clone(), ours.span(hunk.after.clone()))).collect();
+fn replacements_by_histogram<'a>(base: &Text, side: &'a Text) -> Vec<LineReplacement<'a>> {
+    replacements_of(diff_sequences(lines_of(base), lines_of(side)), side)
+}
+
+fn replacements_by_myers<'a>(base: &Text, side: &'a Text) -> Vec<LineReplacement<'a>> {
+    replacements_of(diff(base.bytes(), side.bytes(), Whitespace::Counts), side)
+}
+
+fn replacements_of(hunks: Vec<Hunk>, side: &Text) -> Vec<LineReplacement<'_>> {
+    let replacement = |hunk: Hunk| LineReplacement { base_lines: hunk.before, new_bytes: side.span(hunk.after) };
+    hunks.into_iter().map(replacement).collect()
+}
+
+fn lines_of(text: &Text) -> impl Iterator<Item = &[u8]> {
+    (0..text.len()).map(|line| text.line(line))
+}
+
+/// Returns the replacements of both sides in order, with one that both make listed once. The error holds the lines of
+/// each of their replacements that touches a different one of ours.
+fn combine<'a>(
+    ours: Vec<LineReplacement<'a>>,
+    theirs: Vec<LineReplacement<'a>>,
+) -> Result<Vec<LineReplacement<'a>>, Vec<Range<u32>>> {
+    let mut only_theirs = Vec::new();
     let mut conflicts = Vec::new();
-    for hunk in &their_hunks {
-        let edit = (hunk.before.clone(), theirs.span(hunk.after.clone()));
-        let next = our_hunks.partition_point(|other| other.before.end < hunk.before.start);
-        match our_hunks.get(next).filter(|other| other.before.start <= hunk.before.end) {
-            None => edits.push(edit),
-            Some(_) if edits[next] == edit => {}
-            Some(_) => conflicts.push(edit.0),
+    for replacement in theirs {
+        let lines = &replacement.base_lines;
+        let first_not_above = ours.partition_point(|our| our.base_lines.end < lines.start);
+        match ours.get(first_not_above).filter(|our| our.base_lines.start <= lines.end) {
+            None => only_theirs.push(replacement),
+            Some(touching) if *touching == replacement => {}
+            Some(_) => conflicts.push(replacement.base_lines),
         }
     }
     if !conflicts.is_empty() {
         return Err(conflicts);
     }
-    edits.sort_by_key(|(lines, _)| lines.start);
-    let (mut merged, mut next) = (Vec::new(), 0);
-    for (lines, replacement) in edits {
-        merged.extend([base.span(next..lines.start), replacement].concat());
-        next = lines.end;
-    }
-    merged.extend(base.span(next..base.len()));
-    Ok(merged)
+    let mut combined = ours;
+    combined.extend(only_theirs);
+    combined.sort_by_key(|replacement| replacement.base_lines.start);
+    Ok(combined)
 }
 
 #[cfg(test)]

@@ -1,16 +1,20 @@
-//! Lines, diffs and moved blocks. Nothing here knows about repositories.
+//! Lines, diffs and moved blocks. Nothing here knows about repositories. Lines are counted from 0.
 
+mod bytes;
 mod diff;
 mod encoding;
+mod mapping;
 mod merge;
 mod moves;
 mod similarity;
 mod text;
 pub mod unified;
 
-pub use diff::{Hunk, Mapped, Whitespace, common_prefix, diff, diff_sequences, map_back, map_range_back, merged};
+pub use bytes::{common_prefix, hash, indent, is_blank, line_key, squeeze};
+pub use diff::{Hunk, Whitespace, diff, diff_sequences};
 pub use encoding::{BYTE_ORDER_MARK, beyond_encoding};
+pub use mapping::{Mapped, map_back, map_range_back, merged};
 pub use merge::merge;
-pub use moves::{block_weight, line_key};
+pub use moves::block_weight;
 pub use similarity::{Fingerprint, edit_similarity};
-pub use text::{Opaque, Text, hash, indent, is_blank, squeeze};
+pub use text::{Opaque, Text};

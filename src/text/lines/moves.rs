@@ -1,26 +1,35 @@
 //! Recognising a block of lines in another place.
 
-use super::{Text, is_blank, squeeze};
+use super::bytes::{equal_without_whitespace, is_blank};
+use super::text::Text;
 
-/// Lines compared on each side of the line in question.
-const WINDOW: usize = 12;
+/// This many lines that are not blank are compared on each side of the line in question.
+const COMPARED_LINES: usize = 12;
 
-/// A hash of the line without its whitespace.
-pub fn line_key(line: &[u8]) -> u64 {
-    squeeze(line).fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+/// Counts the letters and digits in the longest run of equal lines that goes through a line of a new text and a line
+/// of an old one. By this count git tells whether a moved block is more than a coincidence. Whitespace and blank lines
+/// are ignored, and the run ends at a new line that `is_in_block` refuses.
+pub fn block_weight(
+    (new, new_line): (&Text, u32),
+    (old, old_line): (&Text, u32),
+    is_in_block: impl Fn(u32) -> bool,
+) -> usize {
+    let continues_run = |&(in_new, in_old): &(u32, u32)| {
+        is_in_block(in_new) && equal_without_whitespace(new.line(in_new), old.line(in_old))
+    };
+    let downwards = non_blank(new, new_line..new.len()).zip(non_blank(old, old_line..old.len()));
+    let upwards = non_blank(new, (0..new_line).rev()).zip(non_blank(old, (0..old_line).rev()));
+    let run = downwards.take_while(continues_run).chain(upwards.take_while(continues_run));
+    run.map(|(in_new, _)| count_letters_and_digits(new.line(in_new))).sum()
 }
 
-/// The letters and digits in the longest run of equal lines through the two given ones: git's measure of
-/// whether a block is more than a coincidence. `counts` says which new lines belong to the block.
-pub fn block_weight(new: (&Text, u32), old: (&Text, u32), counts: impl Fn(u32) -> bool) -> usize {
-    fn filled(text: &Text, lines: impl Iterator<Item = u32>) -> impl Iterator<Item = u32> {
-        lines.filter(|&line| !is_blank(text.line(line))).take(WINDOW)
-    }
-    let ((new, new_line), (old, old_line)) = (new, old);
-    let same = |&(a, b): &(u32, u32)| counts(a) && squeeze(new.line(a)).eq(squeeze(old.line(b)));
-    let below = filled(new, new_line..new.len()).zip(filled(old, old_line..old.len())).take_while(same);
-    let above = filled(new, (0..new_line).rev()).zip(filled(old, (0..old_line).rev())).take_while(same);
-    below.chain(above).map(|(line, _)| new.line(line).iter().filter(|byte| byte.is_ascii_alphanumeric()).count()).sum()
+/// Returns the first few of these lines that are not blank.
+fn non_blank(text: &Text, lines: impl Iterator<Item = u32>) -> impl Iterator<Item = u32> {
+    lines.filter(|&line| !is_blank(text.line(line))).take(COMPARED_LINES)
+}
+
+fn count_letters_and_digits(line: &[u8]) -> usize {
+    line.iter().filter(|byte| byte.is_ascii_alphanumeric()).count()
 }
 
 #[cfg(test)]

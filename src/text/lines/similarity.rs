@@ -1,55 +1,80 @@
 //! How alike two files or two lines are.
 
-use super::{hash, squeeze};
+use super::bytes::{hash, squeeze};
 use crate::base::limits;
 
-/// A file as a bag of chunks, which is how git scores renames.
+/// Git cuts a line into chunks of at most this many bytes when it scores a rename.
+const CHUNK_BYTES: usize = 64;
+/// Only this many bytes of each line are compared, since an edit distance takes quadratic time.
+const COMPARED_LINE_BYTES: usize = limits::LINE_BYTES / 8;
+
+/// A file as a bag of short chunks in no order, which is how git scores renames.
 #[derive(Debug)]
 pub struct Fingerprint {
-    /// Each distinct chunk's hash and the bytes it covers, in hash order.
-    chunks: Vec<(u64, usize)>,
-    size: usize,
+    /// The distinct chunks, sorted by their hashes.
+    chunks: Vec<ChunkCount>,
+    file_bytes: usize,
+}
+
+/// One distinct chunk of a file, with the number of bytes that all its occurrences cover.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct ChunkCount {
+    hash: u64,
+    bytes: usize,
+}
+
+impl ChunkCount {
+    /// Counts one occurrence. Both kinds of line ending count as the same single byte.
+    fn of(chunk: &[u8]) -> Self {
+        match chunk.strip_suffix(b"\r\n").or_else(|| chunk.strip_suffix(b"\n")) {
+            Some(content) => Self { hash: hash(content), bytes: content.len() + 1 },
+            // The hash is inverted, to set the chunk apart from the same bytes at the end of a line.
+            None => Self { hash: !hash(chunk), bytes: chunk.len() },
+        }
+    }
 }
 
 impl Fingerprint {
     pub fn new(bytes: &[u8]) -> Self {
         let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-        let mut chunks: Vec<(u64, usize)> = lines
-            .flat_map(|line| line.chunks(64))
-            .map(|chunk| match chunk.strip_suffix(b"\r\n").or_else(|| chunk.strip_suffix(b"\n")) {
-                Some(content) => (hash(content), content.len() + 1),
-                None => (!hash(chunk), chunk.len()),
-            })
-            .collect();
+        let mut chunks: Vec<ChunkCount> = lines.flat_map(|line| line.chunks(CHUNK_BYTES)).map(ChunkCount::of).collect();
         chunks.sort_unstable();
         chunks.dedup_by(|next, kept| {
-            let same = next.0 == kept.0;
-            kept.1 += if same { next.1 } else { 0 };
-            same
+            let is_repeat = next.hash == kept.hash;
+            if is_repeat {
+                kept.bytes += next.bytes;
+            }
+            is_repeat
         });
-        Self { chunks, size: bytes.len() }
+        Self { chunks, file_bytes: bytes.len() }
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.chunks.capacity() * size_of::<(u64, usize)>()
+        self.chunks.capacity() * size_of::<ChunkCount>()
     }
 
-    /// The shared bytes as a share of the larger file.
+    /// Returns the bytes that both files have, as a share of the larger file.
     pub fn similarity(&self, other: &Self) -> f64 {
-        let mut theirs = other.chunks.iter().peekable();
-        let mut shared = 0;
-        for (key, bytes) in &self.chunks {
-            while theirs.next_if(|(other, _)| other < key).is_some() {}
-            shared += theirs.next_if(|(other, _)| other == key).map_or(0, |(_, other)| *bytes.min(other));
+        let mut other_chunks = other.chunks.iter().peekable();
+        let mut shared_bytes = 0;
+        for chunk in &self.chunks {
+            while let Some(other_chunk) = other_chunks.next_if(|other_chunk| other_chunk.hash <= chunk.hash) {
+                if other_chunk.hash == chunk.hash {
+                    shared_bytes += chunk.bytes.min(other_chunk.bytes);
+                }
+            }
         }
-        shared as f64 / self.size.max(other.size).max(1) as f64
+        shared_bytes as f64 / self.file_bytes.max(other.file_bytes).max(1) as f64
     }
 }
 
-/// One minus the edit distance over the longer length, whitespace aside.
-pub fn edit_similarity(a: &[u8], b: &[u8]) -> f64 {
-    let [a, b]: [Vec<u8>; 2] = [a, b].map(|line| squeeze(line).take(limits::LINE_BYTES / 8).collect());
-    1.0 - strsim::generic_levenshtein(&a, &b) as f64 / a.len().max(b.len()).max(1) as f64
+/// Returns how alike two lines are apart from whitespace, from 0 to 1: one minus their edit distance as a share of the
+/// longer line.
+pub fn edit_similarity(left: &[u8], right: &[u8]) -> f64 {
+    let left: Vec<u8> = squeeze(left).take(COMPARED_LINE_BYTES).collect();
+    let right: Vec<u8> = squeeze(right).take(COMPARED_LINE_BYTES).collect();
+    let longer_length = left.len().max(right.len()).max(1);
+    1.0 - strsim::generic_levenshtein(&left, &right) as f64 / longer_length as f64
 }
 
 #[cfg(test)]

@@ -1,24 +1,30 @@
 //! A file's bytes, addressed by line.
 
-use std::hash::Hasher;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-/// Git looks this far into a file for the NUL that makes it binary.
-const BINARY_PROBE: usize = 8000;
+use encoding_rs::{Encoding, UTF_8};
 
-/// Why a file has no lines.
+/// Git looks this many bytes into a file for the NUL that makes it binary.
+const BINARY_PROBE_BYTES: usize = 8000;
+/// The index of lines starts with room for lines of this average length, so that it seldom has to grow.
+const TYPICAL_LINE_BYTES: usize = 24;
+
+/// The reason why a file is not read as lines.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Opaque {
     Binary,
     TooLarge,
 }
 
+/// The content of a file, which can be read by line numbers. The lines are only found when they are first needed.
 #[derive(Debug, Default)]
 pub struct Text {
     bytes: Arc<Vec<u8>>,
-    starts: OnceLock<Vec<u32>>,
+    line_starts: OnceLock<Vec<u32>>,
+    /// The offset of each `"""`.
     triple_quotes: OnceLock<Vec<u32>>,
+    /// This is set when the file cannot be read as lines, and the text is then empty.
     pub opaque: Option<Opaque>,
 }
 
@@ -27,14 +33,18 @@ impl Text {
         Self::shared(Arc::new(bytes))
     }
 
+    /// Makes a text of bytes that a cache holds too, without copying them.
     pub fn shared(bytes: Arc<Vec<u8>>) -> Self {
-        let bytes = super::encoding::from_utf16(&bytes).map_or(bytes, Arc::new);
-        if memchr::memchr(0, &bytes[..bytes.len().min(BINARY_PROBE)]).is_some() {
+        // Git takes UTF-16 for binary, which would end every trail at the commit that converted the file.
+        let bytes = utf16_as_utf8(&bytes).map_or(bytes, Arc::new);
+        let probed = &bytes[..bytes.len().min(BINARY_PROBE_BYTES)];
+        if memchr::memchr(0, probed).is_some() {
             return Self::opaque(Opaque::Binary);
         }
         Self { bytes, ..Self::default() }
     }
 
+    /// Makes the empty text that stands for a file which is not read as lines.
     pub fn opaque(reason: Opaque) -> Self {
         Self { opaque: Some(reason), ..Self::default() }
     }
@@ -43,12 +53,12 @@ impl Text {
         &self.bytes
     }
 
-    /// Where each line starts, and then where the file ends.
-    fn starts(&self) -> &[u32] {
-        self.starts.get_or_init(|| {
-            let mut starts = Vec::with_capacity(self.bytes.len() / 24 + 2);
+    /// Returns the offset at which each line starts, and then that at which the file ends.
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let mut starts = Vec::with_capacity(self.bytes.len() / TYPICAL_LINE_BYTES + 2);
             starts.push(0);
-            starts.extend(memchr::memchr_iter(b'\n', &self.bytes).map(|at| at as u32 + 1));
+            starts.extend(memchr::memchr_iter(b'\n', &self.bytes).map(|newline| newline as u32 + 1));
             if self.bytes.last().is_some_and(|&last| last != b'\n') {
                 starts.push(self.bytes.len() as u32);
             }
@@ -56,53 +66,48 @@ impl Text {
         })
     }
 
+    /// Returns the number of lines.
     pub fn len(&self) -> u32 {
-        self.starts().len() as u32 - 1
+        self.line_starts().len() as u32 - 1
     }
 
-    /// The byte offset of a line; the file's length for any line past the end.
+    /// Returns the offset at which a line starts, which is the file's length for any line past the end.
     pub fn offset(&self, line: u32) -> usize {
-        self.starts()[line.min(self.len()) as usize] as usize
+        self.line_starts()[line.min(self.len()) as usize] as usize
     }
 
+    /// Returns the bytes of these lines, with their endings.
     pub fn span(&self, lines: Range<u32>) -> &[u8] {
         &self.bytes[self.offset(lines.start)..self.offset(lines.end)]
     }
 
-    /// One line with its ending; empty past the end.
+    /// Returns one line with its ending. A line past the end is empty.
     pub fn line(&self, line: u32) -> &[u8] {
         self.span(line..line.saturating_add(1))
     }
 
-    /// How many `"""` start before an offset. An odd number means that a docstring is open there.
+    /// Counts the `"""` that start before an offset. An odd number means that a docstring is open there.
     pub fn triple_quotes_before(&self, offset: usize) -> usize {
-        let find = || memchr::memmem::find_iter(&self.bytes, "\"\"\"").map(|at| at as u32).collect();
-        self.triple_quotes.get_or_init(find).partition_point(|&at| (at as usize) < offset)
+        let quotes = self
+            .triple_quotes
+            .get_or_init(|| memchr::memmem::find_iter(&self.bytes, "\"\"\"").map(|start| start as u32).collect());
+        quotes.partition_point(|&start| (start as usize) < offset)
     }
 
+    /// Returns the line in which the byte at this offset lies.
     pub fn line_at(&self, offset: usize) -> u32 {
-        self.starts().partition_point(|&start| start as usize <= offset) as u32 - 1
+        self.line_starts().partition_point(|&start| start as usize <= offset) as u32 - 1
     }
 }
 
-pub fn is_blank(line: &[u8]) -> bool {
-    line.iter().all(u8::is_ascii_whitespace)
-}
-
-pub fn indent(line: &[u8]) -> usize {
-    line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
-}
-
-/// The bytes that are not whitespace.
-pub fn squeeze(line: &[u8]) -> impl Iterator<Item = u8> + '_ {
-    line.iter().copied().filter(|byte| !byte.is_ascii_whitespace())
-}
-
-/// Unseeded, so that results are the same in every run.
-pub fn hash(bytes: &[u8]) -> u64 {
-    let mut hasher = rustc_hash::FxHasher::default();
-    hasher.write(bytes);
-    hasher.finish()
+/// Converts a file to UTF-8, or returns `None` unless it is valid UTF-16 with a byte order mark.
+fn utf16_as_utf8(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (encoding, mark_length) = Encoding::for_bom(bytes)?;
+    if encoding == UTF_8 {
+        return None;
+    }
+    let decoded = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark_length..])?;
+    Some(decoded.into_owned().into_bytes())
 }
 
 #[cfg(test)]

@@ -1,0 +1,66 @@
+//! The parents and the tree of a commit, as git sees them: with grafts and shallow boundaries applied.
+
+use gix::objs::Kind;
+
+use super::commits::parse_links;
+use super::repository::Repo;
+use super::store::{CommitLinks, CommitRecord, NodeIndex};
+use crate::base::error::Result;
+use crate::data::Id;
+
+impl Repo {
+    pub fn parents(&self, id: Id) -> Result<Vec<Id>> {
+        let links = self.links(self.graph.index(id))?;
+        Ok(links.parents.iter().map(|edge| self.graph.id(edge.parent)).collect())
+    }
+
+    pub fn tree_of(&self, id: Id) -> Result<Id> {
+        Ok(self.links(self.graph.index(id))?.tree)
+    }
+
+    /// Tells whether the clone lacks this commit's parents.
+    pub fn is_shallow_boundary(&self, id: Id) -> bool {
+        // Git lists a true first commit too, when the requested depth reached exactly that far.
+        self.graph.listed_as_shallow().contains(&id) && !self.is_first_commit(id)
+    }
+
+    /// Tells whether the clone lacks the parents of any commit.
+    pub fn is_shallow(&self) -> bool {
+        self.graph.listed_as_shallow().iter().any(|&id| self.is_shallow_boundary(id))
+    }
+
+    /// Tells whether the commit can be read, and names no parent.
+    fn is_first_commit(&self, id: Id) -> bool {
+        let Ok(bytes) = self.read(id, Kind::Commit) else { return false };
+        parse_links(id, &bytes).is_ok_and(|(_, parents)| parents.is_empty())
+    }
+
+    /// Returns the links of a commit, which is read the first time that they are asked for.
+    pub(super) fn links(&self, node: NodeIndex) -> Result<&CommitLinks> {
+        if let Some(links) = self.graph.loaded_links(node) {
+            return Ok(links);
+        }
+        let id = self.graph.id(node);
+        let mut record = self.stored_record(id)?;
+        if let Some(parents) = self.overriding_parents(id) {
+            record.parents = parents.to_vec();
+            // The filter compares the commit with a parent that it no longer has.
+            record.filter = None;
+        }
+        Ok(self.graph.store_links(node, record))
+    }
+
+    /// Reads a commit's own tree and parents, from the commit-graph file where that has them.
+    fn stored_record(&self, id: Id) -> Result<CommitRecord> {
+        if let Some(record) = self.graph.record_in_file(id) {
+            return Ok(record);
+        }
+        let (tree, parents) = parse_links(id, &self.read_start_of_commit(id)?)?;
+        Ok(CommitRecord { tree, parents, generation: self.graph.generation(id), filter: None })
+    }
+
+    /// Returns the parents that a shallow boundary or a graft gives the commit, or `None` when it keeps its own.
+    fn overriding_parents(&self, id: Id) -> Option<&[Id]> {
+        if self.is_shallow_boundary(id) { Some(&[]) } else { self.graph.grafted_parents(id) }
+    }
+}

@@ -1,0 +1,17 @@
+//! Git's files on disk: packs, loose objects, the commit-graph, shallow boundaries and grafts.
+//!
+//! Nothing here runs git or knows about `Repo`, which is made of these parts.
+
+mod bloom;
+mod commit_graph;
+mod commit_graph_file;
+mod delta;
+mod folder_delta;
+mod object_store;
+mod packs;
+
+pub use bloom::PathHashes;
+pub use commit_graph::{CommitGraph, CommitLinks, NodeIndex, ParentEdge};
+pub use commit_graph_file::{CommitGraphFile, CommitRecord, Generation};
+pub use folder_delta::{ChangedFile, ChangedFolder, FolderDelta};
+pub use object_store::ObjectStore;

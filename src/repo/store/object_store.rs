@@ -1,0 +1,168 @@
+//! The objects of a repository, wherever they are stored.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, RwLock};
+
+use gix::objs::{Find, FindHeader, Kind};
+use gix::odb::pack::cache::lru::MemoryCappedHashmap;
+use gix::odb::store::init::{Options, Slots};
+use gix::odb::store::prefix::disambiguate;
+use gix::odb::{HandleArc, Store};
+use rustc_hash::{FxHashMap, FxHashSet};
+use thread_local::ThreadLocal;
+
+use super::packs::{PackReader, RawObject};
+use crate::base::error::{Context, Error, Result};
+use crate::data::Id;
+use crate::repo::config::Config;
+use crate::text::lines::Text;
+
+/// gix gets spare slots for the packs that lazy fetches or a concurrent `git gc` add while we run.
+const PACK_SLOTS: Slots = Slots::AsNeededByDiskState { multiplier: 1.5, minimum: 1024 };
+/// Each thread's cache in gix can be small, since most reads go through the [`PackReader`].
+const GIX_CACHE_BYTES: usize = 8 * 1024 * 1024;
+/// Git never abbreviates a hash to fewer digits than this.
+const FEWEST_DIGITS: usize = 4;
+/// Git abbreviates to at least this many digits unless it is told otherwise.
+const FEWEST_DEFAULT_DIGITS: u32 = 7;
+
+/// Finds objects by their hashes: through our own [`PackReader`] where it can, and else through gix.
+pub struct ObjectStore {
+    pub hash: gix::hash::Kind,
+    packs: PackReader,
+    database: Arc<Store>,
+    /// Each thread has a handle of its own on the database.
+    handles: ThreadLocal<HandleArc>,
+    /// The objects that `git replace` has replaced, for which only gix reads the replacement.
+    replaced: FxHashSet<Id>,
+    /// The blobs of uncommitted changes, which are never written to the repository.
+    in_memory: RwLock<FxHashMap<Id, Arc<Text>>>,
+    /// The remote that promises the objects which a partial clone lacks.
+    pub promisor: Option<String>,
+    /// This is held during a fetch from that remote, so that two threads never fetch the same objects.
+    pub fetch_lock: Mutex<()>,
+    default_digits: OnceLock<usize>,
+}
+
+impl ObjectStore {
+    /// Opens an `objects` folder and its alternates. Each of `replacements` is an object and the one that replaces it.
+    pub fn open(folder: PathBuf, hash: gix::hash::Kind, replacements: Vec<(Id, Id)>, config: &Config) -> Result<Self> {
+        let options = Options { slots: PACK_SLOTS, ..Options::default() };
+        let database = Store::at_opts(folder.clone(), hash, &mut replacements.into_iter(), options)
+            .context(|| "cannot open the object database")?;
+        let mut folders = vec![folder];
+        folders.extend(database.alternate_db_paths().unwrap_or_default());
+        Ok(Self {
+            hash,
+            packs: PackReader::open(&folders, hash),
+            replaced: database.replacements().map(|(replaced, _)| replaced).collect(),
+            database: Arc::new(database),
+            handles: ThreadLocal::new(),
+            in_memory: RwLock::default(),
+            promisor: config.promisor_remote()?.map(str::to_owned),
+            fetch_lock: Mutex::default(),
+            default_digits: OnceLock::new(),
+        })
+    }
+
+    pub fn has_same_replacements(&self, other: &Self) -> bool {
+        self.database.replacements().eq(other.database.replacements())
+    }
+
+    fn handle(&self) -> &HandleArc {
+        self.handles.get_or(|| {
+            self.database.to_cache_arc().with_pack_cache(|| Box::new(MemoryCappedHashmap::new(GIX_CACHE_BYTES)))
+        })
+    }
+
+    /// Returns the kind and the size of an object, or `None` when the repository lacks it.
+    pub fn header(&self, id: Id) -> Result<Option<gix::objs::Header>> {
+        self.handle().try_header(&id).map_err(|cause| corrupt(id, &cause))
+    }
+
+    /// Returns an object, which may be of another kind than expected, or `None` when the repository lacks it.
+    pub fn read(&self, id: Id, expected: Kind) -> Result<Option<RawObject>> {
+        if let Some(object) = self.read_packed(id, expected) {
+            return Ok(Some(object));
+        }
+        let mut buffer = Vec::new();
+        let object = self.handle().try_find(&id, &mut buffer).map_err(|cause| corrupt(id, &cause))?;
+        Ok(object.map(|object| RawObject { kind: object.kind, bytes: Arc::new(object.data.to_vec()) }))
+    }
+
+    /// Returns an object if the fast path has it. That path never reads one beyond the limit on the size of files.
+    pub fn read_packed(&self, id: Id, expected: Kind) -> Option<RawObject> {
+        if self.replaced.contains(&id) { None } else { self.packs.read(id, expected) }
+    }
+
+    /// Returns a commit as far as its last parent, if the fast path has it.
+    pub fn read_start_of_packed_commit(&self, id: Id) -> Option<Vec<u8>> {
+        if self.replaced.contains(&id) { None } else { self.packs.read_start_of_commit(id) }
+    }
+
+    pub fn hold_in_memory(&self, blob: Id, text: Text) {
+        self.in_memory.write().expect("no holder panics").insert(blob, Arc::new(text));
+    }
+
+    pub fn held_in_memory(&self, blob: Id) -> Option<Arc<Text>> {
+        self.in_memory.read().expect("no holder panics").get(&blob).cloned()
+    }
+
+    /// Returns the objects whose hashes start with these digits.
+    pub fn starting_with(&self, digits: &str) -> Vec<Id> {
+        self.parse_prefix(digits).map(|prefix| look_up_prefix(self.handle(), prefix)).unwrap_or_default()
+    }
+
+    /// Works like [`Self::starting_with`] at a tenth of the cost. It overlooks a loose object that shares the digits
+    /// with a packed one, and a pack that has only just come.
+    pub fn quickly_starting_with(&self, digits: &str) -> Vec<Id> {
+        let Some(prefix) = self.parse_prefix(digits) else { return Vec::new() };
+        let packed = self.packs.starting_with(prefix);
+        if !packed.is_empty() {
+            return packed;
+        }
+        let mut handle = self.handle().clone();
+        handle.refresh_never();
+        look_up_prefix(&handle, prefix)
+    }
+
+    fn parse_prefix(&self, digits: &str) -> Option<gix::hash::Prefix> {
+        let full_length = self.hash.len_in_hex();
+        if digits.len() > full_length {
+            return None;
+        }
+        let padded = Id::from_hex(format!("{digits:0<full_length$}").as_bytes()).ok()?;
+        gix::hash::Prefix::new(&padded, digits.len()).ok()
+    }
+
+    /// Returns the shortest unambiguous form of a hash that has at least this many digits.
+    pub fn abbreviate(&self, id: Id, least_digits: usize) -> String {
+        let least_digits = least_digits.clamp(FEWEST_DIGITS, id.kind().len_in_hex());
+        let candidate = disambiguate::Candidate::new(id, least_digits).ok();
+        let unique = candidate.and_then(|candidate| self.handle().disambiguate_prefix(candidate).ok()?);
+        id.to_hex_with_len(unique.map_or(least_digits, |prefix| prefix.hex_len())).to_string()
+    }
+
+    /// Returns the number of digits to which git abbreviates hashes here. Collisions become likely at twice as many
+    /// bits as the count of objects has, and a digit holds four.
+    pub fn default_digits(&self) -> usize {
+        *self.default_digits.get_or_init(|| {
+            let object_count = self.handle().packed_object_count().unwrap_or(0);
+            let bits_of_count = u64::BITS - object_count.leading_zeros();
+            bits_of_count.div_ceil(2).max(FEWEST_DEFAULT_DIGITS) as usize
+        })
+    }
+}
+
+fn look_up_prefix(handle: &HandleArc, prefix: gix::hash::Prefix) -> Vec<Id> {
+    let mut ids = HashSet::new();
+    // An unreadable index leaves the set empty, and fails loudly wherever an object is needed.
+    let _ = handle.lookup_prefix(prefix, Some(&mut ids));
+    ids.into_iter().collect()
+}
+
+fn corrupt(id: Id, cause: &dyn Display) -> Error {
+    Error::damaged(format!("object {id} is corrupt: {cause}")).hint("run 'git fsck' to see what is damaged")
+}

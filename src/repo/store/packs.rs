@@ -1,0 +1,217 @@
+//! The fast path into pack files.
+//!
+//! History is stored as chains of deltas, and a walk asks for one link after another. gix's object database keeps only
+//! the end of each chain that it resolves, for one thread, and inflates the chain's base every time. Keeping every link,
+//! for all threads, halves the cost of a batch. Anything unusual is left to the object database, errors included.
+
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gix::objs::Kind;
+use gix::odb::pack::Bundle;
+use gix::odb::pack::data::Entry;
+use gix::odb::pack::data::entry::Header;
+use sirocco::inflate::Decoder;
+
+use super::delta::apply_delta;
+use crate::base::limits;
+use crate::data::Id;
+use crate::repo::memo::Memo;
+
+/// Only this many of the largest packs are searched here, since a search may have to try the index of each.
+const MOST_PACKS: usize = 16;
+/// After this many guesses at the place of a hash in an index, a binary search takes over.
+const MOST_GUESSES: usize = 12;
+/// Git writes chains of at most 4095 deltas, so a longer one is damaged and may never end.
+const LONGEST_CHAIN: usize = 4096;
+const TREE_CACHE_MEBIBYTES: u64 = 12;
+const OTHER_CACHE_MEBIBYTES: u64 = 48;
+
+/// An object of any kind, inflated and with its deltas applied.
+#[derive(Clone)]
+pub struct RawObject {
+    pub kind: Kind,
+    pub bytes: Arc<Vec<u8>>,
+}
+
+/// The place of an entry: the number of its pack in [`PackReader`], and its offset there.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct PackLocation {
+    pack: usize,
+    offset: u64,
+}
+
+/// Reads objects from a repository's largest packs. Where it returns `None`, the caller must ask gix.
+pub struct PackReader {
+    packs: Vec<Bundle>,
+    /// Trees have a cache of their own. A walk is done with one almost at once, so they must not push the rest out.
+    trees: Memo<PackLocation, RawObject>,
+    other_objects: Memo<PackLocation, RawObject>,
+}
+
+impl PackReader {
+    pub fn open(object_folders: &[PathBuf], hash: gix::hash::Kind) -> Self {
+        let indices = largest_pack_indices(object_folders);
+        let heap_bytes = |object: &RawObject| object.bytes.capacity();
+        Self {
+            packs: indices.iter().filter_map(|index| Bundle::at(index, hash).ok()).collect(),
+            trees: Memo::new(TREE_CACHE_MEBIBYTES, heap_bytes),
+            other_objects: Memo::new(OTHER_CACHE_MEBIBYTES, heap_bytes),
+        }
+    }
+
+    /// Returns the objects whose hashes start with the prefix, once for each pack that holds them.
+    pub fn starting_with(&self, prefix: gix::hash::Prefix) -> Vec<Id> {
+        let mut ids = Vec::new();
+        for pack in &self.packs {
+            let mut positions = 0..0;
+            pack.index.lookup_prefix(prefix, Some(&mut positions));
+            ids.extend(positions.map(|position| pack.index.oid_at_index(position).to_owned()));
+        }
+        ids
+    }
+
+    /// Returns the first bytes of a commit, which hold its tree and all its parents. Returns `None` for a commit that
+    /// is stored as a delta or has more than two parents.
+    pub fn read_start_of_commit(&self, id: Id) -> Option<Vec<u8>> {
+        const NEXT_FIELD: &[u8] = b"\nauthor ";
+        /// These are the lines of the tree and of two parents.
+        const LINE_COUNT: usize = 3;
+
+        let location = self.locate(id)?;
+        let pack = &self.packs[location.pack];
+        let entry = pack.pack.entry(location.offset).ok().filter(|entry| entry.header == Header::Commit)?;
+        let longest_line = "parent \n".len() + id.kind().len_in_hex();
+        let mut bytes = vec![0; LINE_COUNT * longest_line + NEXT_FIELD.len()];
+        let inflated = inflate_into(&mut bytes, pack, &entry)?;
+        bytes.truncate(inflated.length);
+        memchr::memmem::find(&bytes, NEXT_FIELD).is_some().then_some(bytes)
+    }
+
+    /// Reads an object, and caches every link of its chain of deltas. `expected` only chooses the cache.
+    pub fn read(&self, id: Id, expected: Kind) -> Option<RawObject> {
+        let cache = if expected == Kind::Tree { &self.trees } else { &self.other_objects };
+        let mut location = self.locate(id)?;
+        let pack = &self.packs[location.pack];
+
+        // Go down the chain to an object that is cached or stored whole.
+        let mut deltas: Vec<(PackLocation, Entry)> = Vec::new();
+        let mut object = loop {
+            if let Some(cached) = cache.get(&location) {
+                break cached;
+            }
+            if deltas.len() >= LONGEST_CHAIN {
+                return None;
+            }
+            let entry = pack.pack.entry(location.offset).ok()?;
+            let base_offset = match entry.header {
+                Header::OfsDelta { base_distance } => entry.checked_base_pack_offset(base_distance)?,
+                Header::RefDelta { base_id } => offset_in(pack, base_id)?,
+                whole => {
+                    let base = RawObject { kind: whole.as_kind()?, bytes: Arc::new(inflate(pack, &entry)?) };
+                    cache.insert(location, base.clone());
+                    break base;
+                }
+            };
+            deltas.push((location, entry));
+            location.offset = base_offset;
+        };
+
+        for (location, entry) in deltas.iter().rev() {
+            object.bytes = Arc::new(apply_delta(&object.bytes, &inflate(pack, entry)?)?);
+            cache.insert(*location, object.clone());
+        }
+        Some(object)
+    }
+
+    fn locate(&self, id: Id) -> Option<PackLocation> {
+        let mut packs = self.packs.iter().enumerate();
+        packs.find_map(|(number, pack)| Some(PackLocation { pack: number, offset: offset_in(pack, id)? }))
+    }
+}
+
+/// Returns the index files of the packs with the most objects, largest first.
+fn largest_pack_indices(object_folders: &[PathBuf]) -> Vec<PathBuf> {
+    let mut sizes_and_paths = Vec::new();
+    for folder in object_folders {
+        let Ok(files) = std::fs::read_dir(folder.join("pack")) else { continue };
+        for file in files.flatten() {
+            if file.path().extension().is_some_and(|extension| extension == "idx")
+                && let Ok(metadata) = file.metadata()
+            {
+                sizes_and_paths.push((metadata.len(), file.path()));
+            }
+        }
+    }
+    sizes_and_paths.sort_unstable();
+    sizes_and_paths.into_iter().rev().take(MOST_PACKS).map(|(_, path)| path).collect()
+}
+
+/// Returns the offset of an object in a pack, or `None` when the pack lacks it. Hashes are spread evenly, so guessing
+/// the place from the hash reaches it with fewer reads of cold memory than a binary search does.
+fn offset_in(pack: &Bundle, id: Id) -> Option<u64> {
+    let index = &pack.index;
+    let object_count = i64::from(index.num_objects());
+    let mut remaining = 0..object_count;
+    let mut guess = expected_entries(leading_bits(&id), object_count);
+    for _ in 0..MOST_GUESSES {
+        if remaining.is_empty() {
+            return None;
+        }
+        guess = guess.clamp(remaining.start, remaining.end - 1);
+        let guessed_id = index.oid_at_index(guess as u32);
+        match guessed_id.cmp(&id) {
+            Ordering::Equal => return Some(index.pack_offset_at_index(guess as u32)),
+            Ordering::Less => remaining.start = guess + 1,
+            Ordering::Greater => remaining.end = guess,
+        }
+        guess += expected_entries(leading_bits(&id) - leading_bits(guessed_id), object_count);
+    }
+    index.lookup(id).map(|position| index.pack_offset_at_index(position))
+}
+
+/// Returns the first 32 bits of a hash as a number.
+fn leading_bits(id: &gix::oid) -> i64 {
+    id.as_bytes().first_chunk().map_or(0, |bytes| u32::from_be_bytes(*bytes).into())
+}
+
+/// Returns how many entries of an index should lie between two hashes whose leading bits differ by this much.
+fn expected_entries(difference: i64, object_count: i64) -> i64 {
+    ((i128::from(difference) * i128::from(object_count)) >> u32::BITS) as i64
+}
+
+/// Returns the content of an entry, or `None` when it is damaged or too large.
+fn inflate(pack: &Bundle, entry: &Entry) -> Option<Vec<u8>> {
+    let size = usize::try_from(entry.decompressed_size).ok().filter(|&size| size <= limits::FILE_BYTES)?;
+    let mut bytes = vec![0; size];
+    let inflated = inflate_into(&mut bytes, pack, entry)?;
+    (inflated.is_complete && inflated.length == size).then_some(bytes)
+}
+
+/// How far the inflating of an entry got.
+struct Inflated {
+    length: usize,
+    /// Tells whether the stream ended and matched its checksum.
+    is_complete: bool,
+}
+
+thread_local! {
+    /// Making a decoder costs more than inflating most entries does, so each thread keeps one.
+    static DECODER: RefCell<Box<Decoder>> = RefCell::new(Box::new(Decoder::new(sirocco::Format::Zlib)));
+}
+
+/// Inflates as much of an entry as fits the buffer. Returns `None` when the stream is damaged.
+fn inflate_into(buffer: &mut [u8], pack: &Bundle, entry: &Entry) -> Option<Inflated> {
+    let stream = pack.pack.entry_slice(entry.data_offset..pack.pack.pack_end() as u64)?;
+    DECODER.with_borrow_mut(|decoder| {
+        decoder.reset();
+        let is_all_input = true;
+        let progress = decoder.decompress(stream, buffer, is_all_input).ok()?;
+        Some(Inflated { length: progress.output.len(), is_complete: progress.done })
+    })
+}
+
+#[cfg(test)]
+mod tests;
