@@ -1,30 +1,42 @@
-//! What a commit message says about other commits and about issues.
+//! Reads what a commit message says about other commits, pull requests and issues.
+//!
+//! Everything here is a function of the text alone. Nothing looks in the repository, so a hash that is returned may be
+//! of no commit, and the caller has to resolve it.
+//!
+//! - `named_commits` is the main parser. It finds each hash in a message, and `relation` decides whether the message
+//!   reverts that commit, blames it, is a copy of it or only mentions it. `phrases` and `faults` hold the English by
+//!   which that is decided.
+//! - `trailers` reads `Fixes:` lines strictly, so that `--check` can say what is wrong with one.
+//! - `pull_requests` and `reviewers` read what forges such as GitHub and Gerrit write into a message.
+//! - `issues` finds the issues that a message cites, and `trackers` tells whose issues they are.
+//! - `subjects` reads and compares quoted subjects, and `titles` gives the keys that all copies of a commit share.
+//! - `words` reduces prose and identifiers to word stems, so that a message can be compared with code.
+//! - `scrub` takes out of a message whatever could name its culprit, for a blind evaluation.
 
-mod claims;
+mod faults;
+mod issues;
+mod lazy_regex;
+mod named_commits;
 mod phrases;
-mod references;
-mod requests;
+mod pull_requests;
+mod relation;
+mod reviewers;
 mod scrub;
 mod subjects;
 mod titles;
+mod trackers;
 mod trailers;
 mod words;
 
-pub use claims::{Claims, is_reapply, may_name_pick_or_revert};
-pub use references::{Citation, Project, citations, issue_references, issue_references_within};
-pub use requests::{Landing, LandingKind, blamed_requests, landings, reviewers};
+pub use issues::{Citation, citations, issue_references, issue_references_within};
+pub(crate) use lazy_regex::pattern;
+pub use named_commits::{Claims, is_reapply};
+pub use pull_requests::{Landing, LandingKind, blamed_requests, landings};
+pub use relation::may_name_pick_or_revert;
+pub use reviewers::reviewers;
 pub use scrub::scrub;
 pub use subjects::{Quotation, is_same_subject, quotes_subject};
 pub use titles::{change_ids, title_key};
+pub use trackers::Project;
 pub use trailers::{Target, TrailerLine, followed_up, trailer_lines};
 pub use words::{Words, stem};
-
-/// A regular expression of ours, compiled on first use.
-macro_rules! pattern {
-    ($source:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("the pattern is valid"));
-        &*PATTERN
-    }};
-}
-pub(crate) use pattern;

@@ -1,76 +1,53 @@
-//! The turns of phrase by which a message blames, or reverts, whatever it names next.
+//! Recognises the turns of phrase by which a message blames or reverts a commit or a pull request.
+//!
+//! A *name* here is a hash or a number such as `#12`. The words before it are read by [`PrecedingWords`], and those
+//! after it by the functions below that type.
 
-/// Bytes on each side of a name that are read.
-const REACH: usize = 300;
+use super::faults::{AFTER_A_MAIN_NOUN, AUXILIARIES, speak_of_a_fault};
 
-#[rustfmt::skip]
-const FAULTS: &[&str] = &[
-    "breakage", "bug", "corruption", "crash", "deadlock", "defect", "deref", "dereference", "error", "exception", "failure", "fault",
-    "flakiness", "flaw", "free", "hang", "inconsistency", "issue", "leak", "mismatch", "mistake", "npe", "omission", "one",
-    "overflow", "oversight", "panic", "problem", "race", "regression", "segfault", "slowdown", "typo", "underflow",
-    "vulnerability", "warning",
-];
-/// After these, a fault's noun is the head of its phrase; in "error handling" it is not.
-#[rustfmt::skip]
-const AFTER_A_HEAD: &[&str] = &[
-    "about", "after", "at", "between", "condition", "during", "for", "from", "here", "if", "in", "of", "on", "that", "when", "where",
-    "which", "while", "with",
-];
-#[rustfmt::skip]
-const AUXILIARIES: &[&str] = &[
-    "accidentally", "actually", "all", "also", "apparently", "appears", "are", "be", "been", "both", "first", "got", "had",
-    "has", "have", "i", "inadvertently", "initially", "is", "likely", "may", "might", "most", "originally", "possibly",
-    "probably", "re", "recently", "seems", "to", "unintentionally", "was", "we", "were",
-];
-/// What may stand between a phrase and the name that it leads to.
+/// Only so many bytes on each side of a name are read, which bounds the work for each name in a long message.
+const BYTES_READ: usize = 300;
+/// A denial counts within so many words before the verb, as in "instead of simply reverting".
+const REACH_OF_A_DENIAL: usize = 3;
+/// So many words after a name can hold its verb and a short object, as in "introduced a null pointer dereference".
+const FOLLOWING_WORDS_READ: usize = 6;
+
+/// These words may stand between a phrase and the name that it leads to, as in "caused by the commit abc1234".
 const FILLERS: &[&str] = &["commit", "commits", "the", "pr", "mr", "pull", "merge", "request", "gh", ""];
 
-fn is_fault(word: &str) -> bool {
-    let word = word.trim_end_matches(',');
-    let noun = word.rsplit('-').next().unwrap_or(word);
-    let singular = [Some(noun), noun.strip_suffix('s'), noun.strip_suffix("es")];
-    // "One" and "free" are faults only as the end of "off-by-one" and "double-free".
-    singular.into_iter().flatten().any(|noun| FAULTS.contains(&noun))
-        && !matches!(word, "one" | "ones" | "free" | "frees")
-}
-
-/// The words before a name, in lower case, with their commas and without fillers at the end.
-pub(super) struct Lead {
+/// The words that lead up to a name, in lower case and with their commas.
+pub(super) struct PrecedingWords {
+    /// The name's own sentence up to the name, without the fillers and links at its end.
     sentence: Vec<String>,
-    /// The sentence before, or else the subject.
-    previous: Vec<String>,
-    /// The name's own line, as it is written.
+    /// The sentence before that, or else the subject. It tells what an "it" refers to.
+    previous_sentence: Vec<String>,
+    /// The name's own line up to the name, with all its punctuation.
     line: String,
 }
 
-impl Lead {
-    pub fn before(text: &str) -> Self {
-        let text = text[text.ceil_char_boundary(text.len().saturating_sub(REACH))..].to_ascii_lowercase();
-        let ends_sentence = |at: usize| {
-            let rest = &text.as_bytes()[at..];
-            matches!(
-                rest,
-                [b'.' | b'!' | b'?' | b';', b' ' | b'\n' | b'\r', ..] | [b'\n', b'\n', ..] | [b'\n', b'\r', b'\n', ..]
-            )
-        };
-        let mut ends = (0..text.len()).rev().filter(|&at| ends_sentence(at)).map(|at| at + 1);
-        let start = ends.next().unwrap_or(0);
-        let previous = ends.map(|from| words(&text[from..start])).find(|words| !words.is_empty());
-        let mut sentence = words(&text[start..]);
+impl PrecedingWords {
+    /// Reads the end of `text`, which is the message up to the name.
+    pub fn read(text: &str) -> Self {
+        let text = text[text.ceil_char_boundary(text.len().saturating_sub(BYTES_READ))..].to_ascii_lowercase();
+        let mut sentence_starts =
+            (0..text.len()).rev().filter(|&offset| ends_a_sentence(&text.as_bytes()[offset..])).map(|end| end + 1);
+        let start = sentence_starts.next().unwrap_or(0);
+        let previous_sentence = sentence_starts
+            .map(|earlier_start| split_into_words(&text[earlier_start..start]))
+            .find(|words| !words.is_empty())
+            .unwrap_or_else(|| split_into_words(&text[..start]));
+
+        let mut sentence = split_into_words(&text[start..]);
+        while sentence.last().is_some_and(|word| FILLERS.contains(&word.as_str()) || word.contains("://")) {
+            sentence.pop();
+        }
         let line = text.rsplit('\n').next().unwrap_or_default().to_owned();
-        let is_filler = |word: &&String| FILLERS.contains(&word.as_str()) || word.contains("://");
-        let fillers = sentence.iter().rev().take_while(is_filler).count();
-        sentence.truncate(sentence.len() - fillers);
-        Self { sentence, previous: previous.unwrap_or_else(|| words(&text[..start])), line }
+        Self { sentence, previous_sentence, line }
     }
 
-    fn tail(&self) -> Vec<&str> {
-        self.sentence.iter().map(String::as_str).collect()
-    }
-
-    /// Phrases that can only blame.
-    pub fn blames_firmly(&self) -> bool {
-        match self.tail()[..] {
+    /// Tells whether the words end in a phrase that can only blame, such as "regression from" or "bisected to".
+    pub fn blame_firmly(&self) -> bool {
+        match as_strs(&self.sentence)[..] {
             [
                 ..,
                 "regression" | "regressions" | "regressed" | "breakage",
@@ -81,123 +58,155 @@ impl Lead {
             | [.., "bisected", "down", "to"]
             | [.., "fix" | "fixes" | "fixed", "regression"]
             | [.., "fix" | "fixes" | "fixed", "a" | "the", "regression"] => true,
-            [ref thing @ .., "introduced" | "reintroduced" | "re-introduced", "in" | "by" | "with" | "since"] => {
-                self.speaks_of_a_fault(thing)
+            [ref before_verb @ .., "introduced" | "reintroduced" | "re-introduced", "in" | "by" | "with" | "since"] => {
+                self.is_a_fault_introduced(before_verb)
             }
             _ => false,
         }
     }
 
-    /// Before a hash these blame too; before a number they may only cite the report.
-    pub fn blames(&self) -> bool {
+    /// Tells whether the words blame a hash that follows. That takes in weaker phrases such as "the bug in", which
+    /// before a number may only cite the report.
+    pub fn blame_a_hash(&self) -> bool {
         let is_plain_fault = |word: &str| matches!(word, "bug" | "issue" | "problem" | "leak" | "crash");
-        match self.tail()[..] {
+        match as_strs(&self.sentence)[..] {
             [.., fault, "added", "in"] if is_plain_fault(fault) || fault == "regression" => true,
             [.., fault, "from" | "in" | "since" | "by" | "with" | "of"] if is_plain_fault(fault) => true,
-            _ => self.blames_firmly(),
+            _ => self.blame_firmly(),
         }
     }
 
-    /// Features are introduced too: "the flag was introduced in …" is history.
-    fn speaks_of_a_fault(&self, words: &[&str]) -> bool {
-        let thing = &words[..words.len() - words.iter().rev().take_while(|word| AUXILIARIES.contains(word)).count()];
-        let is_main_clause = thing.len() < words.len() && !matches!(thing.last(), Some(&"that" | &"which"));
-        let clause = match thing.split_last() {
-            Some((_, rest)) if is_main_clause => {
-                &thing[rest.iter().rposition(|word| word.ends_with(',')).map_or(0, |at| at + 1)..]
-            }
-            _ => thing,
-        };
-        match clause {
+    /// Tells from the words before "introduced" whether a fault was introduced. Features are introduced too, and
+    /// "the flag was introduced in …" only tells history.
+    fn is_a_fault_introduced(&self, before_verb: &[&str]) -> bool {
+        let auxiliaries = before_verb.iter().rev().take_while(|word| AUXILIARIES.contains(word)).count();
+        let mut subject = &before_verb[..before_verb.len() - auxiliaries];
+        // "Introduced" is the main verb in "the flag was introduced", but not in "fix the test that was introduced".
+        let is_main_verb = auxiliaries > 0 && !matches!(subject.last(), Some(&"that" | &"which"));
+        // An opening clause, as in "to avoid a crash, this flag was introduced", is no part of the subject.
+        if is_main_verb
+            && let Some((_, before_last)) = subject.split_last()
+            && let Some(comma) = before_last.iter().rposition(|word| word.ends_with(','))
+        {
+            subject = &subject[comma + 1..];
+        }
+        match subject {
             [] | ["this"] => true,
-            ["it" | "they" | "that" | "these"] => {
-                has_a_fault(&self.previous.iter().map(String::as_str).collect::<Vec<_>>())
-            }
-            _ => has_a_fault(clause) || (!is_main_clause && clause.iter().any(|word| matches!(*word, "fix" | "fixes"))),
+            ["it" | "they" | "that" | "these"] => speak_of_a_fault(&as_strs(&self.previous_sentence)),
+            _ if speak_of_a_fault(subject) => true,
+            _ => !is_main_verb && subject.iter().any(|word| matches!(*word, "fix" | "fixes")),
         }
     }
 
-    /// `Fix <hash>`, as a subject, a line of its own, or after "this".
-    pub fn says_fix(&self) -> bool {
-        let Some((before, verb)) = self.line.rsplit_once("fix") else { return false };
-        let verb: Vec<&str> = verb
+    /// Tells whether the words end in the verb "fix", as in "Fix <hash>", "Fixup for <hash>" or "This fixes <hash>".
+    pub fn say_fix(&self) -> bool {
+        let Some((before_fix, after_fix)) = self.line.rsplit_once("fix") else { return false };
+        // The first of these is the rest of the verb itself, such as the "es" of "fixes".
+        let ending: Vec<&str> = after_fix
             .split(' ')
             .filter(|word| !word.contains("://"))
             .flat_map(|word| word.split(['-', '`', ':', '!']))
             .filter(|word| !FILLERS.contains(word))
             .collect();
-        let before = before.strip_suffix("bug").or(before.strip_suffix("hot")).unwrap_or(before);
-        // After any other word, as in "the recent fix", it is a noun.
-        let opens = !before.trim_end().ends_with(char::is_alphanumeric)
-            || matches!(
-                before.rsplit(' ').nth(1).filter(|_| before.ends_with(' ')),
-                Some("this" | "it" | "also" | "and" | "which")
-            );
-        opens && matches!(verb[..], [] | ["es" | "ed" | "ing" | "up" | "for"] | ["es" | "up", "up" | "for"])
+        let before_fix = before_fix.strip_suffix("bug").or(before_fix.strip_suffix("hot")).unwrap_or(before_fix);
+        can_precede_a_verb(before_fix)
+            && matches!(ending[..], [] | ["es" | "ed" | "ing" | "up" | "for"] | ["es" | "up", "up" | "for"])
     }
 
-    /// "This reverts", but not "instead of reverting".
-    pub fn reverts(&self) -> bool {
-        let words = self.tail();
-        let Some((&("revert" | "reverts" | "reverting"), before)) = words.split_last() else { return false };
-        let denies = |word: &&str| {
-            word.ends_with("n't")
-                || matches!(*word, "not" | "never" | "cannot" | "instead" | "than" | "without" | "could" | "avoid")
-        };
-        !before.iter().rev().take(3).any(denies)
+    /// Tells whether the words end as "this reverts" does, and not as "instead of reverting" does.
+    pub fn say_revert(&self) -> bool {
+        let words = as_strs(&self.sentence);
+        let Some((&("revert" | "reverts" | "reverting"), before_verb)) = words.split_last() else { return false };
+        !before_verb.iter().rev().take(REACH_OF_A_DENIAL).any(|word| is_denial(word))
     }
 }
 
-fn has_a_fault(words: &[&str]) -> bool {
-    let is_head = |at: usize| {
-        words[at].ends_with(',')
-            || words.get(at + 1).is_none_or(|next| AFTER_A_HEAD.contains(next) || AUXILIARIES.contains(next))
-    };
-    (0..words.len()).any(|at| is_fault(words[at]) && is_head(at))
+/// Tells whether "fix" is a verb after this start of a line. After most words, as in "the recent fix", it is a noun.
+fn can_precede_a_verb(start_of_line: &str) -> bool {
+    if !start_of_line.trim_end().ends_with(char::is_alphanumeric) {
+        return true;
+    }
+    let last_word = start_of_line.strip_suffix(' ').and_then(|words| words.rsplit(' ').next());
+    matches!(last_word, Some("this" | "it" | "also" | "and" | "which"))
 }
 
-fn words(text: &str) -> Vec<String> {
-    let bare = |word: &str| word.trim_matches(|c: char| !c.is_alphanumeric() && c != ',').to_owned();
-    text.split_whitespace().map(bare).filter(|word| !word.is_empty()).collect()
+fn is_denial(word: &str) -> bool {
+    word.ends_with("n't")
+        || matches!(word, "not" | "never" | "cannot" | "instead" | "than" | "without" | "could" | "avoid")
 }
 
-/// What follows a name, past any subject in brackets: "… broke the build", "… introduced a memory leak".
-pub(super) fn is_blamed_by(sequel: &str) -> bool {
-    let sequel = sequel[..sequel.floor_char_boundary(REACH)].to_ascii_lowercase();
-    let sequel = sequel.trim_start_matches('`');
-    let closings = sequel.match_indices(')').map(|(at, _)| at + 1).filter(|_| sequel.trim_start().starts_with('('));
-    [0].into_iter().chain(closings).map(|at| &sequel[at..]).any(|rest| {
-        let sentence = rest.split("\n\n").next().and_then(|text| text.split(". ").next()).unwrap_or_default();
-        let words = words(sentence);
-        let words: Vec<&str> = words.iter().map(String::as_str).take(6).collect();
-        let is_clause = rest.starts_with([' ', '\n']) && rest.trim_start().starts_with(char::is_alphabetic);
-        match words[..] {
-            ["broke", ..] => is_clause,
-            ["introduced" | "caused", "a" | "an", "bug" | "regression", ..] => is_clause,
-            ["introduced" | "caused", "a" | "an", ref thing @ ..] => {
-                is_clause && has_a_fault(thing.split(|word| AFTER_A_HEAD.contains(word)).next().unwrap_or_default())
-            }
-            _ => false,
+/// Tells whether the text starts with the punctuation or the empty line that ends a sentence.
+fn ends_a_sentence(text: &[u8]) -> bool {
+    matches!(
+        text,
+        [b'.' | b'!' | b'?' | b';', b' ' | b'\n' | b'\r', ..] | [b'\n', b'\n', ..] | [b'\n', b'\r', b'\n', ..]
+    )
+}
+
+/// Returns the words without the punctuation around them. Commas stay, since they show where a clause ends.
+fn split_into_words(text: &str) -> Vec<String> {
+    text.split_whitespace()
+        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric() && c != ','))
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+fn as_strs(words: &[String]) -> Vec<&str> {
+    words.iter().map(String::as_str).collect()
+}
+
+/// Tells whether the text after a name blames it, as "… broke the build" and "… introduced a memory leak" do. A subject
+/// in brackets may come first.
+pub(super) fn following_text_blames(after_name: &str) -> bool {
+    let text = after_name[..after_name.floor_char_boundary(BYTES_READ)].to_ascii_lowercase();
+    let text = text.trim_start_matches('`');
+    if starts_with_blame(text) {
+        return true;
+    }
+    // A subject may hold brackets of its own, so any closing bracket could be its end.
+    text.trim_start().starts_with('(')
+        && text.match_indices(')').any(|(closing, _)| starts_with_blame(&text[closing + 1..]))
+}
+
+fn starts_with_blame(text: &str) -> bool {
+    let continues_the_sentence = text.starts_with([' ', '\n']) && text.trim_start().starts_with(char::is_alphabetic);
+    if !continues_the_sentence {
+        return false;
+    }
+    let paragraph = text.split("\n\n").next().unwrap_or_default();
+    let mut words = split_into_words(paragraph.split(". ").next().unwrap_or_default());
+    words.truncate(FOLLOWING_WORDS_READ);
+    match as_strs(&words)[..] {
+        ["broke", ..] | ["introduced" | "caused", "a" | "an", "bug" | "regression", ..] => true,
+        ["introduced" | "caused", "a" | "an", ref object @ ..] => {
+            // In "a helper for errors", only "helper" says what was introduced.
+            let first_phrase = object.split(|word| AFTER_A_MAIN_NOUN.contains(word)).next().unwrap_or_default();
+            speak_of_a_fault(first_phrase)
         }
-    })
-}
-
-/// Whether a name that this follows stands alone, where "Fix c0ffee12 parsing" speaks of a value.
-pub(super) fn ends_a_phrase(sequel: &str) -> bool {
-    let line = sequel.lines().next().unwrap_or_default().trim_start_matches('`').trim_start();
-    let word = line.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    word.is_empty() || word == "and" || word == "by" || AFTER_A_HEAD.contains(&word)
-}
-
-/// Whether a revert that is mentioned after `before` is only one part of a commit that does something else.
-pub(super) fn revert_is_incidental(before: &str) -> bool {
-    let Some((subject, body)) = before.trim_start().split_once('\n') else { return false };
-    let subject = subject.to_ascii_lowercase();
-    let kind = subject.split([':', '(', '!']).next().filter(|_| subject.contains(':'));
-    let is_squash =
-        |line: &str| line.starts_with("* ") || line.starts_with("Squashed commit of") || line.starts_with("- Revert");
-    match kind {
-        Some("feat" | "feature") => true,
-        _ => !subject.contains("revert") && (subject.starts_with("squashed commit of") || body.lines().any(is_squash)),
+        _ => false,
     }
+}
+
+/// Tells from the text after a name whether the name ends its phrase. In "Fix c0ffee12 parsing" it does not, and is
+/// some value instead of a commit.
+pub(super) fn name_ends_its_phrase(after_name: &str) -> bool {
+    let line = after_name.lines().next().unwrap_or_default().trim_start_matches('`').trim_start();
+    let word = line.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+    word.is_empty() || word == "and" || word == "by" || AFTER_A_MAIN_NOUN.contains(&word)
+}
+
+/// Tells from the message up to a reverted hash whether the revert is only one part of a commit that does something
+/// else, such as a feature or a squashed branch.
+pub(super) fn revert_is_incidental(before_name: &str) -> bool {
+    let Some((subject, body)) = before_name.trim_start().split_once('\n') else { return false };
+    let subject = subject.to_ascii_lowercase();
+    // Conventional Commits announce a feature as `feat:`, `feat(ui):` or `feat!:`.
+    if subject.contains(':') && matches!(subject.split([':', '(', '!']).next(), Some("feat" | "feature")) {
+        return true;
+    }
+    let lists_a_squashed_commit =
+        |line: &str| line.starts_with("* ") || line.starts_with("Squashed commit of") || line.starts_with("- Revert");
+    !subject.contains("revert")
+        && (subject.starts_with("squashed commit of") || body.lines().any(lists_a_squashed_commit))
 }

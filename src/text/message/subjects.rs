@@ -1,53 +1,79 @@
-//! Subjects as other messages quote them.
+//! Reads the subject that one message quotes from another, and compares it with the real one.
 
-use super::pattern;
+use super::lazy_regex::pattern;
 
+/// A quotation is sought within so many bytes after its hash.
+const LONGEST_QUOTATION: usize = 600;
+/// A part of a subject stands for the whole only from so many letters on, since a shorter one matches by chance.
+const SHORTEST_PART: usize = 12;
+
+/// A commit's subject as another message quotes it after the commit's hash.
 #[deprecated(note = "rename: QuotedSubject")]
 pub struct Quotation {
-    /// On one line.
+    /// The subject, joined into one line.
     pub text: String,
-    /// Without quotation marks, words in brackets may be a mere remark.
+    /// Whether quotation marks or a date show it to be a subject. Bare words in brackets may be a mere remark.
     pub has_marks: bool,
 }
 
-/// The quotation with which `sequel` starts: `("subject")`, `"subject"`, or git's `(subject, date)`.
-pub(super) fn quoted_at(sequel: &str) -> Option<Quotation> {
-    if !sequel.trim_start_matches([':', ',']).trim_start().starts_with(['(', '"', '“']) {
+/// Returns the quotation with which the text after a hash starts, or `None` when it starts with none.
+pub(super) fn quoted_subject_at(after_hash: &str) -> Option<Quotation> {
+    /// This group of the pattern holds bare words in brackets.
+    const UNMARKED_GROUP: usize = 4;
+
+    if !after_hash.trim_start_matches([':', ',']).trim_start().starts_with(['(', '"', '“']) {
         return None;
     }
     let quotation = pattern!(concat!(
+        // A colon or a comma, and one line break, may come first.
         r#"\A[:,]?[ \t]*\r?\n?[ \t]*(?:"#,
+        // `("Add it")` or `('Add it', 2020-01-02)`, on up to three lines.
         r#"\([ ]*["“'‘`]([^\n]*|[^\n]*(?:\n[^\n]+){1,2}?)["”'’`](?:, [0-9-]{10})?[ ]*\)"#,
+        // `"Add it"`, on up to two lines.
         r#"|["“]([^"”\n]+(?:\n[^"”\n]+)?)["”]"#,
+        // Git's own `(Add it, 2020-01-02)`, on up to two lines.
         r#"|\(([^\n]+?(?:\n[^\n]+?)?), [0-9]{4}-[0-9]{2}-[0-9]{2}\)"#,
+        // `(Add parse())`: two words or more, at the end of a line.
         r#"|\(((?:[^()\n]|\([^()\n]*\))+ (?:[^()\n]|\([^()\n]*\))+)\)[ \t\r]*(?:\n|\z))"#,
     ));
-    // The first closing quotation mark with a bracket after it ends the subject, unless the subject opened one too.
-    let end = sequel.match_indices("\")").map(|(at, _)| at + 2).find(|&end| is_balanced(&sequel[..end]));
-    let found = quotation.captures(&sequel[..sequel.floor_char_boundary(end.unwrap_or(usize::MAX).min(600))])?;
-    let words: Vec<&str> = found.iter().skip(1).flatten().next()?.as_str().split_whitespace().collect();
-    let has_marks = found.get(4).is_none();
-    (!words.is_empty()).then(|| Quotation { text: words.join(" "), has_marks })
+    let captures = quotation.captures(up_to_end_of_quotation(after_hash))?;
+    let subject = captures.iter().skip(1).flatten().next()?;
+    let words: Vec<&str> = subject.as_str().split_whitespace().collect();
+    if words.is_empty() {
+        return None;
+    }
+    Some(Quotation { text: words.join(" "), has_marks: captures.get(UNMARKED_GROUP).is_none() })
 }
 
-fn is_balanced(text: &str) -> bool {
+/// Cuts the text after the first `")` that closes the subject, and not a bracket that the subject itself opened.
+fn up_to_end_of_quotation(text: &str) -> &str {
+    let mut closings = text.match_indices("\")").map(|(start, closing)| start + closing.len());
+    let end = closings.find(|&end| closes_all_brackets(&text[..end])).unwrap_or(text.len());
+    &text[..text.floor_char_boundary(end.min(LONGEST_QUOTATION))]
+}
+
+fn closes_all_brackets(text: &str) -> bool {
     text.matches('(').count() <= text.matches(')').count()
 }
 
-/// Whether `quoted` is that subject as people copy one: in any case and punctuation, cut short, or without its prefix
-/// or the number of its pull request.
+/// Tells whether `quoted` is that subject as people copy one: in any case and punctuation, cut short, or without its
+/// prefix or the number of its pull request.
 pub fn quotes_subject(quoted: &str, subject: &str) -> bool {
-    const LEAST_PART: usize = 12;
-    let (quoted, subject): (String, String) = (letters(quoted).collect(), letters(subject).collect());
-    let (shorter, longer) = if quoted.len() < subject.len() { (&quoted, &subject) } else { (&subject, &quoted) };
-    quoted == subject || (shorter.len() >= LEAST_PART && longer.contains(shorter.as_str()))
+    let quoted: String = letters(quoted).collect();
+    let subject: String = letters(subject).collect();
+    quoted == subject || is_long_part_of(&quoted, &subject) || is_long_part_of(&subject, &quoted)
 }
 
-/// The same but for case, punctuation and the number of a pull request.
-pub fn is_same_subject(one: &str, other: &str) -> bool {
-    letters(one).eq(letters(other))
+fn is_long_part_of(part: &str, whole: &str) -> bool {
+    part.len() >= SHORTEST_PART && whole.contains(part)
 }
 
+/// Tells whether two subjects are the same but for case, punctuation and the number of a pull request.
+pub fn is_same_subject(first: &str, second: &str) -> bool {
+    letters(first).eq(letters(second))
+}
+
+/// Returns a subject's letters and digits in lower case, without the `(#12)` at its end.
 fn letters(subject: &str) -> impl Iterator<Item = char> {
     let title = subject.rsplit_once(" (#").map_or(subject, |(title, _)| title);
     title.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
@@ -55,29 +81,7 @@ fn letters(subject: &str) -> impl Iterator<Item = char> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Claims;
     use super::*;
-
-    #[test]
-    fn a_subject_in_each_kind_of_quotation() {
-        for (quotation, subject) in [
-            (r#"("Add the parser")"#, "Add the parser"),
-            ("(\"Add the\n parser\")", "Add the parser"),
-            ("(“Add the parser”)", "Add the parser"),
-            ("('Add the parser')", "Add the parser"),
-            (r#""Add the parser""#, "Add the parser"),
-            ("(Add the parser, 2020-01-02)", "Add the parser"),
-            ("(Add parse())", "Add parse()"),
-            (r#"("Revert "Add it"") and def5678 ("More")"#, r#"Revert "Add it""#),
-            (r#"("Call f("x") once")"#, r#"Call f("x") once"#),
-        ] {
-            let message = format!("x\n\nFixes: abc1234 {quotation}\nFixes: 0123abc (\"Another\")\n");
-            assert_eq!(Claims::parse(&message).quotation("abc1234").unwrap().text, subject, "{quotation}");
-        }
-        for sequel in ["", " (v2.1)", "\n\n\"Far below\""] {
-            assert!(Claims::parse(&format!("x\n\nFixes: abc1234{sequel}")).quotation("abc1234").is_none());
-        }
-    }
 
     #[test]
     fn copies_of_a_subject_differ_a_little() {

@@ -1,32 +1,53 @@
-//! What stays the same in a message when its commit is backported.
+//! Gives the parts of a message that stay the same when its commit is backported, so that copies can be found by them.
 
-use super::pattern;
+use super::lazy_regex::pattern;
 
-/// Hosts cut a long subject short, each copy at another place.
+/// Only so many letters of a title count, because hosts cut a long subject short, each copy at another place.
 const TITLE_LETTERS: usize = 40;
+/// A `Change-Id` with fewer digits than this is a placeholder, which unrelated commits may share.
+const FEWEST_CHANGE_ID_DIGITS: usize = 8;
 
-/// The first letters and digits of a subject, without the branch labels and pull request numbers that copies gain.
+/// Returns the first letters and digits of a subject in lower case, without the branch labels and pull request numbers
+/// that copies gain.
 pub fn title_key(subject: &str) -> String {
-    let mut title = subject.trim();
-    while let Some((rest, number)) = title.strip_suffix(')').and_then(|title| title.rsplit_once('('))
-        && number.trim_start_matches("backport ").starts_with(['#', '!'])
-    {
-        title = rest.trim_end();
-    }
-    let label = pattern!(concat!(
-        r"(?i-u)\A(?:\[[ -\\^-~]*\]:?|\([a-z/ -]*[0-9][0-9a-z.]*\):?|v?[0-9]+\.[0-9x.]+:",
-        r"|(?:auto-?port|back-?port|cherry[ -]?pick|upstream|fromgit|fromlist)[ -9;-~]{0,30}:) *"
-    ));
-    while let Some(found) = label.find(title).filter(|found| found.end() < title.len()) {
-        title = &title[found.end()..];
-    }
+    let title = without_labels(without_request_numbers(subject.trim()));
     title.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).take(TITLE_LETTERS).collect()
 }
 
-/// Gerrit's name for a change, which every copy keeps.
+/// Takes every `(#12)`, `(!12)` and `(backport #12)` off the end.
+fn without_request_numbers(mut title: &str) -> &str {
+    while let Some((rest, in_brackets)) = title.strip_suffix(')').and_then(|title| title.rsplit_once('('))
+        && in_brackets.trim_start_matches("backport ").starts_with(['#', '!'])
+    {
+        title = rest.trim_end();
+    }
+    title
+}
+
+/// Takes every label off the start, unless nothing would be left.
+fn without_labels(mut title: &str) -> &str {
+    let label_pattern = pattern!(concat!(
+        // A branch's label, as in `[release/1.1]`, `(v2.x)` or `1.1:`.
+        r"(?i-u)\A(?:\[[ -\\^-~]*\]:?|\([a-z/ -]*[0-9][0-9a-z.]*\):?|v?[0-9]+\.[0-9x.]+:",
+        // A word for copying, as in `BACKPORT:` or `Auto-port 4.1:`.
+        r"|(?:auto-?port|back-?port|cherry[ -]?pick|upstream|fromgit|fromlist)[ -9;-~]{0,30}:) *"
+    ));
+    while let Some(label) = label_pattern.find(title)
+        && label.end() < title.len()
+    {
+        title = &title[label.end()..];
+    }
+    title
+}
+
+/// Returns the values of the `Change-Id` trailers: Gerrit's name for a change, which every copy keeps.
 pub fn change_ids(message: &str) -> impl Iterator<Item = &str> {
-    let ids = message.lines().filter_map(|line| line.strip_prefix("Change-Id:")).map(str::trim);
-    ids.filter(|id| id.len() > 8 && id.starts_with('I') && id[1..].bytes().all(|byte| byte.is_ascii_hexdigit()))
+    message.lines().filter_map(|line| line.strip_prefix("Change-Id:")).map(str::trim).filter(|id| is_change_id(id))
+}
+
+fn is_change_id(text: &str) -> bool {
+    let Some(digits) = text.strip_prefix('I') else { return false };
+    digits.len() >= FEWEST_CHANGE_ID_DIGITS && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 #[cfg(test)]

@@ -1,18 +1,28 @@
-//! The lines by which a message names the commit that it mends.
+//! Reads the lines by which a message names the commit that it fixes, such as `Fixes: <hash> ("subject")`.
 
-use super::{Claims, pattern, subjects};
+use super::lazy_regex::pattern;
+use super::named_commits::{Claims, FEWEST_HASH_DIGITS};
+use super::relation::{UNMISTAKABLE_HASH_DIGITS, starts_with_in_any_case};
+use super::subjects::quoted_subject_at;
 
-/// The hashes of the commits that a message blames, reverts or says it follows up.
+/// Returns the hashes of the commits that a message blames, reverts or says it follows up.
 #[deprecated(note = "rename: followed_up_hashes")]
 pub fn followed_up(message: &str) -> Vec<&str> {
-    let sequel = pattern!(concat!(
+    let follow_up = pattern!(concat!(
+        // "Follow-up to", "amends", "fixup for" or "fix for" …
         r"(?i-u)\b(?:follow(?:s|ing)?[ -]?ups?(?:[ \n-](?:fix|to|for|of|on))*|amends?|fix-?up(?: for| of| to)?|fix(?:es)? for",
-        r"|(?:missed|forgotten|overlooked|omitted) (?:in|by|from)):?[ \n]+(?:commit[ \n]+|https?://[!-~]*/commit/)?([0-9a-f]{7,64})\b"
+        // … or "missed in" and its like, …
+        r"|(?:missed|forgotten|overlooked|omitted) (?:in|by|from)):?[ \n]+",
+        // … and then `abc1234`, `commit abc1234` or the link to a commit.
+        r"(?:commit[ \n]+|https?://[!-~]*/commit/)?([0-9a-f]{7,64})\b"
     ));
-    let claims = Claims::parse(message);
-    let mut hashes = [claims.culprits, claims.reverts].concat();
-    if !claims.mentions.is_empty() {
-        hashes.extend(sequel.captures_iter(message).map(|found| found.extract::<1>().1[0]));
+    let named = Claims::parse(message);
+    let mut hashes = [named.culprits, named.reverts].concat();
+    if !named.mentions.is_empty() {
+        for captures in follow_up.captures_iter(message) {
+            let (_, [hash]) = captures.extract();
+            hashes.push(hash);
+        }
     }
     hashes
 }
@@ -21,67 +31,90 @@ pub fn followed_up(message: &str) -> Vec<&str> {
 #[derive(Debug, PartialEq, Eq)]
 #[deprecated(note = "rename: TrailerTarget")]
 pub enum Target<'a> {
-    /// A hash, and the subject quoted after it.
+    /// It names a commit. The fields are the hash, and the subject if one is quoted after it.
     Commit(&'a str, Option<String>),
-    /// An issue or an advisory, which is not ours to check.
+    /// It names an issue or an advisory, which is not ours to check.
     Elsewhere,
-    /// With what is wrong.
+    /// It cannot be read. The field says why, in words for the user.
     Malformed(&'static str),
 }
 
+/// One line such as `Fixes: …`, and what it refers to.
 pub struct TrailerLine<'a> {
     pub line: &'a str,
     pub target: Target<'a>,
 }
 
-/// The lines below the subject that start with one of the keys, in any case. An indented one is a quotation.
+/// Returns the lines below the subject that start with one of the keys, in any case. An indented line is left out,
+/// since it is quoted from another message.
 pub fn trailer_lines<'a>(message: &'a str, keys: &[&str]) -> Vec<TrailerLine<'a>> {
-    let mut found = Vec::new();
-    for (start, _) in message.match_indices('\n') {
-        let rest = &message[start + 1..];
+    let mut trailers = Vec::new();
+    for (line_break, _) in message.match_indices('\n') {
+        let rest = &message[line_break + 1..];
         let line = rest.lines().next().unwrap_or_default().trim_end();
-        let has_key = |key: &&&str| line.get(..key.len()).is_some_and(|start| start.eq_ignore_ascii_case(key));
-        let target = match keys.iter().find(has_key) {
-            Some(key) => target(&rest[key.len()..]),
-            None if pattern!(r#"(?i-u)^fixes(?: +:)? +[0-9a-f]{7,64} +\(""#).is_match(line) => {
-                Target::Malformed("its colon is missing or misplaced")
-            }
-            None => continue,
-        };
-        found.push(TrailerLine { line, target });
+        if let Some(key) = keys.iter().find(|key| starts_with_in_any_case(line, key)) {
+            trailers.push(TrailerLine { line, target: read_target(&rest[key.len()..]) });
+        } else if lacks_its_colon(line) {
+            trailers.push(TrailerLine { line, target: Target::Malformed("its colon is missing or misplaced") });
+        }
     }
-    found
+    trailers
 }
 
-/// `rest` runs to the end of the message, since a quoted subject may wrap.
-fn target(rest: &str) -> Target<'_> {
-    let value = rest.lines().next().unwrap_or_default().trim();
-    let hash =
+/// Tells whether a line starts as `Fixes abc1234 ("` or `Fixes : abc1234 ("` does.
+fn lacks_its_colon(line: &str) -> bool {
+    pattern!(r#"(?i-u)^fixes(?: +:)? +[0-9a-f]{7,64} +\(""#).is_match(line)
+}
+
+/// Reads a trailer's value. `after_key` runs to the end of the message, since a quoted subject may wrap.
+fn read_target(after_key: &str) -> Target<'_> {
+    // The pattern matches ` abc1234`, ` commit abc1234` and the link to a commit. It accepts a hash that is too short,
+    // so that we can say so.
+    let leading_hash =
         pattern!(r"(?i-u)\A[ \t]*(?:commit:?[ \t]+|https?://[!-~]*/commits?/)?([0-9a-f]{4,64})(?:[ \t\r\n,.:(]|\z)");
-    let Some(hash) = hash.captures(rest).and_then(|found| found.get(1)) else {
-        let reference =
-            pattern!(r"(?i-u)\A(?u-i:[^(\x22])*(?:#[0-9]|https?://|\b[a-z][a-z0-9]*[-:! ][0-9]+\b|\bghsa-)");
-        return match value {
-            "" if rest.lines().nth(1).is_some_and(|next| next.trim_start().starts_with(['-', '*', '#'])) => {
-                Target::Elsewhere
-            }
-            "" => Target::Malformed("it is empty"),
-            _ if reference.is_match(value) || value.bytes().all(|byte| byte.is_ascii_digit()) => Target::Elsewhere,
-            _ => Target::Malformed("it starts with neither a hash nor an issue"),
-        };
-    };
-    let sequel = &rest[hash.end()..];
-    let quoted = subjects::quoted_at(sequel).map(|quotation| quotation.text);
-    let opens_a_quotation = sequel.trim_start_matches([' ', '\t']).starts_with(['(', '"']);
-    let is_number = hash.as_str().bytes().all(|byte| byte.is_ascii_digit());
-    match quoted {
-        None if is_number && hash.len() < 12 => Target::Elsewhere,
-        _ if hash.len() < 7 => Target::Malformed("its hash has fewer than 7 digits"),
-        None if opens_a_quotation && !pattern!(r"\A[ \t]*\([^()\x22\n]*\)").is_match(sequel) => {
-            Target::Malformed("its quotation of the subject is not closed")
-        }
-        quoted => Target::Commit(hash.as_str(), quoted),
+    match leading_hash.captures(after_key).and_then(|captures| captures.get(1)) {
+        Some(hash) => target_with_hash(hash.as_str(), &after_key[hash.end()..]),
+        None => target_without_hash(after_key),
     }
+}
+
+fn target_with_hash<'a>(hash: &'a str, after_hash: &str) -> Target<'a> {
+    let subject = quoted_subject_at(after_hash).map(|quoted| quoted.text);
+    if subject.is_none() && is_decimal(hash) && hash.len() < UNMISTAKABLE_HASH_DIGITS {
+        Target::Elsewhere
+    } else if hash.len() < FEWEST_HASH_DIGITS {
+        Target::Malformed("its hash has fewer than 7 digits")
+    } else if subject.is_none() && opens_a_quotation(after_hash) {
+        Target::Malformed("its quotation of the subject is not closed")
+    } else {
+        Target::Commit(hash, subject)
+    }
+}
+
+/// Tells whether the text starts with a bracket or a quotation mark, and not with a closed remark such as `(v2.1)`.
+fn opens_a_quotation(text: &str) -> bool {
+    text.trim_start_matches([' ', '\t']).starts_with(['(', '"'])
+        && !pattern!(r"\A[ \t]*\([^()\x22\n]*\)").is_match(text)
+}
+
+fn target_without_hash(after_key: &str) -> Target<'_> {
+    let mut lines = after_key.lines();
+    let value = lines.next().unwrap_or_default().trim();
+    if value.is_empty() {
+        let heads_a_list = lines.next().is_some_and(|next| next.trim_start().starts_with(['-', '*', '#']));
+        return if heads_a_list { Target::Elsewhere } else { Target::Malformed("it is empty") };
+    }
+    // The pattern finds `#12`, a link, `ABC-12`, `bug 12` or `GHSA-` before any bracket or quotation mark.
+    let issue = pattern!(r"(?i-u)\A(?u-i:[^(\x22])*(?:#[0-9]|https?://|\b[a-z][a-z0-9]*[-:! ][0-9]+\b|\bghsa-)");
+    if issue.is_match(value) || is_decimal(value) {
+        Target::Elsewhere
+    } else {
+        Target::Malformed("it starts with neither a hash nor an issue")
+    }
+}
+
+fn is_decimal(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]

@@ -1,55 +1,82 @@
-//! Commits that a message names, by the relation it claims.
+//! Finds the commits that a message names, and sorts them by what it says about each.
 
-use super::phrases::{Lead, ends_a_phrase, is_blamed_by, revert_is_incidental};
-use super::{Quotation, pattern, subjects};
+use super::lazy_regex::pattern;
+use super::relation::{HashRelation, relation_of};
+use super::subjects::{Quotation, quoted_subject_at};
 
-/// Hashes as the message spells them: possibly short, possibly of no commit.
+/// Git abbreviates a hash to no fewer digits than this.
+pub(super) const FEWEST_HASH_DIGITS: usize = 7;
+/// A whole SHA-256 hash has so many digits.
+const MOST_HASH_DIGITS: usize = 64;
+/// Two hashes of one list are fewer bytes apart than this, which leaves room for a quoted subject between them.
+const LONGEST_LIST_GAP: usize = 400;
+
+/// The commits that one message names, sorted by what it says about them.
+///
+/// The hashes are as the message spells them, so they may be short, or of no commit at all.
 #[derive(Debug, Default, PartialEq, Eq)]
 #[deprecated(note = "rename: NamedCommits")]
 pub struct Claims<'a> {
+    /// The commits that the message says it reverts.
     pub reverts: Vec<&'a str>,
     /// The subject in `Revert "…"`.
     pub reverted_subject: Option<&'a str>,
-    /// Commits named as the cause of the bug.
+    /// The commits that are named as the cause of the bug.
     pub culprits: Vec<&'a str>,
-    /// Commits named without blame, as in "follow-up to".
+    /// The commits that are named without blame, as in "follow-up to".
     pub mentions: Vec<&'a str>,
-    /// What this commit is a copy of, oldest first.
+    /// The commits of which this one is a copy, with the oldest first.
     pub picked_from: Vec<&'a str>,
-    /// Each hash with the rest of the message.
-    sequels: Vec<(&'a str, &'a str)>,
+    /// Every hash, with its repeats, so that a subject quoted after it can be read when it is asked for.
+    occurrences: Vec<HashOccurrence<'a>>,
+}
+
+/// One place where a hash stands in a message.
+#[derive(Debug, PartialEq, Eq)]
+struct HashOccurrence<'a> {
+    hash: &'a str,
+    rest_of_message: &'a str,
 }
 
 impl<'a> Claims<'a> {
     pub fn parse(message: &'a str) -> Self {
-        let first_line = message.lines().next().unwrap_or_default();
-        let mut claims = Self { reverted_subject: reverted_subject(first_line), ..Self::default() };
-        // Where the previous hash ended and what it was, so that "A and B" share a relation.
-        let mut previous: Option<(usize, Relation)> = None;
-        for (start, hash) in hashes(message) {
-            let (before, after) = (&message[..start], &message[start + hash.len()..]);
-            let relation = match previous {
-                Some((end, relation)) if joins_a_list(&message[end..start]) => relation,
-                _ => relation(before, hash, after),
+        let mut named = Self { reverted_subject: reverted_subject(message), ..Self::default() };
+        let mut previous_relation = None;
+        let mut previous_end = 0;
+        for (start, hash) in hashes_with_offsets(message) {
+            let end = start + hash.len();
+            let rest_of_message = &message[end..];
+            let relation = match previous_relation {
+                // In "this reverts A and B", B shares A's relation.
+                Some(relation) if joins_a_list(&message[previous_end..start]) => relation,
+                _ => relation_of(&message[..start], hash, rest_of_message),
             };
-            previous = Some((start + hash.len(), relation));
-            claims.sequels.push((hash, after));
-            let list = match relation {
-                Relation::Reverts => &mut claims.reverts,
-                Relation::Culprit => &mut claims.culprits,
-                Relation::PickedFrom => &mut claims.picked_from,
-                Relation::Mention => &mut claims.mentions,
-            };
-            if !list.contains(&hash) {
-                list.push(hash);
-            }
+            named.add(hash, relation);
+            named.occurrences.push(HashOccurrence { hash, rest_of_message });
+            previous_relation = Some(relation);
+            previous_end = end;
         }
-        claims
+        named
     }
 
-    /// The subject that is quoted after a hash, as in `Fixes: <hash> ("subject")`.
+    fn add(&mut self, hash: &'a str, relation: HashRelation) {
+        let hashes = match relation {
+            HashRelation::Reverts => &mut self.reverts,
+            HashRelation::Culprit => &mut self.culprits,
+            HashRelation::PickedFrom => &mut self.picked_from,
+            HashRelation::Mention => &mut self.mentions,
+        };
+        if !hashes.contains(&hash) {
+            hashes.push(hash);
+        }
+    }
+
+    /// Returns the subject that is quoted after a hash, as in `Fixes: <hash> ("subject")`, or `None` if there is none.
     pub fn quotation(&self, hash: &str) -> Option<Quotation> {
-        self.sequels.iter().filter(|(named, _)| *named == hash).find_map(|(_, sequel)| subjects::quoted_at(sequel))
+        self.occurrences
+            .iter()
+            .filter(|occurrence| occurrence.hash == hash)
+            .find_map(|occurrence| quoted_subject_at(occurrence.rest_of_message))
     }
 
     pub fn is_revert(&self) -> bool {
@@ -57,94 +84,53 @@ impl<'a> Claims<'a> {
     }
 }
 
-/// Tells cheaply whether a message could name a commit that it copies or reverts, so that a walk over a whole history
-/// need parse only the few messages that pass.
-///
-/// Each fragment belongs to a phrase that the parser knows: "cherry picked", "upstream", "backport", "Rebased-From" and
-/// "revert". Most lack their first letter, so that one plain search finds the word with or without a capital. A
-/// spelling in other cases, such as "REVERT", is missed.
-pub fn may_name_pick_or_revert(message: &str) -> bool {
-    const FRAGMENTS: [&str; 5] = ["ick", "pstream", "ackport", "Rebased", "evert"];
-    FRAGMENTS.iter().any(|fragment| message.contains(fragment))
-}
-
-/// Whether the message is a revert of a revert, which brings a change back and fixes nothing.
+/// Tells whether the message is that of a revert of a revert, which brings a change back and fixes nothing.
 pub fn is_reapply(message: &str) -> bool {
-    let (mut subject, mut reapplied) = (message.trim_start(), false);
+    let mut subject = message.trim_start();
+    // Git writes `Reapply "x"` in place of two nested reverts.
+    let mut reverts = 0_usize;
     loop {
         if let Some(inner) = subject.strip_prefix("Revert \"") {
-            (subject, reapplied) = (inner, !reapplied);
+            subject = inner;
+            reverts += 1;
         } else if let Some(inner) = subject.strip_prefix("Reapply \"") {
             subject = inner;
+            reverts += 2;
         } else {
-            return subject.len() < message.trim_start().len() && !reapplied;
+            return reverts > 0 && reverts.is_multiple_of(2);
         }
     }
 }
 
-fn reverted_subject(first_line: &str) -> Option<&str> {
-    Some(first_line.strip_prefix("Revert \"")?.rsplit_once('"')?.0)
+fn reverted_subject(message: &str) -> Option<&str> {
+    let after_opening = message.lines().next()?.strip_prefix("Revert \"")?;
+    let (subject, _) = after_opening.rsplit_once('"')?;
+    Some(subject)
 }
 
-#[derive(Clone, Copy)]
-enum Relation {
-    Reverts,
-    Culprit,
-    PickedFrom,
-    Mention,
-}
-
-/// Words of 7 to 64 hexadecimal digits, with their offsets.
-fn hashes(message: &str) -> impl Iterator<Item = (usize, &str)> {
-    let words = message.split(|c: char| !c.is_alphanumeric() && c != '_');
-    words
-        .filter(|word| (7..=64).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit()))
-        .map(move |word| (word.as_ptr() as usize - message.as_ptr() as usize, word))
+/// Returns the words that could be hashes, each after its offset. A word after `#` is the number of an issue.
+fn hashes_with_offsets(message: &str) -> impl Iterator<Item = (usize, &str)> {
+    message
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| could_be_a_hash(word))
+        .map(move |word| (offset_in(message, word), word))
         .filter(|(start, _)| !message[..*start].ends_with('#'))
 }
 
-fn joins_a_list(between: &str) -> bool {
-    between.len() < 400
-        && pattern!(r"^(?:[ \n]*\((?s:.*)\))?[ \n]*(?:,|,?[ \n]*and|&|\+)[ \n]*(?:commit[ \n]+)?$").is_match(between)
+fn could_be_a_hash(word: &str) -> bool {
+    (FEWEST_HASH_DIGITS..=MOST_HASH_DIGITS).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-fn relation(before: &str, hash: &str, after: &str) -> Relation {
-    let line =
-        before[before.floor_char_boundary(before.len().saturating_sub(200))..].rsplit('\n').next().unwrap_or_default();
-    let line = line.to_ascii_lowercase();
-    let words = line.trim_start_matches(['(', '[']).split_whitespace().collect::<Vec<_>>();
-    let is_quoted = line.starts_with([' ', '\t', '>']);
-    let is_link = |word: &str| word.starts_with("http") && word.ends_with("/commit/");
-    let is_blaming_key =
-        |key: &str| matches!(key.trim_end_matches(':'), "fixes" | "regression-of" | "introduced-by" | "caused-by");
-    match words[..] {
-        _ if is_quoted => {}
-        ["cherry-picked" | "backported", "from"]
-        | ["cherry-picked" | "backported", "from", "commit"]
-        | ["cherry", "picked", "from"]
-        | ["cherry", "picked", "from", "commit"]
-        | ["backport-of:" | "rebased-from:"] => return Relation::PickedFrom,
-        ["upstream", "commit"] if line.starts_with('[') => return Relation::PickedFrom,
-        ["commit"] if after.get(..9).is_some_and(|word| word.eq_ignore_ascii_case(" upstream")) => {
-            return Relation::PickedFrom;
-        }
-        [key] | [key, "commit" | "commit:"] if is_blaming_key(key) => return Relation::Culprit,
-        [key, link] if is_blaming_key(key) && is_link(link) => return Relation::Culprit,
-        _ => {}
-    }
-    let lead = Lead::before(before);
-    // After "Fix", digits alone are the number of an issue, and letters alone a word.
-    let is_mixed = hash.contains(|c: char| c.is_ascii_digit()) && hash.contains(|c: char| c.is_ascii_alphabetic());
-    if lead.reverts() {
-        if revert_is_incidental(before) { Relation::Mention } else { Relation::Reverts }
-    } else if lead.blames()
-        || is_blamed_by(after)
-        || (lead.says_fix() && !is_quoted && (is_mixed || hash.len() >= 12) && ends_a_phrase(after))
-    {
-        Relation::Culprit
-    } else {
-        Relation::Mention
-    }
+/// Returns the offset of `part`, which must be a slice of `message`.
+pub(super) fn offset_in(message: &str, part: &str) -> usize {
+    part.as_ptr() as usize - message.as_ptr() as usize
+}
+
+/// Tells whether the text between two hashes only joins them into a list.
+fn joins_a_list(between: &str) -> bool {
+    // The pattern matches `, `, ` & ` and ` ("subject") and commit `.
+    between.len() < LONGEST_LIST_GAP
+        && pattern!(r"^(?:[ \n]*\((?s:.*)\))?[ \n]*(?:,|,?[ \n]*and|&|\+)[ \n]*(?:commit[ \n]+)?$").is_match(between)
 }
 
 #[cfg(test)]
@@ -248,5 +234,26 @@ mod tests {
             assert_eq!(Claims::parse(&format!("x\n\n{line}\n")).picked_from, ["abc1234"], "{line}");
         }
         assert_eq!(Claims::parse("x\n\nCherry-picked from #1234567"), Claims::default());
+    }
+
+    #[test]
+    fn a_subject_in_each_kind_of_quotation() {
+        for (quotation, subject) in [
+            (r#"("Add the parser")"#, "Add the parser"),
+            ("(\"Add the\n parser\")", "Add the parser"),
+            ("(“Add the parser”)", "Add the parser"),
+            ("('Add the parser')", "Add the parser"),
+            (r#""Add the parser""#, "Add the parser"),
+            ("(Add the parser, 2020-01-02)", "Add the parser"),
+            ("(Add parse())", "Add parse()"),
+            (r#"("Revert "Add it"") and def5678 ("More")"#, r#"Revert "Add it""#),
+            (r#"("Call f("x") once")"#, r#"Call f("x") once"#),
+        ] {
+            let message = format!("x\n\nFixes: abc1234 {quotation}\nFixes: 0123abc (\"Another\")\n");
+            assert_eq!(Claims::parse(&message).quotation("abc1234").unwrap().text, subject, "{quotation}");
+        }
+        for sequel in ["", " (v2.1)", "\n\n\"Far below\""] {
+            assert!(Claims::parse(&format!("x\n\nFixes: abc1234{sequel}")).quotation("abc1234").is_none());
+        }
     }
 }
