@@ -1,3 +1,5 @@
+//! Starts the `git-szz` program, which git runs for `git szz`.
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

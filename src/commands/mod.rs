@@ -1,6 +1,37 @@
-//! What the tool can be asked to do.
+//! Does what the user asked for. A [`Command`](command::Command) says what that is, and [`run`] passes it to the module
+//! of its action. Only `console` prints.
+//!
+//! To add an action, give it a variant of `Action`, an arm in `dispatch.rs` and a row in `no_effect.rs`. To add a source
+//! of fixes, give it a variant of `Input` and an arm in `batch/jobs.rs`. To add a format, start in `output/writers.rs`.
 
-pub mod backport;
-pub mod check;
-pub mod eval;
-pub mod mcp;
+// These describe a command.
+pub mod command;
+pub mod range;
+
+// The actions share these.
+mod batch;
+mod clones;
+mod completion;
+pub mod console;
+mod context;
+mod no_effect;
+mod output;
+mod saved_results;
+
+// Each of these is an action, or the work behind one.
+mod backport;
+mod check;
+mod check_run;
+mod dataset;
+mod eval;
+mod eval_run;
+mod graph;
+mod list_settings;
+mod mcp;
+mod results;
+mod trace;
+
+mod dispatch;
+
+pub use completion::Completion;
+pub use dispatch::run;

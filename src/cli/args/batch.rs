@@ -1,16 +1,19 @@
-//! Options for long runs.
+//! Defines the options for long runs.
 
 use std::path::PathBuf;
 
+use crate::commands::command::Shard;
+
+/// The options under the heading "Long runs".
 #[derive(Debug, Default, clap::Args)]
-pub struct Batch {
+pub struct BatchArgs {
     /// Threads to use; by default one for each core
     #[arg(short, long, value_name = "n", value_parser = clap::value_parser!(u16).range(..=1024))]
     pub jobs: Option<u16>,
 
     /// Take only share <i> of <n>, counted from 1
     #[arg(long, value_name = "i/n", value_parser = parse_shard)]
-    pub shard: Option<(usize, usize)>,
+    pub shard: Option<Shard>,
 
     /// Write to a file instead of standard output, which is -
     #[arg(short, long = "output", id = "output_file", value_name = "file")]
@@ -25,7 +28,9 @@ pub struct Batch {
     pub progress: bool,
 }
 
-fn parse_shard(text: &str) -> Result<(usize, usize), &'static str> {
-    let numbers = text.split_once('/').and_then(|(share, of)| share.parse().ok().zip(of.parse().ok()));
-    numbers.filter(|(share, of)| (1..=*of).contains(share)).ok_or("expected <i>/<n>, with <i> from 1 to <n>")
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    let shard = text
+        .split_once('/')
+        .and_then(|(number, count)| Some(Shard { number: number.parse().ok()?, count: count.parse().ok()? }));
+    shard.filter(|shard| (1..=shard.count).contains(&shard.number)).ok_or("expected <i>/<n>, with <i> from 1 to <n>")
 }

@@ -1,12 +1,13 @@
-//! Options that say how the culprit is looked for.
+//! Defines the options that say how the culprit is looked for.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use crate::data::Algorithm;
 
+/// The options under the heading "Method".
 #[derive(Debug, Default, clap::Args)]
-pub struct Method {
+pub struct MethodArgs {
     /// How to find the culprit
     #[arg(long, value_name = "name")]
     pub algorithm: Option<Algorithm>,
@@ -36,7 +37,7 @@ pub struct Method {
     pub reported: Option<String>,
 
     /// Apply no report date from --input, --issues or --advisory
-    #[arg(long, conflicts_with = "reported")]
+    #[arg(long)]
     pub no_date_filter: bool,
 
     /// Take report dates and issue types from a GitHub, GitLab or Jira export

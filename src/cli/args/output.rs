@@ -1,20 +1,14 @@
-//! Options that shape the output.
+//! Defines the options that shape the output.
 
-use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use crate::commands::command::ColorChoice;
 use crate::data::Confidence;
 use crate::report::Format;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum When {
-    Auto,
-    Always,
-    Never,
-}
-
+/// The options under the heading "Output".
 #[derive(Debug, clap::Args)]
-pub struct Output {
+pub struct OutputArgs {
     /// What to write
     #[arg(long, value_name = "name")]
     pub format: Option<Format>,
@@ -48,11 +42,11 @@ pub struct Output {
     pub summary: bool,
 
     /// Write a row for every commit of the range: whether it is buggy, and its change metrics
-    #[arg(long, group = "instead", conflicts_with_all = ["uncommitted", "repos", "shard", "resume", "advisory", "clue", "maintenance", "run"])]
+    #[arg(long, group = "instead")]
     pub dataset: bool,
 
     /// Keep less sure answers out of labels and totals; medium for --summary and HTML, else low
-    #[arg(long, value_name = "level", ignore_case = true, value_parser = level())]
+    #[arg(long, value_name = "level", ignore_case = true, value_parser = confidence_parser())]
     pub min_confidence: Option<Confidence>,
 
     /// Print only the formatting commits that were stepped past, for .git-blame-ignore-revs
@@ -60,18 +54,19 @@ pub struct Output {
     pub suggest_ignore_revs: bool,
 
     #[command(flatten)]
-    pub display: Display,
+    pub display: DisplayArgs,
 }
 
-fn level() -> impl TypedValueParser<Value = Confidence> {
+fn confidence_parser() -> impl TypedValueParser<Value = Confidence> {
     PossibleValuesParser::new(["low", "medium", "high"]).try_map(|name| Confidence::named(&name).ok_or("no such level"))
 }
 
+/// The options for how text looks, which `git log` has too.
 #[derive(Debug, Default, clap::Args)]
-pub struct Display {
+pub struct DisplayArgs {
     /// Colour the output
     #[arg(long, value_name = "when", num_args = 0..=1, require_equals = true, default_missing_value = "always")]
-    pub color: Option<When>,
+    pub color: Option<ColorChoice>,
 
     /// Do not colour the output
     #[arg(long, overrides_with = "color")]

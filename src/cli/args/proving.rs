@@ -1,4 +1,4 @@
-//! Options for settling the answer with a test. No setting stands behind any of them.
+//! Defines the options for settling the answer with a test. No setting stands behind any of them.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -6,13 +6,11 @@ use std::time::Duration;
 use clap::ValueHint;
 use regex::{Regex, RegexBuilder};
 
+/// The options under the heading "Proving with a test".
 #[derive(Debug, clap::Args)]
-pub struct Proving {
+pub struct ProvingArgs {
     /// Prove the culprit by running this in a scratch work tree; it exits as for git bisect run
-    #[arg(long, value_name = "command", value_hint = ValueHint::CommandString, value_parser = parse_command, conflicts_with_all = [
-        "since", "until", "stdin", "input", "repos", "list", "summary", "suggest_ignore_revs", "shard", "resume", "assume",
-        "backport", "fixes_of", "check",
-    ])]
+    #[arg(long, value_name = "command", value_hint = ValueHint::CommandString, value_parser = parse_command)]
     pub run: Option<String>,
 
     /// Lay this file or folder over each commit, as the fix's tests are

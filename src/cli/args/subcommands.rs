@@ -1,34 +1,31 @@
-//! The definitions of the subcommands.
+//! Defines the subcommands and their options.
 
 use std::path::PathBuf;
 
-use clap::{ValueEnum, ValueHint};
+use clap::ValueHint;
 
+use crate::commands::command::{EvalFormat, GraphFormat};
 use crate::data::Algorithm;
 
+/// A subcommand with its arguments. There are few, since each hides a branch of its name.
 #[derive(Debug, clap::Subcommand)]
 pub enum Subcommand {
     /// Measure the methods on fixes whose culprit is known, or fit weights to them
-    Eval(Eval),
+    Eval(EvalArgs),
     /// Print the graph of commits, files and functions around a fix
     Graph(GraphArgs),
     /// Serve the analysis and read-only history tools to a coding agent, over MCP on stdio
-    Mcp(Mcp),
+    Mcp(McpArgs),
     /// Install the man page and shell completions
     Setup(Setup),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum PlainFormat {
-    Text,
-    Json,
-}
-
+/// The arguments of `git szz eval`.
 #[derive(Debug, clap::Args)]
 #[command(override_usage = "git szz eval [<options>] [<range>]")]
-pub struct Eval {
+pub struct EvalArgs {
     /// Where to look for fixes that declare their culprit; all of HEAD's history by default
-    #[arg(value_name = "range", conflicts_with = "input")]
+    #[arg(value_name = "range")]
     pub range: Vec<String>,
 
     /// Read fix_commit_hash and bug_commit_hash from JSON, JSON Lines or CSV instead
@@ -56,17 +53,15 @@ pub struct Eval {
     pub vulnerability: bool,
 
     /// Evaluate or fit -L, on the lines that each fix changes
-    #[arg(long, conflicts_with = "vulnerability")]
+    #[arg(long)]
     pub lines: bool,
 
     /// Evaluate or fit the selection of fixes, on typed commits; --input lists the tips of histories
-    #[arg(long, conflicts_with_all = ["algorithm", "vulnerability", "lines", "misses", "harvest", "ablate", "save_folds"])]
+    #[arg(long)]
     pub selection: bool,
 
     /// Print the fixes that declare their culprit, for --input, under this repo_name and in order of their hashes
-    #[arg(long, value_name = "name", conflicts_with_all = [
-        "input", "algorithm", "vulnerability", "lines", "selection", "weights", "misses", "fit", "harvest", "cross_validate",
-    ])]
+    #[arg(long, value_name = "name")]
     pub labels: Option<String>,
 
     /// Rank with these weights, and start fitting from them
@@ -79,7 +74,7 @@ pub struct Eval {
 
     /// What to write
     #[arg(long, value_name = "name", default_value = "text")]
-    pub format: PlainFormat,
+    pub format: EvalFormat,
 
     /// Write weights adjusted to these fixes, for szz.weights
     #[arg(long, value_name = "file")]
@@ -114,12 +109,7 @@ pub struct Eval {
     pub progress: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum GraphFormat {
-    Dot,
-    Json,
-}
-
+/// The arguments of `git szz graph`.
 #[derive(Debug, clap::Args)]
 #[command(override_usage = "git szz graph [<options>] [<fix>]")]
 pub struct GraphArgs {
@@ -136,16 +126,19 @@ pub struct GraphArgs {
     pub depth: Option<usize>,
 }
 
+/// The arguments of `git szz mcp`.
 #[derive(Debug, clap::Args)]
 #[command(override_usage = "git szz mcp [--no-declared]")]
-pub struct Mcp {
+pub struct McpArgs {
     /// Hide the commits that a fix's message names
     #[arg(long)]
     pub no_declared: bool,
 }
 
+/// The arguments of `git szz setup`.
 #[derive(Debug, clap::Args)]
 #[command(override_usage = "git szz setup [<options>]")]
+#[deprecated(note = "rename: SetupArgs")]
 pub struct Setup {
     /// Install below <dir>/share, instead of where your man and shells look
     #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath)]

@@ -1,16 +1,14 @@
-//! Options for a bug that has no fix yet.
+//! Defines the options for a bug that has no fix yet.
 
 use std::path::PathBuf;
 
 use clap::ArgGroup;
 
+/// The options under the heading "With no fix yet".
 #[derive(Debug, clap::Args)]
-#[command(group = ArgGroup::new("clue").multiple(true).conflicts_with_all([
-    "since", "until", "stdin", "input", "repos", "uncommitted", "list", "summary", "shard", "resume",
-    "backport", "fixes_of", "check",
-]))]
+#[command(group = ArgGroup::new("clue").multiple(true))]
 #[command(group = ArgGroup::new("described").multiple(true).args(["staged", "worktree", "patch", "lines", "trace", "good"]))]
-pub struct Symptom {
+pub struct SymptomArgs {
     /// Find what broke these lines: <start>,<end>:<file>, :<function>:<file> or <file>:<line>
     #[arg(short = 'L', value_name = "range", group = "clue")]
     pub lines: Vec<String>,

@@ -8,9 +8,10 @@ mod later;
 mod need;
 mod picks;
 mod plan;
+mod run;
 
 use branch::Branch;
 pub use fix_finder::{Examiner, Progress};
-pub use later::later_fixes;
 use later::tips_of;
 pub use plan::{Scope, plan};
+pub use run::{run_backport, run_fixes_of};

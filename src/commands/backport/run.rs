@@ -1,0 +1,144 @@
+//! Runs `--backport` and `--fixes-of`: reads their input, and prints what they find.
+
+use super::fix_finder::Examiner;
+use super::later::later_fixes;
+use super::plan::{Scope, plan};
+use crate::base::error::Result;
+use crate::commands::batch::Batch;
+use crate::commands::command::{Command, Input};
+use crate::commands::completion::Completion;
+use crate::commands::console::Console;
+use crate::commands::output::{RemarkStyle, print_remarks};
+use crate::data::{Analysis, BackportPlan, Status};
+use crate::render::counted;
+use crate::repo::Repo;
+use crate::report::{Format, Json, PlanWriter, Record, Report, Todo};
+use crate::session::DateFilter;
+
+/// Prints which of the input's fixes the branch needs.
+pub fn run_backport(command: &Command, branch: &str, todo: Option<Todo>, console: &mut Console) -> Result<Completion> {
+    let mut batch = prepare_batch(command, console)?;
+    batch.open_output(console)?;
+    let scope = match command.input {
+        Input::LeftToAction => Scope::SinceFork,
+        Input::Range(_) => Scope::Range(batch.commits()?),
+        _ => Scope::Fixes(batch.commits()?),
+    };
+    let plan = plan(&new_finder(&batch)?, branch, scope, &mut show_progress(&batch, console))?;
+    console.end_progress();
+
+    let repo = batch.session()?.repo();
+    let output = &batch.context.plan;
+    let writer = PlanWriter { repo, plan: &plan, look: batch.context.look()? };
+    console.write(&match todo {
+        Some(kind) => writer.todo(kind)?,
+        None if output.format == Format::Json => {
+            writer.json(&Json { top: output.top, explain: output.explain }, &batch.digest)
+        }
+        None => writer.text(output.oneline)?,
+    })?;
+    let failures: Vec<&Analysis> = plan.fixes.iter().map(|fix| &fix.analysis).filter(|fix| has_failed(fix)).collect();
+    for analysis in &failures {
+        print_remarks(analysis, RemarkStyle::ERRORS_AND_HINTS, console);
+    }
+    console.warnings(&plan.warnings);
+    if todo.is_some() {
+        console.warnings(&writer.parted());
+    }
+    console.remark(&writer.totals());
+    console.hints(range_hint(repo, &command.input, &plan).as_slice());
+    Ok(Completion::from_failures(failures.len()))
+}
+
+/// Returns a hint for a user who probably meant a range and did not give one.
+fn range_hint(repo: &Repo, input: &Input, plan: &BackportPlan) -> Option<String> {
+    let branch = &plan.branch;
+    match input {
+        Input::Commits(revisions) => {
+            let name = revisions.iter().find(|name| repo.resolve(&format!("refs/heads/{name}")).is_ok())?;
+            Some(format!("'{name}' was taken as one fix; for all of its fixes, give the range {branch}..{name}"))
+        }
+        Input::LeftToAction if plan.scanned == 0 => {
+            Some(format!("HEAD has nothing that '{branch}' lacks; give a range, such as {branch}..main"))
+        }
+        _ => None,
+    }
+}
+
+/// Prints a record for each later fix of the commit that `revision` names.
+pub fn run_fixes_of(command: &Command, revision: &str, console: &mut Console) -> Result<Completion> {
+    let mut batch = prepare_batch(command, console)?;
+    let mut report = batch.open_output(console)?.report;
+    let repo = batch.session()?.repo();
+    let target = repo.resolve(revision)?;
+    let commits = match command.input {
+        Input::LeftToAction => None,
+        Input::Range(_) => Some(batch.commits()?),
+        // Here a named commit is the tip of the history to search.
+        _ => Some(repo.dag().range(&batch.commits()?, &[target])?),
+    };
+    let later = later_fixes(&new_finder(&batch)?, target, commits, &mut show_progress(&batch, console))?;
+    console.end_progress();
+
+    let failures = later.fixes.iter().filter(|analysis| has_failed(analysis)).count();
+    let fixes = match later.fixes.len() - failures {
+        0 => "no fix".to_owned(),
+        count => counted(count, "fix", "fixes"),
+    };
+    write_records(&batch, later.fixes, &mut *report, console)?;
+    let scanned = counted(later.scanned, "later commit", "later commits");
+    console.remark(&format!("{fixes} of {} found in {scanned}", repo.abbreviate(target, None)));
+    Ok(Completion::from_failures(failures))
+}
+
+fn write_records(
+    batch: &Batch<'_>,
+    fixes: Vec<Analysis>,
+    report: &mut dyn Report,
+    console: &mut Console,
+) -> Result<()> {
+    let session = batch.session()?;
+    let output = &batch.context.plan;
+    let style = RemarkStyle { names_fix: true, shows_warnings: !output.records_hold_warnings() };
+    let mut text = String::new();
+    report.begin(&mut text);
+    for analysis in fixes {
+        let analysis = session.add_context(analysis, &output.stages())?;
+        let record = Record { options_digest: &batch.digest, ..Record::alone(session.repo(), &analysis) };
+        report.record(&record, &mut text)?;
+        print_remarks(&analysis, style, console);
+    }
+    report.end(&mut text)?;
+    console.write(&text)?;
+    console.warnings(report.warnings());
+    Ok(())
+}
+
+fn prepare_batch<'a>(command: &'a Command, console: &mut Console) -> Result<Batch<'a>> {
+    let mut batch = Batch::prepare(command, console)?;
+    // These two actions apply the dates of `--issues` even under `--no-date-filter`.
+    batch.runner.reports.date_filter = DateFilter::On;
+    Ok(batch)
+}
+
+fn new_finder<'a>(batch: &'a Batch<'_>) -> Result<Examiner<'a>> {
+    let session = batch.session()?;
+    let command = batch.context.command;
+    let selector = command.filter.selector(session)?;
+    Examiner::new(session, selector, &batch.runner.reports, session.thread_count(command.threads))
+}
+
+/// Returns a callback that shows progress. It starts with the first fix, since only then is their number known.
+fn show_progress(batch: &Batch<'_>, console: &mut Console) -> impl FnMut(usize, usize) {
+    let wanted = batch.context.wants_progress();
+    move |done, total| {
+        if done == 1 {
+            console.start_progress("Tracing fixes", total, wanted);
+        }
+        console.advance();
+    }
+}
+
+fn has_failed(analysis: &Analysis) -> bool {
+    matches!(analysis.status, Status::Failed(_))
+}

@@ -1,0 +1,70 @@
+//! Runs `--check`: has the trailers of each commit reviewed, and prints what is wrong with them.
+
+use super::batch::{Batch, Job};
+use super::check::Reviewer;
+use super::command::Command;
+use super::completion::Completion;
+use super::console::Console;
+use crate::base::error::{Error, Result};
+use crate::base::threads::in_order;
+use crate::data::{Fix, TrailerFlaw, UNSHALLOW_HINT};
+use crate::render::counted;
+use crate::report::{Format, Reviews, Trailer};
+
+/// Ends in `SomeFailed` when a trailer is wrong.
+pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
+    let mut batch = Batch::prepare(command, console)?;
+    batch.open_output(console)?;
+    let session = batch.session()?;
+    let repo = session.repo();
+    let look = batch.context.look()?;
+    let template = session.settings.output.trailer.clone()?;
+    let reviewer = Reviewer { blind: session, selector: command.filter.selector(session)?, template: &template };
+    let writer = Reviews { trailer: Trailer { template: template.clone(), abbrev: look.abbrev }, look };
+    let commits = commits_to_check(&batch)?;
+
+    let mut flaws = Vec::new();
+    console.start_progress("Checking commits", commits.len(), batch.context.wants_progress());
+    let review = |commit: &Fix| reviewer.review(commit.clone());
+    in_order(&commits, session.thread_count(command.threads), review, |_, review| {
+        let review = review?;
+        flaws.extend(review.remarks.iter().map(|remark| remark.flaw));
+        console.advance();
+        console.write(&match batch.context.plan.format {
+            Format::Json => writer.json(repo, &review)?,
+            _ => writer.text(repo, &review)?,
+        })
+    })?;
+    console.end_progress();
+
+    let is_range_cut_short = command.input.is_range()
+        && commits.iter().filter_map(|commit| commit.id).any(|id| repo.is_shallow_boundary(id));
+    if is_range_cut_short || flaws.contains(&TrailerFlaw::Unverifiable) {
+        return Err(Error::new("this shallow clone lacks history that the check needs").hint(UNSHALLOW_HINT));
+    }
+    Ok(sum_up(commits.len(), &flaws, console))
+}
+
+/// Returns the commits in the order in which they are reported. That of a range starts with the oldest.
+fn commits_to_check(batch: &Batch<'_>) -> Result<Vec<Fix>> {
+    if let [Job::Uncommitted { subject, .. }] = batch.jobs.as_slice() {
+        return Ok(Vec::from_iter(subject.fix().cloned()));
+    }
+    let repo = batch.session()?.repo();
+    let mut commits = batch.commits()?.into_iter().map(|id| repo.fix(id)).collect::<Result<Vec<_>>>()?;
+    if batch.context.command.input.is_range() {
+        commits.reverse();
+    }
+    Ok(commits)
+}
+
+fn sum_up(checked: usize, flaws: &[TrailerFlaw], console: &mut Console) -> Completion {
+    let errors = flaws.iter().filter(|flaw| flaw.is_error()).count();
+    console.remark(&format!(
+        "{} checked: {}, {}",
+        counted(checked, "commit", "commits"),
+        counted(errors, "error", "errors"),
+        counted(flaws.len() - errors, "warning", "warnings"),
+    ));
+    Completion::from_failures(errors)
+}

@@ -1,0 +1,6 @@
+//! Runs `--dataset`: writes a row for every commit of a range, with its change metrics and whether it is buggy.
+
+mod labelling;
+mod rows;
+
+pub use rows::run;

@@ -1,0 +1,24 @@
+//! Passes a command to the module of its action.
+
+use super::command::{Action, Command, Input};
+use super::completion::Completion;
+use super::console::Console;
+use super::{backport, check_run, dataset, eval_run, graph, list_settings, mcp, results, trace};
+use crate::base::error::Result;
+
+pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
+    let completion = match (&command.action, &command.input) {
+        (Action::Trace | Action::List, Input::Results(saved)) => results::run(command, saved, console)?,
+        (Action::Trace | Action::List, _) => trace::run(command, console)?,
+        (Action::Backport { branch, todo }, _) => backport::run_backport(command, branch, *todo, console)?,
+        (Action::FixesOf { commit }, _) => backport::run_fixes_of(command, commit, console)?,
+        (Action::Check, _) => check_run::run(command, console)?,
+        (Action::Dataset { rows }, _) => dataset::run(command, rows, console)?,
+        (Action::Eval(options), _) => eval_run::run(command, options, console)?,
+        (Action::Graph(options), _) => graph::run(options, console)?,
+        (Action::ServeMcp, _) => mcp::serve(command.method.declared).map(|()| Completion::Success)?,
+        (Action::ListSettings, _) => list_settings::run(console)?,
+    };
+    console.finish()?;
+    Ok(completion)
+}

@@ -1,0 +1,30 @@
+//! Runs `git szz graph`: prints the commits, files and functions around one fix.
+
+use super::command::{GraphFormat, GraphOptions};
+use super::completion::Completion;
+use super::console::Console;
+use crate::base::error::Result;
+use crate::data::{Algorithm, Options};
+use crate::engine::gather::neighbourhood;
+use crate::render::WireGraph;
+use crate::session::Session;
+use crate::session::settings::Choices;
+
+pub fn run(wanted: &GraphOptions, console: &mut Console) -> Result<Completion> {
+    let session = Session::open_here(&Choices { algorithm: Some(Algorithm::Graph), ..Choices::default() })?;
+    console.warnings(&session.warnings);
+    let repo = session.repo();
+    let graph_depth = wanted.depth.unwrap_or(session.options.graph_depth);
+    let options = Options { graph_depth, ..Options::clone(&session.options) };
+    let fix = session.committed_fix(&wanted.fix)?;
+    let graph = neighbourhood(&session.history, &fix, &options)?;
+    if graph.commits.iter().any(|node| repo.is_shallow_boundary(node.id)) {
+        console.warn("the graph reaches the end of this shallow clone");
+    }
+    let drawing = WireGraph::new(repo, &fix, &graph)?;
+    console.write(&match wanted.format {
+        GraphFormat::Dot => drawing.dot(),
+        GraphFormat::Json => drawing.json(),
+    })?;
+    Ok(Completion::Success)
+}
