@@ -5,7 +5,7 @@ use regex::Regex;
 use crate::base::error::{Error, Result};
 use crate::data::Id;
 use crate::repo::Repo;
-use crate::text::dates::{self, Moment};
+use crate::text::dates::{self, DateError, Moment};
 
 /// A stretch of history in the words of the command line, as `git log` takes it. The default is all of HEAD's history.
 #[derive(Debug, Clone, Default)]
@@ -156,9 +156,9 @@ fn resolve_bound(repo: &Repo, option: &str, text: &str) -> Result<RangeBound> {
         Ok(id) => return Ok(RangeBound::Revision(id)),
         Err(error) => error,
     };
-    let hint = match dates::parse_typed(text) {
+    let hint = match dates::read_argument(text) {
         Ok(moment) => return Ok(RangeBound::Date(moment)),
-        Err(cause) if cause.contains("either way") => cause.to_string(),
+        Err(cause @ DateError::Ambiguous) => cause.to_string(),
         Err(_) => "give a tag, branch or commit, or a date such as 2024-02-01 or '3 weeks ago'".to_owned(),
     };
     let message = format!("{option}: '{text}' is neither a revision nor a clear date");

@@ -12,9 +12,9 @@ use super::context::RunContext;
 use super::no_effect;
 use super::output::new_report;
 use super::range::RevisionRange;
-use super::saved_results::{self, analyzed_fixes, fix_id, has_failed, refuse_foreign_fixes};
+use super::saved_results::{self, analyzed_fixes, has_failed, refuse_foreign_fixes};
 use crate::base::error::{Error, Result};
-use crate::data::{Id, Saved, SelectedBy};
+use crate::data::{AnalysisRecord, Id, SelectedBy};
 use crate::render::counted;
 use crate::repo::Repo;
 use crate::report::{Format, Report};
@@ -84,7 +84,7 @@ fn makes_totals(context: &RunContext<'_>) -> bool {
 fn choose_and_order<'a>(
     context: &'a RunContext<'_>,
     saved: &SavedResults,
-    records: &mut Vec<Saved>,
+    records: &mut Vec<AnalysisRecord>,
 ) -> Result<Option<&'a Repo>> {
     let Some(session) = &context.session else { return Ok(None) };
     let repo = session.repo();
@@ -97,7 +97,7 @@ fn choose_and_order<'a>(
         return Ok(None);
     }
     // Fixes that the user named keep their order.
-    let is_named = |record: &Saved| record.fix.is_selected_by(&[SelectedBy::Argument]) && !has_failed(record);
+    let is_named = |record: &AnalysisRecord| record.fix.is_selected_by(&[SelectedBy::Argument]) && !has_failed(record);
     if !records.iter().any(is_named) {
         let tips: Vec<Id> = repo.head()?.into_iter().chain(analyzed_fixes(records)).collect();
         let positions = positions_of(repo.dag().range(&tips, &[])?);
@@ -107,13 +107,13 @@ fn choose_and_order<'a>(
 }
 
 /// Keeps the records of the fixes that are in the range and change one of the session's paths, in the range's order.
-fn keep_range(session: &Session, range: &RevisionRange, records: &mut Vec<Saved>) -> Result<()> {
+fn keep_range(session: &Session, range: &RevisionRange, records: &mut Vec<AnalysisRecord>) -> Result<()> {
     let repo = session.repo();
     refuse_foreign_fixes(repo, records)?;
     let pathspec = &session.options.pathspec;
     if !pathspec.is_empty() {
         records.retain(|record| {
-            let changes = fix_id(record).and_then(|id| repo.changes(id).ok());
+            let changes = record.fix.commit_id().and_then(|id| repo.changes(id).ok());
             changes.is_some_and(|changes| changes.iter().any(|change| pathspec.matches(change.path())))
         });
     }
@@ -127,13 +127,13 @@ fn positions_of(commits: Vec<Id>) -> FxHashMap<Id, usize> {
     commits.into_iter().zip(0..).collect()
 }
 
-fn position_of(record: &Saved, positions: &FxHashMap<Id, usize>) -> Option<usize> {
-    positions.get(&fix_id(record)?).copied()
+fn position_of(record: &AnalysisRecord, positions: &FxHashMap<Id, usize>) -> Option<usize> {
+    positions.get(&record.fix.commit_id()?).copied()
 }
 
 fn write_records(
     context: &RunContext<'_>,
-    records: &[Saved],
+    records: &[AnalysisRecord],
     current_repo: Option<&Repo>,
     report: &mut dyn Report,
     console: &mut Console,
@@ -143,7 +143,7 @@ fn write_records(
     for records in records.chunk_by(|a, b| a.repo == b.repo) {
         let clone = open_clone(context, records)?;
         for record in records {
-            report.saved(record, clone.as_ref().or(current_repo), &mut text)?;
+            report.write_record(record, clone.as_ref().or(current_repo), &mut text)?;
             console.write(&std::mem::take(&mut text))?;
         }
     }
@@ -152,7 +152,7 @@ fn write_records(
 }
 
 /// Opens the clone below `--repos` that these records all name, or returns `None` when there is none or no need of it.
-fn open_clone(context: &RunContext<'_>, records: &[Saved]) -> Result<Option<Repo>> {
+fn open_clone(context: &RunContext<'_>, records: &[AnalysisRecord]) -> Result<Option<Repo>> {
     let Some(folder) = &context.command.clones_folder else { return Ok(None) };
     let Some(name) = &records[0].repo else { return Ok(None) };
     if !makes_totals(context) || records.iter().all(has_failed) {

@@ -3,13 +3,13 @@
 use super::command::{Command, SavedResults};
 use super::console::Console;
 use crate::base::error::{Error, Result};
-use crate::data::{Id, Outcome, Saved, SelectedBy, UNTRACED};
+use crate::data::{AnalysisRecord, Id, RecordedStatus, SelectedBy, UNTRACED};
 use crate::input::Source;
 use crate::repo::Repo;
 use crate::report::Results;
 
 /// Returns the records of all the files. Under `--strict`, those of weakly selected fixes are left out.
-pub fn read(command: &Command, saved: &SavedResults, console: &mut Console) -> Result<Vec<Saved>> {
+pub fn read(command: &Command, saved: &SavedResults, console: &mut Console) -> Result<Vec<AnalysisRecord>> {
     let mut results = Results::default();
     for path in &saved.files {
         results.add(&Source::read(path)?)?;
@@ -23,26 +23,21 @@ pub fn read(command: &Command, saved: &SavedResults, console: &mut Console) -> R
 }
 
 /// Tells whether only a keyword or the classifier took the record's commit for a fix.
-pub fn is_weakly_selected(record: &Saved) -> bool {
+pub fn is_weakly_selected(record: &AnalysisRecord) -> bool {
     record.fix.is_selected_by(&SelectedBy::WEAK)
 }
 
-pub fn has_failed(record: &Saved) -> bool {
-    record.status == Outcome::Error
-}
-
-/// Returns the id of the record's fix, or `None` when that was uncommitted or named no commit.
-pub fn fix_id(record: &Saved) -> Option<Id> {
-    Some(record.fix.id?.0)
+pub fn has_failed(record: &AnalysisRecord) -> bool {
+    record.status == RecordedStatus::Error
 }
 
 /// Returns the ids of the fixes that were analysed without an error.
-pub fn analyzed_fixes(records: &[Saved]) -> impl Iterator<Item = Id> {
-    records.iter().filter(|record| !has_failed(record)).filter_map(fix_id)
+pub fn analyzed_fixes(records: &[AnalysisRecord]) -> impl Iterator<Item = Id> {
+    records.iter().filter(|record| !has_failed(record)).filter_map(|record| record.fix.commit_id())
 }
 
 /// Refuses the results of `--list`, for an output that needs culprits.
-pub fn refuse_untraced(records: &[Saved]) -> Result<()> {
+pub fn refuse_untraced(records: &[AnalysisRecord]) -> Result<()> {
     if records.iter().any(|record| record.reason.as_deref() == Some(UNTRACED)) {
         return Err(Error::new("the results come from --list, which names no culprits")
             .hint("trace those fixes with --input in place of --results"));
@@ -51,7 +46,7 @@ pub fn refuse_untraced(records: &[Saved]) -> Result<()> {
 }
 
 /// Refuses results that name a fix which this repository does not have.
-pub fn refuse_foreign_fixes(repo: &Repo, records: &[Saved]) -> Result<()> {
+pub fn refuse_foreign_fixes(repo: &Repo, records: &[AnalysisRecord]) -> Result<()> {
     match analyzed_fixes(records).find(|&id| repo.commit(id).is_err()) {
         Some(id) => Err(Error::new(format!("the results name the fix {id}, which is not in this repository"))),
         None => Ok(()),

@@ -100,7 +100,7 @@ impl RecordPrinter<'_> {
     }
 
     fn write(&mut self, record: &Record<'_>, console: &mut Console) -> Result<()> {
-        self.report.record(record, &mut self.pending)?;
+        self.report.write_item(record, &mut self.pending)?;
         console.write(&std::mem::take(&mut self.pending))
     }
 

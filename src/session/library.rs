@@ -13,7 +13,7 @@ use crate::base::threads;
 use crate::data::{self, Algorithm, Confidence, Subject};
 use crate::render::json_line;
 use crate::repo::Repo;
-use crate::report::{Json, Record};
+use crate::report::{Record, RecordBuilder};
 
 /// A repository, with caches that make each further request cheaper. Threads may share one.
 pub struct History {
@@ -102,7 +102,7 @@ impl Analysis {
             candidates: analysis.candidates.iter().map(|candidate| Candidate::new(analysis, candidate)).collect(),
             reason: analysis.status.reason().map(str::to_owned),
             warnings: [session.warnings.as_slice(), &analysis.warnings].concat(),
-            json: json_line(&Json { top: Json::USUAL_TOP, explain: false }.wire(&record)),
+            json: json_line(&RecordBuilder::default().build(&record)),
         }
     }
 

@@ -6,7 +6,6 @@ mod analyzer;
 mod bug_reports;
 pub mod library;
 mod live_history;
-pub mod pipeline;
 pub mod settings;
 mod stage_plan;
 mod stages;

@@ -6,14 +6,15 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
 use crate::data::Id;
-use crate::stages::releases::{Commits, Mend, Presence, Scene};
+use crate::repo::CommitSet;
+use crate::stages::releases::{Mend, Presence, Scene};
 
 /// The stable branch for which a plan is made, and what is known so far of the commits that it has.
 pub(super) struct Branch<'a> {
     pub scene: Scene<'a>,
     pub tip: Id,
     /// The tip and all its ancestors.
-    pub history: Commits<'a>,
+    pub history: CommitSet<'a>,
     /// The tips of the lines of development that the fixes come from.
     pub upstream: Vec<Id>,
     /// The answers that `copy_of` has given.

@@ -33,13 +33,13 @@ struct PossibleFix {
 /// that moved last, else the commit itself.
 pub fn line_of(repo: &Repo, id: Id) -> Result<Id> {
     if let Some(head) = repo.head()?
-        && repo.reaches(&[head], id)?
+        && repo.dag().reaches(&[head], id)?
     {
         return Ok(head);
     }
     let tips: Vec<Id> = repo.branches(&RefFilter::default())?.iter().map(|branch| branch.commit).collect();
     let mut latest = (None, id);
-    for (&tip, reached) in tips.iter().zip(repo.targets_reached(&tips, &[id])?) {
+    for (&tip, reached) in tips.iter().zip(repo.dag().targets_reached(&tips, &[id])?) {
         if !reached.is_empty() {
             latest = latest.max((repo.commit(tip)?.committer.seconds(), tip));
         }
@@ -74,7 +74,7 @@ pub fn later_fixes(
     let repo = session.repo();
     let commits = match commits {
         Some(commits) => commits,
-        None => repo.range(&[line_of(repo, target)?], &[target])?,
+        None => repo.dag().range(&[line_of(repo, target)?], &[target])?,
     };
     let tips = tips_of(repo, &commits)?.into_iter().map(|commit| Reference { name: String::new(), commit });
     let catalog = Catalog::of(repo, tips.collect(), &[target])?;

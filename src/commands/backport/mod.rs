@@ -10,8 +10,6 @@ mod picks;
 mod plan;
 mod run;
 
-use branch::Branch;
-pub use fix_finder::{Examiner, Progress};
-use later::tips_of;
+pub use fix_finder::Examiner;
 pub use plan::{Scope, plan};
 pub use run::{run_backport, run_fixes_of};

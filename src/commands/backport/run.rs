@@ -12,7 +12,7 @@ use crate::commands::output::{RemarkStyle, print_remarks};
 use crate::data::{Analysis, BackportPlan, Status};
 use crate::render::counted;
 use crate::repo::Repo;
-use crate::report::{Format, Json, PlanWriter, Record, Report, Todo};
+use crate::report::{Format, PlanWriter, Record, RecordBuilder, Report, Todo};
 use crate::session::DateFilter;
 
 /// Prints which of the input's fixes the branch needs.
@@ -33,9 +33,10 @@ pub fn run_backport(command: &Command, branch: &str, todo: Option<Todo>, console
     console.write(&match todo {
         Some(kind) => writer.todo(kind)?,
         None if output.format == Format::Json => {
-            writer.json(&Json { top: output.top, explain: output.explain }, &batch.digest)
+            writer.json_lines(RecordBuilder { top: output.top, explain: output.explain }, &batch.digest)
         }
-        None => writer.text(output.oneline)?,
+        None if output.oneline => writer.oneline_text()?,
+        None => writer.full_text()?,
     })?;
     let failures: Vec<&Analysis> = plan.fixes.iter().map(|fix| &fix.analysis).filter(|fix| has_failed(fix)).collect();
     for analysis in &failures {
@@ -105,7 +106,7 @@ fn write_records(
     for analysis in fixes {
         let analysis = session.add_context(analysis, &output.stages())?;
         let record = Record { options_digest: &batch.digest, ..Record::alone(session.repo(), &analysis) };
-        report.record(&record, &mut text)?;
+        report.write_item(&record, &mut text)?;
         print_remarks(&analysis, style, console);
     }
     report.end(&mut text)?;

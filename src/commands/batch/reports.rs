@@ -47,6 +47,6 @@ fn read_exports(sources: &ReportSources, console: &mut Console) -> Result<Vec<Is
 
 /// Returns the last second of the day or moment that the text names.
 fn parse_report_date(text: &str) -> Result<i64> {
-    let moment = dates::parse_typed(text).map_err(|cause| Error::new(format!("--reported: '{text}': {cause}")))?;
+    let moment = dates::read_argument(text).map_err(|cause| Error::new(format!("--reported: '{text}': {cause}")))?;
     Ok(moment.end())
 }

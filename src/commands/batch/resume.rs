@@ -179,7 +179,7 @@ impl<'a> EarlierOutput<'a> {
     /// Refuses a record whose fix is now asked about in another way, as after a date in the input was corrected.
     fn check_question(&self, written: &Written, now: &Record<'_>, report: &mut dyn Report) -> Result<()> {
         let mut line = String::new();
-        report.record(now, &mut line)?;
+        report.write_item(now, &mut line)?;
         let Some(Line::Record(now)) = report.resume_after(line.trim_end()) else { return Ok(()) };
         for key in now.question.keys().chain(written.question.keys()) {
             if now.question.get(key) != written.question.get(key) {

@@ -13,11 +13,11 @@ use crate::commands::console::Console;
 use crate::commands::context::RunContext;
 use crate::commands::no_effect;
 use crate::commands::output::{RemarkStyle, print_remarks};
-use crate::commands::saved_results::{self, fix_id, has_failed, is_weakly_selected};
-use crate::data::{Confidence, Id, Saved};
+use crate::commands::saved_results::{self, has_failed, is_weakly_selected};
+use crate::data::{AnalysisRecord, Confidence, Id};
 use crate::engine::dataset::Labels;
 use crate::render::counted;
-use crate::report::{Json, Record};
+use crate::report::{Record, RecordBuilder};
 use crate::session::{Session, StagePlan};
 
 /// The labels that the fixes of a history give its commits.
@@ -29,7 +29,7 @@ pub struct LabelledHistory {
 }
 
 impl LabelledHistory {
-    fn add(&mut self, record: &Saved, least_confidence: Confidence) {
+    fn add(&mut self, record: &AnalysisRecord, least_confidence: Confidence) {
         self.failures += usize::from(has_failed(record));
         self.labels.add(record, least_confidence);
     }
@@ -74,7 +74,7 @@ fn label_by_tracing(
             {
                 print_remarks(&analysis, RemarkStyle::ERRORS_AND_HINTS, console);
                 let record = Record { given: job.given(), ..Record::alone(session.repo(), &analysis) };
-                history.add(&record.saved(Json::USUAL_TOP)?, context.plan.least_confidence);
+                history.add(&RecordBuilder::default().build(&record), context.plan.least_confidence);
             }
             console.advance();
             Ok(())
@@ -98,7 +98,7 @@ fn label_from_results(
     saved_results::refuse_untraced(&records)?;
     saved_results::refuse_foreign_fixes(session.repo(), &records)?;
     let in_range: FxHashSet<Id> = commits.iter().copied().collect();
-    records.retain(|record| fix_id(record).is_none_or(|id| in_range.contains(&id)));
+    records.retain(|record| record.fix.commit_id().is_none_or(|id| in_range.contains(&id)));
 
     let missing = count_missing_fixes(command, session, &records, commits)?;
     if missing > 0 {
@@ -114,9 +114,14 @@ fn label_from_results(
 }
 
 /// Returns how many of the commits are fixes that have no record.
-fn count_missing_fixes(command: &Command, session: &Session, records: &[Saved], commits: &[Id]) -> Result<usize> {
+fn count_missing_fixes(
+    command: &Command,
+    session: &Session,
+    records: &[AnalysisRecord],
+    commits: &[Id],
+) -> Result<usize> {
     let repo = session.repo();
-    let recorded: FxHashSet<Id> = records.iter().filter_map(fix_id).collect();
+    let recorded: FxHashSet<Id> = records.iter().filter_map(|record| record.fix.commit_id()).collect();
     // Results with no weakly selected fix are taken to come from a run under --strict.
     let was_strict = !records.iter().any(is_weakly_selected);
     let selector = session.settings.selector(repo, Some(was_strict))?;

@@ -8,7 +8,7 @@ use crate::engine::gather::Complaint;
 use crate::input::Source;
 use crate::render::{Look, json_line};
 use crate::repo::Repo;
-use crate::report::{Json, PlanWriter, Record};
+use crate::report::{PlanWriter, Record, RecordBuilder};
 use crate::session::settings::Choices;
 use crate::session::{BugReports, PullRequestStage, ReleaseStage, Session, StagePlan, core_count};
 use crate::stages::llm::tools::arguments::Kind::{List, Number, Switch, Text};
@@ -139,7 +139,7 @@ fn backport_plan(server: &McpServer, arguments: &Arguments<'_>) -> Result<String
     let plan = backport::plan(&finder, branch, scope, &mut |_, _| {})?;
     let writer = PlanWriter { repo, plan: &plan, look: Look::default() };
     let warnings: String = plan.warnings.iter().map(|warning| format!("warning: {warning}\n")).collect();
-    let text = format!("{}\n{warnings}\n{}", writer.totals(), writer.text(false)?);
+    let text = format!("{}\n{warnings}\n{}", writer.totals(), writer.full_text()?);
     Ok(paged(&text, arguments.skip(), PAGE_CHARACTERS))
 }
 
@@ -158,7 +158,7 @@ fn backport_scope(repo: &Repo, branch: &str, arguments: &Arguments<'_>) -> Resul
     }
     let from = repo.resolve(since.unwrap_or(branch))?;
     let to = repo.resolve(until.unwrap_or("HEAD"))?;
-    Ok(Scope::Range(repo.range(&[to], &[from])?))
+    Ok(Scope::Range(repo.dag().range(&[to], &[from])?))
 }
 
 /// Analyses the subject and returns its record: on one line if that fits, and else spread over lines and cut into pages.
@@ -168,13 +168,12 @@ fn answer(session: &Session, subject: Subject, plan: StagePlan<'_>, arguments: &
     if session.options.blind {
         analysis.subject = session.repo().blinded(&analysis.subject)?;
     }
-    let record = Record::alone(session.repo(), &analysis);
-    let json = Json { top: MOST_SHOWN, explain: false };
-    let line = json_line(&json.wire(&record));
+    let record = RecordBuilder::with_top(MOST_SHOWN).build(&Record::alone(session.repo(), &analysis));
+    let line = json_line(&record);
     if line.len() <= PAGE_CHARACTERS {
         return Ok(line);
     }
-    let lines = serde_json::to_string_pretty(&json.wire(&record)).context(|| "cannot write JSON")?;
+    let lines = serde_json::to_string_pretty(&record).context(|| "cannot write JSON")?;
     Ok(paged(&lines, arguments.skip(), PAGE_CHARACTERS))
 }
 

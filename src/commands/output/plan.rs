@@ -3,7 +3,7 @@
 use crate::base::error::{Error, Result};
 use crate::commands::command::{Action, Command, Destination, OutputContent};
 use crate::data::Confidence;
-use crate::report::{Format, Json};
+use crate::report::{Format, RecordBuilder};
 use crate::session::settings::Settings;
 use crate::session::{PullRequestStage, ReleaseStage, StagePlan};
 
@@ -33,7 +33,7 @@ impl OutputPlan {
         check_destination(&output.destination, format)?;
 
         let oneline = format == Format::Text && output.oneline.unwrap_or(defaults.oneline);
-        let usual_top = if format == Format::Json { Json::USUAL_TOP } else { USUAL_TOP_FOR_READERS };
+        let usual_top = if format == Format::Json { RecordBuilder::DEFAULT_TOP } else { USUAL_TOP_FOR_READERS };
         let top = output.top.or(defaults.top).unwrap_or(usual_top);
         let writes_traced_records = matches!(command.action, Action::Trace) && output.content == OutputContent::Records;
         let has_room_for_details = format == Format::Json || (format == Format::Text && !oneline);
