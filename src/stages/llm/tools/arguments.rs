@@ -1,37 +1,49 @@
-//! The parameters that a tool declares, and a call's arguments checked against them.
+//! Declares the parameters of a tool, and checks the arguments of a call against them.
 
 use serde_json::{Map, Value, json};
 
-use super::clipped;
+use super::paging::{ECHOED_CHARACTERS, clipped};
 use crate::base::error::{Error, Result};
 
+/// A larger number is cut to this, so that adding to a line's number cannot overflow.
+const LARGEST_NUMBER: u64 = 1 << 30;
+/// An error repeats so many characters of an unknown argument's name.
+const ECHOED_NAME_CHARACTERS: usize = 40;
+/// A model's regular expression may compile to so many bytes, which keeps a wild one from filling our memory.
+pub(super) const MOST_PATTERN_BYTES: usize = 1 << 20;
+
+/// The type of value that a parameter takes.
 #[derive(Clone, Copy)]
 #[deprecated(note = "rename: ParameterKind")]
 pub enum Kind {
     Text,
+    /// It takes a whole number, 0 or more.
     Number,
+    /// It takes true or false.
     Switch,
-    /// Of texts. One text alone is taken for a list of it.
+    /// It takes a list of texts. One text alone counts as a list of one.
     List,
 }
 
+/// One named value that a tool takes.
 #[derive(Clone, Copy)]
 pub struct Parameter {
     pub name: &'static str,
     kind: Kind,
-    required: bool,
+    is_required: bool,
     description: Option<&'static str>,
 }
 
 pub const fn required(name: &'static str, kind: Kind) -> Parameter {
-    Parameter { name, kind, required: true, description: None }
+    Parameter { name, kind, is_required: true, description: None }
 }
 
 pub const fn optional(name: &'static str, kind: Kind) -> Parameter {
-    Parameter { name, kind, required: false, description: None }
+    Parameter { name, kind, is_required: false, description: None }
 }
 
 impl Parameter {
+    /// Returns the parameter with a description that the model will read.
     pub const fn described(self, description: &'static str) -> Self {
         Self { description: Some(description), ..self }
     }
@@ -43,89 +55,136 @@ impl Parameter {
             Kind::Switch => json!({"type": "boolean"}),
             Kind::List => json!({"type": "array", "items": {"type": "string"}}),
         };
-        self.description.inspect(|description| schema["description"] = json!(description));
+        if let Some(description) = self.description {
+            schema["description"] = json!(description);
+        }
         schema
     }
 
-    /// Models quote numbers and send nulls, and those are plain enough. A hash sent as a number may have lost digits.
+    /// Fails with an error for the model when the value does not fit, or is absent though required.
     fn check(&self, value: &Value) -> Result<()> {
-        let (fits, wanted) = match self.kind {
-            Kind::Text => (value.is_string(), "a string"),
-            Kind::Number => (number_in(value).is_some(), "a whole number, 0 or more"),
-            Kind::Switch => (value.is_boolean(), "true or false"),
-            Kind::List => (one_or_many(value).iter().all(Value::is_string), "a list of strings"),
-        };
-        let is_absent = value.is_null()
-            || (matches!(self.kind, Kind::List) && *value == json!([]))
-            || value.as_str().is_some_and(|text| text.trim().is_empty());
-        match (is_absent, self.required) {
-            (true, true) => Err(Error::new(format!("'{}' is required, as {wanted}", self.name))),
-            (false, _) if !fits => {
-                Err(Error::new(format!("'{}' must be {wanted}, not {}", self.name, clipped(&value.to_string(), 80))))
+        let name = self.name;
+        if self.is_absent(value) {
+            if self.is_required {
+                return Err(Error::new(format!("'{name}' is required, as {}", self.kind_in_words())));
             }
-            _ => Ok(()),
+        } else if !self.accepts(value) {
+            let given = clipped(&value.to_string(), ECHOED_CHARACTERS);
+            return Err(Error::new(format!("'{name}' must be {}, not {given}", self.kind_in_words())));
+        }
+        Ok(())
+    }
+
+    /// Tells whether the value is one of those that models send when they mean to give none.
+    fn is_absent(&self, value: &Value) -> bool {
+        match value {
+            Value::Null => true,
+            Value::String(text) => text.trim().is_empty(),
+            Value::Array(items) => items.is_empty() && matches!(self.kind, Kind::List),
+            _ => false,
+        }
+    }
+
+    /// Tells whether the value is of the parameter's kind. A quoted number is plain enough, but a number is no text,
+    /// because a hash that was sent as a number may have lost digits.
+    fn accepts(&self, value: &Value) -> bool {
+        match self.kind {
+            Kind::Text => value.is_string(),
+            Kind::Number => whole_number(value).is_some(),
+            Kind::Switch => value.is_boolean(),
+            Kind::List => as_list(value).iter().all(Value::is_string),
+        }
+    }
+
+    fn kind_in_words(&self) -> &'static str {
+        match self.kind {
+            Kind::Text => "a string",
+            Kind::Number => "a whole number, 0 or more",
+            Kind::Switch => "true or false",
+            Kind::List => "a list of strings",
         }
     }
 }
 
+/// Returns the JSON schema of an object that holds the arguments for these parameters.
 pub fn schema(parameters: &[Parameter]) -> Value {
-    let properties: Map<String, Value> = parameters.iter().map(|one| (one.name.to_owned(), one.schema())).collect();
-    let required: Vec<&str> = parameters.iter().filter(|one| one.required).map(|one| one.name).collect();
+    let mut properties = Map::new();
+    let mut required_names = Vec::new();
+    for parameter in parameters {
+        properties.insert(parameter.name.to_owned(), parameter.schema());
+        if parameter.is_required {
+            required_names.push(parameter.name);
+        }
+    }
     let mut schema = json!({"type": "object", "properties": properties});
-    if !required.is_empty() {
-        schema["required"] = required.into();
+    if !required_names.is_empty() {
+        schema["required"] = required_names.into();
     }
     schema
 }
 
-fn one_or_many(value: &Value) -> &[Value] {
+fn as_list(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
-fn number_in(value: &Value) -> Option<u64> {
-    let whole = || value.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0).map(|number| number as u64);
-    whole().or_else(|| value.as_str()?.trim().parse().ok())
+/// Reads `12`, `12.0` or `"12"`.
+fn whole_number(value: &Value) -> Option<u64> {
+    if let Some(text) = value.as_str() {
+        return text.trim().parse().ok();
+    }
+    let number = value.as_f64()?;
+    (number >= 0.0 && number.fract() == 0.0).then_some(number as u64)
 }
 
-/// Arguments that fit their parameters, so that none is silently replaced by a default.
+/// The arguments of one call. They are known to fit the tool's parameters, so none is silently replaced by a default.
 #[deprecated(note = "rename: ToolArguments")]
-pub struct Arguments<'a>(&'a Value);
+pub struct Arguments<'a> {
+    object: &'a Value,
+}
 
 impl<'a> Arguments<'a> {
-    pub fn checked(given: &'a Value, parameters: &[Parameter]) -> Result<Self> {
-        let is_known = |name: &String| parameters.iter().any(|parameter| parameter.name == name);
-        let mut names = given.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
-        if let Some((name, _)) = names.find(|(name, _)| !is_known(name)) {
-            let known: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
-            return Err(Error::new(format!("there is no argument '{}'; use {}", clipped(name, 40), known.join(", "))));
+    /// Returns the arguments in a JSON object, or an error that tells the model which one is unknown, missing or wrong.
+    pub fn checked(object: &'a Value, parameters: &[Parameter]) -> Result<Self> {
+        let known_names: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
+        for (name, value) in object.as_object().into_iter().flatten() {
+            if !value.is_null() && !known_names.contains(&name.as_str()) {
+                let name = clipped(name, ECHOED_NAME_CHARACTERS);
+                return Err(Error::new(format!("there is no argument '{name}'; use {}", known_names.join(", "))));
+            }
         }
-        parameters.iter().try_for_each(|parameter| parameter.check(&given[parameter.name]))?;
-        Ok(Self(given))
+        for parameter in parameters {
+            parameter.check(&object[parameter.name])?;
+        }
+        Ok(Self { object })
     }
 
+    /// Returns a text argument, or `None` when it is absent or blank.
     pub fn text(&self, name: &str) -> Option<&'a str> {
-        self.0[name].as_str().filter(|text| !text.trim().is_empty())
+        self.object[name].as_str().filter(|text| !text.trim().is_empty())
     }
 
-    /// For a parameter that is declared as required.
+    /// Returns the text of a parameter that is declared as required, and so is sure to be there.
     #[deprecated(note = "rename: required_text")]
     pub fn given(&self, name: &str) -> &'a str {
         self.text(name).unwrap_or_default()
     }
 
     pub fn number(&self, name: &str) -> Option<u32> {
-        number_in(&self.0[name]).map(|number| number.min(1 << 30) as u32)
+        whole_number(&self.object[name]).map(|number| number.min(LARGEST_NUMBER) as u32)
     }
 
+    /// Returns the texts of a list argument, without the blank ones.
     pub fn list(&self, name: &str) -> Vec<String> {
-        let texts = one_or_many(&self.0[name]).iter().filter_map(Value::as_str);
+        let texts = as_list(&self.object[name]).iter().filter_map(Value::as_str);
         texts.filter(|text| !text.trim().is_empty()).map(str::to_owned).collect()
     }
 
+    /// Tells whether a switch is given as true.
     pub fn is_set(&self, name: &str) -> bool {
-        self.0[name] == true
+        self.object[name] == true
     }
 
+    /// Returns how many lines of a long answer the model has read already, and wants passed over.
     pub fn skip(&self) -> usize {
         self.number("skip").unwrap_or(0) as usize
     }

@@ -1,100 +1,109 @@
-//! Tools about single commits.
+//! Answers the tools about single commits: `list_candidates`, `show` and `is_ancestor`.
 
-use super::paging::folded;
-use super::{Arguments, Filter, Toolbox, paged, short};
+use super::arguments::Arguments;
+use super::diffs::{HunkFilter, commit_diff, fix_diff};
+use super::paging::{paged, short_id, word_wrapped};
+use super::resolve::{names_the_fix, resolve_ancestor};
+use super::toolbox::Toolbox;
 use crate::base::error::Result;
 use crate::data::{Candidate, EvidenceKind, Id};
 use crate::render::put;
+use crate::text::message::pattern;
 
-const CANDIDATES: usize = 15;
-/// So much of a message comes on top of a page, so that it does not push the diff off.
+/// `list_candidates` lists so many candidates, which is about what one page holds.
+const LISTED_CANDIDATES: usize = 15;
+/// Each candidate is shown with so many sentences of its best evidence.
+const EVIDENCE_OF_EACH: usize = 2;
+/// After the candidates come at most so many commits that the analysis passed over.
+const LISTED_SKIPPED_COMMITS: usize = 3;
+/// Up to so many characters of a message are added to a page's room, so that the message does not push the diff off.
 const MESSAGE_ROOM: usize = 6000;
 
-pub fn list_candidates(tools: &Toolbox, _: &Arguments<'_>) -> Result<String> {
-    tools.candidates(CANDIDATES)
+/// Returns the best of the offline ranking, and the commits that it passed over.
+pub fn list_candidates(toolbox: &Toolbox, _: &Arguments<'_>) -> Result<String> {
+    let mut out = String::new();
+    for candidate in toolbox.analysis.candidates.iter().take(LISTED_CANDIDATES) {
+        out += &describe_candidate(toolbox, candidate)?;
+    }
+    Ok(out + &describe_skipped_commits(toolbox)?)
 }
 
-pub fn show(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+/// Returns a candidate's heading, its probability and its best evidence.
+pub fn describe_candidate(toolbox: &Toolbox, candidate: &Candidate) -> Result<String> {
+    let odds = candidate.percent().unwrap_or_else(|| candidate.source.name().into());
+    let mut out = format!("{} [{odds}]\n", toolbox.heading(candidate.local_id())?);
+    // That the fix's message cites the commit is just what a blind evaluation hides.
+    let visible =
+        candidate.evidence.iter().filter(|evidence| !(toolbox.is_blind() && evidence.kind == EvidenceKind::Citation));
+    for evidence in visible.take(EVIDENCE_OF_EACH) {
+        put!(out, "  {}", evidence.text);
+    }
+    Ok(out)
+}
+
+/// Returns a line for each of the first commits that the offline analysis passed over, with its reason.
+pub fn describe_skipped_commits(toolbox: &Toolbox) -> Result<String> {
+    let mut out = String::new();
+    for skipped in toolbox.analysis.skipped.iter().take(LISTED_SKIPPED_COMMITS) {
+        put!(out, "skipped ({}): {}", skipped.reason.name(), toolbox.heading(skipped.commit.id)?);
+    }
+    Ok(out)
+}
+
+/// Returns one page of the message and diff of the fix or of an ancestor.
+pub fn show(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
     let name = arguments.given("commit").trim();
     let filter =
-        Filter { path: arguments.text("path"), text: arguments.text("text"), function: arguments.text("function") };
-    let (message, diff) = if tools.is_the_fix(name) {
-        (folded(&tools.fix.message), tools.fix_diff(&filter, tools.room)?)
+        HunkFilter { path: arguments.text("path"), text: arguments.text("text"), function: arguments.text("function") };
+    let message;
+    let diff;
+    if names_the_fix(toolbox, name) {
+        message = word_wrapped(&toolbox.fix.message);
+        diff = fix_diff(toolbox, &filter, toolbox.room)?;
     } else {
-        let id = tools.ancestor(name)?;
-        (tools.described(id)?, tools.commit_diff(id, &filter)?)
-    };
+        let commit = resolve_ancestor(toolbox, name)?;
+        message = heading_and_message(toolbox, commit)?;
+        diff = commit_diff(toolbox, commit, &filter)?;
+    }
     let skip = arguments.skip();
-    let unread: usize = message.lines().skip(skip).map(|line| line.len() + 1).sum();
-    Ok(paged(&format!("{message}\n\n{diff}"), skip, tools.room + unread.min(MESSAGE_ROOM)))
+    let unread_message: usize = message.lines().skip(skip).map(|line| line.len() + 1).sum();
+    Ok(paged(&format!("{message}\n\n{diff}"), skip, toolbox.room + unread_message.min(MESSAGE_ROOM)))
 }
 
-pub fn is_ancestor(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let (commit, later) = (tools.ancestor(arguments.given("commit"))?, arguments.given("of").trim());
-    if tools.is_the_fix(later) {
-        return Ok(format!("Yes: {} is an ancestor of the fix.", short(commit)));
+/// Tells whether a call of `show` is narrowed neither to a text nor to a function.
+pub fn shows_whole_diff(arguments: &Arguments<'_>) -> bool {
+    arguments.text("text").is_none() && arguments.text("function").is_none()
+}
+
+/// Returns a commit's heading and the rest of its message, without the trailers that only credit people.
+pub fn heading_and_message(toolbox: &Toolbox, commit: Id) -> Result<String> {
+    let message = toolbox.visible_message(&toolbox.repo().commit(commit)?.message);
+    let heading = toolbox.heading(commit)?;
+    // Old messages are often one long paragraph, of which the heading holds only the start.
+    let is_subject_clipped = heading.ends_with('…');
+    let body =
+        if is_subject_clipped { &message } else { message.split_once("\n\n").map_or("", |(_, body)| body.trim()) };
+    // The pattern matches whole lines such as `Signed-off-by: …` and `Reviewed-By: …`.
+    let credits = pattern!(r"(?m-u)^[A-Z][A-Za-z-]*-[bB]y: (?u:.*)\n?");
+    Ok(word_wrapped(&format!("{heading}\n{}", credits.replace_all(body, ""))))
+}
+
+/// Returns a sentence that says whether the `commit` argument is in the history of the `of` argument.
+pub fn is_ancestor(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+    let commit = resolve_ancestor(toolbox, arguments.given("commit"))?;
+    let commit_name = short_id(commit);
+    if names_the_fix(toolbox, arguments.given("of").trim()) {
+        return Ok(format!("Yes: {commit_name} is an ancestor of the fix."));
     }
-    let later = tools.ancestor(later)?;
-    let (one, other) = (short(commit), short(later));
-    Ok(if commit == later {
+    let other = resolve_ancestor(toolbox, arguments.given("of"))?;
+    let other_name = short_id(other);
+    Ok(if commit == other {
         "They are the same commit.".into()
-    } else if tools.repo().reaches(&[later], commit)? {
-        format!("Yes: {one} is an ancestor of {other}.")
-    } else if tools.repo().reaches(&[commit], later)? {
-        format!("No: {other} is an ancestor of {one}.")
+    } else if toolbox.repo().reaches(&[other], commit)? {
+        format!("Yes: {commit_name} is an ancestor of {other_name}.")
+    } else if toolbox.repo().reaches(&[commit], other)? {
+        format!("No: {other_name} is an ancestor of {commit_name}.")
     } else {
-        format!("No: {one} and {other} are on branches that were merged later.")
+        format!("No: {commit_name} and {other_name} are on branches that were merged later.")
     })
-}
-
-impl Toolbox {
-    pub fn candidates(&self, count: usize) -> Result<String> {
-        let mut out = String::new();
-        for candidate in self.analysis.candidates.iter().take(count) {
-            out += &self.candidate(candidate)?;
-        }
-        for skipped in self.analysis.skipped.iter().take(3) {
-            put!(out, "skipped ({}): {}", skipped.reason.name(), self.heading(skipped.commit.id)?);
-        }
-        Ok(out)
-    }
-
-    /// Its heading, its odds and its best evidence.
-    pub fn candidate(&self, candidate: &Candidate) -> Result<String> {
-        let odds = candidate.percent().unwrap_or_else(|| candidate.source.name().into());
-        let mut out = format!("{} [{odds}]\n", self.heading(candidate.local_id())?);
-        let telling =
-            candidate.evidence.iter().filter(|one| self.hidden.is_none() || one.kind != EvidenceKind::Citation);
-        telling.take(2).for_each(|evidence| put!(out, "  {}", evidence.text));
-        Ok(out)
-    }
-
-    /// Its heading and the rest of its message, less the credits.
-    pub(super) fn described(&self, id: Id) -> Result<String> {
-        let commit = self.repo().commit(id)?;
-        let (heading, message) = (self.heading(id)?, self.message(&commit.message));
-        let body = match message.split_once("\n\n") {
-            // Old messages are often one long paragraph, of which the heading holds only the start.
-            _ if heading.ends_with('…') => &message,
-            Some((_, body)) => body.trim(),
-            None => "",
-        };
-        let credits = crate::text::message::pattern!(r"(?m-u)^[A-Z][A-Za-z-]*-[bB]y: (?u:.*)\n?");
-        Ok(folded(&format!("{heading}\n{}", credits.replace_all(body, ""))))
-    }
-
-    /// A changelog entry or a comment in the fix can name the culprit too.
-    pub fn redacted(&self, text: String) -> String {
-        let Some(hidden) = &self.hidden else { return text };
-        let without_subjects = hidden
-            .iter()
-            .filter(|(_, subject)| subject.contains(' '))
-            .fold(text, |text, (_, subject)| text.replace(subject, "[hidden]"));
-        let hash = crate::text::message::pattern!(r"(?-u:\b)[0-9a-fA-F]{7,64}(?-u:\b)");
-        let conceal = |found: &regex::Captures<'_>| {
-            let names_one = hidden.iter().any(|(id, _)| id.to_string().starts_with(&found[0].to_ascii_lowercase()));
-            if names_one { "[hidden]".to_owned() } else { found[0].to_owned() }
-        };
-        hash.replace_all(&without_subjects, conceal).into_owned()
-    }
 }

@@ -1,135 +1,140 @@
-//! Tools about a function, given its name.
+//! Answers the tools that take the name of a function or another symbol: `read_function`, `locate_symbol` and `callers`.
 
-use super::code::{MATCHES, SEARCHED_BYTES, numbered, search};
-use super::forerunner::{Forerunner, HOPS};
-use super::{Arguments, Toolbox, clipped, short};
+use super::arguments::Arguments;
+use super::definitions::{FunctionDefinition, find_definitions, first_definition, unqualified};
+use super::excerpts::numbered_lines;
+use super::paging::{ECHOED_CHARACTERS, clipped, short_id};
+use super::predecessor::{MOST_PREDECESSORS, find_predecessor};
+use super::resolve::commit_argument;
+use super::search::{ALL_LINES, MOST_MATCHES, MatchingLine, files_in_the_fix_languages, search_files};
+use super::toolbox::Toolbox;
 use crate::base::error::{Error, Result};
-use crate::data::{File, FileVersion, Id};
+use crate::data::{File, FileLine, Id};
 use crate::render::put;
+use crate::repo::Repo;
 use crate::text::lines::Text;
-use crate::text::syntax::{Function, Language, declares, lex, lines_with_word};
+use crate::text::syntax::{Language, declares, function_at, lex, lines_with_word};
 
-/// Definitions of one name that are shown.
-const NAMESAKES: usize = 3;
-
-/// The name alone, out of `Class::name()` and the like.
-fn bare(name: &str) -> &str {
-    let name = name.split('(').next().unwrap_or_default().trim();
-    name.rsplit([':', '.', '#', ' ']).next().unwrap_or_default()
-}
-
-pub fn read_function(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let (name, path, commit) = (arguments.given("name"), arguments.text("path"), tools.commit_in(arguments)?);
-    let mut out = String::new();
-    for (version, function) in tools.definitions(commit, name, path)? {
-        out += &listing(tools, &version, function)?;
+/// Returns the code of the functions of a name, or explains why there is none at the commit.
+pub fn read_function(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+    let name = arguments.given("name");
+    let path = arguments.text("path");
+    let commit = commit_argument(toolbox, arguments)?;
+    let definitions = find_definitions(toolbox, commit, name, path)?;
+    if definitions.is_empty() {
+        return explain_missing_function(toolbox, commit, name, path);
     }
-    if out.is_empty() { absent(tools, commit, name, path) } else { Ok(out) }
+    definitions.iter().map(|definition| function_code(toolbox.repo(), definition)).collect()
 }
 
-fn listing(tools: &Toolbox, version: &FileVersion, Function { name, lines }: Function) -> Result<String> {
-    let code = numbered(&*tools.repo().text(version.blob)?, lines.clone());
-    Ok(format!("{}, {name} (lines {}-{})\n{code}", version.path, lines.start + 1, lines.end))
+fn function_code(repo: &Repo, definition: &FunctionDefinition) -> Result<String> {
+    let FunctionDefinition { version, function } = definition;
+    let code = numbered_lines(&*repo.text(version.blob)?, function.lines.clone());
+    Ok(format!(
+        "{}, {} (lines {}-{})\n{code}",
+        version.path,
+        function.name,
+        function.lines.start + 1,
+        function.lines.end
+    ))
 }
 
-/// For a function that is not at a commit: when it came, and what stood in its place.
-pub(super) fn absent(tools: &Toolbox, commit: Id, name: &str, path: Option<&str>) -> Result<String> {
-    let (shown, at) = (clipped(bare(name), 80), short(commit));
-    let later = if commit == tools.parent { Vec::new() } else { tools.definitions(tools.parent, name, path)? };
-    let Some((version, _)) = later.first() else {
-        return Err(Error::new(format!("no function '{shown}' was found at {at}; try grep")));
+/// Says of a function that is not at a commit when it came, and what stood in its place. It fails when the code just
+/// before the fix has no such function either.
+pub fn explain_missing_function(toolbox: &Toolbox, commit: Id, name: &str, path: Option<&str>) -> Result<String> {
+    let repo = toolbox.repo();
+    let shown_name = clipped(unqualified(name), ECHOED_CHARACTERS);
+    let shown_commit = short_id(commit);
+    let later_definitions =
+        if commit == toolbox.parent { Vec::new() } else { find_definitions(toolbox, toolbox.parent, name, path)? };
+    let Some(later) = later_definitions.first() else {
+        return Err(Error::new(format!("no function '{shown_name}' was found at {shown_commit}; try grep")));
     };
-    let mut birth = tools.birth(version, name)?;
-    if tools.repo().reaches(&[commit], birth.version.commit)? {
-        return Ok(format!("No definition of {shown} was found at {at}; try grep."));
+    let beginning = first_definition(repo, &later.version, name)?;
+    if repo.reaches(&[commit], beginning.version.commit)? {
+        return Ok(format!("No definition of {shown_name} was found at {shown_commit}; try grep."));
     }
-    let mut out = format!("{shown} did not exist yet at {at}. It begins in {}\n", tools.heading(birth.version.commit)?);
-    for _ in 0..HOPS {
-        let Some(Forerunner { spot, name, .. }) = tools.forerunner(&birth)? else { break };
-        if let Some((version, function)) =
-            tools.definitions(commit, &name, Some(&spot.version.path.to_string()))?.into_iter().next()
-        {
-            put!(out, "Its likely predecessor there: {}", listing(tools, &version, function)?.trim_end());
-            break;
-        }
-        birth = tools.birth(&spot.version, &name)?;
+    let heading = toolbox.heading(beginning.version.commit)?;
+    let mut out = format!("{shown_name} did not exist yet at {shown_commit}. It begins in {heading}\n");
+    if let Some(predecessor) = predecessor_at(toolbox, commit, beginning)? {
+        put!(out, "Its likely predecessor there: {}", function_code(repo, &predecessor)?.trim_end());
     }
     Ok(out)
 }
 
-/// Every use counts, since a function is also called through a pointer or a table.
-pub fn callers(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let name = bare(arguments.given("name"));
-    let uses = |file: &File, text: &Text| {
-        let (language, mut found, mut defined) = (Language::of(&file.path), Vec::new(), None);
-        for line in lines_with_word(text, 0..u32::MAX, name.as_bytes()).take(MATCHES) {
-            let tokens = lex(language, text, line..line + 1);
-            if tokens.iter().all(|token| token.text != name.as_bytes()) {
-                continue;
-            }
-            match tools.repo().function_at(file, line)? {
-                // The first mention within a function of that name is its own heading.
-                Some(own) if own.name == name && defined.replace(own.lines.start) != Some(own.lines.start) => {}
-                Some(caller) => found.push((line, format!(" in {}", caller.name))),
-                None if declares(&tokens, name.as_bytes()) && tokens[0].text != name.as_bytes() => {}
-                None => found.push((line, String::new())),
-            }
+/// Goes back from a function's first definition, through one predecessor after another, and returns the first of them
+/// that exists at the commit.
+fn predecessor_at(toolbox: &Toolbox, commit: Id, mut beginning: FileLine) -> Result<Option<FunctionDefinition>> {
+    for _ in 0..MOST_PREDECESSORS {
+        let Some(predecessor) = find_predecessor(toolbox, &beginning)? else { break };
+        let path = predecessor.spot.version.path.to_string();
+        let definitions = find_definitions(toolbox, commit, &predecessor.name, Some(&path))?;
+        if let Some(definition) = definitions.into_iter().next() {
+            return Ok(Some(definition));
         }
-        Ok(found)
+        beginning = first_definition(toolbox.repo(), &predecessor.spot.version, &predecessor.name)?;
+    }
+    Ok(None)
+}
+
+/// Returns the lines that define or declare a name.
+pub fn locate_symbol(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+    let name = arguments.given("name");
+    let commit = commit_argument(toolbox, arguments)?;
+    let files = files_in_the_fix_languages(toolbox, commit)?;
+    let listing = search_files(toolbox, &files, |file, text| Ok(declarations_in(file, text, name.trim())))?;
+    if listing.is_empty() {
+        // Only of a function can we tell when it came. For any other name the answer stays empty.
+        return Ok(explain_missing_function(toolbox, commit, name, None).unwrap_or_default());
+    }
+    Ok(listing)
+}
+
+fn declarations_in(file: &File, text: &Text, name: &str) -> Vec<MatchingLine> {
+    let language = Language::of(&file.path);
+    let starts_the_function = |line: u32| {
+        function_at(language, text, line).is_some_and(|function| function.lines.start == line && function.name == name)
     };
+    lines_with_word(text, ALL_LINES, name.as_bytes())
+        .take(MOST_MATCHES)
+        .filter(|&line| declares(&lex(language, text, line..line + 1), name.as_bytes()) || starts_the_function(line))
+        .map(MatchingLine::at)
+        .collect()
+}
+
+/// Returns the lines that use a name. Every use counts, since a function is also called through a pointer or a table.
+pub fn callers(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+    let name = unqualified(arguments.given("name"));
     if name.is_empty() {
         return Err(Error::new("give the name of a function"));
     }
-    search(tools, tools.commit_in(arguments)?, |file| tools.is_kin(file), uses)
+    let files = files_in_the_fix_languages(toolbox, commit_argument(toolbox, arguments)?)?;
+    search_files(toolbox, &files, |file, text| uses_in(toolbox.repo(), file, text, name))
 }
 
-impl Toolbox {
-    /// There are several where a name is overloaded, or defined once for each platform.
-    pub(super) fn functions_named(&self, file: &File, name: &str) -> Result<Vec<Function>> {
-        let (text, name, mut found) = (self.repo().text(file.blob)?, bare(name), Vec::new());
-        for line in lines_with_word(&text, 0..u32::MAX, name.as_bytes()).take(if name.is_empty() { 0 } else { MATCHES })
-        {
-            found.extend(self.repo().function_at(file, line)?.filter(|function| bare(&function.name) == name));
+fn uses_in(repo: &Repo, file: &File, text: &Text, name: &str) -> Result<Vec<MatchingLine>> {
+    let language = Language::of(&file.path);
+    let mut uses = Vec::new();
+    let mut start_of_last_definition = None;
+    for line in lines_with_word(text, ALL_LINES, name.as_bytes()).take(MOST_MATCHES) {
+        let tokens = lex(language, text, line..line + 1);
+        // The word may be only in a comment or a string.
+        if tokens.iter().all(|token| token.text != name.as_bytes()) {
+            continue;
         }
-        found.dedup();
-        // Without a syntax tree's word for it, a prototype of several lines looks like a function.
-        let outline = if found.is_empty() { None } else { self.repo().outline(&file.path, file.blob)? };
-        found.retain(|function| {
-            let first_stop = text.span(function.lines.clone()).iter().find(|byte| b"{;".contains(byte));
-            first_stop != Some(&b';') || outline.as_ref().is_some_and(|outline| outline.functions.contains(function))
-        });
-        Ok(found)
-    }
-
-    pub(super) fn function_named(&self, version: &FileVersion, name: &str) -> Result<Function> {
-        let longest = self.functions_named(&version.file(), name)?.into_iter().max_by_key(|one| one.lines.len());
-        longest.ok_or_else(|| Error::new(format!("{} defines no function '{}'", version.path, clipped(name, 80))))
-    }
-
-    /// In the file at `path`, or else in the nearest files that define the name.
-    pub(super) fn definitions(
-        &self,
-        commit: Id,
-        name: &str,
-        path: Option<&str>,
-    ) -> Result<Vec<(FileVersion, Function)>> {
-        let within = |file: &File| -> Result<Vec<(FileVersion, Function)>> {
-            let functions = self.functions_named(file, name)?.into_iter();
-            Ok(functions.map(|function| (FileVersion::of(commit, file), function)).collect())
-        };
-        let named = path.and_then(|path| self.version(commit, path).ok());
-        let (mut found, mut bytes) = (named.map_or(Ok(Vec::new()), |version| within(&version.file()))?, 0);
-        if found.is_empty() {
-            for file in self.files_nearest_first(commit, |file| self.is_kin(file))? {
-                bytes += self.repo().text(file.blob)?.bytes().len();
-                found.extend(within(&file)?);
-                let is_fixed = self.fixed_files().any(|fixed| fixed.path == file.path);
-                if found.len() >= if is_fixed { 1 } else { NAMESAKES } || bytes > SEARCHED_BYTES {
-                    break;
-                }
+        let Some(function) = repo.function_at(file, line)? else {
+            let is_declaration = declares(&tokens, name.as_bytes()) && tokens[0].text != name.as_bytes();
+            if !is_declaration {
+                uses.push(MatchingLine::at(line));
             }
+            continue;
+        };
+        // The first mention within a function of that name is its own heading.
+        if function.name == name && start_of_last_definition != Some(function.lines.start) {
+            start_of_last_definition = Some(function.lines.start);
+            continue;
         }
-        found.truncate(NAMESAKES);
-        Ok(found)
+        uses.push(MatchingLine { line, function: Some(function.name) });
     }
+    Ok(uses)
 }

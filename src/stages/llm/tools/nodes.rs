@@ -1,105 +1,146 @@
-//! Tools about the graph of commits, files and functions.
+//! Answers the tools about the graph of commits, files and functions around the fix: `traverse_graph`, `query_node` and
+//! `read_node_content`.
 
-use super::code::numbered;
-use super::paging::folded;
-use super::{Arguments, Filter, Toolbox, short};
-use crate::base::error::{Error, Result};
-use crate::data::{Candidate, FoundBy, Id};
-use crate::engine::gather::neighbourhood;
+use super::arguments::Arguments;
+use super::commits::heading_and_message;
+use super::definitions::definition_in;
+use super::diffs::{HunkFilter, fix_diff};
+use super::excerpts::numbered_lines;
+use super::histories::{file_log, function_log};
+use super::paging::{short_id, word_wrapped};
+use super::resolve::{names_the_fix, resolve_ancestor, resolve_file};
+use super::search::ALL_LINES;
+use super::toolbox::Toolbox;
+use crate::base::error::Result;
+use crate::data::{Candidate, Change, FoundBy, Id};
 use crate::render::{Look, WireGraph, hunks, put};
 
-enum Node<'a> {
+/// What the `node` argument of a call names.
+enum NodeArgument<'a> {
     Fix,
     Commit(Id),
-    File(&'a str),
-    Function(&'a str, &'a str),
+    File { path: &'a str },
+    Function { path: &'a str, name: &'a str },
 }
 
-fn node<'a>(tools: &Toolbox, arguments: &Arguments<'a>) -> Result<Node<'a>> {
-    let name = arguments.given("node").trim();
-    let function = name.strip_prefix("function:").and_then(|rest| rest.split_once(':'));
-    Ok(match (name.strip_prefix("file:"), function) {
-        (Some(path), _) => Node::File(path),
-        (_, Some((path, function))) => Node::Function(path, function),
-        _ if tools.is_the_fix(name) => Node::Fix,
-        _ => match tools.ancestor(name) {
-            Ok(id) => Node::Commit(id),
-            Err(error) => tools.version(tools.parent, name).map(|_| Node::File(name)).map_err(|_| error)?,
-        },
-    })
+impl<'a> NodeArgument<'a> {
+    /// Reads `fix`, a commit, `file:<path>`, `function:<path>:<name>`, or the bare path of a file.
+    fn read(toolbox: &Toolbox, arguments: &Arguments<'a>) -> Result<Self> {
+        let node = arguments.given("node").trim();
+        if let Some(path) = node.strip_prefix("file:") {
+            return Ok(Self::File { path });
+        }
+        if let Some((path, name)) = node.strip_prefix("function:").and_then(|rest| rest.split_once(':')) {
+            return Ok(Self::Function { path, name });
+        }
+        if names_the_fix(toolbox, node) {
+            return Ok(Self::Fix);
+        }
+        match resolve_ancestor(toolbox, node) {
+            Ok(commit) => Ok(Self::Commit(commit)),
+            Err(_) if resolve_file(toolbox, toolbox.parent, node).is_ok() => Ok(Self::File { path: node }),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Returns the id that this node has in the graph, if it is in it.
+    fn id_in(&self, graph: &WireGraph) -> String {
+        match self {
+            Self::Fix => id_of_the_fix(graph).to_owned(),
+            Self::Commit(commit) => commit.to_string(),
+            Self::File { path } => format!("file:{path}"),
+            Self::Function { path, name } => format!("function:{path}:{name}"),
+        }
+    }
 }
 
-pub fn is_a_commit(arguments: &Arguments<'_>) -> bool {
+/// Returns the id of the fix's node, which is always the graph's first.
+fn id_of_the_fix(graph: &WireGraph) -> &str {
+    &graph.nodes[0].id
+}
+
+/// Tells by its spelling alone whether the `node` argument is a commit or the fix, and not a file or a function.
+pub fn node_looks_like_a_commit(arguments: &Arguments<'_>) -> bool {
     !arguments.given("node").contains([':', '/', '.'])
 }
 
-pub fn traverse_graph(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let build =
-        || WireGraph::new(tools.repo(), &tools.fix, &neighbourhood(&tools.history, &tools.fix, &tools.options)?);
-    let graph = tools.graph.get_or_init(build).as_ref().map_err(Error::clone)?;
-    let id = match node(tools, arguments)? {
-        Node::Fix => graph.nodes[0].id.clone(),
-        Node::Commit(id) => id.to_string(),
-        Node::File(path) => format!("file:{path}"),
-        Node::Function(path, name) => format!("function:{path}:{name}"),
-    };
+/// Lists a node's neighbours, each with the direction and the kind of the edge that leads to it.
+pub fn traverse_graph(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+    let graph = toolbox.graph()?;
+    let id = NodeArgument::read(toolbox, arguments)?.id_in(graph);
     if graph.nodes.iter().all(|node| node.id != id) {
-        return Ok(format!("It lies outside the graph around the fix.\n{}", query_node(tools, arguments)?));
+        return Ok(format!("It lies outside the graph around the fix.\n{}", query_node(toolbox, arguments)?));
     }
+    let wanted_kind = arguments.text("edge");
     let mut out = String::new();
-    for edge in
-        graph.edges.iter().filter(|edge| arguments.text("edge").is_none_or(|kind| kind.eq_ignore_ascii_case(edge.kind)))
-    {
-        let Some((arrow, other)) = [("->", &edge.from, &edge.to), ("<-", &edge.to, &edge.from)]
-            .into_iter()
-            .find(|(_, here, _)| **here == id)
-            .map(|(arrow, _, other)| (arrow, other))
-        else {
+    for edge in &graph.edges {
+        if wanted_kind.is_some_and(|kind| !kind.eq_ignore_ascii_case(edge.kind)) {
             continue;
-        };
-        let other = graph.nodes.iter().find(|node| node.id == *other).expect("edges join nodes");
-        let name = match (other.kind, Id::from_hex(other.id.as_bytes())) {
-            ("fix", _) => "fix".to_owned(),
-            (_, Ok(commit)) => format!("{} (fitness {:.1})", tools.heading(commit)?, other.fitness.unwrap_or_default()),
-            _ => other.id.clone(),
-        };
-        put!(out, "{arrow} {} {name}", edge.kind);
+        }
+        if edge.from == id {
+            put!(out, "-> {} {}", edge.kind, describe_neighbour(toolbox, graph, &edge.to)?);
+        } else if edge.to == id {
+            put!(out, "<- {} {}", edge.kind, describe_neighbour(toolbox, graph, &edge.from)?);
+        }
     }
     Ok(out)
 }
 
-pub fn query_node(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let (mut out, changes) = match node(tools, arguments)? {
-        Node::Fix => (folded(&tools.fix.message), tools.changes.clone()),
-        Node::Commit(id) => (tools.described(id)?, tools.repo().changes(id)?.to_vec()),
-        Node::File(path) => return tools.file_log(&tools.version(tools.parent, path)?, None),
-        Node::Function(path, name) => return tools.function_log(&tools.version(tools.parent, path)?, name),
-    };
+fn describe_neighbour(toolbox: &Toolbox, graph: &WireGraph, id: &str) -> Result<String> {
+    if id == id_of_the_fix(graph) {
+        return Ok("fix".to_owned());
+    }
+    let Ok(commit) = Id::from_hex(id.as_bytes()) else { return Ok(id.to_owned()) };
+    let node = graph.nodes.iter().find(|node| node.id == id).expect("edges join nodes");
+    Ok(format!("{} (fitness {:.1})", toolbox.heading(commit)?, node.fitness.unwrap_or_default()))
+}
+
+/// Returns the message and files of a commit or the fix, or the commits of a file or a function.
+pub fn query_node(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+    match NodeArgument::read(toolbox, arguments)? {
+        NodeArgument::Fix => Ok(with_file_list(word_wrapped(&toolbox.fix.message), &toolbox.changes)),
+        NodeArgument::Commit(commit) => {
+            Ok(with_file_list(heading_and_message(toolbox, commit)?, &toolbox.repo().changes(commit)?))
+        }
+        NodeArgument::File { path } => file_log(toolbox, &resolve_file(toolbox, toolbox.parent, path)?, None),
+        NodeArgument::Function { path, name } => {
+            function_log(toolbox, &resolve_file(toolbox, toolbox.parent, path)?, name)
+        }
+    }
+}
+
+fn with_file_list(message: String, changes: &[Change]) -> String {
+    let mut out = message;
     put!(out, "\n\nfiles ({}):", changes.len());
-    changes.iter().for_each(|change| put!(out, "{}", change.path()));
-    Ok(out)
+    for change in changes {
+        put!(out, "{}", change.path());
+    }
+    out
 }
 
-pub fn read_node_content(tools: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let (path, function) = match node(tools, arguments)? {
-        Node::Fix => return tools.fix_diff(&Filter::default(), tools.room),
-        Node::Commit(id) => return diff_near_fix(tools, id),
-        Node::File(path) => (path, None),
-        Node::Function(path, name) => (path, Some(name)),
-    };
-    let version = tools.version(tools.parent, path)?;
-    let lines = function
-        .map(|name| tools.function_named(&version, name))
-        .transpose()?
-        .map_or(0..u32::MAX, |function| function.lines);
-    Ok(numbered(&*tools.repo().text(version.blob)?, lines))
+/// Returns the diff of the fix, a commit's diff where it meets the fix, or the code of a file or a function.
+pub fn read_node_content(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+    let repo = toolbox.repo();
+    match NodeArgument::read(toolbox, arguments)? {
+        NodeArgument::Fix => fix_diff(toolbox, &HunkFilter::default(), toolbox.room),
+        NodeArgument::Commit(commit) => diff_near_fix(toolbox, commit),
+        NodeArgument::File { path } => {
+            let version = resolve_file(toolbox, toolbox.parent, path)?;
+            Ok(numbered_lines(&*repo.text(version.blob)?, ALL_LINES))
+        }
+        NodeArgument::Function { path, name } => {
+            let version = resolve_file(toolbox, toolbox.parent, path)?;
+            let lines = definition_in(repo, &version, name)?.function.lines;
+            Ok(numbered_lines(&*repo.text(version.blob)?, lines))
+        }
+    }
 }
 
-/// The hunks that the evidence points at; for a commit with none, its changes to the fixed files.
-fn diff_near_fix(tools: &Toolbox, id: Id) -> Result<String> {
-    let unranked = Candidate::new(tools.repo().commit(id)?, FoundBy::Agent);
-    let candidate = tools.analysis.candidates.iter().find(|candidate| candidate.local_id() == id).unwrap_or(&unranked);
-    let mut out = format!("{} (see 'show' for all of {})", tools.heading(id)?, short(id));
-    hunks::relevant(tools.repo(), &Look::default(), &tools.analysis, candidate, &mut out)?;
+/// Returns the hunks that the evidence points at or, for a commit with none, its changes to the fixed files.
+fn diff_near_fix(toolbox: &Toolbox, commit: Id) -> Result<String> {
+    let unranked = Candidate::new(toolbox.repo().commit(commit)?, FoundBy::Agent);
+    let candidate = toolbox.candidate(commit).unwrap_or(&unranked);
+    let mut out = format!("{} (see 'show' for all of {})", toolbox.heading(commit)?, short_id(commit));
+    hunks::relevant(toolbox.repo(), &Look::default(), &toolbox.analysis, candidate, &mut out)?;
     Ok(out)
 }
