@@ -1,17 +1,30 @@
-//! Property tests of every parser that we wrote, on damaged samples. `FUZZ_ROUNDS=1000000 cargo test --release fuzz`
-//! digs deeper.
+//! Feeds damaged samples to every parser that we wrote, to check that no input makes one panic.
+//!
+//! The inputs are the same in every run. `FUZZ_ROUNDS=1000000 cargo test --release fuzz` tries many more of them.
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
-use crate::data::Path;
+use crate::data::{Path, Time};
 use crate::input::{Advisory, Source, read_fixes, read_issues};
+use crate::render::{DateFormat, printable};
+use crate::text::dates;
 use crate::text::lines::{Hunk, Text, Whitespace, diff, unified};
 use crate::text::message::{Claims, Project, Words, is_reapply, issue_references, scrub};
 use crate::text::syntax::{Digest, Language, function_at};
 
-const SEEDS: &[&str] = &[
+/// So many pairs of inputs are tried unless `FUZZ_ROUNDS` says otherwise, which keeps the test quick.
+const DEFAULT_ROUNDS: u32 = 2000;
+/// A sample is damaged in fewer places than this, so that it still gets past the start of its parser.
+const DAMAGE_LIMIT: usize = 6;
+/// Each damage removes fewer bytes than this.
+const REMOVAL_LIMIT: usize = 12;
+/// A part of another sample that is spliced in has at most so many bytes.
+const LONGEST_BORROWED_PART: usize = 24;
+
+/// These are well-formed inputs: messages, a patch, lists of fixes, issues, an advisory, dates, code and a date format.
+const SAMPLES: &[&str] = &[
     "Revert \"x\" (#12)\n\nThis reverts commit abc1234, reversing\nFixes: abcdef12 (\"é\") and 1234abcd\n(cherry picked from commit abc1234)\nCVE-2020-1234",
     "diff --git a/f b/g\nrename from f\nrename to g\n--- a/f\n+++ \"b/\\303g\"\n@@ -1,3 +1,2 @@\n a\n-b\n\n\\ No newline\n",
     "\u{feff}# sweeps\r\nABCDEF12 note\n",
@@ -26,72 +39,120 @@ const SEEDS: &[&str] = &[
     "format-local:%Y %-d",
 ];
 
-const PIECES: &[&str] =
+/// These pieces tend to trip a parser: separators, quotes, characters of several bytes, and numbers that overflow.
+const AWKWARD_PIECES: &[&str] =
     &["", "\n", "\r", "\"", "\\", "é", "\u{202e}", "0", "4294967295", "99999999999999999999", "-", " ", "\0", "{", ","];
 
-/// A seed with a few stretches replaced: by any byte, by an awkward piece, or by part of another seed.
-fn mutant() -> impl Strategy<Value = Vec<u8>> {
-    let piece = prop_oneof![
-        any::<u8>().prop_map(|byte| vec![byte]),
-        select(PIECES).prop_map(Vec::from),
-        (select(SEEDS), any::<Index>()).prop_map(|(seed, at)| seed
-            .bytes()
-            .skip(at.index(seed.len()))
-            .take(24)
-            .collect()),
-    ];
-    (select(SEEDS), prop::collection::vec((any::<Index>(), 0..12_usize, piece), 0..6)).prop_map(|(seed, edits)| {
-        let mut bytes = Vec::from(seed);
-        for (at, length, piece) in edits {
-            let start = at.index(bytes.len() + 1);
-            bytes.splice(start..(start + length).min(bytes.len()), piece);
+/// One damage to a sample, which replaces a stretch of its bytes.
+#[derive(Debug)]
+struct SampleDamage {
+    position: Index,
+    removed: usize,
+    inserted: Vec<u8>,
+}
+
+/// Generates a sample with a few stretches replaced.
+fn damaged_sample() -> impl Strategy<Value = Vec<u8>> {
+    let damage = (any::<Index>(), 0..REMOVAL_LIMIT, inserted_bytes())
+        .prop_map(|(position, removed, inserted)| SampleDamage { position, removed, inserted });
+    (select(SAMPLES), prop::collection::vec(damage, 0..DAMAGE_LIMIT)).prop_map(|(sample, damages)| {
+        let mut bytes = Vec::from(sample);
+        for damage in damages {
+            let start = damage.position.index(bytes.len() + 1);
+            let end = (start + damage.removed).min(bytes.len());
+            bytes.splice(start..end, damage.inserted);
         }
         bytes
     })
 }
 
-fn exercise(bytes: &[u8], other: &[u8]) {
+/// Generates any one byte, an awkward piece, or a part of some sample.
+fn inserted_bytes() -> impl Strategy<Value = Vec<u8>> {
+    let part_of_a_sample = (select(SAMPLES), any::<Index>()).prop_map(|(sample, start)| {
+        sample.bytes().skip(start.index(sample.len())).take(LONGEST_BORROWED_PART).collect()
+    });
+    prop_oneof![any::<u8>().prop_map(|byte| vec![byte]), select(AWKWARD_PIECES).prop_map(Vec::from), part_of_a_sample]
+}
+
+/// Runs every parser on `bytes`. Those that compare two texts get `other_bytes` as the second.
+fn run_every_parser(bytes: &[u8], other_bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
-    let claims = Claims::parse(&text);
-    assert!(claims.culprits.iter().chain(&claims.picked_from).all(|digits| digits.len() >= 7 && text.contains(digits)));
-    let _ =
-        (is_reapply(&text), Project::at(&text), issue_references(&text), scrub(&text, &[]), Words::of_message(&text));
-    let _ = (crate::text::dates::parse_typed(&text), crate::text::dates::read(&text, None));
-    let _ = text
-        .parse::<crate::render::DateFormat>()
-        .map(|format| format.show(crate::data::Time { seconds: 1, offset: 0 }));
-    assert!(!crate::render::printable(&text).contains(|c: char| c.is_control() && c != '\t'));
-    if let Ok(source) = Source::decode("f".into(), bytes) {
-        let _ = (read_fixes(&source), read_issues(&source), Advisory::read(&source));
-    }
-    let (old, new) = (Text::new(bytes.to_vec()), Text::new(other.to_vec()));
-    for file in unified::parse(&unified::as_written(bytes)).unwrap_or_default() {
-        let _ = (unified::apply(&Text::new("a\nb\n\n".into()), &file.hunks), unified::apply(&new, &file.hunks));
-    }
-    let hunks = diff(old.bytes(), new.bytes(), Whitespace::Counts);
-    assert_eq!(rebuilt(&old, &new, &hunks), new.bytes());
-    for language in ["a.c", "a.py", "a.rb"].map(|name| Language::of(&Path::new(name))) {
-        let _ = (Digest::new(language, &old, &new, hunks.iter()), function_at(language, &old, old.len() / 2));
+    parse_as_message(&text);
+    parse_as_date(&text);
+    assert!(!printable(&text).contains(|c: char| c.is_control() && c != '\t'));
+    parse_as_input_file(bytes);
+    let old = Text::new(bytes.to_vec());
+    let new = Text::new(other_bytes.to_vec());
+    apply_as_patch(bytes, &new);
+    compare_as_code(&old, &new);
+}
+
+fn parse_as_message(text: &str) {
+    let named = Claims::parse(text);
+    assert!(named.culprits.iter().chain(&named.picked_from).all(|digits| digits.len() >= 7 && text.contains(digits)));
+    let _ = is_reapply(text);
+    let _ = Project::at(text);
+    let _ = issue_references(text);
+    let _ = scrub(text, &[]);
+    let _ = Words::of_message(text);
+}
+
+fn parse_as_date(text: &str) {
+    let _ = dates::read_argument(text);
+    let _ = dates::read(text, None);
+    if let Ok(format) = text.parse::<DateFormat>() {
+        let _ = format.show(Time { seconds: 1, offset: 0 });
     }
 }
 
-fn rebuilt(old: &Text, new: &Text, hunks: &[Hunk]) -> Vec<u8> {
-    let (mut bytes, mut next) = (Vec::new(), 0);
-    for hunk in hunks {
-        bytes.extend([old.span(next..hunk.before.start), new.span(hunk.after.clone())].concat());
-        next = hunk.before.end;
+fn parse_as_input_file(bytes: &[u8]) {
+    let Ok(source) = Source::decode("f".into(), bytes) else { return };
+    let _ = read_fixes(&source);
+    let _ = read_issues(&source);
+    let _ = Advisory::read(&source);
+}
+
+/// Applies a patch both to the text that the sample patch fits and to an arbitrary one.
+fn apply_as_patch(patch: &[u8], arbitrary_text: &Text) {
+    let fitting_text = Text::new("a\nb\n\n".into());
+    for file in unified::parse(&unified::as_written(patch)).unwrap_or_default() {
+        let _ = unified::apply(&fitting_text, &file.hunks);
+        let _ = unified::apply(arbitrary_text, &file.hunks);
     }
-    [&bytes, old.span(next..old.len())].concat()
+}
+
+/// Checks that the diff of two texts leads from one to the other, and reads them as code of several languages.
+fn compare_as_code(old: &Text, new: &Text) {
+    let hunks = diff(old.bytes(), new.bytes(), Whitespace::Counts);
+    assert_eq!(apply_hunks(old, new, &hunks), new.bytes());
+    for file_name in ["a.c", "a.py", "a.rb"] {
+        let language = Language::of(&Path::new(file_name));
+        let _ = Digest::new(language, old, new, hunks.iter());
+        let _ = function_at(language, old, old.len() / 2);
+    }
+}
+
+/// Returns the old text with each hunk's lines replaced by their counterparts in the new text.
+fn apply_hunks(old: &Text, new: &Text, hunks: &[Hunk]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut next_old_line = 0;
+    for hunk in hunks {
+        bytes.extend_from_slice(old.span(next_old_line..hunk.before.start));
+        bytes.extend_from_slice(new.span(hunk.after.clone()));
+        next_old_line = hunk.before.end;
+    }
+    bytes.extend_from_slice(old.span(next_old_line..old.len()));
+    bytes
 }
 
 #[test]
 fn no_input_panics_a_parser() {
-    let config =
-        ProptestConfig::with_cases(std::env::var("FUZZ_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap()));
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::XorShift));
-    let outcome = runner.run(&(mutant(), mutant()), |(bytes, other)| {
-        let survived = std::panic::catch_unwind(|| exercise(&bytes, &other)).is_ok();
-        prop_assert!(survived, "b\"{}\" against b\"{}\"", bytes.escape_ascii(), other.escape_ascii());
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(DEFAULT_ROUNDS, |rounds| rounds.parse().unwrap());
+    let random = TestRng::deterministic_rng(RngAlgorithm::XorShift);
+    let mut runner = TestRunner::new_with_rng(ProptestConfig::with_cases(rounds), random);
+    let outcome = runner.run(&(damaged_sample(), damaged_sample()), |(bytes, other_bytes)| {
+        let survived = std::panic::catch_unwind(|| run_every_parser(&bytes, &other_bytes)).is_ok();
+        prop_assert!(survived, "b\"{}\" against b\"{}\"", bytes.escape_ascii(), other_bytes.escape_ascii());
         Ok(())
     });
     outcome.unwrap();

@@ -13,7 +13,7 @@ use crate::data::{
     Options,
 };
 use crate::engine::gather::History;
-use crate::repo::Repo;
+use crate::repo::{Copies, Repo};
 
 /// One result of a tool has so many characters. That is few, because every later turn pays for them again.
 const TOOL_ROOM: usize = 2400;
@@ -104,7 +104,7 @@ fn adopt_choice(
 
 /// Returns a new candidate for a commit that the model found and the offline analysis did not rank.
 fn unranked_candidate(repo: &Repo, options: &Options, analysis: &Analysis, commit: Id) -> Result<Candidate> {
-    let original = repo.original_of(commit)?;
+    let original = Copies::original_of(repo, commit)?;
     let mut candidate = Candidate::new(repo.commit(original)?, FoundBy::Agent);
     candidate.picked_as = (original != commit).then_some(commit);
     candidate.boundary = repo.is_shallow_boundary(commit);

@@ -4,7 +4,7 @@ use super::lazy_regex::pattern;
 
 /// A place where issues are numbered: one project on a forge, or a whole tracker such as a Bugzilla.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-#[deprecated(note = "rename: IssueTracker")]
+#[deprecated(note = "rename: TrackerProject")]
 pub struct Project {
     /// The host's name, which is empty when only `owner/name` is known.
     host: String,

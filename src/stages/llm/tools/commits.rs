@@ -99,9 +99,9 @@ pub fn is_ancestor(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<Strin
     let other_name = short_id(other);
     Ok(if commit == other {
         "They are the same commit.".into()
-    } else if toolbox.repo().reaches(&[other], commit)? {
+    } else if toolbox.repo().dag().reaches(&[other], commit)? {
         format!("Yes: {commit_name} is an ancestor of {other_name}.")
-    } else if toolbox.repo().reaches(&[commit], other)? {
+    } else if toolbox.repo().dag().reaches(&[commit], other)? {
         format!("No: {other_name} is an ancestor of {commit_name}.")
     } else {
         format!("No: {commit_name} and {other_name} are on branches that were merged later.")

@@ -51,7 +51,7 @@ pub fn explain_missing_function(toolbox: &Toolbox, commit: Id, name: &str, path:
         return Err(Error::new(format!("no function '{shown_name}' was found at {shown_commit}; try grep")));
     };
     let beginning = first_definition(repo, &later.version, name)?;
-    if repo.reaches(&[commit], beginning.version.commit)? {
+    if repo.dag().reaches(&[commit], beginning.version.commit)? {
         return Ok(format!("No definition of {shown_name} was found at {shown_commit}; try grep."));
     }
     let heading = toolbox.heading(beginning.version.commit)?;

@@ -124,11 +124,11 @@ fn compile_message_pattern(source: &str) -> Result<Regex> {
 
 fn commit_log(toolbox: &Toolbox, start: Id, pattern: Option<&Regex>) -> Result<String> {
     let mut entries = Vec::new();
-    for (read, step) in toolbox.repo().ancestors(&[start]).enumerate() {
+    for (read, step) in toolbox.repo().dag().ancestors(&[start]).ids().enumerate() {
         if read == MOST_MESSAGES || entries.len() == MOST_MATCHING_MESSAGES {
             return Ok(commit_list(entries) + &format!("[cut: only the latest {read} commits were read]"));
         }
-        let (commit, _) = step?;
+        let commit = step?;
         if message_matches(toolbox, commit, pattern)? {
             entries.push(toolbox.heading(commit)?);
         }

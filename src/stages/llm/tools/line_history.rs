@@ -189,7 +189,7 @@ fn follow_line(toolbox: &Toolbox, line: FileLine) -> Result<HistoryStretch> {
 fn follow_function(repo: &Repo, predecessor: &PredecessorFunction) -> Result<HistoryStretch> {
     let spot = first_definition(repo, &predecessor.spot.version, &predecessor.name)?;
     let commit = spot.version.commit;
-    let distance = repo.distance(&[predecessor.spot.version.commit], commit)?.unwrap_or_default();
+    let distance = repo.dag().distance(&[predecessor.spot.version.commit], commit)?.unwrap_or_default();
     let end = if !repo.parents(commit)?.is_empty() {
         TrailEnd::Origin
     } else if repo.is_shallow_boundary(commit) {

@@ -50,7 +50,7 @@ fn ancestor_named(toolbox: &Toolbox, name: &str) -> Result<Option<Id>> {
     // A cherry-picked candidate is listed under its original's id, which need not be an ancestor.
     let candidate = toolbox.analysis.candidates.iter().find(|candidate| candidate.commit.id == named);
     let id = candidate.map_or(named, |candidate| candidate.local_id());
-    Ok(toolbox.repo().reaches(&[toolbox.parent], id)?.then_some(id))
+    Ok(toolbox.repo().dag().reaches(&[toolbox.parent], id)?.then_some(id))
 }
 
 /// Returns the file at a path that a model gave, as [`file_at`] finds it.

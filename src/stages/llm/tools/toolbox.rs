@@ -8,7 +8,7 @@ use super::paging::{clipped, short_id};
 use super::vocabulary::FixVocabulary;
 use crate::base::error::{Error, Result};
 use crate::data::{Analysis, Candidate, Change, File, FileLine, FileRole, Fix, Id, Options, Path, Trail};
-use crate::engine::gather::{History, neighbourhood, trace_spots};
+use crate::engine::gather::{History, TraceDepth, neighbourhood, trace_lines};
 use crate::render::{DateFormat, WireGraph};
 use crate::repo::Repo;
 use crate::text::message::{pattern, scrub};
@@ -76,12 +76,12 @@ impl Toolbox {
 
     /// Returns the trail from each line to the commit that last wrote it, past reformatting and moves.
     pub fn trace_to_owners(&self, lines: Vec<FileLine>) -> Result<Vec<Trail>> {
-        trace_spots(&self.history, &self.options, lines, false)
+        trace_lines(&self.history, &self.options, lines, TraceDepth::ToLastChange)
     }
 
     /// Returns the trail from each line through every edit and rewrite, to where the line began.
     pub fn trace_to_origins(&self, lines: Vec<FileLine>) -> Result<Vec<Trail>> {
-        trace_spots(&self.history, &self.options, lines, true)
+        trace_lines(&self.history, &self.options, lines, TraceDepth::ToOrigin)
     }
 
     /// Tells whether a file is source code, and not a test, a document or the like.
