@@ -59,8 +59,11 @@ impl Repo {
     /// Returns the projects that the remotes lead to.
     pub fn projects(&self) -> &[Project] {
         self.projects.get_or_init(|| {
-            let urls =
-                self.config.0.iter().filter(|value| value.key.starts_with("remote.") && value.key.ends_with(".url"));
+            let urls = self
+                .config
+                .values()
+                .iter()
+                .filter(|value| value.key.starts_with("remote.") && value.key.ends_with(".url"));
             urls.filter_map(|value| Project::at(value.text.as_deref()?)).collect()
         })
     }
