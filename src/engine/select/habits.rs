@@ -1,4 +1,5 @@
-//! What a project writes in most messages, judged from the commits just before one. A habit says nothing of any commit.
+//! Notices what a project writes in most of its messages, from the commits just before one. Words that are a habit say
+//! nothing about any single commit.
 
 use std::sync::Arc;
 
@@ -8,24 +9,27 @@ use crate::repo::Repo;
 use crate::text::message::pattern;
 
 /// It takes this many commits to show a habit.
-const RECENT: usize = 20;
+const RECENT_COMMITS: usize = 20;
 
-/// Whether nearly every commit closes its own pull request.
+/// Tells whether at least half of the recent commits have a closing link, as where each closes its own pull request.
 pub fn always_closes(repo: &Repo, fix: &Fix) -> bool {
-    2 * recent(repo, fix).iter().filter(|commit| has_closing_link(&commit.message)).count() >= RECENT
+    let closing = recent_commits(repo, fix).iter().filter(|commit| has_closing_link(&commit.message)).count();
+    2 * closing >= RECENT_COMMITS
 }
 
-/// Whether the `perf:` or `build:` of this subject is a part of the project, as it is where nobody types commits.
+/// Tells whether the `perf:` or `build:` of this subject names a part of the project, and not the type of the commit.
+/// It does in a project where nobody gives commits a type.
 pub fn names_a_subsystem(repo: &Repo, fix: &Fix, subject: &str) -> bool {
     if !pattern!(r"^(?:perf|build|style|ref|tests?): ").is_match(subject) {
         return false;
     }
-    let (recent, typed) = (recent(repo, fix), pattern!(r"(?i-u)\A(?:fix|feat|chore|refactor)[(!:]"));
-    recent.len() == RECENT && !recent.iter().any(|commit| typed.is_match(&commit.message))
+    let recent = recent_commits(repo, fix);
+    let typed = pattern!(r"(?i-u)\A(?:fix|feat|chore|refactor)[(!:]");
+    recent.len() == RECENT_COMMITS && !recent.iter().any(|commit| typed.is_match(&commit.message))
 }
 
-/// Fewer where history ends or cannot be read.
-fn recent(repo: &Repo, fix: &Fix) -> Vec<Arc<Commit>> {
-    let ancestors = repo.ancestors(&fix.parents).map_while(|step| repo.commit(step.ok()?.0).ok());
-    ancestors.filter(|commit| !commit.message.starts_with("Merge ")).take(RECENT).collect()
+/// Returns the nearest ancestors that are not merges. There are fewer where history ends or cannot be read.
+fn recent_commits(repo: &Repo, fix: &Fix) -> Vec<Arc<Commit>> {
+    let ancestors = repo.dag().ancestors(&fix.parents).ids().map_while(|id| repo.commit(id.ok()?).ok());
+    ancestors.filter(|commit| !commit.message.starts_with("Merge ")).take(RECENT_COMMITS).collect()
 }

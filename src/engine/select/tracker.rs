@@ -1,4 +1,6 @@
-//! What issue trackers say of a commit: whether it cites a bug, and when that was reported.
+//! What issue trackers say of a commit: whether it cites a bug, and when that bug was reported.
+//!
+//! We never ask a tracker itself. The user exports its issues to files, and passes them with `--issues`.
 
 use std::collections::BTreeMap;
 
@@ -7,108 +9,151 @@ use regex::RegexSet;
 use crate::input::Issue;
 use crate::text::message::{Citation, Project, citations, pattern};
 
-/// The issues of every export: by name, and then by the project that the export says they belong to.
+/// The issues of every export.
 #[derive(Debug, Default)]
-pub struct Issues(BTreeMap<String, BTreeMap<Option<Project>, Issue>>);
+pub struct Issues {
+    /// Several projects can have an issue `#12`, so the issues of one name are kept by the project that their URL
+    /// names. An issue with no URL, or with a name such as `ABC-12` that needs none, is kept under `None`.
+    by_name: BTreeMap<String, BTreeMap<Option<Project>, Issue>>,
+}
 
 impl Issues {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.by_name.is_empty()
     }
 
     pub fn add(&mut self, issues: Vec<Issue>) {
         for issue in issues {
-            let project = issue.url.as_deref().filter(|_| issue.name.starts_with('#')).and_then(Project::at);
-            self.0.entry(issue.name.clone()).or_default().insert(project, issue);
+            let project = match &issue.url {
+                Some(url) if issue.name.starts_with('#') => Project::at(url),
+                _ => None,
+            };
+            self.by_name.entry(issue.name.clone()).or_default().insert(project, issue);
         }
+    }
+
+    /// Returns the project that the exports' URLs name, or `None` when they name several or none.
+    fn only_project(&self) -> Option<&Project> {
+        let mut projects = self.by_name.values().flat_map(BTreeMap::keys).flatten();
+        let first = projects.next()?;
+        projects.all(|other| other.is(first)).then_some(first)
+    }
+
+    /// Returns the issue of this name whose project is not known.
+    fn without_project(&self, name: &str) -> Option<&Issue> {
+        self.by_name.get(name)?.get(&None)
     }
 }
 
 /// Patterns for the types and labels that say what an issue is. Others, such as a component's name, say nothing.
 pub struct IssueKinds {
+    /// These match a type or label that means a bug.
     pub bug: RegexSet,
+    /// These match a label that means something else, such as a feature or a question.
     pub other: RegexSet,
 }
 
-/// The exports, as one repository's messages refer to them.
+impl IssueKinds {
+    /// Tells whether an issue is a bug, or returns `None` when it has no type and its labels do not say.
+    fn is_bug(&self, issue: &Issue) -> Option<bool> {
+        let denies_a_bug = pattern!(r"(?i)(?:^|[^a-z])(?:not?|non|isn.?t)[ _.-]*(?:an?[ _.-]*)?(?:bug|defect)");
+        if issue.types.iter().chain(&issue.labels).any(|name| denies_a_bug.is_match(name)) {
+            Some(false)
+        } else if !issue.types.is_empty() {
+            Some(any_matches(&issue.types, &self.bug))
+        } else if any_matches(&issue.labels, &self.bug) {
+            Some(true)
+        } else if any_matches(&issue.labels, &self.other) {
+            Some(false)
+        } else {
+            None
+        }
+    }
+}
+
+/// Tells whether any type or label matches, once denials such as "not a regression" are taken out of it. What is no
+/// regression, or no security matter, may be a bug all the same.
+fn any_matches(names: &[String], patterns: &RegexSet) -> bool {
+    let denial =
+        pattern!(r"(?i)(?:^|[^a-z])(?:not?|non|isn.?t)[ _.-]*(?:an?[ _.-]*)?(?:regression|crash|security|vulnerab)");
+    names.iter().any(|name| patterns.is_match(&denial.replace_all(name, "")))
+}
+
+/// Looks up the exported issues that one repository's messages cite.
 #[deprecated(note = "rename: IssueTracker")]
 pub struct Tracker<'a> {
     issues: &'a Issues,
     kinds: IssueKinds,
     /// The projects in which a bare `#12` counts.
-    own: Vec<Project>,
+    own_projects: Vec<Project>,
 }
 
 impl<'a> Tracker<'a> {
-    /// `own` is what the repository knows of itself. Exports of a single project are taken to be its own too.
-    pub fn new(issues: &'a Issues, kinds: IssueKinds, mut own: Vec<Project>) -> Self {
-        let mut exported = issues.0.values().flat_map(BTreeMap::keys).flatten();
-        own.extend(exported.next().filter(|first| exported.all(|other| other.is(first))).cloned());
-        Self { issues, kinds, own }
+    /// `own_projects` is what the repository knows of itself. Exports of a single project are taken to be its own too.
+    pub fn new(issues: &'a Issues, kinds: IssueKinds, mut own_projects: Vec<Project>) -> Self {
+        own_projects.extend(issues.only_project().cloned());
+        Self { issues, kinds, own_projects }
     }
 
-    fn find(&self, citation: &Citation<'_>) -> Option<&'a Issue> {
-        let (namesakes, named) = (self.issues.0.get(&citation.name)?, citation.project());
-        let meant = if citation.address.is_some() { named.as_slice() } else { &self.own };
-        let is_meant = |project: &Project| meant.iter().any(|one| one.is(project));
-        let placed = namesakes.iter().find(|(project, _)| project.as_ref().is_some_and(is_meant)).map(|found| found.1);
-        placed.or(namesakes.get(&None).filter(|_| citation.address.is_none() || self.own.iter().any(is_meant)))
+    /// Tells whether a message cites a bug. Returns `Some(false)` only when every exported issue that it cites is known
+    /// not to be one, and `None` when the tracker does not say.
+    pub fn is_bug(&self, message: &str) -> Option<bool> {
+        let verdicts: Vec<Option<bool>> = self.cited(message).iter().map(|issue| self.kinds.is_bug(issue)).collect();
+        if verdicts.contains(&Some(true)) {
+            Some(true)
+        } else if verdicts.is_empty() || verdicts.contains(&None) {
+            None
+        } else {
+            Some(false)
+        }
+    }
+
+    /// Returns the time of the earliest report among the cited issues that may be bugs.
+    pub fn reported(&self, message: &str) -> Option<i64> {
+        let bugs = self.cited(message).into_iter().filter(|issue| self.kinds.is_bug(issue) != Some(false));
+        bugs.map(|issue| issue.reported).min()
+    }
+
+    /// Returns a warning about the first link that was passed over, though it may lead to an exported issue.
+    #[deprecated(note = "rename: ambiguous_link_warning")]
+    pub fn doubt(&self, message: &str) -> Option<String> {
+        let link = citations(message).find(|citation| self.is_ambiguous_link(citation))?.address?;
+        Some(format!(
+            "{link} may be another project's issue, so it gives no report date; export each issue's URL, or set szz.issues.url"
+        ))
+    }
+
+    fn is_ambiguous_link(&self, citation: &Citation<'_>) -> bool {
+        citation.is_link()
+            && self.issues.without_project(&citation.name).is_some()
+            && self.find(citation).is_none()
+            && citation.project().is_some_and(|project| self.may_be_own(&project))
+    }
+
+    /// Tells whether a project could be this one under another address.
+    fn may_be_own(&self, project: &Project) -> bool {
+        self.own_projects.is_empty()
+            || project.path.is_empty()
+            || self.own_projects.iter().any(|own| own.is_named_like(project))
     }
 
     fn cited(&self, message: &str) -> Vec<&'a Issue> {
         citations(message).filter_map(|citation| self.find(&citation)).collect()
     }
 
-    /// Whether any cited issue is a bug; `None` when the tracker does not say.
-    pub fn is_bug(&self, message: &str) -> Option<bool> {
-        let verdicts: Vec<Option<bool>> = self.cited(message).iter().map(|issue| self.kinds.is_bug(issue)).collect();
-        if verdicts.contains(&Some(true)) { Some(true) } else { verdicts.into_iter().min().flatten() }
-    }
-
-    /// The earliest report among the cited issues that may be bugs.
-    pub fn reported(&self, message: &str) -> Option<i64> {
-        let bugs = self.cited(message).into_iter().filter(|issue| self.kinds.is_bug(issue) != Some(false));
-        bugs.map(|issue| issue.reported).min()
-    }
-
-    /// About a link that was passed over, though it may lead to an issue of the export.
-    #[deprecated(note = "rename: ambiguous_link_warning")]
-    pub fn doubt(&self, message: &str) -> Option<String> {
-        let may_be_ours = |project: Project| {
-            self.own.is_empty() || project.path.is_empty() || self.own.iter().any(|own| own.is_named_like(&project))
-        };
-        let is_doubtful = |citation: &Citation<'_>| {
-            let is_unplaced = self.issues.0.get(&citation.name).is_some_and(|namesakes| namesakes.contains_key(&None));
-            citation.is_link()
-                && is_unplaced
-                && self.find(citation).is_none()
-                && citation.project().is_some_and(may_be_ours)
-        };
-        let link = citations(message).find(is_doubtful)?.address?;
-        Some(format!(
-            "{link} may be another project's issue, so it gives no report date; export each issue's URL, or set szz.issues.url"
-        ))
-    }
-}
-
-impl IssueKinds {
-    fn is_bug(&self, issue: &Issue) -> Option<bool> {
-        let denies_a_bug = pattern!(r"(?i)(?:^|[^a-z])(?:not?|non|isn.?t)[ _.-]*(?:an?[ _.-]*)?(?:bug|defect)");
-        if issue.types.iter().chain(&issue.labels).any(|name| denies_a_bug.is_match(name)) {
-            return Some(false);
+    /// Returns the exported issue that a citation means. An issue whose project is not known is taken for one of this
+    /// repository's own.
+    fn find(&self, citation: &Citation<'_>) -> Option<&'a Issue> {
+        let namesakes = self.issues.by_name.get(&citation.name)?;
+        let named_project = citation.project();
+        let meant_projects = if citation.address.is_some() { named_project.as_slice() } else { &self.own_projects };
+        let is_meant = |project: &Project| meant_projects.iter().any(|meant| meant.is(project));
+        for (project, issue) in namesakes {
+            if project.as_ref().is_some_and(is_meant) {
+                return Some(issue);
+            }
         }
-        // What is no regression, or no security matter, may be a bug all the same.
-        let denial = pattern!(
-            r"(?i)(?:^|[^a-z])(?:not?|non|isn.?t)[ _.-]*(?:an?[ _.-]*)?(?:regression|crash|security|vulnerab)"
-        );
-        let any =
-            |names: &[String], kind: &RegexSet| names.iter().any(|name| kind.is_match(&denial.replace_all(name, "")));
-        if !issue.types.is_empty() {
-            Some(any(&issue.types, &self.bug))
-        } else if any(&issue.labels, &self.bug) {
-            Some(true)
-        } else {
-            any(&issue.labels, &self.other).then_some(false)
-        }
+        let means_own_project = citation.address.is_none() || self.own_projects.iter().any(is_meant);
+        if means_own_project { self.issues.without_project(&citation.name) } else { None }
     }
 }

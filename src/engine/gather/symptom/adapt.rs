@@ -1,0 +1,50 @@
+//! Adapts what was gathered as if for a fix to a bug that has none.
+
+use rustc_hash::FxHashSet;
+
+use super::sentences;
+use crate::base::error::Result;
+use crate::data::{Id, Options, Symptom, Trail};
+use crate::engine::gather::facts::Inquiry;
+use crate::engine::gather::possible_culprits::Leads;
+use crate::repo::Repo;
+
+/// Returns the facts without the commits that are known to be good, and with no sentence that speaks of a fix.
+pub fn to_symptom(repo: &Repo, options: &Options, symptom: &Symptom, mut facts: Inquiry) -> Result<Inquiry> {
+    facts.warnings.splice(..0, symptom.warnings.iter().cloned());
+    if let Leads::Nothing(reason) = &mut facts.leads {
+        *reason = why_no_culprit(options, symptom, &facts.trails);
+        return Ok(facts);
+    }
+    let good: FxHashSet<Id> = repo.dag().ancestors(&symptom.good).ids().collect::<Result<_>>()?;
+    remove_good_commits(&mut facts.leads, &good);
+    if facts.leads.is_empty() {
+        facts.leads = Leads::Nothing("no commit since --good bears on these lines");
+    }
+    sentences::replace_evidence(repo, &facts.trails, &mut facts.leads)?;
+    Ok(facts)
+}
+
+fn why_no_culprit(options: &Options, symptom: &Symptom, trails: &[Trail]) -> &'static str {
+    if symptom.spans.is_empty() {
+        "no lines were named"
+    } else if !symptom.spans.iter().any(|span| options.pathspec.matches(&span.file.path)) {
+        "the pathspec matches none of these lines"
+    } else if trails.is_empty() {
+        "these lines hold no code"
+    } else {
+        "every commit that wrote these lines was passed over"
+    }
+}
+
+/// A commit that the user assumes to be the culprit stays, whatever `--good` says.
+fn remove_good_commits(culprits: &mut Leads, good: &FxHashSet<Id>) {
+    match culprits {
+        Leads::Nothing(_) | Leads::Given(_) => {}
+        Leads::Blamed(blamed) => blamed.retain(|candidate| !good.contains(&candidate.commit.id)),
+        Leads::ToRank(input) => {
+            input.pool.suspects.retain(|candidate| !good.contains(&candidate.id));
+            input.overflow.retain(|candidate| !good.contains(&candidate.commit.id));
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The rules that weigh statements, keywords and the classifier against each other, under the user's settings.
+
+use std::sync::Arc;
+
+use globset::GlobSet;
+use regex::RegexSet;
+
+use super::classifier::Classifier;
+use super::clue::{Clue, traits};
+use super::examination::{CommitClues, Reading, SettledSelection, Standing};
+use super::files::ChangedFiles;
+use super::statements::StatementPatterns;
+use super::{habits, message};
+use crate::base::error::Result;
+use crate::data::{Change, FileRole, Fix, Options, SelectedBy, Selection, SelectionGrounds};
+use crate::repo::Repo;
+
+/// The changed lines multiply the odds that the message and the paths give by at most this much. A commit that would
+/// stay below the threshold even then is not worth a diff.
+const MOST_GAIN_FROM_LINES: f64 = 7.0;
+
+/// Tells fixes from other commits. Its fields come from the `szz.select.*` settings and from the command line.
+#[deprecated(note = "rename: FixSelector")]
+pub struct Selector {
+    /// These match a link that closes an issue, anywhere in a message.
+    pub issue: RegexSet,
+    /// These match a subject whose type is a fix, such as `fix:`.
+    pub prefix: RegexSet,
+    /// These match a subject whose type is not a fix, such as `feat:`.
+    #[deprecated(note = "rename: non_fix_type")]
+    pub other: RegexSet,
+    /// These match the words in a subject that suggest a fix.
+    pub keyword: RegexSet,
+    /// These match a subject that announces a sweep, such as of typos, which overrules a keyword.
+    pub sweep: RegexSet,
+    /// These match the paths of CI and test rigs.
+    pub ci: GlobSet,
+    pub classifier: Arc<Classifier>,
+    /// The probability from which the classifier selects a commit.
+    pub threshold: f64,
+    /// Whether the classifier may select a commit that no pattern does.
+    pub classifies: bool,
+    /// Whether to leave out the fixes that are known only by a keyword or by the classifier.
+    pub strict: bool,
+    /// Whether to leave out the commits of only tests, documentation and CI, whatever they say.
+    pub product_only: bool,
+    /// Whether to select every commit, fix or not.
+    #[deprecated(note = "rename: selects_all")]
+    pub all: bool,
+}
+
+impl Selector {
+    /// Returns why a commit is selected, or `None` when it is not. `is_bug` is what the tracker says of the issues that
+    /// the commit cites, if it knows any of them.
+    pub fn select(&self, repo: &Repo, options: &Options, fix: &Fix, is_bug: Option<bool>) -> Result<Option<Selection>> {
+        if let Some(id) = fix.id
+            && !options.pathspec.is_empty()
+            && !repo.changes(id)?.iter().any(|change| options.pathspec.matches(change.path()))
+        {
+            return Ok(None);
+        }
+        let depth = if self.all { Reading::Whole } else { Reading::Enough };
+        Ok(self.conclude(&self.examine(repo, options, fix, is_bug, depth)?, &self.classifier))
+    }
+
+    /// Reads a commit, which is the first half of [`Self::select`].
+    pub fn examine(
+        &self,
+        repo: &Repo,
+        options: &Options,
+        fix: &Fix,
+        is_bug: Option<bool>,
+        depth: Reading,
+    ) -> Result<Standing> {
+        let patterns = StatementPatterns { issue: &self.issue, fix_type: &self.prefix, non_fix_type: &self.other };
+        let statement = match patterns.strongest_statement(repo, fix, is_bug) {
+            Some(denial) if denial.by.is_none() => return Ok(Standing::Settled(denial)),
+            statement => statement,
+        };
+        let changes = match fix.id {
+            Some(id) => repo.changes(id)?,
+            None => fix.uncommitted.clone().unwrap_or_default(),
+        };
+        if self.product_only && self.is_aside(options, &changes) {
+            return Ok(Standing::Settled(SettledSelection::not_a_fix("changes only tests, documentation or CI")));
+        }
+        if let Some(statement) = statement {
+            return Ok(Standing::Settled(statement));
+        }
+        let files = ChangedFiles::new(changes.iter().map(|change| (change, self.role_of(options, change))).collect());
+        Ok(match self.collect_clues(repo, fix, &files, depth) {
+            Some(commit) => Standing::Open(commit),
+            None => Standing::Settled(SettledSelection::not_a_fix("is unlikely to be a fix")),
+        })
+    }
+
+    /// Collects the cheapest clues first. Unless the whole commit is wanted, it returns `None` as soon as the commit
+    /// has no chance of being selected.
+    fn collect_clues(&self, repo: &Repo, fix: &Fix, files: &ChangedFiles<'_>, depth: Reading) -> Option<CommitClues> {
+        let subject = fix.subject();
+        let closes_issue = self.issue.is_match(&fix.message);
+        let has_keyword = self.keyword.is_match(&subject);
+        let is_sweep = self.sweep.is_match(&subject);
+        let has_closing_link = message::has_closing_link(&fix.message) && !habits::always_closes(repo, fix);
+        let mut clues = message::clues(&fix.message);
+        clues.extend(traits([
+            (closes_issue, "says that it fixes an issue"),
+            (is_sweep, "sounds like a sweep"),
+            (has_closing_link, "closes an issue"),
+        ]));
+        clues.extend(files.path_clues());
+
+        let must_read_on = depth == Reading::Whole || closes_issue || (has_keyword && !self.strict);
+        if !must_read_on && !self.classifier_may_select(&clues, MOST_GAIN_FROM_LINES) {
+            return None;
+        }
+        // A commit that cannot be read is judged by its message, so that its own record reports the cause.
+        clues.extend(files.content_clues(repo).unwrap_or_default());
+        if !must_read_on && !self.classifier_may_select(&clues, 1.0) {
+            return None;
+        }
+        let objection =
+            if has_keyword && is_sweep { Some("its subject announces a sweep") } else { files.objection(repo) };
+        let may_be_feature = message::announces_other_work(&subject) || files.add_source();
+        Some(CommitClues { clues, closes_issue, may_be_feature, has_keyword, objection })
+    }
+
+    /// Tells whether the classifier would select a commit if the odds that these clues give were multiplied by `gain`.
+    fn classifier_may_select(&self, clues: &[Clue], gain: f64) -> bool {
+        let probability = self.classifier.probability(clues);
+        let at_best = gain * probability / (gain * probability + 1.0 - probability);
+        !self.strict && self.classifies && at_best >= self.threshold
+    }
+
+    /// Decides on an examined commit with any classifier, which is the second half of [`Self::select`].
+    pub fn conclude(&self, examination: &Standing, classifier: &Classifier) -> Option<Selection> {
+        let commit = match examination {
+            Standing::Open(commit) => commit,
+            Standing::Settled(SettledSelection { by, reason }) => {
+                let grounds = SelectionGrounds { probability: f64::from(by.is_some()), reason: (*reason).to_owned() };
+                return Some(Selection { by: self.or_for_all(*by)?, grounds });
+            }
+        };
+        let probability = classifier.probability(&commit.clues);
+        let sign = self.sign_of_fix(commit, probability);
+        let by = self.or_for_all(sign)?;
+        let grounds = match commit.objection {
+            Some(objection) if sign.is_none() => SelectionGrounds { probability: 0.0, reason: objection.to_owned() },
+            _ if sign.is_some() || probability >= self.threshold => {
+                SelectionGrounds { probability, reason: classifier.reasons_for(&commit.clues) }
+            }
+            _ => SelectionGrounds { probability, reason: classifier.reasons_against(&commit.clues) },
+        };
+        Some(Selection { by, grounds })
+    }
+
+    /// Returns what shows a commit to be a fix, or `None` when nothing does.
+    fn sign_of_fix(&self, commit: &CommitClues, probability: f64) -> Option<SelectedBy> {
+        let is_likely = probability >= self.threshold;
+        if commit.closes_issue && (!commit.may_be_feature || is_likely) {
+            Some(SelectedBy::Issue)
+        } else if self.strict || commit.objection.is_some() {
+            None
+        } else if commit.has_keyword {
+            Some(SelectedBy::Keyword)
+        } else {
+            (self.classifies && is_likely).then_some(SelectedBy::Classifier)
+        }
+    }
+
+    /// Under `--all-commits`, a commit with no sign of being a fix is selected too.
+    fn or_for_all(&self, sign: Option<SelectedBy>) -> Option<SelectedBy> {
+        sign.or(self.all.then_some(SelectedBy::All))
+    }
+
+    /// Tells whether a commit changes something, and nothing but tests, documentation and CI.
+    #[deprecated(note = "rename: changes_only_tests_or_docs")]
+    pub fn is_aside(&self, options: &Options, changes: &[Change]) -> bool {
+        let mut roles = changes.iter().map(|change| self.role_of(options, change));
+        !changes.is_empty() && roles.all(|role| matches!(role, FileRole::Test | FileRole::Documentation))
+    }
+
+    /// Returns what a changed file is for. CI counts as a test.
+    fn role_of(&self, options: &Options, change: &Change) -> FileRole {
+        match options.roles.listed(change.path()) {
+            Some(role) => role,
+            None if self.ci.is_match(change.path().to_string()) => FileRole::Test,
+            None => FileRole::Source,
+        }
+    }
+}
