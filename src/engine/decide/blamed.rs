@@ -7,23 +7,23 @@ use crate::data::{Basis, Candidate, FoundBy, Method, PublishedMethod, Support};
 use crate::engine::gather::Inquiry;
 
 /// `blamed` comes with the commit nearest to the fix first, and that is the answer unless the method says otherwise.
-pub fn rank(inquiry: &Inquiry, blamed: &[Candidate]) -> RankedCandidates {
-    let filters = passed_filters(inquiry);
+pub fn rank(facts: &Inquiry, blamed: &[Candidate]) -> RankedCandidates {
+    let filters = passed_filters(facts);
     let mut candidates: Vec<Candidate> =
         blamed.iter().map(|candidate| Candidate { filters, ..candidate.clone() }).collect();
     if let [only] = &mut candidates[..]
         && only.source != FoundBy::Context
-        && inquiry.method != Method::Graph
+        && facts.method != Method::Graph
     {
         only.basis = Basis::Inferred(Support::Unrivalled);
     }
-    match inquiry.method {
+    match facts.method {
         // R-SZZ names the most recent commit, and L-SZZ the largest.
         Method::Published(PublishedMethod::R) => {
             candidates.sort_by_key(|candidate| Reverse(candidate.commit.committer.seconds()));
         }
         Method::Published(PublishedMethod::L) => {
-            candidates.sort_by_key(|candidate| Reverse(inquiry.dossiers[&candidate.commit.id].lines_changed));
+            candidates.sort_by_key(|candidate| Reverse(facts.dossiers[&candidate.commit.id].lines_changed));
         }
         Method::Published(_) => return RankedCandidates::all_answers(candidates),
         _ => {}

@@ -34,7 +34,7 @@ impl RankedCandidates {
 
 /// Returns a shortlisted commit as a candidate, with its sentences strongest first. `extra` is one more sentence, with
 /// its strength.
-pub fn to_candidate(inquiry: &Inquiry, unranked: &Suspect, extra: Option<(f32, Evidence)>) -> Candidate {
+pub fn to_candidate(facts: &Inquiry, unranked: &Suspect, extra: Option<(f32, Evidence)>) -> Candidate {
     let mut evidence = unranked.evidence_by_strength(extra);
     if evidence.len() > ENOUGH_REASONS {
         evidence.retain(|sentence| sentence.kind != EvidenceKind::History);
@@ -46,16 +46,16 @@ pub fn to_candidate(inquiry: &Inquiry, unranked: &Suspect, extra: Option<(f32, E
         lines: unranked.lines.clone(),
         spots: unranked.spots.clone(),
         evidence,
-        filters: passed_filters(inquiry),
-        ..Candidate::new(inquiry.dossiers[&unranked.id].commit.clone(), unranked.source)
+        filters: passed_filters(facts),
+        ..Candidate::new(facts.dossiers[&unranked.id].commit.clone(), unranked.source)
     }
 }
 
 /// Returns the filters that the method applied, and so that every one of its candidates has passed.
-pub fn passed_filters(inquiry: &Inquiry) -> PassedFilters {
+pub fn passed_filters(facts: &Inquiry) -> PassedFilters {
     PassedFilters {
-        whitespace: !matches!(inquiry.method, Method::Published(PublishedMethod::B | PublishedMethod::V)),
-        comment: inquiry.method != Method::Published(PublishedMethod::B),
-        date: inquiry.subject.reported().is_some(),
+        whitespace: !matches!(facts.method, Method::Published(PublishedMethod::B | PublishedMethod::V)),
+        comment: facts.method != Method::Published(PublishedMethod::B),
+        date: facts.subject.reported().is_some(),
     }
 }

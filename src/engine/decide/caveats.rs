@@ -19,17 +19,17 @@ struct HistoryGaps {
 }
 
 /// Adds doubts and sentences to the inferred candidates, and a warning for each gap in the history.
-pub fn add(inquiry: &Inquiry, ranked: &mut RankedCandidates) {
+pub fn add(facts: &Inquiry, ranked: &mut RankedCandidates) {
     for candidate in &mut ranked.candidates {
-        candidate.boundary = inquiry.dossiers[&candidate.commit.id].is_boundary;
+        candidate.boundary = facts.dossiers[&candidate.commit.id].is_boundary;
     }
-    let gaps = HistoryGaps::find(inquiry, ranked);
+    let gaps = HistoryGaps::find(facts, ranked);
     for (rank, candidate) in ranked.candidates.iter_mut().enumerate() {
         if candidate.basis.is_given() {
             continue;
         }
-        add_doubts(inquiry, &gaps, candidate);
-        if rank == 0 && inquiry.dossiers[&candidate.commit.id].is_import && !candidate.boundary {
+        add_doubts(facts, &gaps, candidate);
+        if rank == 0 && facts.dossiers[&candidate.commit.id].is_import && !candidate.boundary {
             let sentence = "it looks like a first commit, an import or a squash, so the code may be older";
             insert_as_second_sentence(candidate, Evidence::new(EvidenceKind::Import, sentence));
         }
@@ -37,17 +37,17 @@ pub fn add(inquiry: &Inquiry, ranked: &mut RankedCandidates) {
     gaps.warn(ranked);
 }
 
-fn add_doubts(inquiry: &Inquiry, gaps: &HistoryGaps, candidate: &mut Candidate) {
+fn add_doubts(facts: &Inquiry, gaps: &HistoryGaps, candidate: &mut Candidate) {
     if candidate.boundary {
         let sentence = "this shallow clone's history ends here; the code may be older";
         candidate.evidence = vec![Evidence::new(EvidenceKind::Boundary, sentence)];
     }
-    if gaps.is_shallow || gaps.hit_limit || gaps.lost_source || inquiry.omits_code {
+    if gaps.is_shallow || gaps.hit_limit || gaps.lost_source || facts.omits_code {
         let doubt = if gaps.hides_owner || candidate.boundary { Doubt::OwnerHidden } else { Doubt::SearchCut };
         candidate.doubts.push(doubt);
     }
-    candidate.doubts.extend(Doubt::about(&inquiry.subject));
-    if inquiry.dossiers[&candidate.commit.id].is_listed {
+    candidate.doubts.extend(Doubt::about(&facts.subject));
+    if facts.dossiers[&candidate.commit.id].is_listed {
         let sentence = "it is listed as a commit to ignore, but it did more than change the layout";
         insert_as_second_sentence(candidate, Evidence::new(EvidenceKind::IgnoreRevs, sentence));
         candidate.doubts.push(Doubt::Listed);
@@ -61,8 +61,8 @@ fn insert_as_second_sentence(candidate: &mut Candidate, caveat: Evidence) {
 }
 
 impl HistoryGaps {
-    fn find(inquiry: &Inquiry, ranked: &RankedCandidates) -> Self {
-        let trails = &inquiry.trails;
+    fn find(facts: &Inquiry, ranked: &RankedCandidates) -> Self {
+        let trails = &facts.trails;
         let a_trail_ends_at = |end: TrailEnd| trails.iter().any(|trail| trail.stop == end);
         let has_boundary = ranked.candidates.iter().any(|candidate| candidate.boundary);
         Self {

@@ -26,9 +26,9 @@ struct InferredOdds {
 
 impl InferredOdds {
     /// Probabilities assume a whole history, so there are none when a trail was cut short or nothing was traced.
-    fn new(inquiry: &Inquiry, inferred: &[Candidate]) -> Self {
-        let is_cut = inquiry.trails.iter().any(|trail| matches!(trail.stop, TrailEnd::Shallow | TrailEnd::Limit));
-        if is_cut || inquiry.trails.is_empty() {
+    fn new(facts: &Inquiry, inferred: &[Candidate]) -> Self {
+        let is_cut = facts.trails.iter().any(|trail| matches!(trail.stop, TrailEnd::Shallow | TrailEnd::Limit));
+        if is_cut || facts.trails.is_empty() {
             return Self { by_commit: Vec::new() };
         }
         let with_odds = inferred.iter().filter_map(|candidate| Some((candidate.commit.id, candidate.probability()?)));
@@ -41,20 +41,20 @@ impl InferredOdds {
 }
 
 /// Returns the declared commits as the answer, followed by the rest of the `inferred` candidates.
-pub fn put_first(inquiry: &Inquiry, ranking: &Ranking, mut inferred: Vec<Candidate>) -> RankedCandidates {
-    let odds = InferredOdds::new(inquiry, &inferred);
+pub fn put_first(facts: &Inquiry, input: &Ranking, mut inferred: Vec<Candidate>) -> RankedCandidates {
+    let odds = InferredOdds::new(facts, &inferred);
     let mut answers: Vec<Candidate> = Vec::new();
     let mut warnings = Vec::new();
-    for declaration in &ranking.declared.0 {
+    for declaration in input.declared.iter() {
         let (id, basis) = choose_commit(declaration, &odds);
         if answers.iter().any(|answer| answer.commit.id == id) {
             continue;
         }
         let mut answer = match inferred.iter().position(|candidate| candidate.commit.id == id) {
             Some(position) => inferred.remove(position),
-            None => Candidate::new(inquiry.dossiers[&id].commit.clone(), FoundBy::Declared),
+            None => Candidate::new(facts.dossiers[&id].commit.clone(), FoundBy::Declared),
         };
-        warnings.extend(contradiction(ranking, &answer, &odds));
+        warnings.extend(contradiction(input, &answer, &odds));
         let mut sentence = what_message_says(declaration, id);
         if let Some(probability) = odds.of(id) {
             sentence += &format!("; inference alone gives it {}", percent(probability));
@@ -99,17 +99,17 @@ fn what_message_says(declaration: &Declaration, chosen: Id) -> String {
 }
 
 /// Returns a warning when the dates or the code speak against a declared commit.
-fn contradiction(ranking: &Ranking, declared: &Candidate, odds: &InferredOdds) -> Option<String> {
+fn contradiction(input: &Ranking, declared: &Candidate, odds: &InferredOdds) -> Option<String> {
     let id = declared.commit.id;
     let blamed = id.to_hex_with_len(HASH_DIGITS);
-    if ranking.pool.too_late.contains(&id) {
+    if input.pool.too_late.contains(&id) {
         return Some(format!("the message blames {blamed}, which was written after the bug was reported"));
     }
     let is_unrelated = matches!(declared.source, FoundBy::Search | FoundBy::Declared);
     let bounds = if is_unrelated { BOUNDS_IF_UNRELATED } else { USUAL_BOUNDS };
     let &(rival, rival_odds) = odds.by_commit.first()?;
     let is_contradicted = rival_odds >= bounds.rival_from
-        && !ranking.declared.contains(&rival)
+        && !input.declared.contains(&rival)
         && odds.of(id).unwrap_or(0.0) < bounds.declared_below;
     is_contradicted.then(|| {
         let rival = rival.to_hex_with_len(HASH_DIGITS);

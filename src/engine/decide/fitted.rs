@@ -21,20 +21,20 @@ const MENTION_BONUS: SignalContribution = SignalContribution {
 const MENTION_STRENGTH: f32 = 0.65;
 
 /// Returns the shortlist as candidates with their probabilities, likeliest first.
-pub fn rank(inquiry: &Inquiry, ranking: &Ranking, weights: &Weights) -> Vec<Candidate> {
-    let shortlist = &ranking.pool;
+pub fn rank(facts: &Inquiry, input: &Ranking, weights: &Weights) -> Vec<Candidate> {
+    let shortlist = &input.pool;
     let average = average_signals(&shortlist.suspects);
     let mut scores = Vec::new();
     let mut candidates = Vec::new();
     for unranked in &shortlist.suspects {
-        let is_mentioned = ranking.mentioned.contains(&unranked.id);
+        let is_mentioned = input.mentioned.contains(&unranked.id);
         let bonus = (is_mentioned || unranked.has_evidence_of(EvidenceKind::Issue)).then_some(MENTION_BONUS);
         scores.push(score(weights, &unranked.signals) + bonus.as_ref().map_or(0.0, |bonus| bonus.effect));
 
         let mention = is_mentioned
             .then(|| (MENTION_STRENGTH, Evidence::new(EvidenceKind::Mention, "the fix's message mentions it")));
         let contributions = bonus.into_iter().chain(explain(weights, &unranked.signals, &average)).collect();
-        candidates.push(Candidate { contributions, ..to_candidate(inquiry, unranked, mention) });
+        candidates.push(Candidate { contributions, ..to_candidate(facts, unranked, mention) });
     }
     // "None of these" takes its share of the probability, but is no candidate.
     scores.push(score(weights, &shortlist.outside));

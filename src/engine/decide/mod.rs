@@ -25,7 +25,7 @@ mod skipped;
 mod without_fix;
 
 pub use dissent::note_dissent;
-pub use fit::{Example, RankingExample, Training, fit, fit_weights};
+pub use fit::{RankingExample, Training, fit_weights};
 
 use crate::data::{Analysis, Candidate, Method, Status, Weights};
 use crate::engine::gather::{Inquiry, Leads, Ranking};
@@ -33,19 +33,19 @@ use candidates::{RankedCandidates, passed_filters};
 use distinct::distinct_by;
 
 /// Ranks what was gathered, and returns the answer with its rivals, its evidence and any warnings.
-pub fn decide(inquiry: &Inquiry, weights: &Weights) -> Analysis {
-    let mut ranked = rank(inquiry, weights);
-    let skipped = skipped::commits_in_the_way(inquiry, &ranked);
-    caveats::add(inquiry, &mut ranked);
+pub fn decide(facts: &Inquiry, weights: &Weights) -> Analysis {
+    let mut ranked = rank(facts, weights);
+    let skipped = skipped::commits_in_the_way(facts, &ranked);
+    caveats::add(facts, &mut ranked);
 
     let RankedCandidates { candidates, answer_count, warnings, hints } = ranked;
-    let candidates: Vec<Candidate> = candidates.into_iter().map(|candidate| finish(inquiry, candidate)).collect();
-    let status = match inquiry.leads {
+    let candidates: Vec<Candidate> = candidates.into_iter().map(|candidate| finish(facts, candidate)).collect();
+    let status = match facts.leads {
         Leads::Nothing(reason) => Status::Nothing(reason.into()),
         _ => Status::Found,
     };
-    let horizon = match &inquiry.leads {
-        Leads::ToRank(ranking) => ranking.horizon,
+    let horizon = match &facts.leads {
+        Leads::ToRank(input) => input.horizon,
         _ => None,
     };
     // Two cherry-picks of one commit have become the same candidate by now.
@@ -53,46 +53,46 @@ pub fn decide(inquiry: &Inquiry, weights: &Weights) -> Analysis {
         verdict: distinct_by(candidates.iter().take(answer_count).map(|answer| answer.commit.id), |id| *id),
         candidates: distinct_by(candidates, |candidate| candidate.commit.id),
         skipped,
-        trails: inquiry.trails.clone(),
+        trails: facts.trails.clone(),
         horizon,
-        work: inquiry.work,
-        warnings: distinct_by(inquiry.warnings.iter().cloned().chain(warnings), String::clone),
-        hints: inquiry.hints.iter().cloned().chain(hints).collect(),
-        ..Analysis::new(inquiry.subject.clone(), inquiry.method.algorithm(), status)
+        work: facts.work,
+        warnings: distinct_by(facts.warnings.iter().cloned().chain(warnings), String::clone),
+        hints: facts.hints.iter().cloned().chain(hints).collect(),
+        ..Analysis::new(facts.subject.clone(), facts.method.algorithm(), status)
     }
 }
 
-fn rank(inquiry: &Inquiry, weights: &Weights) -> RankedCandidates {
-    match &inquiry.leads {
+fn rank(facts: &Inquiry, weights: &Weights) -> RankedCandidates {
+    match &facts.leads {
         Leads::Nothing(_) => RankedCandidates::all_answers(Vec::new()),
         Leads::Given(given) => RankedCandidates::all_answers(given.clone()),
-        Leads::Blamed(blamed) => blamed::rank(inquiry, blamed),
-        Leads::ToRank(ranking) => {
-            let inferred = rank_by_signals(inquiry, ranking, weights);
-            if ranking.declared.is_empty() {
+        Leads::Blamed(blamed) => blamed::rank(facts, blamed),
+        Leads::ToRank(input) => {
+            let inferred = rank_by_signals(facts, input, weights);
+            if input.declared.is_empty() {
                 RankedCandidates::first_is_answer(inferred)
             } else {
-                declared::put_first(inquiry, ranking, inferred)
+                declared::put_first(facts, input, inferred)
             }
         }
     }
 }
 
 /// Returns the shortlist with the likeliest first, followed by the owners of changed lines for whom it had no room.
-fn rank_by_signals(inquiry: &Inquiry, ranking: &Ranking, weights: &Weights) -> Vec<Candidate> {
-    let mut candidates = match inquiry.method {
-        Method::Semantic => semantic::rank(inquiry, &ranking.pool),
-        _ => without_fix::adjust_odds(inquiry, ranking, fitted::rank(inquiry, ranking, weights)),
+fn rank_by_signals(facts: &Inquiry, input: &Ranking, weights: &Weights) -> Vec<Candidate> {
+    let mut candidates = match facts.method {
+        Method::Semantic => semantic::rank(facts, &input.pool),
+        _ => without_fix::adjust_odds(facts, input, fitted::rank(facts, input, weights)),
     };
-    let filters = passed_filters(inquiry);
-    candidates.extend(ranking.overflow.iter().map(|owner| Candidate { filters, ..owner.clone() }));
+    let filters = passed_filters(facts);
+    candidates.extend(input.overflow.iter().map(|owner| Candidate { filters, ..owner.clone() }));
     candidates
 }
 
 /// Makes a candidate ready to report. A cherry-pick is named by the commit that it was picked from.
-fn finish(inquiry: &Inquiry, mut candidate: Candidate) -> Candidate {
+fn finish(facts: &Inquiry, mut candidate: Candidate) -> Candidate {
     let local_id = candidate.commit.id;
-    let details = &inquiry.dossiers[&local_id];
+    let details = &facts.dossiers[&local_id];
     candidate.lines.sort();
     candidate.lines.dedup();
     candidate.classic_szz_hit = details.is_plain_hit;

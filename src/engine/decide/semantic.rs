@@ -33,7 +33,7 @@ const RULE: &[(Signal, f32)] = &[
 ];
 
 /// Returns the shortlist as candidates, with the highest score first and, of equals, the nearest to the fix.
-pub fn rank(inquiry: &Inquiry, shortlist: &Pool) -> Vec<Candidate> {
+pub fn rank(facts: &Inquiry, shortlist: &Pool) -> Vec<Candidate> {
     let mut scored: Vec<(f32, &Suspect)> = Vec::new();
     for unranked in &shortlist.suspects {
         scored.push((contributions(unranked).map(|part| part.effect).sum(), unranked));
@@ -49,7 +49,7 @@ pub fn rank(inquiry: &Inquiry, shortlist: &Pool) -> Vec<Candidate> {
         candidates.push(Candidate {
             basis: Basis::Inferred(support),
             contributions: SignalContribution::largest_first(contributions(unranked)),
-            ..to_candidate(inquiry, unranked, None)
+            ..to_candidate(facts, unranked, None)
         });
     }
     candidates

@@ -7,13 +7,13 @@ use crate::engine::gather::Inquiry;
 
 /// Returns the commits that came too late, and those that a trail stepped past before it reached the best candidate or
 /// the owner of a fixed line. What lies beyond those, or on a trail that only gathers evidence, was never in the way.
-pub fn commits_in_the_way(inquiry: &Inquiry, ranked: &RankedCandidates) -> Vec<SkippedCommit> {
+pub fn commits_in_the_way(facts: &Inquiry, ranked: &RankedCandidates) -> Vec<SkippedCommit> {
     let best = ranked.candidates.first().map(Candidate::local_id);
-    let before_best = inquiry.trails.iter().flat_map(|trail| steps_before(trail, best));
+    let before_best = facts.trails.iter().flat_map(|trail| steps_before(trail, best));
     let before_owners =
-        fixed_lines(&inquiry.trails).flat_map(|trail| trail.steps.iter().take_while(|step| step.skipped.is_some()));
+        fixed_lines(&facts.trails).flat_map(|trail| trail.steps.iter().take_while(|step| step.skipped.is_some()));
 
-    let mut reasons: Vec<(Id, SkipReason)> = inquiry.too_late.iter().map(|&id| (id, SkipReason::AfterReport)).collect();
+    let mut reasons: Vec<(Id, SkipReason)> = facts.too_late.iter().map(|&id| (id, SkipReason::AfterReport)).collect();
     for step in before_best.chain(before_owners) {
         if let Some(reason) = step.skipped
             && !ranked.answers().any(|answer| answer.local_id() == step.commit())
@@ -22,7 +22,7 @@ pub fn commits_in_the_way(inquiry: &Inquiry, ranked: &RankedCandidates) -> Vec<S
         }
     }
     let reasons = distinct_by(reasons, |&(id, _)| id);
-    reasons.into_iter().map(|(id, reason)| SkippedCommit { commit: inquiry.passed_over[&id].clone(), reason }).collect()
+    reasons.into_iter().map(|(id, reason)| SkippedCommit { commit: facts.passed_over[&id].clone(), reason }).collect()
 }
 
 /// Returns the steps of a trail that are newer than the commit, or none when the trail does not reach it.

@@ -18,18 +18,18 @@ const LEAST_RIVAL_PROBABILITY: f64 = 0.02;
 const FIRST_COMMIT_SHARE: f64 = 0.25;
 
 /// Returns the candidates in their new order, with the same total probability. Those of a fix are returned unchanged.
-pub fn adjust_odds(inquiry: &Inquiry, ranking: &Ranking, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
-    let Some(symptom) = inquiry.subject.symptom() else { return candidates };
-    let is_trace = matches!(inquiry.subject, Subject::Trace { .. });
+pub fn adjust_odds(facts: &Inquiry, input: &Ranking, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+    let Some(symptom) = facts.subject.symptom() else { return candidates };
+    let is_trace = matches!(facts.subject, Subject::Trace { .. });
     let recency = if is_trace { RECENCY_FOR_A_TRACE } else { RECENCY_FOR_LINES };
-    let rivals = candidates.iter().filter(|candidate| is_rival(&inquiry.subject, candidate));
-    let rival_distances: Vec<Option<u32>> = rivals.map(|rival| distance_of(ranking, rival)).collect();
+    let rivals = candidates.iter().filter(|candidate| is_rival(&facts.subject, candidate));
+    let rival_distances: Vec<Option<u32>> = rivals.map(|rival| distance_of(input, rival)).collect();
 
     let mut adjusted: Vec<f64> = Vec::new();
     for candidate in &candidates {
-        let distance = distance_of(ranking, candidate);
+        let distance = distance_of(input, candidate);
         let newer_rivals = rival_distances.iter().filter(|&&rival| rival < distance).count();
-        let share = if newer_rivals > 0 && is_first_commit(inquiry, candidate) { FIRST_COMMIT_SHARE } else { 1.0 };
+        let share = if newer_rivals > 0 && is_first_commit(facts, candidate) { FIRST_COMMIT_SHARE } else { 1.0 };
         let depth = if is_trace { frame_depth(&symptom.spans, candidate) } else { 0 };
         let for_recency = (1.0 + newer_rivals as f64).powf(recency);
         let for_depth = 1.0 + depth as f64 / HALVING_DEPTH;
@@ -51,8 +51,8 @@ fn probability_of(candidate: &Candidate) -> f64 {
     candidate.basis.probability(&[]).unwrap_or(0.0)
 }
 
-fn distance_of(ranking: &Ranking, candidate: &Candidate) -> Option<u32> {
-    let unranked = ranking.pool.suspects.iter().find(|unranked| unranked.id == candidate.commit.id)?;
+fn distance_of(input: &Ranking, candidate: &Candidate) -> Option<u32> {
+    let unranked = input.pool.suspects.iter().find(|unranked| unranked.id == candidate.commit.id)?;
     Some(unranked.distance)
 }
 
@@ -63,8 +63,8 @@ fn is_rival(subject: &Subject, candidate: &Candidate) -> bool {
     probability_of(candidate) >= LEAST_RIVAL_PROBABILITY && (candidate.source == FoundBy::Blame || edited_a_frame)
 }
 
-fn is_first_commit(inquiry: &Inquiry, candidate: &Candidate) -> bool {
-    let mut to_first_commit = inquiry.trails.iter().filter(|trail| trail.stop == TrailEnd::FirstCommit);
+fn is_first_commit(facts: &Inquiry, candidate: &Candidate) -> bool {
+    let mut to_first_commit = facts.trails.iter().filter(|trail| trail.stop == TrailEnd::FirstCommit);
     to_first_commit.any(|trail| trail.last().commit() == candidate.commit.id)
 }
 

@@ -8,7 +8,6 @@ use super::clue::{Clue, ClueKind, scaled_as_group, traits};
 use crate::repo::FileDiff;
 use crate::text::lines::{Hunk, Text, edit_similarity, indent};
 use crate::text::syntax::{Alignment, Token, TokenKind, is_condition, is_exit};
-use crate::text::syntax::token_lines;
 
 /// The tokens of this many hunks of each file, and of this many lines on each side of a hunk, stand for the rest.
 const HUNKS_READ: usize = 12;
@@ -34,7 +33,7 @@ const TOKENS_WEIGHT: f32 = 1.0;
 
 /// Two words in a string are spellings of one word when they are this long and at least this similar.
 const RESPELT_WORD_BYTES: usize = 5;
-const RESPELT_SIMILARITY: f32 = 0.7;
+const RESPELT_SIMILARITY: f64 = 0.7;
 
 /// Counts of what a commit's hunks add and remove.
 #[derive(Default)]
@@ -47,7 +46,7 @@ pub struct LineStatistics<'a> {
     /// For each token, how many more there are than before.
     net_tokens: FxHashMap<&'a [u8], i32>,
     /// For the hash of each line's tokens, how often such a line is added and removed.
-    line_counts: FxHashMap<u64, TimesChanged>,
+    line_counts: FxHashMap<u64, LineTurnover>,
     net_conditions: i32,
     net_definitions: i32,
     adds_guard: bool,
@@ -57,7 +56,7 @@ pub struct LineStatistics<'a> {
 
 /// How often lines with the same tokens are added, and how often removed.
 #[derive(Default)]
-struct TimesChanged {
+struct LineTurnover {
     added: usize,
     removed: usize,
 }
@@ -149,6 +148,10 @@ impl<'a> LineStatistics<'a> {
             (changes_only_names && self.hunks >= RENAME_HUNKS && added == removed, "renames"),
         ])
     }
+}
+
+fn token_lines<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    tokens.chunk_by(|token, next| token.line == next.line)
 }
 
 fn part_read(lines: &Range<u32>) -> Range<u32> {

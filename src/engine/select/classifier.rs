@@ -64,8 +64,8 @@ impl Classifier {
             )));
         }
         let file: ClassifierFile<FxHashMap<String, f32>> = serde_json::from_str(text).context(unreadable)?;
-        let mut weights = file.clues.values().flat_map(|by_key| by_key.values()).chain([&file.bias]);
-        if !weights.all(|weight| weight.abs() < WEIGHT_LIMIT) {
+        let is_in_range = |weight: &f32| weight.abs() < WEIGHT_LIMIT;
+        if !is_in_range(&file.bias) || !file.clues.values().flat_map(|by_key| by_key.values()).all(is_in_range) {
             return Err(Error::new(format!("'{name}' holds a weight that is out of range")));
         }
         Ok(Self { bias: file.bias, weights: file.clues })

@@ -85,7 +85,10 @@ fn examples_by_project<'a>(examples: &[Example<'a>]) -> BTreeMap<&'a str, Vec<We
 }
 
 /// Returns the clues that enough commits and projects have, by their kind and key.
-fn common_clues<'a>(examples: &[Example<'a>], project_count: usize) -> BTreeMap<(ClueKind, &'a str), ClueSightings<'a>> {
+fn common_clues<'a>(
+    examples: &[Example<'a>],
+    project_count: usize,
+) -> BTreeMap<(ClueKind, &'a str), ClueSightings<'a>> {
     let mut clues: FxHashMap<(ClueKind, &str), ClueSightings<'_>> = FxHashMap::default();
     for (index, example) in examples.iter().enumerate() {
         for clue in example.clues {
@@ -128,12 +131,12 @@ mod tests {
         let projects: Vec<String> = (0..8).map(|number| number.to_string()).collect();
         let verb = |key: &str| Clue::new(ClueKind::Verb, key);
         let jargon = [verb("mend"), verb("frob")];
-let mend = [verb("mend")];
-let add = [verb("add")];
+        let mend = [verb("mend")];
+        let add = [verb("add")];
         let examples: Vec<Example<'_>> = (0..800)
             .map(|row| {
                 let project = &projects[row / 100];
-let is_fix = row % 2 == 0;
+                let is_fix = row % 2 == 0;
                 let clues: &[Clue] = if !is_fix {
                     &add
                 } else if row < 100 {

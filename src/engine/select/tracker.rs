@@ -80,7 +80,7 @@ fn any_matches(names: &[String], patterns: &RegexSet) -> bool {
 }
 
 /// Looks up the exported issues that one repository's messages cite.
-#[deprecated(note = "rename: IssueTracker")]
+#[deprecated(note = "rename: IssueLookup")]
 pub struct Tracker<'a> {
     issues: &'a Issues,
     kinds: IssueKinds,

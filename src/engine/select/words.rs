@@ -104,7 +104,8 @@ pub fn words_of(text: &str) -> impl Iterator<Item = MessageWord<'_>> {
 
 /// Returns a word in lower case, without apostrophes or a common ending. "Miss" and "speed" keep theirs.
 fn stem_of(word: &str) -> String {
-    let mut stem: String = word.chars().filter(|letter| !APOSTROPHES.contains(letter)).flat_map(char::to_lowercase).collect();
+    let mut stem: String =
+        word.chars().filter(|letter| !APOSTROPHES.contains(letter)).flat_map(char::to_lowercase).collect();
     if stem.ends_with("ss") || stem.ends_with("eed") {
         return stem;
     }

@@ -12,9 +12,8 @@ mod options;
 pub use example::RankingExample;
 pub use options::Training;
 
-use crate::data::{Goal, NetworkInput, Signal, Signals, Weights};
+use crate::data::{Goal, NetworkInput, Signal, Weights};
 use adam::AdamOptimiser;
-use example::LabelledChoice;
 use initial::{initial_weights, priors_of, zero_weights};
 
 /// The seed is fixed, so that the same examples in the same order always give the same weights.
@@ -23,20 +22,6 @@ const SEED: u64 = 1;
 /// Every score of a fit from nothing is scaled by this. Without it, answers in other projects are right two points less
 /// often than they say.
 const TEMPERING: f32 = 0.94;
-
-#[deprecated(note = "use Option<RankingExample>, made by RankingExample::new(&ranking.pool, truth)")]
-pub type Example = Vec<(Signals, bool)>;
-
-#[deprecated(
-    note = "use fit_weights(&[&RankingExample], training); RankingExample::new already leaves out empty shortlists"
-)]
-pub fn fit(examples: &[&Example], training: &Training<'_>) -> Weights {
-    let choice =
-        |(signals, is_right): &(Signals, bool)| LabelledChoice { signals: signals.clone(), is_right: *is_right };
-    let examples: Vec<_> =
-        examples.iter().map(|rows| RankingExample { choices: rows.iter().map(choice).collect() }).collect();
-    fit_weights(&examples.iter().collect::<Vec<_>>(), training)
-}
 
 /// Returns weights fitted to the examples.
 pub fn fit_weights(examples: &[&RankingExample], training: &Training<'_>) -> Weights {

@@ -32,14 +32,14 @@ const MESSAGE_LENGTH_UNIT: usize = 40;
 const LEAST_SHARED_RARITY: f32 = 0.5;
 
 /// Sets these signals for every candidate, and for "none of these". The shortlist must be in order of rough score.
-pub(super) fn add_signals(case: &Case<'_>, profile: &Profile, trails: &[Trail], shortlist: &mut Pool) -> Result<()> {
-    let of_fix = signals_of_fix(case, profile, trails);
+pub(super) fn add_signals(fix: &Case<'_>, profile: &Profile, trails: &[Trail], shortlist: &mut Pool) -> Result<()> {
+    let of_fix = signals_of_fix(fix, profile, trails);
     let leading_distances: Vec<u32> =
         shortlist.suspects.iter().take(LEADING_CANDIDATES).map(|candidate| candidate.distance).collect();
     // An uncommitted fix takes its parent's date, because the clock would make two runs differ.
-    let fix_time = case.repo.commit(case.subject.fix_id().unwrap_or(case.parent))?.committer.seconds();
+    let fix_time = fix.repo.commit(fix.subject.fix_id().unwrap_or(fix.parent))?.committer.seconds();
     for candidate in &mut shortlist.suspects {
-        let commit = case.repo.commit(candidate.id)?;
+        let commit = fix.repo.commit(candidate.id)?;
         let signals = &mut candidate.signals;
         for &signal in Signal::ALL {
             signals[signal] += of_fix[signal];
@@ -47,15 +47,15 @@ pub(super) fn add_signals(case: &Case<'_>, profile: &Profile, trails: &[Trail], 
         let newer_leaders = leading_distances.iter().filter(|&&distance| distance < candidate.distance).count();
         signals[Signal::AgeOrder] = share_of(newer_leaders, LEADING_CANDIDATES);
         signals[Signal::Distance] = log_count(candidate.distance);
-        signals[Signal::SameAuthor] = flag(has_author_of_fix(case, &commit));
-        set_age_signals(case, fix_time, &commit, signals);
-        set_path_signals(case, profile, &case.repo.changes(candidate.id)?, signals);
+        signals[Signal::SameAuthor] = flag(has_author_of_fix(fix, &commit));
+        set_age_signals(fix, fix_time, &commit, signals);
+        set_path_signals(fix, profile, &fix.repo.changes(candidate.id)?, signals);
         set_message_signals(&commit, signals);
         record_shared_words(&commit, candidate);
     }
 
     let listed = shortlist.suspects.len();
-    let others = case.repo.ancestors(&[case.parent]).take(MANY_OTHERS + listed).count().saturating_sub(listed);
+    let others = fix.repo.dag().ancestors(&[fix.parent]).take(MANY_OTHERS + listed).count().saturating_sub(listed);
     shortlist.outside = of_fix;
     shortlist.outside[Signal::Outside] = 1.0;
     shortlist.outside[Signal::FewOthers] = log_count(MANY_OTHERS) - log_count(others);
@@ -63,34 +63,34 @@ pub(super) fn add_signals(case: &Case<'_>, profile: &Profile, trails: &[Trail], 
 }
 
 /// Returns the signals that describe the fix, and so are the same for all of its candidates.
-fn signals_of_fix(case: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Signals {
+fn signals_of_fix(fix: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Signals {
     let changes_a_line = trails.iter().any(|trail| trail.anchor.kind == AnchorKind::Removed);
     let beyond_horizon = fixed_lines(trails).filter(|trail| trail.steps.is_empty()).count();
     let cites_change =
         pattern!(r"regress|broke|no longer|anymore|used to|recent|since |after |previous|accidental|dropped|restore");
     let mut signals = Signals::default();
     signals[Signal::AddOnly] = flag(!changes_a_line);
-    signals[Signal::FixNoCode] = flag(case.is_text);
+    signals[Signal::FixNoCode] = flag(fix.is_text);
     signals[Signal::FixOlderLines] = share_of(beyond_horizon, fixed_lines(trails).count());
     signals[Signal::FixRemoved] = log_count(profile.removed);
     signals[Signal::FixAdded] = log_count(profile.added);
-    signals[Signal::FixFiles] = log_count(case.files.len());
+    signals[Signal::FixFiles] = log_count(fix.files.len());
     signals[Signal::FixGuards] = flag(!profile.guards.is_empty());
-    signals[Signal::FixCitesChange] = flag(cites_change.is_match(&case.subject.message().to_ascii_lowercase()));
+    signals[Signal::FixCitesChange] = flag(cites_change.is_match(&fix.subject.message().to_ascii_lowercase()));
     signals
 }
 
-fn has_author_of_fix(case: &Case<'_>, commit: &Commit) -> bool {
-    !commit.author.name.is_empty() && case.subject.author().is_some_and(|author| author.name == commit.author.name)
+fn has_author_of_fix(fix: &Case<'_>, commit: &Commit) -> bool {
+    !commit.author.name.is_empty() && fix.subject.author().is_some_and(|author| author.name == commit.author.name)
 }
 
 /// Sets how long before the report the commit was made, and how long before the fix it was written.
-fn set_age_signals(case: &Case<'_>, fix_time: Option<i64>, commit: &Commit, signals: &mut Signals) {
-    let noticed = case.subject.reported().or(fix_time);
+fn set_age_signals(fix: &Case<'_>, fix_time: Option<i64>, commit: &Commit, signals: &mut Signals) {
+    let noticed = fix.subject.reported().or(fix_time);
     let days = seconds_between(commit.committer.seconds(), noticed).map_or(UNKNOWN_AGE_DAYS, |seconds| seconds / DAY);
     signals[Signal::Age] = log_count(days.max(LEAST_AGE_DAYS));
 
-    let fix_written = case.subject.author().and_then(Signature::seconds).or(fix_time);
+    let fix_written = fix.subject.author().and_then(Signature::seconds).or(fix_time);
     let hours = seconds_between(commit.author.seconds(), fix_written)
         .map_or(UNKNOWN_AGE_DAYS * HOURS_IN_A_DAY, |seconds| seconds / HOUR);
     signals[Signal::WrittenBefore] = log_count(hours.max(LEAST_AGE_DAYS * HOURS_IN_A_DAY));
@@ -101,12 +101,12 @@ fn seconds_between(earlier: Option<i64>, later: Option<i64>) -> Option<i64> {
 }
 
 /// Sets how many files the commit changes, and how their paths relate to the fix's files and message.
-fn set_path_signals(case: &Case<'_>, profile: &Profile, changes: &[Change], signals: &mut Signals) {
+fn set_path_signals(fix: &Case<'_>, profile: &Profile, changes: &[Change], signals: &mut Signals) {
     let paths = || changes.iter().take(MOST_PATHS).map(Change::path);
     let base_names = paths().filter_map(|path| path.file_name().split(|&byte| byte == b'.').next());
     let words = Words::of_names(base_names);
     let in_message = words.iter().filter(|&word| profile.message.contains(word)).count();
-    let is_fixed_folder = |folder: &[u8]| profile.files.iter().any(|&file| case.files[file].path().folder() == folder);
+    let is_fixed_folder = |folder: &[u8]| profile.files.iter().any(|&file| fix.files[file].path().folder() == folder);
     signals[Signal::PathInMessage] = share_of(in_message, 1 + words.iter().len());
     signals[Signal::FolderShared] = flag(paths().any(|path| is_fixed_folder(path.folder())));
     signals[Signal::Files] = log_count(changes.len());

@@ -26,30 +26,32 @@ const LOGGING_WORDS: &str = "log logf print printf println debug trace info info
 /// The names by which code reaches an object: `a`, `b` and `c` for `a.b->c`.
 type AccessPath<'a> = Vec<&'a [u8]>;
 
-/// A check that the fix adds at one place.
+/// A check that the fix adds in one hunk.
 struct AddedCheck<'a> {
     guard: Guard,
     tested_objects: Vec<AccessPath<'a>>,
 }
 
 pub(super) fn add_signals(
-    case: &Case<'_>,
+    fix: &Case<'_>,
     profile: &Profile,
-    findings: &Findings,
+    results: &Findings,
     table: &mut CandidateTable,
 ) -> Result<()> {
     for &file_index in &profile.files {
-        let fixed_file = &case.files[file_index];
-        for (index_in_file, place) in profile.places.iter().filter(|place| place.file == file_index).enumerate() {
-            let Some(check) = check_added_at(fixed_file, place) else { continue };
-            for touch in findings.touches.iter().filter(|touch| touch.rank < RECENT_REVISIONS) {
-                let Some(start) = place_after_small_edit(touch, profile, place, index_in_file) else { continue };
-                let diff = case.repo.file_diff(&touch.change)?;
-                let Some(line) = dropped_protection(&diff, start, fixed_file, place, &check) else { continue };
-                let candidate = table.get_mut(touch.commit).expect("every commit with an edit is a candidate");
+        let fixed_file = &fix.files[file_index];
+        for (index_in_file, location) in
+            profile.places.iter().filter(|location| location.file == file_index).enumerate()
+        {
+            let Some(check) = check_added_at(fixed_file, location) else { continue };
+            for edit in results.touches.iter().filter(|edit| edit.rank < RECENT_REVISIONS) {
+                let Some(start) = start_after_small_edit(edit, profile, location, index_in_file) else { continue };
+                let diff = fix.repo.file_diff(&edit.change)?;
+                let Some(line) = dropped_protection(&diff, start, fixed_file, location, &check) else { continue };
+                let candidate = table.get_mut(edit.commit).expect("every commit with an edit is a candidate");
                 candidate.signals[Signal::DroppedGuard] = 1.0;
                 candidate.signals.raise(Signal::RemovedGuard, AS_REMOVED_GUARD);
-                let fact = Fact::RemovedGuard { edit: CandidateEdit::of(touch), line, guard: check.guard };
+                let fact = Fact::RemovedGuard { edit: CandidateEdit::of(edit), line, guard: check.guard };
                 candidate.record_fact(strength::DROPPED_GUARD, fact);
             }
         }
@@ -57,21 +59,22 @@ pub(super) fn add_signals(
     Ok(())
 }
 
-/// Returns the line at which the place started after the edit, or `None` unless this is a small edit of the place's
+/// Returns the line at which the fix's hunk started after an earlier edit, or `None` unless that is a small edit of its
 /// function that removes something.
-fn place_after_small_edit(touch: &Touch, profile: &Profile, place: &Place, index_in_file: usize) -> Option<u32> {
-    let local = touch.local.as_ref()?;
-    let nearby = local.digest.as_ref()?;
-    let mut edited_places = local.functions.iter().map(|&index| &profile.places[index]);
-    let edits_function = edited_places.any(|edited| edited.file == place.file && edited.function == place.function);
+fn start_after_small_edit(edit: &Touch, profile: &Profile, location: &Place, index_in_file: usize) -> Option<u32> {
+    let proximity = edit.local.as_ref()?;
+    let nearby = proximity.digest.as_ref()?;
+    let mut edited_hunks = proximity.functions.iter().map(|&index| &profile.places[index]);
+    let edits_function =
+        edited_hunks.any(|edited| edited.file == location.file && edited.function == location.function);
     let is_small_removal = nearby.removed > 0 && nearby.added + nearby.removed <= LARGEST_EDIT;
-    (edits_function && is_small_removal).then(|| local.places[index_in_file])
+    (edits_function && is_small_removal).then(|| proximity.places[index_in_file])
 }
 
-/// Returns the check that the fix adds at a place, or `None` when it leaves no more tests there than it found.
-fn check_added_at<'a>(file: &'a FileDiff, place: &Place) -> Option<AddedCheck<'a>> {
-    let old = file.old_tokens(&place.lines);
-    let new = file.new_tokens(&file.hunks[place.hunk].after);
+/// Returns the check that the fix adds in a hunk, or `None` when it leaves no more tests there than it found.
+fn check_added_at<'a>(file: &'a FileDiff, location: &Place) -> Option<AddedCheck<'a>> {
+    let old = file.old_tokens(&location.lines);
+    let new = file.new_tokens(&file.hunks[location.hunk].after);
     if count_tests(&new) <= count_tests(&old) {
         return None;
     }
@@ -116,12 +119,12 @@ fn dropped_protection(
     diff: &FileDiff,
     start: u32,
     fixed_file: &FileDiff,
-    place: &Place,
+    location: &Place,
     check: &AddedCheck<'_>,
 ) -> Option<u32> {
-    let function = place.function.as_ref()?;
+    let function = location.function.as_ref()?;
     let body_start = function.lines.start + 1;
-    let above_the_fix = fixed_file.old_tokens(&(body_start..place.lines.start));
+    let above_the_fix = fixed_file.old_tokens(&(body_start..location.lines.start));
     let small_hunks_above =
         diff.hunks.iter().rev().filter(|hunk| hunk.after.start <= start && hunk.before.len() as u32 <= LARGEST_EDIT);
     for hunk in small_hunks_above {
@@ -134,7 +137,9 @@ fn dropped_protection(
             let Some(object) = check.tested_objects.iter().find(|object| protects(line, object)) else { continue };
             let is_replaced = token_lines(&added).any(|other| protects(other, object));
             let is_still_there = match sole_callee(line) {
-                Some(name) => lines_with_word(&fixed_file.before, body_start..place.lines.end, name).next().is_some(),
+                Some(name) => {
+                    lines_with_word(&fixed_file.before, body_start..location.lines.end, name).next().is_some()
+                }
                 None => token_lines(&above_the_fix).any(|other| tests_or_sets(other, object)),
             };
             if !is_replaced && !is_still_there {

@@ -25,84 +25,87 @@ enum GuardRegion {
     WholeFile,
 }
 
-pub(super) fn add_signals(profile: &Profile, trails: &[Trail], findings: &Findings, table: &mut CandidateTable) {
+pub(super) fn add_signals(profile: &Profile, trails: &[Trail], results: &Findings, table: &mut CandidateTable) {
     let changed_lines = trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed);
     let oldest_owner = changed_lines.filter_map(Trail::owner).map(|step| step.distance).max().unwrap_or(u32::MAX);
     let fixed_functions = count_fixed_functions(profile);
     // The edits come file by file, newest first. This counts the newer edits of the current file's fixed functions.
     let mut newer_function_edits = 0;
-    for touch in &findings.touches {
-        let Some(local) = &touch.local else {
-            let candidate = table.get_or_add(touch.commit, touch.distance, FoundBy::Search);
-            add_removed_guards(profile, touch, &touch.digest, GuardRegion::WholeFile, candidate);
+    for edit in &results.touches {
+        let Some(proximity) = &edit.local else {
+            let candidate = table.get_or_add(edit.commit, edit.distance, FoundBy::Search);
+            add_removed_guards(profile, edit, &edit.digest, GuardRegion::WholeFile, candidate);
             continue;
         };
-        let source = if touch.distance > oldest_owner { FoundBy::BlameAncestor } else { FoundBy::FixAncestor };
-        let candidate = table.get_or_add(touch.commit, touch.distance, source);
-        if touch.rank == 0 {
+        let source = if edit.distance > oldest_owner { FoundBy::BlameAncestor } else { FoundBy::FixAncestor };
+        let candidate = table.get_or_add(edit.commit, edit.distance, source);
+        if edit.rank == 0 {
             newer_function_edits = 0;
         }
-        add_file_signals(profile, findings, touch, local, &mut candidate.signals);
-        candidate.signals[Signal::FunctionsTouched] += share_of(local.functions.len(), fixed_functions);
-        match &local.digest {
+        add_file_signals(profile, results, edit, proximity, &mut candidate.signals);
+        candidate.signals[Signal::FunctionsTouched] += share_of(proximity.functions.len(), fixed_functions);
+        match &proximity.digest {
             Some(nearby) if nearby.added + nearby.removed > 0 => {
-                if !local.functions.is_empty() {
+                if !proximity.functions.is_empty() {
                     candidate.signals.raise(Signal::FunctionOrder, reciprocal_rank(newer_function_edits));
                     newer_function_edits += 1;
                 }
-                add_nearby_edit(touch, local, nearby, candidate);
-                add_bug_patterns(profile, touch, nearby, candidate);
-                add_removed_guards(profile, touch, nearby, GuardRegion::NearTheFix, candidate);
+                add_nearby_edit(edit, proximity, nearby, candidate);
+                add_bug_patterns(profile, edit, nearby, candidate);
+                add_removed_guards(profile, edit, nearby, GuardRegion::NearTheFix, candidate);
             }
-            _ => candidate.record_fact(strength::CHANGED_FILE, Fact::ChangedFile(CandidateEdit::of(touch))),
+            _ => candidate.record_fact(strength::CHANGED_FILE, Fact::ChangedFile(CandidateEdit::of(edit))),
         }
         if candidate.signals[Signal::RemovedGuard] == 0.0 {
-            add_removed_guards(profile, touch, &touch.digest, GuardRegion::WholeFile, candidate);
+            add_removed_guards(profile, edit, &edit.digest, GuardRegion::WholeFile, candidate);
         }
     }
 }
 
 fn count_fixed_functions(profile: &Profile) -> usize {
-    let mut functions: Vec<_> =
-        profile.places.iter().filter_map(|place| Some((place.file, &place.function.as_ref()?.lines))).collect();
+    let mut functions: Vec<_> = profile
+        .places
+        .iter()
+        .filter_map(|location| Some((location.file, &location.function.as_ref()?.lines)))
+        .collect();
     functions.dedup();
     functions.len()
 }
 
 /// Adds the signals that any edit of a fixed file earns, however far from the fix it lies.
-fn add_file_signals(profile: &Profile, findings: &Findings, touch: &Touch, local: &Local, signals: &mut Signals) {
+fn add_file_signals(profile: &Profile, results: &Findings, edit: &Touch, proximity: &Local, signals: &mut Signals) {
     signals[Signal::FilesTouched] += 1.0 / profile.files.len() as f32;
-    if reciprocal_rank(touch.rank) > signals[Signal::FileOrder] {
-        signals[Signal::FileOrder] = reciprocal_rank(touch.rank);
-        signals[Signal::FileRank] = log_count(touch.rank);
+    if reciprocal_rank(edit.rank) > signals[Signal::FileOrder] {
+        signals[Signal::FileOrder] = reciprocal_rank(edit.rank);
+        signals[Signal::FileRank] = log_count(edit.rank);
     }
-    signals.raise(Signal::CreatedFile, flag(touch.change.old.is_none()));
-    signals.raise(Signal::Closeness, local.gap.map_or(0.0, |gap| 1.0 / (1.0 + log_count(gap))));
-    signals.raise(Signal::FileAdded, log_count(touch.digest.added));
-    signals[Signal::WroteNearby] += local.wrote_nearby as f32 / findings.lines_nearby.max(1) as f32;
-    signals[Signal::WroteInFunction] += local.wrote_in_function as f32 / findings.lines_in_functions.max(1) as f32;
+    signals.raise(Signal::CreatedFile, flag(edit.change.old.is_none()));
+    signals.raise(Signal::Closeness, proximity.gap.map_or(0.0, |gap| 1.0 / (1.0 + log_count(gap))));
+    signals.raise(Signal::FileAdded, log_count(edit.digest.added));
+    signals[Signal::WroteNearby] += proximity.wrote_nearby as f32 / results.lines_nearby.max(1) as f32;
+    signals[Signal::WroteInFunction] += proximity.wrote_in_function as f32 / results.lines_in_functions.max(1) as f32;
 }
 
 /// Adds the size and the place of the part of an edit that lies near the fix, which `nearby` sums up.
-fn add_nearby_edit(touch: &Touch, local: &Local, nearby: &Digest, candidate: &mut Suspect) {
+fn add_nearby_edit(edit: &Touch, proximity: &Local, nearby: &Digest, candidate: &mut Suspect) {
     candidate.signals.raise(Signal::LocalAdded, log_count(nearby.added));
     candidate.signals.raise(Signal::LocalRemoved, log_count(nearby.removed));
     candidate.signals.raise(Signal::LocalConditions, log_count(nearby.conditions));
-    if let Some(file) = &touch.change.new {
-        candidate.spots.push(FileLine { version: FileVersion::of(touch.commit, file), line: local.line });
+    if let Some(file) = &edit.change.new {
+        candidate.spots.push(FileLine { version: FileVersion::of(edit.commit, file), line: proximity.line });
     }
     if !candidate.source.is_on_changed_line() {
         let strength = strength::NEAR_THE_FIX + strength::CONDITION_BONUS * flag(nearby.conditions > 0);
-        candidate.record_fact(strength, Fact::NearTheFix(CandidateEdit::of(touch)));
+        candidate.record_fact(strength, Fact::NearTheFix(CandidateEdit::of(edit)));
     }
 }
 
 /// Credits an edit near the fix that uses what the fix now guards, or that takes what the fix now releases.
-fn add_bug_patterns(profile: &Profile, touch: &Touch, nearby: &Digest, candidate: &mut Suspect) {
+fn add_bug_patterns(profile: &Profile, edit: &Touch, nearby: &Digest, candidate: &mut Suspect) {
     let guarded_names = profile.names.iter().filter(|name| name.guarded && name.gained);
     let used_more = guarded_names.clone().filter(|name| {
-        let (added, removed) = nearby.names.get(name.key);
-        added > removed
+        let times = nearby.names.times(name.key);
+        times.added > times.removed
     });
     candidate.signals.raise(Signal::AddedGuarded, share_of(used_more.count(), guarded_names.count()));
 
@@ -112,12 +115,12 @@ fn add_bug_patterns(profile: &Profile, touch: &Touch, nearby: &Digest, candidate
     let exits = nearby.exits_added > 0;
     candidate.signals.raise(Signal::AddedAcquisition, ACQUISITION_SHARE * flag(acquires) + EXIT_SHARE * flag(exits));
     if acquires || exits {
-        candidate.record_fact(strength::ACQUISITION, Fact::Acquisition { edit: CandidateEdit::of(touch), guard });
+        candidate.record_fact(strength::ACQUISITION, Fact::Acquisition { edit: CandidateEdit::of(edit), guard });
     }
 }
 
 /// For each guard that the fix adds, credits an edit that removed a guard on the same thing.
-fn add_removed_guards(profile: &Profile, touch: &Touch, digest: &Digest, region: GuardRegion, candidate: &mut Suspect) {
+fn add_removed_guards(profile: &Profile, edit: &Touch, digest: &Digest, region: GuardRegion, candidate: &mut Suspect) {
     let (signal, full_strength) = match region {
         GuardRegion::NearTheFix => (Signal::RemovedGuard, strength::REMOVED_GUARD_NEAR),
         GuardRegion::WholeFile => (Signal::RemovedGuardFar, strength::REMOVED_GUARD_FAR),
@@ -127,7 +130,7 @@ fn add_removed_guards(profile: &Profile, touch: &Touch, digest: &Digest, region:
             && likeness > candidate.signals[signal]
         {
             candidate.signals[signal] = likeness;
-            let fact = Fact::RemovedGuard { edit: CandidateEdit::of(touch), line, guard: *guard };
+            let fact = Fact::RemovedGuard { edit: CandidateEdit::of(edit), line, guard: *guard };
             candidate.record_fact(likeness * full_strength, fact);
         }
     }

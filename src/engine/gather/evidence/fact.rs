@@ -75,8 +75,8 @@ impl FixHunkId {
         Self { file, hunk }
     }
 
-    pub fn of_place(place: &Place) -> Self {
-        Self { file: place.file, hunk: place.hunk }
+    pub fn of_location(location: &Place) -> Self {
+        Self { file: location.file, hunk: location.hunk }
     }
 }
 
@@ -113,8 +113,8 @@ impl TracedLine {
 pub struct CandidateEdit {
     pub change: Change,
     nearest_hunk: Option<NearestHunk>,
-    /// The index of a place of the fix whose function the edit seems to change.
-    pub place: Option<usize>,
+    /// The index, in the fix's profile, of a hunk whose function the edit seems to change.
+    pub location: Option<usize>,
 }
 
 /// The hunk of a candidate's edit that is nearest to the fix.
@@ -127,12 +127,13 @@ struct NearestHunk {
 }
 
 impl CandidateEdit {
-    pub fn of(touch: &Touch) -> Self {
-        let local = touch.local.as_ref();
+    pub fn of(edit: &Touch) -> Self {
+        let proximity = edit.local.as_ref();
         Self {
-            change: touch.change.clone(),
-            nearest_hunk: local.and_then(|local| Some(NearestHunk { start: local.line, gap: local.gap? })),
-            place: local.and_then(|local| local.functions.first().copied()),
+            change: edit.change.clone(),
+            nearest_hunk: proximity
+                .and_then(|proximity| Some(NearestHunk { start: proximity.line, gap: proximity.gap? })),
+            location: proximity.and_then(|proximity| proximity.functions.first().copied()),
         }
     }
 

@@ -39,53 +39,40 @@ pub use candidate::Suspect;
 pub use paths::placings;
 pub use rarity::WordRarity;
 pub use shortlist::{Pool, Shortlist};
-pub use word_search::{best_worded, commits_worded_alike, first_commits_with_rare_words, first_worded, same_issue};
+pub use word_search::{commits_worded_alike, first_commits_with_rare_words, same_issue};
 
 use crate::base::error::Result;
 use crate::data::{FoundBy, Trail};
 use crate::engine::gather::case::{Case, Findings, Profile};
 use candidate::CandidateTable;
 
-#[deprecated(
-    note = "use build_shortlist(case, profile, trails, findings, rarity, request), with the WordRarity that was made for commits_worded_alike; it counts the messages read since then itself"
-)]
-pub fn weigh(
-    case: &Case<'_>,
-    profile: &Profile,
-    trails: &[Trail],
-    findings: &Findings,
-    shortlist: &Shortlist<'_>,
-) -> Result<Pool> {
-    build_shortlist(case, profile, trails, findings, WordRarity::in_messages(profile, findings), shortlist)
-}
-
 /// Returns the most promising candidates for a fix. `rarity` may have been counted before the search read its last
 /// messages; it is brought up to date here.
 pub fn build_shortlist(
-    case: &Case<'_>,
+    fix: &Case<'_>,
     profile: &Profile,
     trails: &[Trail],
-    findings: &Findings,
+    results: &Findings,
     mut rarity: WordRarity,
     request: &Shortlist<'_>,
 ) -> Result<Pool> {
     let mut table = CandidateTable::default();
-    trails::add_signals(case, profile, trails, &mut table);
-    edits::add_signals(profile, trails, findings, &mut table);
-    dropped_guards::add_signals(case, profile, findings, &mut table)?;
-    paths::add_signals(case, request.placings, &mut table)?;
-    terms::add_signals(profile, findings, &mut table);
+    trails::add_signals(fix, profile, trails, &mut table);
+    edits::add_signals(profile, trails, results, &mut table);
+    dropped_guards::add_signals(fix, profile, results, &mut table)?;
+    paths::add_signals(fix, request.placings, &mut table)?;
+    terms::add_signals(profile, results, &mut table);
     for &(id, distance) in request.kept {
         table.get_or_add(id, distance, FoundBy::Search);
     }
-    rarity.count_new_messages(findings);
-    words::add_signals(profile, findings, &rarity, &mut table);
-    words::note_shared_issues(case, findings, request.kept, &mut table);
+    rarity.count_new_messages(results);
+    words::add_signals(profile, results, &rarity, &mut table);
+    words::note_shared_issues(fix, results, request.kept, &mut table);
 
-    let mut shortlist = shortlist::select(case, trails, findings, request, table)?;
+    let mut shortlist = shortlist::select(fix, trails, results, request, table)?;
     summary::add_signals(trails, &mut shortlist.suspects);
-    commits::add_signals(case, profile, trails, &mut shortlist)?;
+    commits::add_signals(fix, profile, trails, &mut shortlist)?;
     rivals::add_signals(&mut shortlist.suspects);
-    sentences::write_evidence(case, profile, &mut shortlist.suspects);
+    sentences::write_evidence(fix, profile, &mut shortlist.suspects);
     Ok(shortlist)
 }

@@ -29,25 +29,29 @@ pub struct Placing {
 
 /// Returns the origin of each path or mode that the fix changes.
 #[deprecated(note = "rename: path_origins")]
-pub fn placings(case: &Case<'_>) -> Result<Vec<Placing>> {
+pub fn placings(fix: &Case<'_>) -> Result<Vec<Placing>> {
     let mut origins = Vec::new();
-    for file in &case.files {
+    for file in &fix.files {
         if origins.len() >= MOST_FILES {
             break;
         }
-        let Some(before) = case.before(file) else { continue };
+        let Some(before) = fix.before(file) else { continue };
         let Some(after) = &file.change.new else { continue };
         let is_moved = before.path != after.path;
-        let changes_only_mode = !is_moved && before.blob == after.blob;
-        if is_moved || changes_only_mode {
-            let (commit, distance) = case.repo.last_placing(&before, changes_only_mode)?;
-            origins.push(Placing { commit, distance, path: before.path, is_moved });
-        }
+        let changes_only_mode = before.blob == after.blob;
+        let (commit, distance) = if is_moved {
+            fix.repo.last_placed(&before)?
+        } else if changes_only_mode {
+            fix.repo.last_placed_or_mode_changed(&before)?
+        } else {
+            continue;
+        };
+        origins.push(Placing { commit, distance, path: before.path, is_moved });
     }
     Ok(origins)
 }
 
-pub(super) fn add_signals(case: &Case<'_>, origins: &[Placing], table: &mut CandidateTable) -> Result<()> {
+pub(super) fn add_signals(fix: &Case<'_>, origins: &[Placing], table: &mut CandidateTable) -> Result<()> {
     for origin in origins {
         let candidate = table.get_or_add(origin.commit, origin.distance, FoundBy::Search);
         for signal in SHARED_AMONG_PATHS {
@@ -57,7 +61,7 @@ pub(super) fn add_signals(case: &Case<'_>, origins: &[Placing], table: &mut Cand
             candidate.signals[signal] = 1.0;
         }
         let path = &origin.path;
-        let changes = case.repo.changes(origin.commit)?;
+        let changes = fix.repo.changes(origin.commit)?;
         let was_there = changes.iter().any(|change| change.path() == path && change.old.is_some());
         candidate.add_sentence(strength::PLACED_FILE, EvidenceKind::History, || {
             if origin.is_moved {

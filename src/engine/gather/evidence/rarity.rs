@@ -23,16 +23,16 @@ pub struct WordRarity {
 
 impl WordRarity {
     /// Counts the words of the fix's message and code in every commit message that has been read so far.
-    pub fn in_messages(profile: &Profile, findings: &Findings) -> Self {
+    pub fn in_messages(profile: &Profile, results: &Findings) -> Self {
         let mut rarity = Self::of_words(profile.message.iter().chain(profile.code.iter()));
-        rarity.count_new_messages(findings);
+        rarity.count_new_messages(results);
         rarity
     }
 
     /// Counts the words of the fix's message in the code that each edit adds.
-    pub(super) fn in_added_code(profile: &Profile, findings: &Findings) -> Self {
+    pub(super) fn in_added_code(profile: &Profile, results: &Findings) -> Self {
         let mut rarity = Self::of_words(profile.message.iter());
-        rarity.count_texts(findings.touches.iter().map(|edit| &edit.digest.words));
+        rarity.count_texts(results.touches.iter().map(|edit| &edit.digest.words));
         rarity
     }
 
@@ -42,9 +42,9 @@ impl WordRarity {
     }
 
     /// Counts the messages that the search has read since the last count. The search only ever appends messages.
-    pub(super) fn count_new_messages(&mut self, findings: &Findings) {
-        let new_messages = &findings.wordings[self.texts_counted..];
-        self.count_texts(new_messages.iter().map(|(_, _, wording)| &wording.message));
+    pub(super) fn count_new_messages(&mut self, results: &Findings) {
+        let new_messages = &results.messages[self.texts_counted..];
+        self.count_texts(new_messages.iter().map(|message| &message.parsed.message));
     }
 
     fn count_texts<'a>(&mut self, texts: impl Iterator<Item = &'a Words>) {

@@ -36,9 +36,9 @@ pub struct Shortlist<'a> {
 
 /// Returns the candidates with the best rough scores, and those that the request keeps.
 pub(super) fn select(
-    case: &Case<'_>,
+    fix: &Case<'_>,
     trails: &[Trail],
-    findings: &Findings,
+    results: &Findings,
     request: &Shortlist<'_>,
     table: CandidateTable,
 ) -> Result<Pool> {
@@ -53,10 +53,10 @@ pub(super) fn select(
         if shortlist.suspects.len() >= request.size && !is_kept {
             continue;
         }
-        if seems_only_to_tidy(case, trails, findings, &candidate) && !wrote_a_traced_line(trails, candidate.id) {
+        if seems_only_to_tidy(fix, trails, results, &candidate) && !wrote_a_traced_line(trails, candidate.id) {
             continue;
         }
-        if case.is_too_late(&*case.repo.commit(candidate.id)?) && !case.repo.is_shallow_boundary(candidate.id) {
+        if fix.is_too_late(&*fix.repo.commit(candidate.id)?) && !fix.repo.is_shallow_boundary(candidate.id) {
             shortlist.too_late.push(candidate.id);
         } else {
             shortlist.suspects.push(candidate);
@@ -67,9 +67,9 @@ pub(super) fn select(
 
 /// Tells whether the commit was met only as a reformatting, or is listed as one. Such a commit is a candidate only for
 /// a line that it wrote.
-fn seems_only_to_tidy(case: &Case<'_>, trails: &[Trail], findings: &Findings, candidate: &Suspect) -> bool {
-    let made_no_real_edit = || findings.touches.iter().all(|edit| edit.commit != candidate.id);
-    case.options.ignore_revs.contains(&candidate.id)
+fn seems_only_to_tidy(fix: &Case<'_>, trails: &[Trail], results: &Findings, candidate: &Suspect) -> bool {
+    let made_no_real_edit = || results.touches.iter().all(|edit| edit.commit != candidate.id);
+    fix.options.ignore_revs.contains(&candidate.id)
         || only_saved_the_file(trails, candidate)
         || (candidate.source.is_on_changed_line() && made_no_real_edit())
 }

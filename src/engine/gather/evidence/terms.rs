@@ -139,20 +139,20 @@ struct TermHistory<'a> {
 
 /// How many more times a term occurs after one edit than before it.
 struct CountChange<'a> {
-    touch: &'a Touch,
+    edit: &'a Touch,
     in_file: i32,
     near_the_fix: i32,
 }
 
 impl<'a> TermHistory<'a> {
-    fn find(findings: &'a Findings, kind: TermKind, key: u32, text: &'a str) -> Self {
+    fn find(results: &'a Findings, kind: TermKind, key: u32, text: &'a str) -> Self {
         let mut changes = Vec::new();
-        for touch in &findings.touches {
-            let in_file = net_count(&touch.digest, kind, key);
-            let nearby = touch.local.as_ref().and_then(|local| local.digest.as_ref());
+        for edit in &results.touches {
+            let in_file = net_count(&edit.digest, kind, key);
+            let nearby = edit.local.as_ref().and_then(|proximity| proximity.digest.as_ref());
             let near_the_fix = nearby.map_or(0, |digest| net_count(digest, kind, key));
             if in_file != 0 || near_the_fix != 0 {
-                changes.push(CountChange { touch, in_file, near_the_fix });
+                changes.push(CountChange { edit, in_file, near_the_fix });
             }
         }
         Self { kind, key, text, changes }
@@ -169,12 +169,12 @@ impl<'a> TermHistory<'a> {
 
 /// Returns how many more times an edit adds a term than it removes it.
 fn net_count(digest: &Digest, kind: TermKind, key: u32) -> i32 {
-    let (added, removed) = match kind {
-        TermKind::Line => digest.lines.get(key),
-        TermKind::Expression => digest.expressions.get(key),
-        TermKind::Name => digest.names.get(key),
+    let times = match kind {
+        TermKind::Line => digest.lines.times(key),
+        TermKind::Expression => digest.expressions.times(key),
+        TermKind::Name => digest.names.times(key),
     };
-    i32::from(added) - i32::from(removed)
+    i32::from(times.added) - i32::from(times.removed)
 }
 
 /// The history of each of the fix's terms. Each list is in the order of the profile's list of the same name.
@@ -186,11 +186,11 @@ struct TermHistories<'a> {
 }
 
 impl<'a> TermHistories<'a> {
-    fn find(profile: &'a Profile, findings: &'a Findings) -> Self {
+    fn find(profile: &'a Profile, results: &'a Findings) -> Self {
         let of_phrases = |phrases: &'a [Phrase], kind: TermKind| {
-            phrases.iter().map(|phrase| TermHistory::find(findings, kind, phrase.key, &phrase.text)).collect()
+            phrases.iter().map(|phrase| TermHistory::find(results, kind, phrase.key, &phrase.text)).collect()
         };
-        let of_name = |name: &'a Name| TermHistory::find(findings, TermKind::Name, name.key, &name.text);
+        let of_name = |name: &'a Name| TermHistory::find(results, TermKind::Name, name.key, &name.text);
         Self {
             profile,
             lines: of_phrases(&profile.lines, TermKind::Line),
@@ -220,13 +220,13 @@ fn pick<'h, 'a, T>(
     histories.iter().zip(terms).filter(|(_, term)| is_wanted(term)).map(|(history, _)| history).collect()
 }
 
-pub(super) fn add_signals(profile: &Profile, findings: &Findings, table: &mut CandidateTable) {
-    let histories = TermHistories::find(profile, findings);
+pub(super) fn add_signals(profile: &Profile, results: &Findings, table: &mut CandidateTable) {
+    let histories = TermHistories::find(profile, results);
     for rule in &RULES {
         rule.apply(&histories.of_set(rule.terms), table);
     }
     for (signal, role) in INTRODUCTIONS {
-        add_introductions(profile, findings, signal, role, table);
+        add_introductions(profile, results, signal, role, table);
     }
 }
 
@@ -239,17 +239,17 @@ impl TermRule {
             let is_telling = self.region == TermRegion::NearTheFix || term.is_long_enough_to_tell();
             for change in &term.changes {
                 let Some(direction) = self.wanted_direction(change) else { continue };
-                let touch = change.touch;
-                let (sum, _) = sums.entry(touch.commit).or_insert((0.0, touch));
+                let edit = change.edit;
+                let (sum, _) = sums.entry(edit.commit).or_insert((0.0, edit));
                 *sum += term.rarity();
                 if is_telling && strength >= LEAST_STRENGTH {
-                    let candidate = table.get_or_add(touch.commit, touch.distance, FoundBy::Search);
+                    let candidate = table.get_or_add(edit.commit, edit.distance, FoundBy::Search);
                     candidate.record_fact(strength, self.fact(term, change, direction));
                 }
             }
         }
-        for (id, (sum, touch)) in sums {
-            let candidate = table.get_or_add(id, touch.distance, FoundBy::Search);
+        for (id, (sum, edit)) in sums {
+            let candidate = table.get_or_add(id, edit.distance, FoundBy::Search);
             candidate.signals[self.signal] = (sum / (terms.len() as f32).sqrt()).ln_1p();
         }
     }
@@ -275,7 +275,7 @@ impl TermRule {
         // Every other rule that gives a sentence is about terms that the fix adds.
         let is_from_message = self.terms == TermSet::Names(NameRole::InMessage);
         Fact::SharedTerm(TermEdit {
-            edit: CandidateEdit::of(change.touch),
+            edit: CandidateEdit::of(change.edit),
             kind: term.kind,
             key: term.key,
             text: term.text.to_owned(),
@@ -289,28 +289,28 @@ impl TermRule {
 /// Credits the commits that brought a name with this role into a file that had none of it.
 fn add_introductions(
     profile: &Profile,
-    findings: &Findings,
+    results: &Findings,
     signal: Signal,
     role: NameRole,
     table: &mut CandidateTable,
 ) {
     let names_with_role = profile.names.iter().filter(|name| role.applies_to(name)).count() as f32;
-    for touch in &findings.touches {
+    for edit in &results.touches {
         let introduced: Vec<&Name> =
-            touch.introduces.iter().map(|&index| &profile.names[index]).filter(|name| role.applies_to(name)).collect();
+            edit.introduces.iter().map(|&index| &profile.names[index]).filter(|name| role.applies_to(name)).collect();
         let Some(longest) = introduced.iter().max_by_key(|name| name.text.len()) else { continue };
-        let is_new_file = touch.change.old.is_none();
+        let is_new_file = edit.change.old.is_none();
         let mut weight = if is_new_file { NEW_FILE_DISCOUNT } else { 1.0 };
-        if touch.local.is_none() {
+        if edit.local.is_none() {
             weight *= OTHER_FILE_DISCOUNT;
         }
-        let candidate = table.get_or_add(touch.commit, touch.distance, FoundBy::Search);
+        let candidate = table.get_or_add(edit.commit, edit.distance, FoundBy::Search);
         candidate.signals.raise(signal, (weight * introduced.len() as f32 / names_with_role.sqrt()).ln_1p());
         if let Some(link) = role.link()
             && !is_new_file
             && longest.text.len() >= TELLING_INTRODUCED_BYTES
         {
-            let fact = Fact::IntroducedName { edit: CandidateEdit::of(touch), name: longest.text.clone(), link };
+            let fact = Fact::IntroducedName { edit: CandidateEdit::of(edit), name: longest.text.clone(), link };
             candidate.record_fact(weight * strength::INTRODUCED_NAME, fact);
         }
     }

@@ -23,22 +23,17 @@ const NEW_FILE_DISCOUNT: f32 = 0.5;
 /// A sentence names a commit by this many digits of its hash.
 const HASH_DIGITS: usize = 12;
 
-pub(super) fn add_signals(
-    profile: &Profile,
-    findings: &Findings,
-    in_messages: &WordRarity,
-    table: &mut CandidateTable,
-) {
-    for (id, _, wording) in &findings.wordings {
-        if let Some(candidate) = table.get_mut(*id) {
-            compare_message(profile, in_messages, wording, candidate);
+pub(super) fn add_signals(profile: &Profile, results: &Findings, in_messages: &WordRarity, table: &mut CandidateTable) {
+    for message in &results.messages {
+        if let Some(candidate) = table.get_mut(message.commit) {
+            compare_message(profile, in_messages, &message.parsed, candidate);
         }
     }
-    add_citations(profile, findings, in_messages, table);
-    let in_code = WordRarity::in_added_code(profile, findings);
-    add_first_in_code(profile, findings, &in_code, table);
-    add_first_in_subject(profile, findings, in_messages, table);
-    compare_added_code(profile, findings, &in_code, table);
+    add_citations(profile, results, in_messages, table);
+    let in_code = WordRarity::in_added_code(profile, results);
+    add_first_in_code(profile, results, &in_code, table);
+    add_first_in_subject(profile, results, in_messages, table);
+    compare_added_code(profile, results, &in_code, table);
 }
 
 /// Returns the square root of the number of words. A longer text shares more words by chance, so sums are divided by it.
@@ -47,8 +42,8 @@ fn text_size(words: &Words) -> f32 {
 }
 
 /// Compares a candidate's subject and whole message with the fix's subject, message and code.
-fn compare_message(profile: &Profile, rarity: &WordRarity, wording: &Wording, candidate: &mut Suspect) {
-    let Wording { subject, message, .. } = wording;
+fn compare_message(profile: &Profile, rarity: &WordRarity, parsed: &Wording, candidate: &mut Suspect) {
+    let Wording { subject, message, .. } = parsed;
     let shared_with_message = |of_fix: &Words| {
         (GAIN_AFTER_TWO_DIVISIONS * rarity.shared(of_fix, message) / text_size(message) / text_size(of_fix)).ln_1p()
     };
@@ -61,37 +56,37 @@ fn compare_message(profile: &Profile, rarity: &WordRarity, wording: &Wording, ca
     signals[Signal::MessageHasSubject] = rarity.shared(&profile.subject, message).ln_1p();
     signals[Signal::MessageInMessage] = shared_with_message(&profile.message);
     signals[Signal::MessageInCode] = shared_with_message(&profile.code);
-    signals[Signal::Repairs] = flag(wording.cites.iter().any(|&(_, blames)| blames));
+    signals[Signal::Repairs] = flag(parsed.citations.iter().any(|cited| cited.is_blamed));
 
     let shared_words = subject.iter().filter_map(|word| Some((word, rarity.of(word)?)));
     candidate.rare_words = shared_words.filter(|&(_, word_rarity)| word_rarity > RARE_WORD).collect();
 }
 
 /// Credits the candidates that other commits blame or mention, the more so when those commits resemble the fix.
-fn add_citations(profile: &Profile, findings: &Findings, rarity: &WordRarity, table: &mut CandidateTable) {
-    for (citer, distance, wording) in &findings.wordings {
-        for &(cited, blames) in &wording.cites {
-            let Some(candidate) = table.get_mut(cited) else { continue };
-            let message = &wording.message;
+fn add_citations(profile: &Profile, results: &Findings, rarity: &WordRarity, table: &mut CandidateTable) {
+    for citer in &results.messages {
+        for cited in &citer.parsed.citations {
+            let Some(candidate) = table.get_mut(cited.commit) else { continue };
+            let message = &citer.parsed.message;
             let likeness = (rarity.shared(&profile.subject, message) + rarity.shared(&profile.code, message)).ln_1p();
-            add_to_log(&mut candidate.signals[Signal::TimesFixed], if blames { 1.0 } else { MENTION_SHARE });
+            add_to_log(&mut candidate.signals[Signal::TimesFixed], if cited.is_blamed { 1.0 } else { MENTION_SHARE });
             candidate.signals.raise(Signal::CitedAlike, likeness);
-            candidate.signals.raise(Signal::CitedRecently, 1.0 / (1.0 + log_count(*distance)));
+            candidate.signals.raise(Signal::CitedRecently, 1.0 / (1.0 + log_count(citer.distance)));
 
             let strength = strength::CITATION + strength::LIKE_CITATION_BONUS * likeness;
-            let claim = if blames { "names it as the cause of a bug" } else { "mentions it" };
+            let claim = if cited.is_blamed { "names it as the cause of a bug" } else { "mentions it" };
             candidate.add_sentence(strength, EvidenceKind::Citation, || {
-                format!("the message of {} {claim}", citer.to_hex_with_len(HASH_DIGITS))
+                format!("the message of {} {claim}", citer.commit.to_hex_with_len(HASH_DIGITS))
             });
         }
     }
 }
 
 /// Credits the oldest commit whose code has each word of the fix's message, since a feature may have begun there.
-fn add_first_in_code(profile: &Profile, findings: &Findings, in_code: &WordRarity, table: &mut CandidateTable) {
+fn add_first_in_code(profile: &Profile, results: &Findings, in_code: &WordRarity, table: &mut CandidateTable) {
     for word in profile.message.iter() {
-        let with_word = findings.touches.iter().filter(|touch| touch.digest.words.contains(word));
-        let Some(first) = with_word.max_by_key(|touch| touch.distance) else { continue };
+        let with_word = results.touches.iter().filter(|edit| edit.digest.words.contains(word));
+        let Some(first) = with_word.max_by_key(|edit| edit.distance) else { continue };
         let Some(candidate) = table.get_mut(first.commit) else { continue };
         let Some(rarity) = in_code.of(word) else { continue };
         let credit = rarity.sqrt() * if first.change.old.is_none() { NEW_FILE_DISCOUNT } else { 1.0 };
@@ -104,9 +99,9 @@ fn add_first_in_code(profile: &Profile, findings: &Findings, in_code: &WordRarit
 }
 
 /// Credits the oldest commit whose subject has each word of the fix's subject, for the same reason.
-fn add_first_in_subject(profile: &Profile, findings: &Findings, in_messages: &WordRarity, table: &mut CandidateTable) {
+fn add_first_in_subject(profile: &Profile, results: &Findings, in_messages: &WordRarity, table: &mut CandidateTable) {
     for word in profile.message.iter().filter(|&word| profile.subject.contains(word)) {
-        let Some((first, _)) = first_subject_with(word, findings) else { continue };
+        let Some((first, _)) = first_subject_with(word, results) else { continue };
         let Some(candidate) = table.get_mut(first) else { continue };
         let Some(rarity) = in_messages.of(word) else { continue };
         add_to_log(&mut candidate.signals[Signal::FirstInSubject], rarity.sqrt());
@@ -114,10 +109,10 @@ fn add_first_in_subject(profile: &Profile, findings: &Findings, in_messages: &Wo
 }
 
 /// Compares the names that each candidate adds with the fix's subject and message.
-fn compare_added_code(profile: &Profile, findings: &Findings, in_code: &WordRarity, table: &mut CandidateTable) {
-    for touch in &findings.touches {
-        let Some(candidate) = table.get_mut(touch.commit) else { continue };
-        let added = &touch.digest.words;
+fn compare_added_code(profile: &Profile, results: &Findings, in_code: &WordRarity, table: &mut CandidateTable) {
+    for edit in &results.touches {
+        let Some(candidate) = table.get_mut(edit.commit) else { continue };
+        let added = &edit.digest.words;
         let damping = text_size(added).sqrt();
         let with_subject = GAIN_AFTER_ONE_DIVISION * in_code.shared(&profile.subject, added) / damping;
         let with_message =
@@ -128,11 +123,11 @@ fn compare_added_code(profile: &Profile, findings: &Findings, in_code: &WordRari
 }
 
 /// Gives a sentence to each of the `kept` commits that is among the nearest to cite one of the fix's issues.
-pub(super) fn note_shared_issues(case: &Case<'_>, findings: &Findings, kept: &[(Id, u32)], table: &mut CandidateTable) {
-    for (id, _) in same_issue(case, findings).filter(|commit| kept.contains(commit)) {
-        let own_messages = findings.wordings.iter().filter(|(citer, ..)| *citer == id);
-        let mut cited = own_messages.flat_map(|(.., wording)| &wording.issues);
-        let Some(issue) = cited.find(|issue| case.subject.issues().contains(issue)) else { continue };
+pub(super) fn note_shared_issues(fix: &Case<'_>, results: &Findings, kept: &[(Id, u32)], table: &mut CandidateTable) {
+    for (id, _) in same_issue(fix, results).filter(|commit| kept.contains(commit)) {
+        let own_messages = results.messages.iter().filter(|message| message.commit == id);
+        let mut cited = own_messages.flat_map(|message| &message.parsed.issues);
+        let Some(issue) = cited.find(|issue| fix.subject.issues().contains(issue)) else { continue };
         let Some(candidate) = table.get_mut(id) else { continue };
         candidate.add_sentence(strength::SHARED_ISSUE, EvidenceKind::Issue, || {
             format!("its message cites {issue}, as the fix's does")

@@ -9,8 +9,14 @@ use crate::engine::gather::facts::Inquiry;
 use crate::engine::gather::possible_culprits::Leads;
 use crate::repo::Repo;
 
+/// Returns the options under which a symptom is studied. A description of a failure reverts and declares nothing.
+pub fn options_for_symptom(options: &Options) -> Options {
+    Options { declared: false, ..options.clone() }
+}
+
 /// Returns the facts without the commits that are known to be good, and with no sentence that speaks of a fix.
-pub fn to_symptom(repo: &Repo, options: &Options, symptom: &Symptom, mut facts: Inquiry) -> Result<Inquiry> {
+#[deprecated(note = "rename: adapt_facts")]
+pub fn adapt_inquiry(repo: &Repo, options: &Options, symptom: &Symptom, mut facts: Inquiry) -> Result<Inquiry> {
     facts.warnings.splice(..0, symptom.warnings.iter().cloned());
     if let Leads::Nothing(reason) = &mut facts.leads {
         *reason = why_no_culprit(options, symptom, &facts.trails);

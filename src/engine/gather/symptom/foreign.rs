@@ -15,10 +15,7 @@ pub enum PathOwner<'a> {
     /// The file belongs to an installed Python package. This path starts with the package's name.
     PythonPackage { path: &'a str },
     /// The file belongs to an npm, Ruby, Cargo or Go package. This path lies within the package's own folder.
-    Package {
-        name: &'a str,
-        path: &'a str,
-    },
+    Package { name: &'a str, path: &'a str },
 }
 
 pub fn owner_of(path: &str) -> PathOwner<'_> {
@@ -53,7 +50,9 @@ pub fn declares_package(repo: &Repo, commit: Id, folder: &[u8], name: &str) -> R
         let text = String::from_utf8_lossy(text.bytes());
         let declared = pattern!(r#"(?m)(?:"name"\s*:|^name\s*=|^module)\s*["']?([^\s"']+)"#).captures(&text);
         // Go's module cache writes a capital as `!` and the small letter.
-        if manifest == gemspec || declared.is_some_and(|captures| captures[1].eq_ignore_ascii_case(&name.replace('!', ""))) {
+        if manifest == gemspec
+            || declared.is_some_and(|captures| captures[1].eq_ignore_ascii_case(&name.replace('!', "")))
+        {
             return Ok(true);
         }
     }

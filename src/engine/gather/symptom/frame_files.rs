@@ -88,7 +88,8 @@ impl<'a> FrameMatcher<'a> {
             && best_fit == second_fit
         {
             let Frame { path, line, .. } = frame;
-            warnings.push(format!("{path}:{line} was left out: it could be {} or {}", best.file.path, second.file.path));
+            warnings
+                .push(format!("{path}:{line} was left out: it could be {} or {}", best.file.path, second.file.path));
             return Ok(None);
         }
         Ok(by_content.into_iter().next().map(|(_, matched)| matched))

@@ -20,19 +20,6 @@ mod named_lines;
 mod sentences;
 mod trace;
 
+pub(super) use adapt::{adapt_inquiry, options_for_symptom};
 pub use before_fix::before_the_fix;
 pub use description::{Complaint, good_commits};
-
-use super::dispatch::gather_case;
-use super::facts::Inquiry;
-use super::history::History;
-use crate::base::error::Result;
-use crate::data::{GatherRequest, Options, Symptom};
-
-/// Gathers the facts about a symptom's lines.
-pub(super) fn gather(history: &History, request: &GatherRequest<'_>, symptom: &Symptom) -> Result<Inquiry> {
-    // A description of a failure reverts nothing and declares nothing.
-    let options = Options { declared: false, ..request.options.clone() };
-    let facts = gather_case(history, &GatherRequest { options: &options, ..*request })?;
-    adapt::to_symptom(&history.repo, &options, symptom, facts)
-}

@@ -41,7 +41,7 @@ impl SentenceWriter<'_> {
         let (at, form) = self.find_definition(traced, &tokens_at_fix, name)?;
         let path = spelling_of(path_ending_at(&tokens_at_fix, at)?);
         let is_changed_by_fix =
-            self.fix.file(traced.fix_hunk).hunks.iter().any(|hunk| hunk.before.contains(&traced.line));
+            self.fix_lines.file(traced.fix_hunk).hunks.iter().any(|hunk| hunk.before.contains(&traced.line));
         if is_changed_by_fix || self.is_another_variable(traced, &tokens_at_fix, at) {
             return None;
         }
@@ -65,7 +65,7 @@ impl SentenceWriter<'_> {
 
     /// Returns the way in which a line defines the name at `at`, or `None` when it only mentions that name.
     fn form_of_definition(&self, traced: &TracedLine, line: &[Token<'_>], at: usize) -> Option<DefinitionForm> {
-        let file = self.fix.file(traced.fix_hunk);
+        let file = self.fix_lines.file(traced.fix_hunk);
         let next = line.get(at + 1).map_or(&[][..], |token| token.text);
         let starts_line = path_ending_at(line, at)?.len() == at + 1 || (at == 1 && line[0].text == b"$");
         let is_assignment = starts_line && is_assigned(line, at);
@@ -98,9 +98,9 @@ impl SentenceWriter<'_> {
             spellings.extend(OWN_OBJECT.map(|owner| [owner.as_bytes(), path].concat()));
         }
         let uses_path = |line: &[Token<'_>]| spellings.iter().any(|path| path_ends(line, path).next().is_some());
-        if self.fix.added_in(traced.fix_hunk).any(uses_path) {
+        if self.fix_lines.added_in(traced.fix_hunk).any(uses_path) {
             Some("the fix uses")
-        } else if self.fix.removed_in(traced.fix_hunk).any(uses_path) {
+        } else if self.fix_lines.removed_in(traced.fix_hunk).any(uses_path) {
             Some("the removed code used")
         } else {
             None
@@ -111,15 +111,15 @@ impl SentenceWriter<'_> {
     /// itself, or the block of this declaration ends above the hunk.
     fn is_another_variable(&self, traced: &TracedLine, line: &[Token<'_>], at: usize) -> bool {
         let name = &line[at];
-        for changed in self.fix.added_in(traced.fix_hunk).chain(self.fix.removed_in(traced.fix_hunk)) {
+        for changed in self.fix_lines.added_in(traced.fix_hunk).chain(self.fix_lines.removed_in(traced.fix_hunk)) {
             if (0..changed.len()).any(|index| changed[index].hash == name.hash && is_declared(changed, index)) {
                 return true;
             }
         }
-        let text = &self.fix.file(traced.fix_hunk).before;
+        let text = &self.fix_lines.file(traced.fix_hunk).before;
         let depth = indent(text.line(traced.line));
         let closes_block = |line: &[u8]| indent(line) < depth && line.trim_ascii_start().starts_with(b"}");
-        let lines_between = traced.line + 1..self.fix.hunk(traced.fix_hunk).before.start;
+        let lines_between = traced.line + 1..self.fix_lines.hunk(traced.fix_hunk).before.start;
         self.is_in_fixed_function(traced)
             && is_declared(line, at)
             && lines_between.map(|number| text.line(number)).any(closes_block)

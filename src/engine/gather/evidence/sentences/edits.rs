@@ -27,7 +27,7 @@ impl SentenceWriter<'_> {
         if edit.change.old.is_none() {
             return Some(changed_file(edit));
         }
-        let diff = self.case.repo.file_diff(&edit.change).ok()?;
+        let diff = self.fix.repo.file_diff(&edit.change).ok()?;
         let fixed_function = self.function_edited(edit).map(|(name, _)| name);
         for hunk in edit.hunks_by_nearness(&diff).into_iter().take(NEAREST_HUNKS) {
             let old = removed_tokens(&diff, hunk);

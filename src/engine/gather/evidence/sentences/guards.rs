@@ -20,7 +20,7 @@ const MOST_LINES: usize = 8;
 impl SentenceWriter<'_> {
     /// Says that the commit removed the guard on an old `line`, and that the fix adds a guard on the same thing.
     pub fn removed_guard(&self, edit: &CandidateEdit, line: u32, kind: Guard) -> Option<String> {
-        let diff = self.case.repo.file_diff(&edit.change).ok()?;
+        let diff = self.fix.repo.file_diff(&edit.change).ok()?;
         let hunk = diff.hunks.iter().find(|hunk| hunk.before.contains(&line))?;
         let removed = diff.old_tokens(&(line..line + 1));
         let guarded = guarded_words(&removed);
@@ -40,7 +40,7 @@ impl SentenceWriter<'_> {
 
         Some(if !is_same_line(guard_of_fix) {
             format!("{opening}; the fix adds {}", self.describe_guard(guard_of_fix))
-        } else if edit.is_beside_the_fix(hunk) && self.fix.file(guard_of_fix.hunk).path() == diff.path() {
+        } else if edit.is_beside_the_fix(hunk) && self.fix_lines.file(guard_of_fix.hunk).path() == diff.path() {
             format!("{opening}, which the fix puts back")
         } else {
             format!("{opening}; the fix adds the same line")
@@ -53,7 +53,7 @@ impl SentenceWriter<'_> {
         let guard_of_fix = self.guards_added_by_fix(kind).find(|guard| {
             guard.hunk.file == fix_hunk.file && self.function_of(guard.hunk) == self.function_of(fix_hunk)
         })?;
-        let diff = self.case.repo.file_diff(&edit.change).ok()?;
+        let diff = self.fix.repo.file_diff(&edit.change).ok()?;
         let resources = uncalled_names(&guard_of_fix.tokens);
         for hunk in edit.hunks_by_nearness(&diff).into_iter().take(NEAREST_HUNKS) {
             let old_lines: Vec<u32> = token_lines(&removed_tokens(&diff, hunk)).map(line_hash).collect();
@@ -76,22 +76,23 @@ impl SentenceWriter<'_> {
 
     /// Returns the guards of one kind that the fix adds, without those that it only moves.
     fn guards_added_by_fix(&self, kind: Guard) -> impl Iterator<Item = &FixLine<'_>> {
-        let is_new =
-            |line: &FixLine<'_>| self.fix.removed().iter().all(|old| line_hash(&old.tokens) != line_hash(&line.tokens));
-        self.fix.added().iter().filter(move |line| Guard::of(&line.tokens) == Some(kind) && is_new(line))
+        let is_new = |line: &FixLine<'_>| {
+            self.fix_lines.removed().iter().all(|old| line_hash(&old.tokens) != line_hash(&line.tokens))
+        };
+        self.fix_lines.added().iter().filter(move |line| Guard::of(&line.tokens) == Some(kind) && is_new(line))
     }
 
     /// Returns the name of a plain kind of guard, or else the guard's line. "The fix adds a null check" would be false
     /// of a check that was there and that the fix edits, so such a guard is always quoted.
     fn describe_guard(&self, guard: &FixLine<'_>) -> String {
-        let is_new = !self.fix.removed_in(guard.hunk).any(is_condition);
+        let is_new = !self.fix_lines.removed_in(guard.hunk).any(is_condition);
         match certain_kind(&guard.tokens) {
             Some(kind @ Guard::NullCheck) if is_new => format!("a {}", kind.name()),
             Some(kind @ Guard::ErrorCheck) if is_new => format!("an {}", kind.name()),
             _ => {
-                let file = self.fix.file(guard.hunk);
+                let file = self.fix_lines.file(guard.hunk);
                 let text = file.after.line(guard.tokens[0].line);
-                quoted_at(text, first_difference(text, &file.before, &self.fix.hunk(guard.hunk).before))
+                quoted_at(text, first_difference(text, &file.before, &self.fix_lines.hunk(guard.hunk).before))
             }
         }
     }

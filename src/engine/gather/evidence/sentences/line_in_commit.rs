@@ -32,7 +32,7 @@ pub struct LineInCommit {
 impl LineInCommit {
     /// Returns `None` when the commit's diff cannot be read, or does not hold the line.
     pub fn find(writer: &SentenceWriter<'_>, traced: &TracedLine) -> Option<Self> {
-        let repo = writer.case.repo;
+        let repo = writer.fix.repo;
         let line = traced.step.spot.line;
         let diff = repo.file_diff(&repo.last_change(&traced.step.spot.version).ok()?.change()).ok()?;
         let hunk = diff.hunks.iter().find(|hunk| hunk.after.contains(&line))?.clone();

@@ -17,7 +17,7 @@ impl SentenceWriter<'_> {
     /// Says that the commit wrote a line which the fix changes or, where it can, the very token that the fix changes.
     pub fn changed_line(&self, traced: &TracedLine) -> Option<String> {
         let line = LineInCommit::find(self, traced)?;
-        let fate = self.fix.fate_of(traced.fix_hunk, traced.line);
+        let fate = self.fix_lines.fate_of(traced.fix_hunk, traced.line);
         let is_edit = line.action == LineAction::Edited;
         let tokens = line.tokens();
         let corrected = tokens
@@ -44,16 +44,16 @@ impl SentenceWriter<'_> {
     /// Tells whether a hunk of the fix leaves fewer of the token than it found.
     fn fix_leaves_fewer(&self, fix_hunk: FixHunkId, token: &Token<'_>) -> bool {
         let is_same = |other: &&Token<'_>| other.hash == token.hash;
-        let removed = self.fix.removed_in(fix_hunk).flatten().filter(is_same).count();
-        let added = self.fix.added_in(fix_hunk).flatten().filter(is_same).count();
+        let removed = self.fix_lines.removed_in(fix_hunk).flatten().filter(is_same).count();
+        let added = self.fix_lines.added_in(fix_hunk).flatten().filter(is_same).count();
         removed > added
     }
 
     /// Quotes a line so that the part which the fix changes shows, if the fix found the line as the commit left it.
     fn quoted_where_fixed(&self, fix_hunk: FixHunkId, line: &LineInCommit) -> String {
-        let new_lines = &self.fix.hunk(fix_hunk).after;
+        let new_lines = &self.fix_lines.hunk(fix_hunk).after;
         if line.lasted && !new_lines.is_empty() {
-            quoted_at(line.text(), first_difference(line.text(), &self.fix.file(fix_hunk).after, new_lines))
+            quoted_at(line.text(), first_difference(line.text(), &self.fix_lines.file(fix_hunk).after, new_lines))
         } else {
             line.quoted()
         }
@@ -76,7 +76,7 @@ impl SentenceWriter<'_> {
             | SkipReason::LargeCommit
             | SkipReason::Merge => line.verb(),
         };
-        let fate = self.fix.fate_of(traced.fix_hunk, traced.line);
+        let fate = self.fix_lines.fate_of(traced.fix_hunk, traced.line);
         Some(format!("{verb} {}, {} the fix {}", line.quoted(), line.which(), fate.verb()))
     }
 
@@ -101,7 +101,7 @@ impl SentenceWriter<'_> {
     }
 
     fn is_next_to_fix(&self, traced: &TracedLine) -> bool {
-        let fixed = &self.fix.hunk(traced.fix_hunk).before;
+        let fixed = &self.fix_lines.hunk(traced.fix_hunk).before;
         let lines_down_to_fix = fixed.start.saturating_sub(traced.line + 1);
         let lines_up_to_fix = traced.line.saturating_sub(fixed.end);
         lines_down_to_fix.max(lines_up_to_fix) <= NEXT_TO_LINES

@@ -32,8 +32,8 @@ const MOST_FAILURES: usize = 6;
 const ENOUGH_REASONS: usize = 2;
 
 /// Turns each candidate's facts into evidence: of each kind, the strongest fact that the diffs bear out.
-pub fn write_evidence(case: &Case<'_>, profile: &Profile, candidates: &mut [Suspect]) {
-    let writer = SentenceWriter::new(case, profile);
+pub fn write_evidence(fix: &Case<'_>, profile: &Profile, candidates: &mut [Suspect]) {
+    let writer = SentenceWriter::new(fix, profile);
     for candidate in candidates {
         let mut facts = std::mem::take(&mut candidate.facts);
         facts.sort_by(|a, b| b.strength.total_cmp(&a.strength));

@@ -17,7 +17,7 @@ use crate::text::syntax::{Language, Token, TokenKind, expressions, lex, line_has
 const MOST_LINES: usize = 60;
 
 /// The old or the new side of one hunk: a version of the file, and the hunk's lines in it.
-struct HunkSide<'a> {
+struct SearchedSide<'a> {
     text: &'a Text,
     lines: &'a Range<u32>,
 }
@@ -34,7 +34,7 @@ impl SentenceWriter<'_> {
     /// Says that the commit added, removed or moved a term, and what the fix has to do with that term.
     pub fn shared_term(&self, term: &TermEdit) -> Option<String> {
         let link = self.term_clause(term)?;
-        let diff = self.case.repo.file_diff(&term.edit.change).ok()?;
+        let diff = self.fix.repo.file_diff(&term.edit.change).ok()?;
         let hunks = term.edit.hunks_by_nearness(&diff);
         let (hunk, quotation) = hunks.into_iter().find_map(|hunk| Some((hunk, quote_term(term, &diff, hunk)?)))?;
         let (verb, preposition) = match term.direction {
@@ -61,7 +61,7 @@ impl SentenceWriter<'_> {
             TermKind::Line => Some("the fix adds the same line".to_owned()),
             _ if term.only_moved => None,
             TermKind::Expression => {
-                let is_added = self.fix.added().iter().any(|line| first_token_of(term, &line.tokens).is_some());
+                let is_added = self.fix_lines.added().iter().any(|line| first_token_of(term, &line.tokens).is_some());
                 is_added.then(|| format!("the fix adds {}", quoted(&term.text)))
             }
             TermKind::Name => self.name_clause(&term.text, term.link, &quoted(&term.text), term.edit.change.path()),
@@ -70,9 +70,9 @@ impl SentenceWriter<'_> {
 
     /// Tells whether the fix adds the term to a file with the name that this path has.
     fn fix_adds_to_file(&self, term: &TermEdit, path: &Path) -> bool {
-        self.fix.added().iter().any(|line| {
+        self.fix_lines.added().iter().any(|line| {
             first_token_of(term, &line.tokens).is_some()
-                && self.fix.file(line.hunk).path().file_name() == path.file_name()
+                && self.fix_lines.file(line.hunk).path().file_name() == path.file_name()
         })
     }
 
@@ -80,7 +80,7 @@ impl SentenceWriter<'_> {
     pub fn introduced_name(&self, edit: &CandidateEdit, name: &str, link: LinkToFix) -> Option<String> {
         let path = edit.change.path();
         let clause = self.name_clause(name, link, "it", path)?;
-        let diff = self.case.repo.file_diff(&edit.change).ok()?;
+        let diff = self.fix.repo.file_diff(&edit.change).ok()?;
         let mut lines = lines_with_word(&diff.after, 0..u32::MAX, name.as_bytes()).take(MOST_LINES);
         let is_in_code = lines.any(|line| has_identifier(&diff.new_tokens(&(line..line + 1)), name));
         is_in_code.then(|| format!("brought {} into {}; {clause}", quoted(name), self.short_path(path)))
@@ -89,10 +89,10 @@ impl SentenceWriter<'_> {
     /// Returns a clause on what the fix has to do with a name, which the clause calls `mention`. `path` is the file
     /// that the sentence has already spoken of. Returns `None` when the fix does not bear the link out.
     fn name_clause(&self, name: &str, link: LinkToFix, mention: &str, path: &Path) -> Option<String> {
-        let subject = self.case.subject;
+        let subject = self.fix.subject;
         match link {
             LinkToFix::Gained => {
-                let is_added = self.fix.added().iter().any(|line| self.has_name_as_code(line, name));
+                let is_added = self.fix_lines.added().iter().any(|line| self.has_name_as_code(line, name));
                 is_added.then(|| format!("the fix's new code has {mention}"))
             }
             LinkToFix::Lost => self.lost_name_clause(name, mention, path),
@@ -107,13 +107,13 @@ impl SentenceWriter<'_> {
 
     fn lost_name_clause(&self, name: &str, mention: &str, path: &Path) -> Option<String> {
         let has_name = |line: &&FixLine<'_>| self.has_name_as_code(line, name);
-        let removed: Vec<&FixLine<'_>> = self.fix.removed().iter().filter(has_name).collect();
-        if removed.len() <= self.fix.added().iter().filter(has_name).count() {
+        let removed: Vec<&FixLine<'_>> = self.fix_lines.removed().iter().filter(has_name).collect();
+        if removed.len() <= self.fix_lines.added().iter().filter(has_name).count() {
             return None;
         }
         let keeps_name = |file: &FileDiff| lines_with_word(&file.after, 0..u32::MAX, name.as_bytes()).next().is_some();
-        let dropped_from = self.fix.file(removed[0].hunk).path();
-        Some(if self.case.files.iter().any(keeps_name) {
+        let dropped_from = self.fix_lines.file(removed[0].hunk).path();
+        Some(if self.fix.files.iter().any(keeps_name) {
             format!("the fix removes a use of {mention}")
         } else if dropped_from == path {
             format!("the fix drops {mention} from that file")
@@ -124,15 +124,16 @@ impl SentenceWriter<'_> {
 
     /// Where the language is unknown, so is whether a plain word is code, and the name must then look like code.
     fn has_name_as_code(&self, line: &FixLine<'_>, name: &str) -> bool {
-        has_identifier(&line.tokens, name) && (self.fix.file(line.hunk).language.has_grammar() || looks_like_code(name))
+        has_identifier(&line.tokens, name)
+            && (self.fix_lines.file(line.hunk).language.has_grammar() || looks_like_code(name))
     }
 }
 
 /// Quotes the first line on which a hunk adds or removes the term, or returns `None` when the hunk does not change the
 /// term's count in that direction.
 fn quote_term(term: &TermEdit, diff: &FileDiff, hunk: &Hunk) -> Option<String> {
-    let old = HunkSide { text: &diff.before, lines: &hunk.before };
-    let new = HunkSide { text: &diff.after, lines: &hunk.after };
+    let old = SearchedSide { text: &diff.before, lines: &hunk.before };
+    let new = SearchedSide { text: &diff.after, lines: &hunk.after };
     let (side, other_side) = match term.direction {
         TermDirection::Added => (new, old),
         TermDirection::Removed => (old, new),
@@ -151,7 +152,7 @@ fn quote_term(term: &TermEdit, diff: &FileDiff, hunk: &Hunk) -> Option<String> {
 }
 
 /// Returns the first position of the term on each line of one side of a hunk.
-fn positions_of(term: &TermEdit, language: &'static Language, side: &HunkSide<'_>) -> Vec<TermPosition> {
+fn positions_of(term: &TermEdit, language: &'static Language, side: &SearchedSide<'_>) -> Vec<TermPosition> {
     let mut positions = Vec::new();
     let Some(first_word) = term.text.split(|letter| !is_word_letter(letter)).find(|word| !word.is_empty()) else {
         return positions;

@@ -27,12 +27,13 @@ impl SentenceWriter<'_> {
         })?;
         let path_tokens = path_ending_at(&tokens_at_fix, at)?;
         let path = spelling_of(path_tokens);
-        let fix_has_path = self.fix.added_in(traced.fix_hunk).any(|added| path_ends(added, &path).next().is_some());
+        let fix_has_path =
+            self.fix_lines.added_in(traced.fix_hunk).any(|added| path_ends(added, &path).next().is_some());
         if !fix_has_path || !self.is_variable(traced.fix_hunk, &path_tokens[0]) {
             return None;
         }
-        let is_newly_checked = self.fix.added_in(traced.fix_hunk).any(|added| tests_path(added, &path))
-            && !self.fix.removed_in(traced.fix_hunk).any(|removed| tests_path(removed, &path));
+        let is_newly_checked = self.fix_lines.added_in(traced.fix_hunk).any(|added| tests_path(added, &path))
+            && !self.fix_lines.removed_in(traced.fix_hunk).any(|removed| tests_path(removed, &path));
         let earlier_code = if is_newly_checked { "the fix's new check on it" } else { "the fixed code" };
 
         let tokens_then = line.tokens();
@@ -49,13 +50,13 @@ impl SentenceWriter<'_> {
         let is_declared = self.is_declared_around(fix_hunk, name);
         is_identifier(name)
             && !is_capitalised(name.text)
-            && (is_declared || self.fix.added_in(fix_hunk).any(|added| assigns_to(added, name)))
+            && (is_declared || self.fix_lines.added_in(fix_hunk).any(|added| assigns_to(added, name)))
     }
 
     /// Tells whether the function around a hunk of the fix, or else the lines around it, declare or set the name.
     fn is_declared_around(&self, fix_hunk: FixHunkId, name: &Token<'_>) -> bool {
-        let file = self.fix.file(fix_hunk);
-        let fixed = &self.fix.hunk(fix_hunk).before;
+        let file = self.fix_lines.file(fix_hunk);
+        let fixed = &self.fix_lines.hunk(fix_hunk).before;
         let scope = match self.function_of(fix_hunk) {
             Some(function) => function.lines.clone(),
             None => fixed.start.saturating_sub(SCOPE_LINES)..fixed.end + SCOPE_LINES,

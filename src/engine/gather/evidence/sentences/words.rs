@@ -34,7 +34,7 @@ impl SentenceWriter<'_> {
     /// Says which of these words of the commit's subject the fix's message or diff has. Stems match more than a reader
     /// would accept, so each word must stand in the fix as it is.
     pub fn shared_words(&self, words: &[String]) -> Option<String> {
-        let prose = self.case.subject.message().split_whitespace().filter(|word| !word.contains("://"));
+        let prose = self.fix.subject.message().split_whitespace().filter(|word| !word.contains("://"));
         let message_words: Vec<&str> = prose.flat_map(|word| word.split(|letter| !is_word_letter(letter))).collect();
         let mut in_message = Vec::new();
         let mut in_diff = Vec::new();

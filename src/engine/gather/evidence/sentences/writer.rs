@@ -14,31 +14,31 @@ const HEAD_LINES: u32 = 10;
 
 /// Checks facts about commits against one fix, and words those that hold.
 pub struct SentenceWriter<'a> {
-    pub case: &'a Case<'a>,
+    pub fix: &'a Case<'a>,
     pub profile: &'a Profile,
-    pub fix: FixLines<'a>,
+    pub fix_lines: FixLines<'a>,
 }
 
 impl<'a> SentenceWriter<'a> {
-    pub fn new(case: &'a Case<'a>, profile: &'a Profile) -> Self {
-        Self { case, profile, fix: FixLines::new(&case.files) }
+    pub fn new(fix: &'a Case<'a>, profile: &'a Profile) -> Self {
+        Self { fix, profile, fix_lines: FixLines::new(&fix.files) }
     }
 
     /// Returns the text of a traced line as the fix found it.
     pub fn text_at_fix(&self, traced: &TracedLine) -> &[u8] {
-        self.fix.file(traced.fix_hunk).before.line(traced.line)
+        self.fix_lines.file(traced.fix_hunk).before.line(traced.line)
     }
 
     /// Returns the tokens of a traced line as the fix found it.
     pub fn tokens_at_fix(&self, traced: &TracedLine) -> Vec<Token<'_>> {
-        self.fix.file(traced.fix_hunk).old_tokens(&(traced.line..traced.line + 1))
+        self.fix_lines.file(traced.fix_hunk).old_tokens(&(traced.line..traced.line + 1))
     }
 
     /// Returns the function that holds a hunk of the fix, or `None` when there is none or it may have been misread.
     pub fn function_of(&self, fix_hunk: FixHunkId) -> Option<&Function> {
-        let place = self.profile.places.iter().find(|place| FixHunkId::of_place(place) == fix_hunk)?;
-        let function = place.function.as_ref()?;
-        let file = self.fix.file(fix_hunk);
+        let location = self.profile.places.iter().find(|location| FixHunkId::of_location(location) == fix_hunk)?;
+        let function = location.function.as_ref()?;
+        let file = self.fix_lines.file(fix_hunk);
         let head = file.old_tokens(&(function.lines.start..function.lines.end.min(function.lines.start + HEAD_LINES)));
         let is_cut_short = !file.language.has_grammar() && name_goes_on(&head, &function.name);
         (!is_cut_short && !is_prototype(&head)).then_some(function)
@@ -46,18 +46,18 @@ impl<'a> SentenceWriter<'a> {
 
     /// Returns the name of the fixed function that an edit seems to change, and a hunk of the fix in that function.
     pub fn function_edited(&self, edit: &CandidateEdit) -> Option<(&str, FixHunkId)> {
-        let fix_hunk = FixHunkId::of_place(&self.profile.places[edit.place?]);
+        let fix_hunk = FixHunkId::of_location(&self.profile.places[edit.location?]);
         Some((&self.function_of(fix_hunk)?.name, fix_hunk))
     }
 
     /// Returns the syntax around a line of a fixed file before the fix, or `None` when it cannot be parsed.
     pub fn outline_around(&self, file: &FileDiff, line: u32) -> Option<Arc<Outline>> {
-        self.case.repo.outline_around(file.change.old.as_ref()?, line).ok()?
+        self.fix.repo.outline_around(file.change.old.as_ref()?, line).ok()?
     }
 
     /// Returns a path as a sentence shows it. A fixed file needs no folder, unless another fixed file has its name.
     pub fn short_path(&self, path: &Path) -> String {
-        let fixed_paths = self.case.files.iter().map(FileDiff::path);
+        let fixed_paths = self.fix.files.iter().map(FileDiff::path);
         let mut namesakes = fixed_paths.filter(|other| other.file_name() == path.file_name());
         let is_only_one = namesakes.next() == Some(path) && namesakes.next().is_none();
         if is_only_one { Path::new(path.file_name()).to_string() } else { path.to_string() }
@@ -65,7 +65,7 @@ impl<'a> SentenceWriter<'a> {
 
     /// Returns a clause such as " in main.c", or nothing when the edit is of the only file that the fix changes.
     pub fn file_clause(&self, edit: &CandidateEdit, preposition: &str) -> String {
-        match &self.case.files[..] {
+        match &self.fix.files[..] {
             [only] if only.path() == edit.change.path() => String::new(),
             _ => format!(" {preposition} {}", self.short_path(edit.change.path())),
         }

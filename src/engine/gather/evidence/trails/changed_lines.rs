@@ -30,9 +30,9 @@ struct LineWeight {
     lines_with_focus: f32,
 }
 
-pub fn add_signals(case: &Case<'_>, profile: &Profile, trails: &[&Trail], table: &mut CandidateTable) {
+pub fn add_signals(fix: &Case<'_>, profile: &Profile, trails: &[&Trail], table: &mut CandidateTable) {
     let even_share = 1.0 / trails.len() as f32;
-    let relevances: Vec<f32> = trails.iter().map(|trail| relevance_of(profile, &anchor_tokens(case, trail))).collect();
+    let relevances: Vec<f32> = trails.iter().map(|trail| relevance_of(profile, &anchor_tokens(fix, trail))).collect();
     let total_relevance: f32 = relevances.iter().sum();
     let lines_with_focus = trails.iter().filter(|trail| !trail.anchor.focus.is_empty()).count() as f32;
     for (trail, relevance) in trails.iter().zip(relevances) {

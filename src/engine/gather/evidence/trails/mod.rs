@@ -11,12 +11,12 @@ use super::candidate::CandidateTable;
 use crate::data::{AnchorKind, Signal, Trail};
 use crate::engine::gather::case::{Case, Profile};
 
-pub(super) fn add_signals(case: &Case<'_>, profile: &Profile, trails: &[Trail], table: &mut CandidateTable) {
+pub(super) fn add_signals(fix: &Case<'_>, profile: &Profile, trails: &[Trail], table: &mut CandidateTable) {
     let of_kind = |kind: AnchorKind| trails.iter().filter(|trail| trail.anchor.kind == kind).collect::<Vec<_>>();
     let changed = of_kind(AnchorKind::Removed);
     let surrounding = of_kind(AnchorKind::Context);
-    changed_lines::add_signals(case, profile, &changed, table);
-    surrounding_lines::add_signals(case, profile, &surrounding, table);
+    changed_lines::add_signals(fix, profile, &changed, table);
+    surrounding_lines::add_signals(fix, profile, &surrounding, table);
     origins::add_signals(&changed, Signal::DeepOrigin, table);
     origins::add_signals(&surrounding, Signal::ContextDeepOrigin, table);
     origins::rank_by_age(table);

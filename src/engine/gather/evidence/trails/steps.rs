@@ -28,9 +28,9 @@ pub fn editing_steps(trail: &Trail) -> impl Iterator<Item = EditingStep<'_>> {
 }
 
 /// Returns the tokens of the trail's anchor, as the fix found that line.
-pub fn anchor_tokens<'a>(case: &'a Case<'_>, trail: &Trail) -> Vec<Token<'a>> {
+pub fn anchor_tokens<'a>(fix: &'a Case<'_>, trail: &Trail) -> Vec<Token<'a>> {
     let line = trail.anchor.spot.line;
-    case.files[FixHunkId::of_trail(trail).file].old_tokens(&(line..line + 1))
+    fix.files[FixHunkId::of_trail(trail).file].old_tokens(&(line..line + 1))
 }
 
 /// Returns what the profile knows of the name whose token has this hash.

@@ -20,13 +20,13 @@ struct SurroundingLine {
     is_just_below: bool,
 }
 
-pub fn add_signals(case: &Case<'_>, profile: &Profile, trails: &[&Trail], table: &mut CandidateTable) {
+pub fn add_signals(fix: &Case<'_>, profile: &Profile, trails: &[&Trail], table: &mut CandidateTable) {
     let by_hunk = trails.chunk_by(|a, b| a.anchor.site == b.anchor.site);
     let line_share = 1.0 / trails.len() as f32;
     let hunk_share = 1.0 / by_hunk.clone().count() as f32;
     for around_hunk in by_hunk {
         for trail in around_hunk {
-            let line = SurroundingLine::new(case, profile, trail, around_hunk);
+            let line = SurroundingLine::new(fix, profile, trail, around_hunk);
             credit_edits(trail, &line, line_share, hunk_share, table);
         }
     }
@@ -35,13 +35,13 @@ pub fn add_signals(case: &Case<'_>, profile: &Profile, trails: &[&Trail], table:
 
 impl SurroundingLine {
     /// `around_hunk` holds the trails of all the lines around the same hunk, this one included.
-    fn new(case: &Case<'_>, profile: &Profile, trail: &Trail, around_hunk: &[&Trail]) -> Self {
+    fn new(fix: &Case<'_>, profile: &Profile, trail: &Trail, around_hunk: &[&Trail]) -> Self {
         let FixHunkId { file, hunk } = FixHunkId::of_trail(trail);
-        let hunk_lines = &case.files[file].hunks[hunk].before;
+        let hunk_lines = &fix.files[file].hunks[hunk].before;
         let own_line = trail.anchor.spot.line;
         let traced_lines = around_hunk.iter().map(|other| other.anchor.spot.line);
 
-        let tokens = anchor_tokens(case, trail);
+        let tokens = anchor_tokens(fix, trail);
         let names = tokens.iter().filter(|token| token.is_name());
         let mut names_in_fix = names.clone().filter_map(|token| name_in_fix(profile, token.hash));
         Self {
