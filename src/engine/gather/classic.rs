@@ -1,10 +1,11 @@
-//! The method `classic`, which is blame with the noise taken out, and `graph`, which adds the blamed commits' neighbours.
+//! The method `classic`, which is blame with the noise taken out, and `graph`, which adds the blamed commits'
+//! neighbours.
 
 use super::case::{Case, Profile};
 use super::history::History;
 use super::method_output::MethodOutput;
 use super::possible_culprits::Leads;
-use super::search::{CommitNode, Neighbourhood, Tier, build_graph};
+use super::search::{CommitInGraph, Neighbourhood, Tier, build_graph};
 use super::trace::TraceRules;
 use super::{anchor, blamed, claims};
 use crate::base::error::{Error, Result};
@@ -79,7 +80,7 @@ fn trace_fixed_lines(history: &History, fix: &Case<'_>) -> Result<MethodOutput> 
 }
 
 /// Returns a sentence that names a fixed function, or else a fixed file, that the commit changed too.
-fn shared_with_fix(graph: &Neighbourhood, node: &CommitNode) -> Option<Evidence> {
+fn shared_with_fix(graph: &Neighbourhood, node: &CommitInGraph) -> Option<Evidence> {
     let shared = match node.functions.first() {
         Some(&index) => {
             let (name, _) = &graph.functions[index];

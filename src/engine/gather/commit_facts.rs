@@ -11,7 +11,7 @@ use super::trace::TraceRules;
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
 use crate::data::{Anchor, AnchorKind, Change, Commit, FileLine, Id, Method, PublishedMethod, Trail, fixed_lines};
-use crate::repo::Repo;
+use crate::repo::{Copies, Repo};
 use crate::text::message::pattern;
 
 /// A commit that adds this many files is taken for an import.
@@ -53,7 +53,7 @@ pub fn look_up(
     let ranks_by_size = fix.options.method == Method::Published(PublishedMethod::L) && ids.len() > 1;
     let mut facts_by_id = FxHashMap::default();
     for id in ids {
-        let original = if is_published { id } else { repo.original_of(id)? };
+        let original = if is_published { id } else { Copies::original_of(repo, id)? };
         let facts = Dossier {
             commit: repo.commit(id)?,
             original: if original == id { None } else { Some(repo.commit(original)?) },

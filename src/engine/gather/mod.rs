@@ -4,7 +4,8 @@
 //! default method, `auto`, it works in this order.
 //!
 //! 1. `case` reads the fix's diffs, and sums up the names and words that they are about.
-//! 2. `claims` checks whether the user or the message names the culprit. A revert that the diff bears out ends the work.
+//! 2. `claims` checks whether the user or the message names the culprit. A revert that the diff bears out ends the
+//!    work.
 //! 3. `anchor` picks the lines of the fix's parent to follow: those that the fix changes, and those that it depends on.
 //! 4. `trace` follows each anchor back through history, as far as the `horizon`. The result is a *trail* of the commits
 //!    that touched the line, in which those that only moved or reformatted it are marked as skipped.
@@ -13,7 +14,8 @@
 //! 7. `commit_facts` looks up what else a report says about each of them.
 //!
 //! `dispatch` chooses the method. `ranked` runs the steps above for `auto` and `semantic`, with the `effort` of each.
-//! `classic` and `published` need no search or evidence, and answer with the commits that their trails blame (`blamed`).
+//! `classic` and `published` need no search or evidence, and answer with the commits that their trails blame
+//! (`blamed`).
 
 mod anchor;
 mod blamed;
@@ -46,7 +48,7 @@ pub use history::History;
 pub use possible_culprits::{Leads, Ranking};
 pub use search::{Neighbourhood, Tier, history_of_lines};
 pub use symptom::{Complaint, before_the_fix, good_commits};
-pub use trace_lines::{TraceDepth, trace_edits_within, trace_lines, trace_spots};
+pub use trace_lines::{TraceDepth, trace_lines};
 
 use crate::base::error::Result;
 use crate::base::meter;

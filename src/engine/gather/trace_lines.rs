@@ -33,18 +33,3 @@ pub fn trace_lines(
     walk.advance_to(horizon)?;
     Ok(walk.trails)
 }
-
-#[deprecated(note = "use gather::trace_lines(history, options, lines, TraceDepth::ToOrigin or ::ToLastChange)")]
-pub fn trace_spots(history: &History, options: &Options, spots: Vec<FileLine>, to_origin: bool) -> Result<Vec<Trail>> {
-    trace_lines(history, options, spots, if to_origin { TraceDepth::ToOrigin } else { TraceDepth::ToLastChange })
-}
-
-#[deprecated(note = "use gather::trace_lines(history, options, lines, TraceDepth::WithinCommits(horizon))")]
-pub fn trace_edits_within(
-    history: &History,
-    options: &Options,
-    spots: Vec<FileLine>,
-    horizon: u32,
-) -> Result<Vec<Trail>> {
-    trace_lines(history, options, spots, TraceDepth::WithinCommits(horizon))
-}

@@ -3,7 +3,8 @@
 //! The lines that a fix removes are the obvious suspects, but many fixes only add code, and many faults lie beside the
 //! changed line. So there are several kinds of anchor, and each method takes those that it wants.
 //!
-//! - `changed` picks lines from the diff alone: those that the fix removes or changes, and the code around what it adds.
+//! - `changed` picks lines from the diff alone: those that the fix removes or changes, and the code around what it
+//!   adds.
 //! - `related` picks lines that the fix depends on: definitions, uses, enclosing conditions and the function's head.
 //! - `limit` thins the anchors out when a fix has too many.
 //!

@@ -5,7 +5,8 @@
 //!   `deletions` makes up the diffs that would delete its lines.
 //! - `FixProfile` says what those diffs and the message are about: names, expressions, guards and words. A culprit
 //!   tends to have written the same ones. `profile_builder` collects them.
-//! - `SearchResults` holds the earlier edits and messages that `search` read, for `evidence` to compare with the profile.
+//! - `SearchResults` holds the earlier edits and messages that `search` read, for `evidence` to compare with the
+//!   profile.
 
 mod deletions;
 mod file_selection;

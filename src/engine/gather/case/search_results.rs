@@ -14,8 +14,6 @@ pub struct Findings {
     pub touches: Vec<Touch>,
     /// The message of every commit that was met, in the history of a file or among the recent ancestors.
     pub messages: Vec<AncestorMessage>,
-    #[deprecated(note = "use `messages`, whose entries have the fields `commit`, `distance` and `parsed`")]
-    pub wordings: Vec<(Id, u32, Arc<Wording>)>,
     /// How many lines of the fix's parent lie near its hunks. `EditProximity::wrote_nearby` is a part of these.
     pub lines_nearby: u32,
     /// How many lines of the fix's parent lie in the fixed functions. `wrote_in_function` is a part of these.
@@ -78,8 +76,6 @@ pub struct Wording {
     pub subject: Words,
     pub message: Words,
     pub citations: Vec<CitedCommit>,
-    #[deprecated(note = "use `citations`, whose entries have the fields `commit` and `is_blamed`")]
-    pub cites: Vec<(Id, bool)>,
     pub issues: Vec<String>,
     pub is_merge: bool,
 }

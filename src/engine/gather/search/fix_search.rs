@@ -51,7 +51,6 @@ impl FixSearch<'_> {
                 results.messages.push(self.message_of(edit.commit, edit.distance)?);
             }
         }
-        results.wordings = results.messages.iter().map(|m| (m.commit, m.distance, m.parsed.clone())).collect();
         Ok(results)
     }
 
@@ -128,7 +127,6 @@ impl FixSearch<'_> {
     fn add_message(&self, commit: Id, distance: u32, results: &mut Findings) -> Result<()> {
         if results.messages.iter().all(|known| known.commit != commit) {
             results.messages.push(self.message_of(commit, distance)?);
-            results.wordings.extend(results.messages.last().map(|m| (m.commit, m.distance, m.parsed.clone())));
         }
         Ok(())
     }

@@ -14,12 +14,12 @@ pub struct Neighbourhood {
     /// The name of each fixed function, with the index of its file.
     pub functions: Vec<(String, usize)>,
     /// The commits in order of tier. Within a tier, those that share a function come first, and then the nearest.
-    pub commits: Vec<CommitNode>,
+    pub commits: Vec<CommitInGraph>,
 }
 
 /// One commit of a `FixGraph`, with its edges.
 #[derive(Debug)]
-pub struct CommitNode {
+pub struct CommitInGraph {
     pub id: Id,
     pub tier: Tier,
     /// How many commits were walked between the fix and this one.
@@ -44,7 +44,7 @@ pub enum Tier {
     FixAncestor,
 }
 
-impl CommitNode {
+impl CommitInGraph {
     /// Returns a node that has no edge yet.
     pub(super) fn new(id: Id, tier: Tier, distance: u32) -> Self {
         Self { id, tier, distance, files: BTreeSet::new(), functions: BTreeSet::new(), precedes: BTreeSet::new() }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::graph::{CommitNode, Neighbourhood, Tier};
+use super::graph::{CommitInGraph, Neighbourhood, Tier};
 use super::positions::{FixPositions, PositionWalk};
 use crate::base::error::Result;
 use crate::data::{FileVersion, Id, Trail};
@@ -23,7 +23,7 @@ struct FixGraphBuilder<'a> {
     trails: &'a [Trail],
     /// The files and functions so far. The commits are in `nodes` until the end.
     graph: Neighbourhood,
-    nodes: BTreeMap<Id, CommitNode>,
+    nodes: BTreeMap<Id, CommitInGraph>,
 }
 
 /// One commit in the history of a fixed file, whether or not it enters the graph.
@@ -36,7 +36,8 @@ struct WalkedRevision {
     parents: Vec<Id>,
 }
 
-/// Returns the graph around a fix. It reaches `Options::graph_depth` revisions behind the commits that the trails blame.
+/// Returns the graph around a fix. It reaches `Options::graph_depth` revisions behind the commits that the trails
+/// blame.
 pub fn build_graph(fix: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Result<Neighbourhood> {
     let mut builder = FixGraphBuilder { fix, profile, trails, graph: Neighbourhood::default(), nodes: BTreeMap::new() };
     let mut histories = Vec::new();
@@ -83,7 +84,7 @@ impl FixGraphBuilder<'_> {
             } else {
                 continue;
             };
-            let new_node = || CommitNode::new(revision.commit, tier, revision.distance);
+            let new_node = || CommitInGraph::new(revision.commit, tier, revision.distance);
             let node = self.nodes.entry(revision.commit).or_insert_with(new_node);
             node.tier = node.tier.min(tier);
             node.files.insert(graph_file);
@@ -125,13 +126,13 @@ impl FixGraphBuilder<'_> {
         self.graph.functions.iter().position(|(name, file)| *name == function.name && *file == graph_file)
     }
 
-    /// Puts the owner of every trail in the top tier. The owner of a line that moved here from another file lies outside
-    /// the histories that were walked, so it is tied straight to the fix.
+    /// Puts the owner of every trail in the top tier. The owner of a line that moved here from another file lies
+    /// outside the histories that were walked, so it is tied straight to the fix.
     fn add_owners(&mut self) {
         for owner in self.trails.iter().filter_map(Trail::owner) {
-            let node = self.nodes.entry(owner.commit()).or_insert_with(|| CommitNode {
+            let node = self.nodes.entry(owner.commit()).or_insert_with(|| CommitInGraph {
                 precedes: BTreeSet::from([None]),
-                ..CommitNode::new(owner.commit(), Tier::Blamed, owner.distance)
+                ..CommitInGraph::new(owner.commit(), Tier::Blamed, owner.distance)
             });
             node.tier = Tier::Blamed;
         }
@@ -166,7 +167,7 @@ fn ancestors_within(history: &[WalkedRevision], commits: &BTreeSet<Id>, depth: u
 }
 
 /// Draws the "precedes" edges along a file's history, passing through the revisions that the graph leaves out.
-fn connect(history: &[WalkedRevision], nodes: &mut BTreeMap<Id, CommitNode>) {
+fn connect(history: &[WalkedRevision], nodes: &mut BTreeMap<Id, CommitInGraph>) {
     let parents = parents_by_commit(history);
     for revision in history {
         if nodes.contains_key(&revision.commit) {
@@ -183,7 +184,7 @@ fn connect_to(
     later: Option<Id>,
     mut pending: Vec<Id>,
     parents: &BTreeMap<Id, &[Id]>,
-    nodes: &mut BTreeMap<Id, CommitNode>,
+    nodes: &mut BTreeMap<Id, CommitInGraph>,
 ) {
     let mut seen = BTreeSet::new();
     while let Some(id) = pending.pop() {

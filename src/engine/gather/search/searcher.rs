@@ -78,7 +78,6 @@ impl Searcher {
             Ok(Arc::new(Wording {
                 subject: Words::of(&commit.subject()),
                 message: Words::of_message(&commit.message),
-                cites: citations.iter().map(|cited| (cited.commit, cited.is_blamed)).collect(),
                 citations,
                 is_merge: repo.parents(id)?.len() > 1,
                 issues: issue_references(&commit.message),

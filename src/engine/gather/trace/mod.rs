@@ -9,14 +9,14 @@
 //! 3. If the commit kept the line's meaning, the step is marked as skipped and the trail goes on from the line's old
 //!    form. `equivalence` tries the explanations, cheapest first: whitespace or comments, then `refactoring`, `calls`
 //!    and `moves`. After them, `restored` looks for a revert.
-//! 4. If the commit really changed the line, it is the line's *owner*. The trail ends there or, when the `rules` ask for
-//!    it, goes on from the removed line that is most like the new one (`counterpart`).
+//! 4. If the commit really changed the line, it is the line's *owner*. The trail ends there or, when the `rules` ask
+//!    for it, goes on from the removed line that is most like the new one (`counterpart`).
 //!
 //! An anchor may have *focus* tokens, which are those that the fix changes or depends on. They count double when lines
 //! are matched, and each is credited to the newest step that wrote it.
 //!
-//! Every move is to a strict ancestor, so tracing ends. A line's fate depends only on the commit that it is in, never on
-//! the order of work, so a walk can stop at a horizon and go on later.
+//! Every move is to a strict ancestor, so tracing ends. A line's fate depends only on the commit that it is in, never
+//! on the order of work, so a walk can stop at a horizon and go on later.
 
 mod calls;
 mod counterpart;

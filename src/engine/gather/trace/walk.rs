@@ -31,7 +31,8 @@ pub struct TraceWalk<'a> {
     next_round: Vec<LinesInVersion>,
     /// The revisions that this round has yet to visit.
     queued: FxHashMap<FileVersion, QueuedRevision>,
-    /// The keys of `queued` by distance. The nearest goes first, so that lines which part at a merge tend to meet again.
+    /// The keys of `queued` by distance. The nearest goes first, so that lines which part at a merge tend to meet
+    /// again.
     nearest_first: BinaryHeap<Reverse<(u32, FileVersion)>>,
 }
 
