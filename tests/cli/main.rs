@@ -28,6 +28,7 @@ mod output_files;
 mod providers;
 mod proving;
 mod random;
+mod ranking;
 mod release_code;
 mod releases;
 mod repositories;
