@@ -1,8 +1,8 @@
 //! Fails when the built-in weights rank a set of seeded histories worse than they used to.
 //!
-//! Each history acts out one plot on a small C file: a planted culprit, some decoys and a fix, among seeded commits that
-//! have nothing to do with the bug. Many plots are too hard for the weights, on purpose, so the counts
-//! below say nothing about accuracy on real fixes.
+//! Each history acts out one plot on a small C file: a planted culprit, some decoys and a fix, among seeded commits
+//! that have nothing to do with the bug. Many plots are too hard for the weights, on purpose, so the counts below say
+//! nothing about accuracy on real fixes.
 //!
 //! The floors are what the weights achieve. Raise them when a refit does better. A refit that does worse here needs a
 //! gain on real fixes to justify lowering them; `git szz eval --misses` lists what it gets wrong.

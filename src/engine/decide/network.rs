@@ -53,7 +53,8 @@ impl Weights {
         SignalContribution::largest_first(contributions)
     }
 
-    /// Returns each hidden unit's output weight, times the share of the way from `start` to `end` on which it is active.
+    /// Returns each hidden unit's output weight, times the share of the way from `start` to `end` on which it is
+    /// active.
     fn average_unit_slopes(&self, start: &Signals, end: &Signals) -> NetworkLayer {
         let mut slopes = [0.0; HIDDEN];
         for step in 0..EXPLANATION_STEPS {

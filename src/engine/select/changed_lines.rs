@@ -95,7 +95,8 @@ impl<'a> LineStatistics<'a> {
         self.changes_string |= !old.is_empty() && !new.is_empty() && tokens_of_strings(&old) != tokens_of_strings(&new);
     }
 
-    /// Adds `sign` to the net count of each token, condition and definition: -1 for a hunk's old side, and 1 for its new.
+    /// Adds `sign` to the net count of each token, condition and definition: -1 for a hunk's old side, and 1 for its
+    /// new.
     fn count_side(&mut self, tokens: &[Token<'a>], text: &Text, sign: i32) {
         for token in tokens.iter().filter(|token| token.kind != TokenKind::Quoted) {
             *self.net_tokens.entry(token.text).or_default() += sign;

@@ -1,7 +1,7 @@
 //! Splits a message into the words that the classifier knows, with their stems and topics.
 //!
-//! This is not the stemmer of `text::message`, on purpose: the classifier's weights are stored under these stems, and it
-//! needs the small words and the word "fix", which that one drops.
+//! This is not the stemmer of `text::message`, on purpose: the classifier's weights are stored under these stems, and
+//! it needs the small words and the word "fix", which that one drops.
 
 use std::ops::Range;
 

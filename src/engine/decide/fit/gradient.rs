@@ -6,8 +6,8 @@ use super::example::RankingExample;
 use crate::data::{HIDDEN, NetworkLayer, Signal, Weights};
 use crate::engine::decide::network::{NetworkPass, softmax};
 
-/// How far the true weight of a signal may lie from its prior. Declared culprits were mostly found with blame, so labels
-/// flatter whichever commit touched the line last, and must not overrule the priors lightly.
+/// How far the true weight of a signal may lie from its prior. Declared culprits were mostly found with blame, so
+/// labels flatter whichever commit touched the line last, and must not overrule the priors lightly.
 const PRIOR_SPREAD: f32 = 0.15;
 /// A choice whose probability is off by less than this adds nothing worth the time.
 const NEGLIGIBLE_ERROR: f32 = 1e-4;

@@ -1,7 +1,7 @@
 //! Fits the network's weights to fixes whose culprits are known.
 //!
-//! The fit makes the true culprits as likely as it can under a softmax over each shortlist. It starts from given weights
-//! or from `initial` ones, and for each batch of examples takes one step of `adam` down the `gradient`.
+//! The fit makes the true culprits as likely as it can under a softmax over each shortlist. It starts from given
+//! weights or from `initial` ones, and for each batch of examples takes one step of `adam` down the `gradient`.
 
 mod adam;
 mod example;
@@ -66,7 +66,8 @@ fn dropout_mask(training: &Training<'_>, dropout: f32, random: &mut fastrand::Rn
 /// Lowers the probabilities that fitted weights give, so that they match how often the answers are right.
 fn calibrate(weights: &mut Weights, examples: &[&RankingExample], training: &Training<'_>) {
     if training.goal == Goal::Vulnerability {
-        // A weighted sum cannot tell when the culprit is off the shortlist, so that share is held back from every answer.
+        // A weighted sum cannot tell when the culprit is off the shortlist, so that share is held back from every
+        // answer.
         let listed = examples.iter().filter(|example| example.lists_a_culprit()).count();
         weights.trust = listed as f32 / examples.len().max(1) as f32;
     } else if training.start.is_none() {

@@ -33,7 +33,8 @@ pub(super) struct TrainingSchedule {
 const FROM_NOTHING: TrainingSchedule =
     TrainingSchedule { epochs: 14, batch_size: 32, rate: 3e-3, dropout: 0.15, decay: 0.1, ridge: 0.0 };
 
-/// This schedule adjusts given weights, so it moves slowly and is pulled back hard. Its epochs are the most it may take.
+/// This schedule adjusts given weights, so it moves slowly and is pulled back hard. Its epochs are the most it may
+/// take.
 const ADJUSTING: TrainingSchedule = TrainingSchedule { epochs: 30, rate: 1e-3, decay: 1.0, ..FROM_NOTHING };
 /// An adjustment takes as many epochs as show it about this many examples in all, but at least a few.
 const EXAMPLES_SHOWN_TO_ADJUST: usize = 3000;

@@ -1,8 +1,8 @@
 //! How much each kind of fact tells a reader, from 0 for nothing to about 1 for a near proof.
 //!
 //! A strength only decides which sentences are shown, and in what order. It never changes a rank. The numbers are set
-//! by hand, so that a line which the fix changes or puts back comes before a line nearby, and that before a shared word.
-//! The strengths of shared lines, expressions and names are in the table of `terms.rs`.
+//! by hand, so that a line which the fix changes or puts back comes before a line nearby, and that before a shared
+//! word. The strengths of shared lines, expressions and names are in the table of `terms.rs`.
 
 /// The commit removed a protection of the very object that the fix guards.
 pub const DROPPED_GUARD: f32 = 1.2;

@@ -36,7 +36,8 @@ pub(super) fn add_signals(profile: &Profile, results: &Findings, in_messages: &W
     compare_added_code(profile, results, &in_code, table);
 }
 
-/// Returns the square root of the number of words. A longer text shares more words by chance, so sums are divided by it.
+/// Returns the square root of the number of words. A longer text shares more words by chance, so sums are divided by
+/// it.
 fn text_size(words: &Words) -> f32 {
     (words.iter().len().max(1) as f32).sqrt()
 }

@@ -47,8 +47,8 @@ fn with_decorators(function_lines: &Range<u32>) -> Range<u32> {
     function_lines.start.saturating_sub(DECORATOR_LINES)..function_lines.end
 }
 
-/// Returns the parts of a frame's function name: three for `app::Cart::total`, and none for a name that the runtime made
-/// up, such as `<lambda>` or `{{closure}}`.
+/// Returns the parts of a frame's function name: three for `app::Cart::total`, and none for a name that the runtime
+/// made up, such as `<lambda>` or `{{closure}}`.
 pub fn function_names(frame: &Frame) -> impl Iterator<Item = &str> {
     let function = frame.function.as_str();
     let is_made_up = (function.starts_with('<') && function.ends_with('>')) || function.ends_with("}}");

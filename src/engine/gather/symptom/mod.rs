@@ -5,8 +5,8 @@
 //! 1. `description` finds those lines. `named_lines` reads them from the arguments of `-L`, and `trace` from a stack
 //!    trace, with the help of `frame_files`, `foreign` and `frame_lines`.
 //! 2. `gather` then studies the lines as those of a fix that would delete them, with the code that serves real fixes.
-//! 3. `adapt` drops the commits that `--good` clears, and `sentences` words the evidence again, since there is no fix to
-//!    speak of.
+//! 3. `adapt` drops the commits that `--good` clears, and `sentences` words the evidence again, since there is no fix
+//!    to speak of.
 //!
 //! `before_fix` makes a symptom out of a real fix, so that `eval` can measure all this on known culprits.
 

@@ -66,7 +66,8 @@ pub fn is_assigned(line: &[Token<'_>], at: usize) -> bool {
     matches!(next.text, b"=" | b":=" | b"+=" | b"-=" | b"|=" | b"&=" | b"*=" | b"++" | b"--")
 }
 
-/// Tells whether the token at `at` stands where a value can: it is not called, and is no type, module, label or command.
+/// Tells whether the token at `at` stands where a value can: it is not called, and is no type, module, label or
+/// command.
 pub fn is_value(line: &[Token<'_>], at: usize) -> bool {
     let is_type_or_label =
         at > 0 && matches!(line[at - 1].text, b"struct" | b"enum" | b"union" | b"class" | b"new" | b"goto");
