@@ -19,23 +19,10 @@ pub struct Json {
     pub explain: bool,
 }
 
-impl Json {
-    #[deprecated(note = "use RecordBuilder::DEFAULT_TOP")]
-    pub const USUAL_TOP: usize = RecordBuilder::DEFAULT_TOP;
-
-    #[deprecated(note = "use RecordBuilder::with_top(top).build(&item), or RecordBuilder::default()")]
-    pub fn wire(&self, item: &Record<'_>) -> AnalysisRecord {
-        self.builder().build(item)
-    }
-
-    pub(super) fn builder(&self) -> RecordBuilder {
-        RecordBuilder { top: self.top, explain: self.explain }
-    }
-}
-
 impl Report for Json {
     fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
-        put!(out, "{}", json_line(&self.builder().build(item)));
+        let builder = RecordBuilder { top: self.top, explain: self.explain };
+        put!(out, "{}", json_line(&builder.build(item)));
         Ok(())
     }
 

@@ -2,7 +2,6 @@
 
 use super::field::write_field;
 use super::item::Record;
-use super::json::Json;
 use super::record::RecordBuilder;
 use crate::base::error::Result;
 use crate::data::{BackportNeed, BackportPlan, Candidate, Confidence, Id, NeedReason, PickOutcome, PlannedFix};
@@ -40,16 +39,6 @@ impl PlanWriter<'_> {
             put!(out, "{}", json_line(&builder.build_planned(&item, &self.plan.branch, fix)));
         }
         out
-    }
-
-    #[deprecated(note = "use json_lines(RecordBuilder { top, explain }, digest)")]
-    pub fn json(&self, json: &Json, options_digest: &str) -> String {
-        self.json_lines(json.builder(), options_digest)
-    }
-
-    #[deprecated(note = "use full_text() or oneline_text()")]
-    pub fn text(&self, oneline: bool) -> Result<String> {
-        if oneline { self.oneline_text() } else { self.full_text() }
     }
 
     /// Returns a heading for each fix, with the reason for it and what picking the fix would take.

@@ -24,16 +24,6 @@ pub trait Report {
         Err(Error::usage("this output cannot be made from saved results"))
     }
 
-    #[deprecated(note = "use write_item")]
-    fn record(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
-        self.write_item(item, out)
-    }
-
-    #[deprecated(note = "use write_record")]
-    fn saved(&mut self, record: &AnalysisRecord, repo: Option<&Repo>, out: &mut String) -> Result<()> {
-        self.write_record(record, repo, out)
-    }
-
     /// Writes whatever comes after the last result.
     fn end(&mut self, _out: &mut String) -> Result<()> {
         Ok(())

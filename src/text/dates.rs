@@ -103,11 +103,6 @@ pub fn read_argument(text: &str) -> Result<Moment, DateError> {
     Ok(Moment::at_second(then.timestamp().as_second()))
 }
 
-#[deprecated(note = "use dates::read_argument, and compare its error with DateError::Ambiguous")]
-pub fn parse_typed(text: &str) -> Result<Moment, String> {
-    read_argument(text).map_err(|error| error.to_string())
-}
-
 /// Reads a date from a file. It is in UTC when it names no zone.
 pub fn read(text: &str, order: Option<Order>) -> Result<Moment, DateError> {
     read_in_zone(text, order, TimeZone::UTC)

@@ -47,12 +47,6 @@ pub fn sort_key(name: &str) -> VersionKey {
     VersionKey { prefix: prefix.to_owned(), numbers, suffix: parse_suffix(&name[dotted.end()..]) }
 }
 
-#[deprecated(note = "use versions::sort_key(name), and its .prefix in place of .0")]
-pub fn order(name: &str) -> (String, VersionKey) {
-    let key = sort_key(name);
-    (key.prefix.clone(), key)
-}
-
 fn parse_suffix(suffix: &str) -> Vec<SuffixPart> {
     let mut parts = Vec::new();
     for word in pattern!(r"[0-9]+|[a-z]+|[+~]").find_iter(suffix) {

@@ -32,12 +32,3 @@ pub use releases::*;
 pub use subject::*;
 pub use trail::*;
 pub use values::*;
-
-#[deprecated(note = "use AnalysisRecord")]
-pub type Saved = AnalysisRecord;
-#[deprecated(note = "use RecordedLine")]
-pub type SavedLine = RecordedLine;
-#[deprecated(note = "use RecordedDate")]
-pub type Stamp = RecordedDate;
-#[deprecated(note = "use RecordedStatus")]
-pub type Outcome = RecordedStatus;

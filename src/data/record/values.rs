@@ -9,9 +9,8 @@ use crate::data::commit::{Id, Path};
 /// A commit's id, which the record holds in full as hexadecimal text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
-pub struct HexId(#[deprecated(note = "use HexId::id(), or RecordedFix::commit_id() for a fix")] pub Id);
+pub struct HexId(Id);
 
-#[allow(deprecated)]
 impl HexId {
     pub fn new(id: Id) -> Self {
         Self(id)

@@ -5,7 +5,6 @@ use super::candidate::{record_candidate, record_signals};
 use super::proof::record_proof;
 use super::releases::record_releases;
 use super::subject::{record_fix, record_symptom};
-use crate::base::error::Result;
 use crate::data::{
     AnalysisRecord, Consultation, HexId, PlannedFix, RecordedCandidate, RecordedMessage, RecordedModelUse,
     RecordedSkip, RecordedStatus, RecordedStep, RecordedTrail, RecordedWork, SkippedCommit, Status, Trail, TrailStep,
@@ -97,13 +96,6 @@ impl RecordBuilder {
             estimated: consultation.estimated,
             transcript: self.explain.then(|| messages.collect()),
         }
-    }
-}
-
-impl Record<'_> {
-    #[deprecated(note = "use RecordBuilder::default().build(&item), which cannot fail")]
-    pub fn saved(&self, top: usize) -> Result<AnalysisRecord> {
-        Ok(RecordBuilder::with_top(top).build(self))
     }
 }
 
