@@ -7,7 +7,7 @@ use super::record::RecordBuilder;
 use super::writer::Report;
 use super::written::{Line, Written};
 use crate::base::error::Result;
-use crate::data::{AnalysisRecord, RecordedStatus};
+use crate::data::RecordedStatus;
 use crate::render::{json_line, put};
 
 /// Writes each analysis as a line of JSON.

@@ -13,9 +13,9 @@ use crate::text::message::pattern;
 
 const WRONG_FILE_HINT: &str = "--results reads what 'git szz --format=json' wrote";
 
-/// The records of several files, with one record kept for each fix.
+/// Reads the records of several files, and keeps one record for each fix.
 #[derive(Default)]
-#[deprecated(note = "rename: SavedResults")]
+#[deprecated(note = "rename: ResultsReader")]
 pub struct Results {
     pub records: Vec<AnalysisRecord>,
     /// Gives the position in `records` of each fix.
