@@ -42,7 +42,7 @@ impl LendingRepository {
             r"\A(?:core\.(?:autocrlf|eol|symlinks|sshcommand)|remote\..+\.(?:url|promisor|partialclonefilter)|submodule\..+\.url|url\..+\.insteadof|protocol\..*allow)\z"
         );
         let mut settings = Vec::new();
-        for setting in repo.config.0.iter().filter(|setting| shapes_a_checkout.is_match(&setting.key)) {
+        for setting in repo.config.values().iter().filter(|setting| shapes_a_checkout.is_match(&setting.key)) {
             let value = setting.text.clone().unwrap_or("true".into());
             settings.push(BorrowedSetting { key: setting.key.clone(), value });
         }

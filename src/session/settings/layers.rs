@@ -6,24 +6,22 @@ use crate::repo::{Config, ConfigValue, Repo};
 
 /// Returns every value that applies in a repository, unparsed. Settings that are unknown or not allowed give warnings.
 pub fn load(repo: &Repo, warnings: &mut Vec<String>) -> Result<Config> {
-    let Config(git_values) = &repo.config;
     let mut stacked = defaults();
     stacked.extend(committed_file::read(repo, warnings)?);
-    for value in git_values {
+    for value in repo.config.values() {
         if value.key.strip_prefix("szz.").is_some_and(|name| keys::named(name).is_none()) {
             warnings.push(values::unknown_setting_warning(&value.key, &value.origin));
         }
         stacked.push(value.clone());
     }
-    Ok(Config(stacked))
+    Ok(Config::new(stacked))
 }
 
 /// Returns the defaults and git config alone, for a run that need not start in a repository.
 pub fn without_repository() -> Result<Config> {
-    let Config(git_values) = Config::ambient()?;
     let mut stacked = defaults();
-    stacked.extend(git_values);
-    Ok(Config(stacked))
+    stacked.extend_from_slice(Config::ambient()?.values());
+    Ok(Config::new(stacked))
 }
 
 fn defaults() -> Vec<ConfigValue> {

@@ -23,38 +23,3 @@ mod weights;
 pub use choices::{Choices, Ignores};
 pub use loaded::Settings;
 pub use weights::{is_plain, weights_key};
-
-use crate::data::Options;
-
-impl Settings {
-    /// Text that differs whenever these settings and options could give another record.
-    pub fn describe(&self, options: &Options) -> String {
-        // Spelt out, so that a new option cannot be forgotten. Those left out are described by their settings or flags.
-        let Options {
-            method,
-            weights,
-            declared,
-            blind,
-            ignore_revs,
-            horizon,
-            graph_depth,
-            assumed,
-            weighs_lines: _,
-            roles: _,
-            pathspec: _,
-            refs: _,
-        } = options;
-        let families =
-            ["paths.", "select.", "strict", "issues.", "tags", "branches", "llm.model", "llm.max", "llm.trusted"];
-        let keys = keys::all().filter(|key| families.iter().any(|family| key.name.starts_with(family)));
-        let values = keys.map(|key| {
-            let texts =
-                self.config.all(&format!("szz.{}", key.name)).map(|value| value.text.clone()).collect::<Vec<_>>();
-            (key.name, texts)
-        });
-        let (values, weights) = (values.collect::<Vec<_>>(), weights.fingerprint());
-        format!(
-            "{method:?} {weights} {declared} {blind} {ignore_revs:?} {horizon:?} {graph_depth} {assumed:?} {values:?}"
-        )
-    }
-}

@@ -42,13 +42,13 @@ impl Settings {
         })
     }
 
-    /// The text of the user's own weights. A file that cannot be read fails the run that needs it.
+    /// Returns the text of the user's own weights for the classifier, or nothing when there are none. A file that cannot be
+    /// read also gives nothing here, and fails the run that needs it.
     pub fn describe_classifier(&self, repo: &Repo) -> String {
-        weights::file_named_by(repo, &self.config, "szz.select.weights")
-            .ok()
-            .flatten()
-            .map(|source| source.text)
-            .unwrap_or_default()
+        match weights::file_named_by(repo, &self.config, CLASSIFIER_WEIGHTS_KEY) {
+            Ok(Some(file)) => file.text,
+            Ok(None) | Err(_) => String::new(),
+        }
     }
 
     /// Returns for how many days before the end of its range `--dataset` calls a commit too recent to judge.
