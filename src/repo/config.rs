@@ -59,28 +59,20 @@ impl ConfigValue {
 
 /// A list of configuration values, in which a later value of a key overrides an earlier one.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Config(
-    #[deprecated(note = "use Config::new(values), config.values() and config.extend(values)")] pub Vec<ConfigValue>,
-);
+pub struct Config {
+    values: Vec<ConfigValue>,
+}
 
-#[expect(deprecated)]
 impl Config {
     pub fn new(values: Vec<ConfigValue>) -> Self {
-        Self(values)
+        Self { values }
     }
 
     /// Returns the values of all keys, weakest first.
     pub fn values(&self) -> &[ConfigValue] {
-        &self.0
+        &self.values
     }
 
-    /// Adds values that override those already here.
-    pub fn extend(&mut self, values: impl IntoIterator<Item = ConfigValue>) {
-        self.0.extend(values);
-    }
-}
-
-impl Config {
     /// Reads the configuration that git sees from the current folder, in a repository or not.
     pub fn ambient() -> Result<Self> {
         Self::read(&Git::here()?)

@@ -60,13 +60,6 @@ impl Repo {
         self.walk_to_placing(start, ModeChanges::Stop)
     }
 
-    #[deprecated(
-        note = "use last_placed_or_mode_changed(start) where or_mode is true, and last_placed(start) otherwise"
-    )]
-    pub fn last_placing(&self, start: &FileVersion, or_mode: bool) -> Result<(Id, u32)> {
-        if or_mode { self.last_placed_or_mode_changed(start) } else { self.last_placed(start) }
-    }
-
     fn walk_to_placing(&self, start: &FileVersion, mode_changes: ModeChanges) -> Result<(Id, u32)> {
         let names = HashedNames::new(&start.path);
         let mut node = self.graph.index(start.commit);

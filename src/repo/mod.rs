@@ -3,7 +3,6 @@
 //! `repository.rs` defines [`Repo`], and most other files add the methods for one subject to it. `store` reads git's
 //! files, and `dag` walks the graph of commits.
 
-mod ancestry;
 mod apply_patch;
 mod caches;
 mod commits;
@@ -43,7 +42,7 @@ mod uncommitted;
 
 pub use config::{Config, ConfigValue};
 pub use copies::{ChangeEffect, ChangeFingerprint, CodeComparison, Copies, CopyFamily, CopyRule, SearchedHistory};
-pub use dag::{Ancestor, BitSet, CommitSet, Dag, Reachable, Subgraph, Topology};
+pub use dag::{Ancestor, BitSet, CommitSet, Subgraph, Topology};
 pub use memo::Memo;
 pub use patch::FileDiff;
 pub use patch_lines::PatchLines;

@@ -1,6 +1,6 @@
 //! Every walk over the graph of commits.
 //!
-//! [`Dag`], which `Repo::dag` returns, answers single questions such as "does A reach B?" and reads no more commits
+//! `Dag`, which `Repo::dag` returns, answers single questions such as "does A reach B?" and reads no more commits
 //! than it needs. A commit *reaches* itself and its ancestors. Dates may order commits that are otherwise equal, but
 //! they never decide what descends from what, since they run backwards in real histories.
 //!
@@ -23,7 +23,5 @@ mod view;
 pub use ancestors::Ancestor;
 pub use bit_set::BitSet;
 pub use commit_set::CommitSet;
-pub use reach::Reachable;
 pub use subgraph::Subgraph;
 pub use topology::Topology;
-pub use view::Dag;

@@ -35,7 +35,7 @@ impl Dag<'_> {
         let mut seen = BitSet::default();
         let mut queue: VecDeque<NodeIndex> = tips.iter().map(|&tip| self.node(tip)).collect();
         while let Some(node) = queue.pop_front() {
-            if seen.insert(node as usize) && !excluded.contains_node(node)? {
+            if seen.insert(node as usize) && !excluded.contains(self.id(node))? {
                 included.push(node);
                 queue.extend(self.parent_nodes(node)?);
             }

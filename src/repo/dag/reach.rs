@@ -97,12 +97,9 @@ struct PostponedCommit {
 impl Reachable<'_> {
     /// Tells whether the commit is one of the tips or an ancestor of one.
     pub fn contains(&mut self, id: Id) -> Result<bool> {
-        self.contains_node(self.dag.node(id))
-    }
-
-    pub(super) fn contains_node(&mut self, node: NodeIndex) -> Result<bool> {
+        let node = self.dag.node(id);
         if !self.seen.contains(node as usize) && !self.postponed.is_empty() {
-            self.resume_down_to(self.dag.repo.graph.generation(self.dag.id(node)))?;
+            self.resume_down_to(self.dag.repo.graph.generation(id))?;
         }
         Ok(self.seen.contains(node as usize))
     }

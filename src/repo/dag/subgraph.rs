@@ -98,16 +98,12 @@ impl Subgraph {
 
     /// Returns the merges that reach the commit while their first parents do not, with parents before children.
     pub fn merges_bringing(&self, id: Id) -> Vec<Id> {
-        self.merges_entering(&self.descendants(id))
-    }
-
-    /// Returns the merges of the set whose first parents are not in it.
-    pub fn merges_entering(&self, set: &CommitSet<'_>) -> Vec<Id> {
+        let descendants = self.topology.descendants(self.position(id));
         let mut merges = Vec::new();
         for (position, &id) in self.ids.iter().enumerate() {
-            if set.members.contains(position)
+            if descendants.contains(position)
                 && let [first_parent, _, ..] = self.topology.parents(position)
-                && !set.members.contains(*first_parent)
+                && !descendants.contains(*first_parent)
             {
                 merges.push(id);
             }
