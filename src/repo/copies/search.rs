@@ -118,10 +118,3 @@ impl Copies {
         Ok(id)
     }
 }
-
-impl Repo {
-    #[deprecated(note = "use crate::repo::Copies::original_of(repo, id)")]
-    pub fn original_of(&self, id: Id) -> Result<Id> {
-        Copies::original_of(self, id)
-    }
-}

@@ -22,15 +22,17 @@ pub enum Form {
 
 /// All the causes that one message states, in its order.
 #[derive(Default)]
-pub struct Declarations(#[deprecated(note = "use declarations.iter()")] pub Vec<Declaration>);
+pub struct Declarations {
+    statements: Vec<Declaration>,
+}
 
 impl Declarations {
     pub fn iter(&self) -> impl Iterator<Item = &Declaration> {
-        self.0.iter()
+        self.statements.iter()
     }
 
     pub(super) fn push(&mut self, declaration: Declaration) {
-        self.0.push(declaration);
+        self.statements.push(declaration);
     }
 
     /// Returns every commit that some declaration leaves open.
@@ -43,6 +45,6 @@ impl Declarations {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.statements.is_empty()
     }
 }
