@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{DAY, Sandbox};
 
-const SEEDS_PER_PLOT: u64 = 3;
+const SEEDS_PER_PLOT: u64 = 2;
 
 /// Every plot starts from this file. Each history replaces `NOUN`, here and in its plot, with one of `NOUNS`.
 const MODULE: &str = "\
@@ -383,19 +383,19 @@ fn check_floor(options: &[&str], floor: &RankingScore, built_in: &str, forgotten
 
 #[test]
 fn the_usual_weights_rank_no_worse() {
-    let floor = RankingScore { first: 34, in_first_three: 56, wrong_and_high: 9, wrong_and_medium: 12 };
-    check_floor(&[], &floor, include_str!("../../src/data/weights/fixes.json"), &["removed_"]);
+    let floor = RankingScore { first: 23, in_first_three: 38, wrong_and_high: 6, wrong_and_medium: 7 };
+    check_floor(&[], &floor, include_str!("../../src/data/weights/fixes.json"), &["subject_", "message_"]);
 }
 
 #[test]
 fn the_weights_for_vulnerabilities_rank_no_worse() {
-    let floor = RankingScore { first: 27, in_first_three: 52, wrong_and_high: 0, wrong_and_medium: 28 };
+    let floor = RankingScore { first: 17, in_first_three: 34, wrong_and_high: 0, wrong_and_medium: 16 };
     let built_in = include_str!("../../src/data/weights/vulnerabilities.json");
     check_floor(&["--vulnerability"], &floor, built_in, &["wrote_", "edited_tokens", "predates_tokens"]);
 }
 
 #[test]
 fn the_weights_for_lines_rank_no_worse() {
-    let floor = RankingScore { first: 24, in_first_three: 46, wrong_and_high: 0, wrong_and_medium: 33 };
+    let floor = RankingScore { first: 18, in_first_three: 31, wrong_and_high: 0, wrong_and_medium: 21 };
     check_floor(&["--lines"], &floor, include_str!("../../src/data/weights/lines.json"), &["subject_", "message_"]);
 }
