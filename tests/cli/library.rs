@@ -1,4 +1,4 @@
-//! The crate as another program sees it.
+//! Checks the crate as another program sees it.
 
 use git_szz::{Confidence, History, Request};
 use serde_json::Value;

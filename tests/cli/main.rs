@@ -11,6 +11,7 @@ mod check;
 mod classic;
 mod dataset;
 mod declarations;
+mod digest;
 mod effort;
 mod evaluation;
 mod facts;

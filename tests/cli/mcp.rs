@@ -1,4 +1,4 @@
-//! `git szz mcp`.
+//! Checks `git szz mcp` through a client of its own.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{METER, Sandbox, column, sorted};
 
+/// A running server, and the pipes over which a test talks to it.
 pub struct Client {
     server: Child,
     replies: BufReader<ChildStdout>,
@@ -34,7 +35,7 @@ impl Client {
         serde_json::from_str::<Value>(&line).unwrap()["result"].clone()
     }
 
-    /// The text of the result, and whether it is an error.
+    /// Returns the text of the result, and whether it is an error.
     pub fn call(&mut self, name: &str, arguments: Value) -> (String, bool) {
         let result = self.ask("tools/call", json!({"name": name, "arguments": arguments}));
         (result["content"][0]["text"].as_str().unwrap().to_owned(), result["isError"] == true)

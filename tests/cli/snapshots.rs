@@ -1,10 +1,10 @@
-//! Whole reports of the main modes. `UPDATE_EXPECT=1 cargo test snapshots` writes them again.
+//! Checks whole reports of the main modes. `UPDATE_EXPECT=1 cargo test snapshots` writes them again.
 
 use expect_test::expect_file;
 
 use crate::sandbox::{METER, Sandbox};
 
-/// A release with a bug, a stable branch, a reformatting, and then the fix.
+/// Returns a history that has a release with a bug, a stable branch, a reformatting, and then the fix.
 fn project() -> Sandbox {
     let repo = Sandbox::new();
     repo.commit("Add the meter", &[("src/meter.c", METER)]);
@@ -21,7 +21,9 @@ fn project() -> Sandbox {
 
 #[test]
 fn whole_reports() {
-    let (repo, digest) = (project(), regex::Regex::new("v1-[0-9a-f]{16}").unwrap());
+    let repo = project();
+    // The digest is masked here, since digest.rs pins it.
+    let digest = regex::Regex::new("v1-[0-9a-f]{16}").unwrap();
     for (name, args) in [
         ("auto", &[][..]),
         ("explain", &["--explain"]),
