@@ -13,7 +13,7 @@ use gix::objs::Kind;
 use gix::odb::pack::Bundle;
 use gix::odb::pack::data::Entry;
 use gix::odb::pack::data::entry::Header;
-use sirocco::inflate::Decoder;
+use gix::zlib::{Decompress, FlushDecompress, Status};
 
 use super::delta::apply_delta;
 use crate::base::limits;
@@ -199,7 +199,7 @@ struct Inflated {
 
 thread_local! {
     /// Making a decoder costs more than inflating most entries does, so each thread keeps one.
-    static DECODER: RefCell<Box<Decoder>> = RefCell::new(Box::new(Decoder::new(sirocco::Format::Zlib)));
+    static DECODER: RefCell<Decompress> = RefCell::new(Decompress::new());
 }
 
 /// Inflates as much of an entry as fits the buffer. Returns `None` when the stream is damaged.
@@ -207,9 +207,8 @@ fn inflate_into(buffer: &mut [u8], pack: &Bundle, entry: &Entry) -> Option<Infla
     let stream = pack.pack.entry_slice(entry.data_offset..pack.pack.pack_end() as u64)?;
     DECODER.with_borrow_mut(|decoder| {
         decoder.reset();
-        let is_all_input = true;
-        let progress = decoder.decompress(stream, buffer, is_all_input).ok()?;
-        Some(Inflated { length: progress.output.len(), is_complete: progress.done })
+        let status = decoder.decompress(stream, buffer, FlushDecompress::Finish).ok()?;
+        Some(Inflated { length: decoder.total_out() as usize, is_complete: status == Status::StreamEnd })
     })
 }
 
