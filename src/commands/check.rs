@@ -52,7 +52,7 @@ impl Reviewer<'_> {
         let analysis = self.blind.find_culprit(&fix.clone().into()).succeeded()?;
         let best = analysis.answers().next();
         let inferred = best.filter(|best| best.confidence() > Confidence::Low).map(Candidate::local_id);
-        if !has_trailer && let Some(culprit) = culprit_in_prose(self.blind.repo(), &fix, &claims).or(inferred) {
+        if !has_trailer && let Some(culprit) = culprit_in_prose(self.blind, &fix, &claims).or(inferred) {
             let text = "this looks like a fix, but no trailer names its culprit".into();
             remarks.push(TrailerRemark { flaw: TrailerFlaw::NoTrailer, text, line: None, instead: Some(culprit) });
         }
@@ -84,23 +84,40 @@ impl Reviewer<'_> {
             Target::Elsewhere => return Ok(CheckedTrailer::default()),
             Target::Malformed(cause) => {
                 let text = format!("the trailer is malformed: {cause}");
-                let meant = ancestor_meant_by(repo, fix, trailer.line);
+                let meant = ancestor_meant_by(self.blind, fix, trailer.line);
                 let remark = remark_on(trailer, TrailerFlaw::Malformed, text, meant);
                 return Ok(CheckedTrailer { ancestor: None, remark: Some(remark) });
             }
             Target::Commit(digits, quoted) => (*digits, quoted.as_deref()),
         };
         let named = repo.commit_named(digits);
-        if let Some(id) = named
-            && repo.dag().reaches(&fix.parents, id)?
+        let on_branch = match named {
+            Some(named) => Copies::on_branch(repo, &self.blind.options.roles, named, &fix.parents)?,
+            None => Copies::nearest_pick_of(repo, digits, &fix.parents)?,
+        };
+        if let Some(id) = on_branch
+            && on_branch == named
         {
             let subject = repo.commit(id)?.subject();
             let flaw = self.flaw_of_quotation(digits, quoted, &subject);
             let remark = flaw.map(|(flaw, text)| remark_on(trailer, flaw, text, Some(id)));
             return Ok(CheckedTrailer { ancestor: Some(id), remark });
         }
-        let copy = copy_on_branch(repo, fix, named, quoted)?;
-        let (flaw, cause) = why_not_an_ancestor(repo, fix, named, copy)?;
+        let copy = match quoted {
+            // The commit may have been rebased after the trailer was written, and its old self be gone.
+            Some(quoted) if named.is_none() && on_branch.is_none() => {
+                Copies::nearest_with_subject(repo, quoted, &fix.parents)?
+            }
+            _ => on_branch,
+        };
+        // A commit that the clone lacks is taken for a published one if the branch says that it picked it.
+        let is_published = named.map_or(Ok(on_branch.is_some()), |id| repo.is_published(id))?;
+        let is_backport = !Claims::parse(&fix.message).picked_from.is_empty();
+        let (flaw, cause) = if copy.is_some() && (is_published || is_backport) {
+            (TrailerFlaw::UpstreamHash, "is not on this branch, which has that commit under another hash")
+        } else {
+            why_not_an_ancestor(repo, fix, named, copy)?
+        };
         Ok(CheckedTrailer { ancestor: copy, remark: Some(remark_on(trailer, flaw, format!("{digits} {cause}"), copy)) })
     }
 
@@ -124,20 +141,20 @@ fn remark_on(trailer: &TrailerLine<'_>, flaw: TrailerFlaw, text: String, instead
 }
 
 /// Returns the first ancestor that the message blames outside a trailer.
-fn culprit_in_prose(repo: &Repo, fix: &Fix, claims: &Claims<'_>) -> Option<Id> {
-    claims.culprits.iter().filter_map(|digits| repo.commit_named(digits)).find(|&id| is_known_ancestor(repo, fix, id))
+fn culprit_in_prose(session: &Session, fix: &Fix, claims: &Claims<'_>) -> Option<Id> {
+    let mut blamed = claims.culprits.iter().filter_map(|digits| session.repo().commit_named(digits));
+    blamed.find_map(|named| ancestor_to_suggest(session, fix, named))
 }
 
-/// Returns the first commit whose hash stands anywhere in a malformed trailer, if that commit is an ancestor.
-fn ancestor_meant_by(repo: &Repo, fix: &Fix, line: &str) -> Option<Id> {
-    let words = line.split(|c: char| !c.is_ascii_alphanumeric());
-    let named = words.filter(|word| word.len() >= SHORTEST_ABBREVIATION).find_map(|word| repo.commit_named(word))?;
-    is_known_ancestor(repo, fix, named).then_some(named)
+/// Returns the ancestor that the first hash anywhere in a malformed trailer stands for.
+fn ancestor_meant_by(session: &Session, fix: &Fix, line: &str) -> Option<Id> {
+    let mut words = line.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() >= SHORTEST_ABBREVIATION);
+    ancestor_to_suggest(session, fix, words.find_map(|word| session.repo().commit_named(word))?)
 }
 
-/// Tells whether the fix descends from a commit. This serves only suggestions, so an unreadable history is a plain no.
-fn is_known_ancestor(repo: &Repo, fix: &Fix, id: Id) -> bool {
-    repo.dag().reaches(&fix.parents, id).unwrap_or(false)
+/// Returns the named commit or its copy, if the fix descends from one. An unreadable history only costs the suggestion.
+fn ancestor_to_suggest(session: &Session, fix: &Fix, named: Id) -> Option<Id> {
+    Copies::on_branch(session.repo(), &session.options.roles, named, &fix.parents).unwrap_or(None)
 }
 
 /// Tells whether a quotation says nothing that the subject does not. It may be cut short.
@@ -150,15 +167,6 @@ fn count_letters(subject: &str) -> usize {
     subject.split(" (#").next().unwrap_or(subject).chars().filter(|c| c.is_alphanumeric()).count()
 }
 
-/// Returns the ancestor that the named commit became when it was rebased or picked after the trailer was written.
-fn copy_on_branch(repo: &Repo, fix: &Fix, named: Option<Id>, quoted: Option<&str>) -> Result<Option<Id>> {
-    match (named, quoted) {
-        (Some(named), _) => Copies::nearest_with_subject(repo, &repo.commit(named)?.subject(), &fix.parents),
-        (None, Some(quoted)) => Copies::nearest_with_subject(repo, quoted, &fix.parents),
-        (None, None) => Ok(None),
-    }
-}
-
 /// Returns the flaw of a trailer whose hash is of no ancestor, and the words that follow the hash in the remark.
 fn why_not_an_ancestor(
     repo: &Repo,
@@ -166,11 +174,7 @@ fn why_not_an_ancestor(
     named: Option<Id>,
     copy: Option<Id>,
 ) -> Result<(TrailerFlaw, &'static str)> {
-    let is_backport = !Claims::parse(&fix.message).picked_from.is_empty();
-    let is_upstream_hash = is_backport || named.map_or(Ok(false), |id| repo.is_published(id))?;
-    Ok(if copy.is_some() && is_upstream_hash {
-        (TrailerFlaw::UpstreamHash, "is not on this branch, which has that commit under another hash")
-    } else if copy.is_none() && is_history_cut_short(repo, fix)? {
+    Ok(if copy.is_none() && is_history_cut_short(repo, fix)? {
         (TrailerFlaw::Unverifiable, "may lie beyond the end of this shallow clone")
     } else if named.is_some() {
         (TrailerFlaw::NoAncestor, "is not an ancestor of this commit")

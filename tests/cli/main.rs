@@ -9,6 +9,7 @@ mod budgets;
 mod bystanders;
 mod check;
 mod classic;
+mod copies;
 mod dataset;
 mod declarations;
 mod digest;

@@ -56,7 +56,7 @@ fn new_tally(command: &Command, plan: &OutputPlan, settings: &Settings, repo: Op
         Some(repo) => command.typed.revisions.starts(repo)?,
         None => Vec::new(),
     };
-    Ok(Tally::new(settings.refs(&command.method)?, plan.least_confidence, range_starts))
+    Ok(Tally::new(settings.refs(&command.method)?, settings.file_roles()?, plan.least_confidence, range_starts))
 }
 
 /// Returns what the head of an HTML page says of the run. Pages get passed on, so no folder of the user's is named.

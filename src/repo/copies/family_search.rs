@@ -10,17 +10,14 @@ use crate::data::{Commit, CopyMatch, Id};
 use crate::repo::Repo;
 use crate::repo::dag::Subgraph;
 
-/// A title that more commits share than this says nothing of any of them.
-const MOST_NAMESAKES: usize = 100;
-
 /// The part of a repository in which a family is looked for.
 #[derive(Clone, Copy)]
-pub struct SearchedHistory<'a> {
+pub struct SearchedHistory<'a, 't> {
     pub repo: &'a Repo,
     /// It answers every question about ancestry, so it must hold all the commits that matter.
     pub graph: &'a Subgraph,
     /// A commit that has only its patch in common with the change is found if one of these reaches it.
-    pub tips: &'a [Id],
+    pub tips: &'t [Id],
 }
 
 impl Copies {
@@ -30,7 +27,7 @@ impl Copies {
     /// fingerprint was taken from. An uncommitted change has none, and so has an empty family.
     pub fn family<'a>(
         &self,
-        history: SearchedHistory<'a>,
+        history: SearchedHistory<'a, '_>,
         own_ids: &[Id],
         fingerprint: &ChangeFingerprint<'_>,
     ) -> Result<CopyFamily<'a>> {
@@ -137,7 +134,7 @@ impl FamilySearch<'_, '_> {
     /// Adds the commits with the title and half the lines of the first member. That is the weakest match, so a commit
     /// doesn't count if it merely continues the change on the same branch, or if its code reads as before the change.
     fn add_namesakes(&mut self, first: &Commit) -> Result<()> {
-        let rule = CopyRule::TitleAndLines { most_namesakes: MOST_NAMESAKES };
+        let rule = CopyRule::TitleAndLines;
         for candidate in self.copies.candidates(self.repo, first, rule) {
             if self.may_join(candidate)
                 && !self.family.members()[0].is_reached_by(candidate)

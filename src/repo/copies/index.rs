@@ -2,12 +2,15 @@
 
 use rustc_hash::FxHashMap;
 
-use super::rules::{SHORTEST_HASH, is_same_hash};
+use super::rules::is_same_hash;
 use crate::base::error::Result;
 use crate::data::{Commit, Id};
 use crate::repo::Repo;
 use crate::text::lines::hash;
 use crate::text::message::{Claims, change_ids, may_name_pick_or_revert, title_key};
+
+/// A hash in a message has at least this many digits.
+const SHORTEST_HASH: usize = 7;
 
 /// An index of some commits' messages. Each list keeps the order in which its commits were added.
 #[derive(Default)]
@@ -34,7 +37,8 @@ struct DeclaredPick {
 }
 
 impl MessageIndex {
-    pub fn add(&mut self, repo: &Repo, id: Id) -> Result<()> {
+    /// Adds a commit, and returns those of which it calls itself a copy, as far as the clone has them.
+    pub fn add(&mut self, repo: &Repo, id: Id) -> Result<Vec<Id>> {
         let commit = repo.commit(id)?;
         let title = title_hash(&commit);
         self.by_title.entry(title).or_default().push(id);
@@ -42,9 +46,11 @@ impl MessageIndex {
         for change_id in change_ids(&commit.message) {
             self.by_change_id.entry(hash(change_id.as_bytes())).or_default().push(id);
         }
+        let mut sources = Vec::new();
         if may_name_pick_or_revert(&commit.message) {
             let claims = Claims::parse(&commit.message);
             for source in claims.picked_from {
+                sources.extend(repo.commit_cited(source));
                 let pick = DeclaredPick { id, source: source.to_owned() };
                 self.picks_by_source.entry(first_digits(source)).or_default().push(pick);
             }
@@ -52,7 +58,11 @@ impl MessageIndex {
                 self.reverts_by_reverted.entry(reverted).or_default().push(id);
             }
         }
-        Ok(())
+        Ok(sources)
+    }
+
+    pub fn contains(&self, commit: &Commit) -> bool {
+        self.with_same_title_and_time(commit).contains(&commit.id)
     }
 
     pub fn with_same_title(&self, commit: &Commit) -> &[Id] {

@@ -8,27 +8,17 @@ use crate::repo::Repo;
 use crate::repo::patch_lines::PatchLines;
 use crate::text::message::{Claims, change_ids, title_key};
 
-/// A hash in a message has at least this many digits.
-pub(super) const SHORTEST_HASH: usize = 7;
-
 /// One way to recognise a copy. A *title* is a subject without the labels and numbers that copies gain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CopyRule {
     /// A line such as `(cherry picked from commit …)` in one commit names the other, or both name the same commit.
     Trailer,
-    /// Such a line in the copy has a hash that starts with the original's first digits.
-    TrailerOfCopy,
     /// Both have the same `Change-Id:`.
     ChangeId,
     /// Both have the same author, author time and title, and change a file of the same name.
     Authorship,
-    /// Both have the same author, author time and subject, letter for letter.
-    ExactAuthorship,
-    /// Both have the same title and author time, and change a file of the same name. A title that more commits share
-    /// than `most_namesakes` says nothing of any of them.
-    TitleAndTime { most_namesakes: usize },
-    /// Both have the same title, and the copy changes half of the original's lines. The limit is as above.
-    TitleAndLines { most_namesakes: usize },
+    /// Both have the same title, and the copy changes half of the original's lines.
+    TitleAndLines,
 }
 
 impl CopyRule {
@@ -36,14 +26,15 @@ impl CopyRule {
     pub(super) fn holds(self, repo: &Repo, original: &Commit, candidate: &Commit) -> Result<bool> {
         Ok(match self {
             Self::Trailer => are_linked_by_trailer(original, candidate),
-            Self::TrailerOfCopy => names_as_source(candidate, original.id),
             Self::ChangeId => share_a_change_id(original, candidate),
+            // Imports from other systems give unrelated commits one date and message, so a file must be shared too.
             Self::Authorship => {
-                have_same_author(original, candidate) && have_same_title_and_time(repo, original, candidate)?
+                original.author.seconds() == candidate.author.seconds()
+                    && have_same_author(original, candidate)
+                    && have_same_title(original, candidate)
+                    && share_a_file_name(repo, candidate.id, original.id)?
             }
-            Self::ExactAuthorship => original.author == candidate.author && original.subject() == candidate.subject(),
-            Self::TitleAndTime { .. } => have_same_title_and_time(repo, original, candidate)?,
-            Self::TitleAndLines { .. } => {
+            Self::TitleAndLines => {
                 have_same_title(original, candidate)
                     && share_a_file_name(repo, candidate.id, original.id)?
                     && repeats_half_of(repo, candidate.id, original.id)?
@@ -70,11 +61,6 @@ fn are_linked_by_trailer(first: &Commit, second: &Commit) -> bool {
     own_hash_and_sources(first).iter().any(|ours| theirs.iter().any(|theirs| is_same_hash(ours, theirs)))
 }
 
-fn names_as_source(copy: &Commit, original: Id) -> bool {
-    let digits = original.to_hex_with_len(SHORTEST_HASH).to_string();
-    copy.message.contains(&digits) && named_sources(copy).iter().any(|source| source.starts_with(&digits))
-}
-
 fn share_a_change_id(first: &Commit, second: &Commit) -> bool {
     change_ids(&first.message).any(|ours| change_ids(&second.message).any(|theirs| ours == theirs))
 }
@@ -85,13 +71,6 @@ fn have_same_author(first: &Commit, second: &Commit) -> bool {
 
 fn have_same_title(first: &Commit, second: &Commit) -> bool {
     title_key(&first.subject()) == title_key(&second.subject())
-}
-
-/// Also requires a file in common, since imports from other systems give unrelated commits one date and message.
-fn have_same_title_and_time(repo: &Repo, first: &Commit, second: &Commit) -> Result<bool> {
-    Ok(first.author.seconds() == second.author.seconds()
-        && have_same_title(first, second)
-        && share_a_file_name(repo, second.id, first.id)?)
 }
 
 /// Tells whether two commits change files of the same name, in whatever folders.

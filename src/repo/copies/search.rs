@@ -5,28 +5,42 @@ use super::rules::{CopyRule, named_sources};
 use crate::base::error::Result;
 use crate::data::{Commit, Id};
 use crate::repo::Repo;
-use crate::text::message::quotes_subject;
+
+/// A title that more commits share than this says nothing of any of them.
+const MOST_NAMESAKES: usize = 100;
 
 /// Finds the copies of a commit among a given set of commits.
 ///
-/// Making one reads the message of every commit in the set, which pays for many questions. For a single question that
-/// can stop early, use the functions that take no `self`.
+/// Making one reads the message of every commit in the set, which pays for many questions. For a single question,
+/// use the functions that take no `self`.
 pub struct Copies {
     pub(super) index: MessageIndex,
+    /// The commits that are not in the set, but of which one in the set calls itself a copy, directly or not.
+    pub(super) outside_sources: Vec<Id>,
 }
 
 impl Copies {
     /// Prepares to look among these commits. Where several are copies by the same rule, they are found in this order.
+    ///
+    /// The commits that they were picked from are read too, since a copy of a copy may name only the one before it.
     pub fn among(repo: &Repo, commits: impl IntoIterator<Item = Id>) -> Result<Self> {
         let mut index = MessageIndex::default();
+        let mut sources = Vec::new();
         for id in commits {
-            index.add(repo, id)?;
+            sources.extend(index.add(repo, id)?);
         }
-        Ok(Self { index })
+        let mut outside_sources = Vec::new();
+        while let Some(source) = sources.pop() {
+            if !index.contains(&*repo.commit(source)?) {
+                outside_sources.push(source);
+                sources.extend(index.add(repo, source)?);
+            }
+        }
+        Ok(Self { index, outside_sources })
     }
 
     /// Returns the other commits that one of the rules takes for a copy of this one. Copies of those are not followed.
-    pub fn of(&self, repo: &Repo, id: Id, rules: &[CopyRule]) -> Result<Vec<Id>> {
+    pub(super) fn of(&self, repo: &Repo, id: Id, rules: &[CopyRule]) -> Result<Vec<Id>> {
         let original = repo.commit(id)?;
         let mut copies = Vec::new();
         for &rule in rules {
@@ -48,12 +62,11 @@ impl Copies {
                 candidates.extend(self.sources_and_their_picks(repo, &named_sources(original)));
                 candidates
             }
-            CopyRule::TrailerOfCopy => self.picks_of(original.id),
             CopyRule::ChangeId => self.index.with_same_change_id(original),
-            CopyRule::Authorship | CopyRule::ExactAuthorship => self.index.with_same_title_and_time(original).to_vec(),
-            CopyRule::TitleAndTime { most_namesakes } | CopyRule::TitleAndLines { most_namesakes } => {
+            CopyRule::Authorship => self.index.with_same_title_and_time(original).to_vec(),
+            CopyRule::TitleAndLines => {
                 let namesakes = self.index.with_same_title(original);
-                if namesakes.len() <= most_namesakes { namesakes.to_vec() } else { Vec::new() }
+                if namesakes.len() <= MOST_NAMESAKES { namesakes.to_vec() } else { Vec::new() }
             }
         }
     }
@@ -82,21 +95,6 @@ impl Copies {
             }
         }
         Ok(false)
-    }
-
-    /// Returns the nearest ancestor of the tips that one of the rules takes for a copy of `original`.
-    pub fn nearest(repo: &Repo, original: Id, tips: &[Id], rules: &[CopyRule]) -> Result<Option<Id>> {
-        let original = repo.commit(original)?;
-        repo.find_recent_ancestor(tips, |candidate| Self::is_copy(repo, &original, candidate, rules))
-    }
-
-    /// Returns the nearest ancestor of the tips whose subject holds this one, and that is no revert. That is all there
-    /// is to go by when the original is known only from a quotation.
-    pub fn nearest_with_subject(repo: &Repo, subject: &str, tips: &[Id]) -> Result<Option<Id>> {
-        repo.find_recent_ancestor(tips, |candidate| {
-            let own = candidate.subject();
-            Ok(own.contains(subject) && quotes_subject(subject, &own) && !own.starts_with("Revert \""))
-        })
     }
 
     /// Returns the oldest commit of which this one says that it is a copy, directly or through others, and which some

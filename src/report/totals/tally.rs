@@ -7,7 +7,7 @@ use super::lifetimes::{BugLifetime, lifetime_chart};
 use super::ranking::BugRanking;
 use super::trend::{BugTrend, TrendPeriod};
 use crate::base::error::Result;
-use crate::data::{AnalysisRecord, Confidence, Id, RecordedCandidate, RecordedStatus, RefFilter};
+use crate::data::{AnalysisRecord, Confidence, FileRoles, Id, RecordedCandidate, RecordedStatus, RefFilter};
 use crate::render::counted;
 use crate::repo::Repo;
 use crate::stages::releases::{Shipped, Shipping};
@@ -36,6 +36,7 @@ struct RepoReleases {
 #[deprecated(note = "rename: BugTotals")]
 pub struct Tally {
     refs: RefFilter,
+    roles: FileRoles,
     least_confidence: Confidence,
     /// The commits after which the range begins.
     range_starts: Vec<Id>,
@@ -60,9 +61,10 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn new(refs: RefFilter, least_confidence: Confidence, range_starts: Vec<Id>) -> Self {
+    pub fn new(refs: RefFilter, roles: FileRoles, least_confidence: Confidence, range_starts: Vec<Id>) -> Self {
         Self {
             refs,
+            roles,
             least_confidence,
             range_starts,
             current_releases: None,
@@ -124,7 +126,7 @@ impl Tally {
             Some(releases) if releases.repo_name == record.repo => releases,
             _ => RepoReleases {
                 repo_name: record.repo.clone(),
-                shipping: Shipping::new(repo, &self.refs, &self.range_starts)?,
+                shipping: Shipping::new(repo, &self.refs, self.roles.clone(), &self.range_starts)?,
             },
         };
         Ok(&self.current_releases.insert(releases).shipping)

@@ -5,7 +5,7 @@ use super::ignore_revs::{self, UnknownHashes};
 use super::loaded::Settings;
 use super::{scope, weights};
 use crate::base::error::{Error, Result};
-use crate::data::{Goal, Method, Options, RefFilter};
+use crate::data::{FileRoles, Goal, Method, Options, RefFilter};
 use crate::repo::Repo;
 
 impl Settings {
@@ -23,7 +23,7 @@ impl Settings {
             assumed: choices.assume.iter().map(|name| repo.resolve(name)).collect::<Result<_>>()?,
             refs: self.refs(choices)?,
             ignore_revs: ignore_revs::load(repo, &choices.ignores, &self.method, unknown_hashes, &mut warnings)?,
-            roles: scope::file_roles(&self.config)?,
+            roles: self.file_roles()?,
             pathspec: repo.pathspec(&choices.paths)?.with_extensions(&choices.extensions),
             horizon: self.method.horizon,
             graph_depth: self.method.graph_depth,
@@ -54,6 +54,11 @@ impl Settings {
     pub fn as_usual(&self, repo: &Repo, options: &Options) -> Result<Options> {
         let weights = weights::load(repo, &self.config, None, Goal::Regression)?;
         Ok(Options { method: Method::Fitted(Goal::Regression), weights, weighs_lines: false, ..options.clone() })
+    }
+
+    /// Returns what tells source files from tests, documentation and the like.
+    pub fn file_roles(&self) -> Result<FileRoles> {
+        scope::file_roles(&self.config)
     }
 
     /// Returns the filter for the tags and branches that count. Each flag replaces its setting.

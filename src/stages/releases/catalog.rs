@@ -43,7 +43,7 @@ impl Catalog {
         &self.references[self.tag_count..]
     }
 
-    pub fn history<'a>(&'a self, repo: &'a Repo) -> SearchedHistory<'a> {
+    pub fn history<'a>(&'a self, repo: &'a Repo) -> SearchedHistory<'a, 'a> {
         SearchedHistory { repo, graph: &self.graph, tips: &self.tips }
     }
 }

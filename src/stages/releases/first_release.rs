@@ -1,22 +1,12 @@
-//! Finds the release in which users first met a bug. This serves totals over thousands of fixes, so it goes by history
-//! and reads no release's code.
+//! Finds the release in which users first met a bug. This serves totals over thousands of fixes, so it goes by the
+//! copies that each release reaches, and does not check them against its code.
 
 use rustc_hash::FxHashMap;
 
 use super::catalog::Catalog;
 use crate::base::error::Result;
-use crate::data::{Id, RefFilter};
-use crate::repo::{CommitSet, CopyRule, Repo};
-
-/// A title that more commits share than this says nothing of any of them.
-const MOST_NAMESAKES: usize = 20;
-/// These rules need no walk through a file's history, which would be too slow for thousands of fixes.
-const COPY_RULES: [CopyRule; 4] = [
-    CopyRule::Trailer,
-    CopyRule::ChangeId,
-    CopyRule::TitleAndTime { most_namesakes: MOST_NAMESAKES },
-    CopyRule::TitleAndLines { most_namesakes: MOST_NAMESAKES },
-];
+use crate::data::{FileRoles, Id, RefFilter};
+use crate::repo::{ChangeFingerprint, CopyFamily, Repo, SearchedHistory};
 
 /// The release in which a bug first reached users.
 #[deprecated(note = "rename: FirstRelease")]
@@ -34,17 +24,18 @@ pub struct Shipping {
     catalog: Catalog,
     /// The commits after which the range of fixes starts.
     range_starts: Vec<Id>,
+    roles: FileRoles,
 }
 
 impl Shipping {
-    pub fn new(repo: &Repo, filter: &RefFilter, range_starts: &[Id]) -> Result<Self> {
+    pub fn new(repo: &Repo, filter: &RefFilter, roles: FileRoles, range_starts: &[Id]) -> Result<Self> {
         let mut tags = repo.tags(filter)?;
         let tagged_commits: Vec<Id> = tags.iter().map(|tag| tag.commit).collect();
         // Tags are ordered by ancestry and then by date. Those of one commit stay in version order.
         let newest_first = repo.dag().range(&tagged_commits, &[])?;
         let positions: FxHashMap<Id, usize> = newest_first.into_iter().rev().zip(0..).collect();
         tags.sort_by_key(|tag| positions[&tag.commit]);
-        Ok(Self { catalog: Catalog::of(repo, tags, range_starts)?, range_starts: range_starts.to_vec() })
+        Ok(Self { catalog: Catalog::of(repo, tags, range_starts)?, range_starts: range_starts.to_vec(), roles })
     }
 
     /// Tells whether a copy of the fix, made on another branch, came before the range.
@@ -54,7 +45,7 @@ impl Shipping {
             return Ok(false);
         }
         let graph = &self.catalog.graph;
-        for copy in self.catalog.copies.of(repo, fix, &COPY_RULES)? {
+        for copy in self.family_of(repo, fix, &self.range_starts)?.copies() {
             let descendants = graph.descendants(copy);
             let is_before_range = self.range_starts.iter().any(|&start| descendants.contains(start));
             // A copy in the fix's own past must have been undone, or the fix would have had nothing to do.
@@ -70,23 +61,28 @@ impl Shipping {
         if self.catalog.references.is_empty() || repo.is_shallow_boundary(culprit) {
             return Ok(None);
         }
-        let with_bug = self.descendants_of_copies(repo, culprit)?;
-        let with_fix = match fix {
-            Some(fix) => self.descendants_of_copies(repo, fix)?,
-            None => Vec::new(),
-        };
+        let tips = &self.catalog.tips;
+        let culprit = self.family_of(repo, culprit, tips)?;
+        let fix = fix.map(|fix| self.family_of(repo, fix, tips)).transpose()?;
+        let lacks_fix = |tag: Id| fix.as_ref().is_none_or(|fix| fix.any_copy_in(tag).is_none());
         let mut tags = self.catalog.references.iter();
-        let first = tags.find(|tag| any_contains(&with_bug, tag.commit) && !any_contains(&with_fix, tag.commit));
+        let first = tags.find(|tag| culprit.any_copy_in(tag.commit).is_some() && lacks_fix(tag.commit));
         Ok(Some(first.map_or(Shipped::Never, |tag| Shipped::In(tag.name.clone()))))
     }
 
-    /// Returns the descendants of a commit and those of each of its copies.
-    fn descendants_of_copies(&self, repo: &Repo, id: Id) -> Result<Vec<CommitSet<'_>>> {
-        let copies = self.catalog.copies.of(repo, id, &COPY_RULES)?;
-        Ok(copies.into_iter().chain([id]).map(|copy| self.catalog.graph.descendants(copy)).collect())
+    /// Returns a commit's family, as far as it can matter to these tips. A copy tells nothing new of a tip that comes
+    /// before or after the commit itself, so code is read only when some tip lies on another branch.
+    fn family_of<'a>(&'a self, repo: &'a Repo, id: Id, tips: &[Id]) -> Result<CopyFamily<'a>> {
+        let graph = &self.catalog.graph;
+        let ancestors = graph.ancestors(repo, &[id])?;
+        let descendants = graph.descendants(id);
+        let side_tips: Vec<Id> =
+            tips.iter().copied().filter(|&tip| !ancestors.contains(tip) && !descendants.contains(tip)).collect();
+        let fingerprint = if side_tips.is_empty() {
+            ChangeFingerprint::empty(repo, repo.parents(id)?.first().copied())
+        } else {
+            ChangeFingerprint::of_commit(repo, &self.roles, id)?
+        };
+        self.catalog.copies.family(SearchedHistory { repo, graph, tips: &side_tips }, &[id], &fingerprint)
     }
-}
-
-fn any_contains(sets: &[CommitSet<'_>], commit: Id) -> bool {
-    sets.iter().any(|set| set.contains(commit))
 }

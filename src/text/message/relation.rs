@@ -1,5 +1,6 @@
 //! Decides from the text around one hash what the message says about that commit.
 
+use super::lazy_regex::pattern;
 use super::phrases::{PrecedingWords, following_text_blames, name_ends_its_phrase, revert_is_incidental};
 
 /// Only so many bytes of a line are read before a hash, which is enough for a trailer's key and a link.
@@ -23,12 +24,9 @@ pub(super) enum HashRelation {
 /// Tells cheaply whether a message could name a commit that it copies or reverts, so that a walk over a whole history
 /// need parse only the few messages that pass.
 ///
-/// Each fragment belongs to a phrase that the parser knows: "cherry picked", "upstream", "backport", "Rebased-From" and
-/// "revert". Most lack their first letter, so that one plain search finds the word with or without a capital. A
-/// spelling in other cases, such as "REVERT", is missed.
+/// Each word belongs to a phrase that the parser knows, and like the parser this ignores case.
 pub fn may_name_pick_or_revert(message: &str) -> bool {
-    const FRAGMENTS: [&str; 5] = ["ick", "pstream", "ackport", "Rebased", "evert"];
-    FRAGMENTS.iter().any(|fragment| message.contains(fragment))
+    pattern!(r"(?i-u)pick|upstream|backport|rebased|revert").is_match(message)
 }
 
 /// Returns what the message says about a hash, given all the text before it and after it.

@@ -1,7 +1,7 @@
 //! Holds what the fix's message says of its cause against the history.
 
 use super::declarations::{Declaration, Declarations, Form};
-use super::own_history::in_own_history;
+use super::own_history::{blamed_in_own_history, in_own_history};
 use super::requests::commits_of_request;
 use crate::base::error::Result;
 use crate::data::Id;
@@ -84,9 +84,9 @@ fn declared_by_hash(
     quotation: Option<Quotation>,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Declaration>> {
-    let hashed = in_own_history(fix, digits)?;
+    let hashed = blamed_in_own_history(fix, digits)?;
     if let Some(quotation) = quotation
-        && !quotes_hashed_commit(fix, &quotation, digits, hashed)?
+        && quotes_another_commit(fix, &quotation, digits, hashed)?
     {
         let mut commits = ancestors_with_subject(fix, &quotation.text)?;
         if let Some(&nearest) = commits.first() {
@@ -105,16 +105,18 @@ fn declared_by_hash(
     Ok(hashed.map(|id| Declaration { commits: vec![id], form: Form::Hash }))
 }
 
-/// Tells whether the quotation is the subject of the ancestor that the hash stands for. The subject of the named commit
-/// counts too, since a cherry-pick may have been given a new one.
-fn quotes_hashed_commit(fix: &Case<'_>, quotation: &Quotation, digits: &str, hashed: Option<Id>) -> Result<bool> {
-    let Some(ancestor) = hashed else { return Ok(false) };
-    for id in std::iter::once(ancestor).chain(fix.repo.commit_named(digits)) {
+/// Tells whether the quotation may lead to another commit than the hash does. It doesn't if it is the subject of the
+/// named commit: an ancestor with that subject which is no copy only looks like it. Nor does it if it is the subject of
+/// `hashed`, the copy on this branch, which may have been given a new one.
+fn quotes_another_commit(fix: &Case<'_>, quotation: &Quotation, digits: &str, hashed: Option<Id>) -> Result<bool> {
+    // The subject of a commit that the clone lacks is unknown, so a pick that names its hash is believed.
+    let Some(named) = fix.repo.commit_named(digits) else { return Ok(hashed.is_none()) };
+    for id in std::iter::once(named).chain(hashed) {
         if quotes_subject(&quotation.text, &fix.repo.commit(id)?.subject()) {
-            return Ok(true);
+            return Ok(false);
         }
     }
-    Ok(false)
+    Ok(true)
 }
 
 fn warn_of_other_subject(digits: &str, hashed: Option<Id>, with_subject: Id) -> String {

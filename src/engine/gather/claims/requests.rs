@@ -71,7 +71,7 @@ fn landing_of(commit: &Commit, number: u32) -> Option<Landing> {
 
 fn is_rebased_from(repo: &Repo, commit: &Commit, originals: &[Arc<Commit>]) -> Result<bool> {
     for original in originals {
-        if Copies::is_copy(repo, original, commit, &[CopyRule::ExactAuthorship])? {
+        if Copies::is_copy(repo, original, commit, &[CopyRule::Authorship])? {
             return Ok(true);
         }
     }

@@ -1,6 +1,6 @@
 //! Finds the commits that the fix undoes, whether or not its message says so.
 
-use super::own_history::in_own_history;
+use super::own_history::blamed_in_own_history;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::data::{Basis, Candidate, Change, Evidence, EvidenceKind, FoundBy, Goal, Id, Trail};
@@ -62,7 +62,7 @@ pub fn claimed_reverts(fix: &Case<'_>) -> Result<CheckedReverts> {
 fn claimed_ancestors(fix: &Case<'_>, claims: &Claims<'_>, warnings: &mut Vec<String>) -> Result<Vec<Id>> {
     let mut claimed = Vec::new();
     for digits in &claims.reverts {
-        match in_own_history(fix, digits)? {
+        match blamed_in_own_history(fix, digits)? {
             Some(id) => claimed.push(id),
             None => {
                 warnings.push(format!("the message says that it reverts {digits}, which is not in the fix's history"));

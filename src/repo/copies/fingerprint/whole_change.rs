@@ -68,6 +68,11 @@ impl<'a> ChangeFingerprint<'a> {
         Ok(Self { repo, base, files })
     }
 
+    /// Returns the fingerprint of all that a commit changes.
+    pub fn of_commit(repo: &'a Repo, roles: &FileRoles, commit: Id) -> Result<Self> {
+        Self::new(repo, roles, repo.parents(commit)?.first().copied(), &repo.patch(commit)?.changes)
+    }
+
     /// Returns a fingerprint with no hunks, which no commit's code matches either way.
     pub fn empty(repo: &'a Repo, base: Option<Id>) -> Self {
         Self { repo, base, files: Vec::new() }
