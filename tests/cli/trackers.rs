@@ -101,3 +101,21 @@ fn a_label_that_denies_a_bug_outweighs_the_rest() {
     }
     assert!(!is_dated(&repo, "AB-7", "Issue key,Issue Type,Created,Resolution\nAB-7,Bug,DATE,Not A Bug\n"));
 }
+
+#[test]
+fn a_plan_and_a_search_for_later_fixes_can_do_without_the_dates() {
+    let repo = Sandbox::new();
+    let [_, culprit, _] = repo.simple_bug();
+    // The report is older than the culprit, so its date rules the culprit out.
+    let export = repo.outside("export", "number,created\n12,2020-01-02\n");
+    for action in ["--backport", "--fixes-of"] {
+        let names_culprit = |more: &[&str]| {
+            let run = repo.szz(&[&[action, &culprit, "--format=json", "--issues", &export], more].concat());
+            run.records()
+                .iter()
+                .any(|record| record["verdict"] == json!([culprit]) && record["fix"]["reported"].is_null())
+        };
+        assert!(!names_culprit(&[]), "{action}");
+        assert!(names_culprit(&["--no-date-filter"]), "{action}");
+    }
+}

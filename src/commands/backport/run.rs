@@ -13,11 +13,10 @@ use crate::data::{Analysis, BackportPlan, Status};
 use crate::render::counted;
 use crate::repo::Repo;
 use crate::report::{Format, PlanWriter, Record, RecordBuilder, Report, Todo};
-use crate::session::DateFilter;
 
 /// Prints which of the input's fixes the branch needs.
 pub fn run_backport(command: &Command, branch: &str, todo: Option<Todo>, console: &mut Console) -> Result<Completion> {
-    let mut batch = prepare_batch(command, console)?;
+    let mut batch = Batch::prepare(command, console)?;
     batch.open_output(console)?;
     let scope = match command.input {
         Input::LeftToAction => Scope::SinceFork,
@@ -68,7 +67,7 @@ fn range_hint(repo: &Repo, input: &Input, plan: &BackportPlan) -> Option<String>
 
 /// Prints a record for each later fix of the commit that `revision` names.
 pub fn run_fixes_of(command: &Command, revision: &str, console: &mut Console) -> Result<Completion> {
-    let mut batch = prepare_batch(command, console)?;
+    let mut batch = Batch::prepare(command, console)?;
     let mut report = batch.open_output(console)?.report;
     let repo = batch.session()?.repo();
     let target = repo.resolve(revision)?;
@@ -113,13 +112,6 @@ fn write_records(
     console.write(&text)?;
     console.warnings(report.warnings());
     Ok(())
-}
-
-fn prepare_batch<'a>(command: &'a Command, console: &mut Console) -> Result<Batch<'a>> {
-    let mut batch = Batch::prepare(command, console)?;
-    // These two actions apply the dates of `--issues` even under `--no-date-filter`.
-    batch.runner.reports.date_filter = DateFilter::On;
-    Ok(batch)
 }
 
 fn new_finder<'a>(batch: &'a Batch<'_>) -> Result<Examiner<'a>> {
