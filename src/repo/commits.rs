@@ -117,7 +117,7 @@ impl Repo {
     }
 
     /// Joins the three mailmaps that git reads. As in git, one that cannot be read maps nobody.
-    fn read_mailmap(&self) -> gix::mailmap::Snapshot {
+    pub(super) fn read_mailmap(&self) -> gix::mailmap::Snapshot {
         let setting = |key: &str| self.config.string(key).ok().flatten();
         let sources = [
             self.project_file(".mailmap").ok().flatten(),

@@ -52,11 +52,26 @@ impl Repo {
         })
     }
 
+    /// Returns the same repository, opened anew and with nothing cached.
+    pub fn reopened(&self) -> Result<Self> {
+        Self::open_with(self.git.clone())
+    }
+
+    /// Returns a hash that changes whenever a ref is made, moved or deleted, or a pack of objects comes or goes. What is
+    /// cached about refs and about absent objects holds only while it stays the same. It costs a listing of all refs,
+    /// so only a long-lived process asks for it.
+    pub fn hash_of_refs_and_packs(&self) -> Result<Id> {
+        let mut listing = self.git.run(["for-each-ref", "--format=%(objectname) %(refname) %(symref) %(HEAD)"])?;
+        listing.extend(self.head()?.iter().flat_map(|head| head.as_bytes()));
+        listing.extend(self.objects.pack_file_names().iter().flat_map(|name| name.as_encoded_bytes()));
+        self.hash_of(&listing)
+    }
+
     /// Returns the repository opened anew when this one is stale, and `None` otherwise. A long-lived process can
-    /// outlive a `git fetch --unshallow`, a new graft or replacement, a change of configuration or a move of HEAD.
-    /// Objects are always read as they are now.
+    /// outlive a `git fetch --unshallow`, a new graft or replacement, or a change of configuration, of the mailmap or
+    /// of HEAD. Refs and packs are watched apart from these, through [`Self::hash_of_refs_and_packs`].
     pub fn reopened_if_changed(&self) -> Result<Option<Self>> {
-        let reopened = Self::open_with(self.git.clone())?;
+        let reopened = self.reopened()?;
         let has_same_setup = reopened.config == self.config
             && reopened.graph.has_same_overrides(&self.graph)
             && reopened.objects.has_same_replacements(&self.objects);
@@ -66,7 +81,8 @@ impl Repo {
             Some(Ok(earlier_head)) => *earlier_head == head,
             Some(Err(_)) => false,
         };
-        Ok(if has_same_setup && has_same_project_files { None } else { Some(reopened) })
+        let has_same_mailmap = self.mailmap.get().is_none_or(|earlier| *earlier == reopened.read_mailmap());
+        Ok(if has_same_setup && has_same_project_files && has_same_mailmap { None } else { Some(reopened) })
     }
 }
 

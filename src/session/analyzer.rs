@@ -74,6 +74,15 @@ impl Session {
         self
     }
 
+    /// Tells whether another session with the same choices found the history, the settings and the files that they name
+    /// as this one did, so that an analysis made in this one still holds.
+    pub fn has_same_setup(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.history, &other.history)
+            && self.settings.config == other.settings.config
+            && self.options.ignore_revs == other.options.ignore_revs
+            && self.options.weights.fingerprint() == other.options.weights.fingerprint()
+    }
+
     pub fn repo(&self) -> &Repo {
         &self.history.repo
     }

@@ -24,7 +24,7 @@ impl History {
     /// Opens the repository whose work tree or git directory is `folder`.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let repo = Repo::open(folder.as_ref()).map_err(Error)?;
-        Ok(Self { live: LiveHistory::new(repo) })
+        Ok(Self { live: LiveHistory::new(repo).map_err(Error)? })
     }
 
     /// Answers as `git szz` would in this repository: with its git config, `.git-szz.toml` and ignored commits.

@@ -3,7 +3,7 @@
 use git_szz::{Confidence, History, Request};
 use serde_json::Value;
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{METER, Sandbox};
 
 #[test]
 fn the_library_answers_as_the_command_does() {
@@ -31,4 +31,30 @@ fn an_open_history_sees_later_commits_and_settings() {
     repo.edit("Mend again", "src/meter.c", "index != count", "index + 1 <= count");
     repo.git(&["config", "szz.algorithm", "b"]);
     assert_eq!((answer().id, answer().probability), (fix, None));
+}
+
+/// Returns a history whose culprit was picked from the branch `draft`, with the original and the copy. The original is
+/// the answer for as long as a ref keeps it.
+pub fn picked_bug() -> (Sandbox, [String; 2]) {
+    let repo = Sandbox::new();
+    repo.commit("Add the meter", &[("a.c", METER)]);
+    repo.git(&["checkout", "-qb", "draft"]);
+    let original = repo.edit("Count from one", "a.c", "index < count", "index <= count");
+    repo.git(&["checkout", "-q", "main"]);
+    repo.commit("Add notes", &[("NOTES", "A meter\n")]);
+    let copy = repo.step(&["cherry-pick", "-x", &original]);
+    repo.edit("Mend", "a.c", "<=", "!=");
+    (repo, [original, copy])
+}
+
+#[test]
+fn an_open_history_sees_refs_come_and_go() {
+    let (repo, [original, copy]) = picked_bug();
+    let history = History::open(&repo.dir).unwrap();
+    let answer = || history.analyze(&Request::new("HEAD")).unwrap().candidates()[0].id.clone();
+    assert_eq!(answer(), original);
+    repo.git(&["branch", "-qD", "draft"]);
+    assert_eq!(answer(), copy);
+    repo.git(&["tag", "v1", &original]);
+    assert_eq!(answer(), original);
 }

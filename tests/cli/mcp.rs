@@ -5,6 +5,7 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use serde_json::{Value, json};
 
+use crate::library::picked_bug;
 use crate::sandbox::{METER, Sandbox, column, sorted};
 
 /// A running server, and the pipes over which a test talks to it.
@@ -196,4 +197,55 @@ fn the_backport_plan_is_the_commands_own() {
         assert!(text.contains("Mend the average") && !text.contains("Stop before the end"), "{text}");
     }
     assert!(client.call("backport_plan", json!({"branch": "nowhere"})).1);
+}
+
+fn analyzed(client: &mut Client) -> Value {
+    let (text, _) = client.call("analyze", json!({}));
+    serde_json::from_str(text.lines().find(|line| line.starts_with('{')).unwrap()).unwrap()
+}
+
+#[test]
+fn a_running_server_sees_a_branch_go() {
+    let (repo, [original, copy]) = picked_bug();
+    let mut client = Client::start(&repo);
+    assert_eq!(analyzed(&mut client)["verdict"], json!([original]));
+    let (before, _) = client.call("list_candidates", json!({}));
+    repo.git(&["branch", "-qD", "draft"]);
+    assert_eq!(analyzed(&mut client)["verdict"], json!([copy]));
+    let (after, _) = client.call("list_candidates", json!({}));
+    assert_ne!(after, before);
+    assert_eq!(after, Client::start(&repo).call("list_candidates", json!({})).0);
+}
+
+#[test]
+fn a_running_server_sees_the_ref_of_a_pull_request_come() {
+    let repo = Sandbox::new();
+    repo.commit("Add the meter", &[("a.c", METER)]);
+    repo.git(&["checkout", "-qb", "topic"]);
+    let inner = repo.edit("Count from one", "a.c", "index < count", "index <= count");
+    let head = repo.commit("Add notes", &[("NOTES", "A meter\n")]);
+    repo.git(&["checkout", "-q", "main"]);
+    repo.git(&["merge", "-q", "--squash", "topic"]);
+    repo.commit("Improve the meter (#12)", &[]);
+    repo.edit("Mend", "a.c", "<=", "!=");
+    let mut client = Client::start(&repo);
+    let mut inner_commit = || analyzed(&mut client)["candidates"][0]["arrival"]["inner_commit"]["id"].clone();
+    // After a few questions, the refs of all requests are listed once and kept.
+    for _ in 0..8 {
+        assert_eq!(inner_commit(), Value::Null);
+    }
+    repo.git(&["update-ref", "refs/pull/12/head", &head]);
+    assert_eq!(inner_commit(), inner);
+}
+
+#[test]
+fn the_tools_of_a_running_server_see_a_new_list_of_commits_to_ignore() {
+    let repo = Sandbox::new();
+    let [_, culprit, _] = repo.simple_bug();
+    let mut client = Client::start(&repo);
+    let (before, _) = client.call("list_candidates", json!({}));
+    repo.write(".git-blame-ignore-revs", format!("{culprit}\n"));
+    let (after, _) = client.call("list_candidates", json!({}));
+    assert_ne!(after, before);
+    assert_eq!(after, Client::start(&repo).call("list_candidates", json!({})).0);
 }

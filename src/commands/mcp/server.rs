@@ -4,7 +4,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::base::error::Result;
 use crate::data::{Algorithm, Fix, Goal, Subject};
-use crate::engine::gather::History;
 use crate::repo::Repo;
 use crate::session::settings::Choices;
 use crate::session::{LiveHistory, Session, StagePlan, UncommittedChange};
@@ -26,15 +25,16 @@ pub struct McpServer {
 
 /// The history tools for one fix, with what they were made from.
 struct CachedToolbox {
-    history: Arc<History>,
+    session: Session,
     goal: Goal,
     toolbox: Arc<Toolbox>,
 }
 
 impl CachedToolbox {
-    fn serves(&self, fix: &Fix, goal: Goal) -> bool {
+    fn serves(&self, session: &Session, fix: &Fix, goal: Goal) -> bool {
         let cached = &self.toolbox.fix;
-        self.goal == goal
+        self.session.has_same_setup(session)
+            && self.goal == goal
             && cached.id == fix.id
             && cached.parents == fix.parents
             && cached.uncommitted == fix.uncommitted
@@ -43,7 +43,7 @@ impl CachedToolbox {
 
 impl McpServer {
     pub fn start(declared: Option<bool>) -> Result<Self> {
-        let server = Self { history: LiveHistory::new(Repo::discover()?), declared, last_toolbox: Mutex::default() };
+        let server = Self { history: LiveHistory::new(Repo::discover()?)?, declared, last_toolbox: Mutex::default() };
         // Bad settings stop the server now, where the user sees why.
         server.session(Choices::default())?;
         Ok(server)
@@ -52,7 +52,7 @@ impl McpServer {
     /// Starts the session for one call. The client is itself the language model, so the method is always `auto`.
     pub fn session(&self, choices: Choices) -> Result<Session> {
         let history = self.history.current()?;
-        self.lock_toolbox().take_if(|cached| !Arc::ptr_eq(&cached.history, &history));
+        self.lock_toolbox().take_if(|cached| !Arc::ptr_eq(&cached.session.history, &history));
         let choices =
             Choices { algorithm: Some(Algorithm::Auto), escalate: Some(false), declared: self.declared, ..choices };
         Session::new(history, &choices)
@@ -64,14 +64,15 @@ impl McpServer {
         let fix = requested_fix(&session, arguments)?;
         let mut last_toolbox = self.lock_toolbox();
         if let Some(cached) = last_toolbox.as_ref()
-            && cached.serves(&fix, goal)
+            && cached.serves(&session, &fix, goal)
         {
             return Ok(cached.toolbox.clone());
         }
         let plan = StagePlan { spare_thread: true, ..StagePlan::default() };
         let analysis = session.examine(Subject::Fix(fix).into(), &plan).succeeded()?;
-        let toolbox = Arc::new(Toolbox::new(session.history.clone(), session.options, analysis, ANSWER_CHARACTERS)?);
-        *last_toolbox = Some(CachedToolbox { history: session.history, goal, toolbox: toolbox.clone() });
+        let toolbox =
+            Arc::new(Toolbox::new(session.history.clone(), session.options.clone(), analysis, ANSWER_CHARACTERS)?);
+        *last_toolbox = Some(CachedToolbox { session, goal, toolbox: toolbox.clone() });
         Ok(toolbox)
     }
 

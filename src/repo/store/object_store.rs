@@ -1,6 +1,7 @@
 //! The objects of a repository, wherever they are stored.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
@@ -69,6 +70,14 @@ impl ObjectStore {
 
     pub fn has_same_replacements(&self, other: &Self) -> bool {
         self.database.replacements().eq(other.database.replacements())
+    }
+
+    /// Returns the names of the files in the folder of packs as it is now, in order.
+    pub fn pack_file_names(&self) -> Vec<OsString> {
+        let files = std::fs::read_dir(self.database.path().join("pack")).into_iter().flatten().flatten();
+        let mut names: Vec<OsString> = files.map(|file| file.file_name()).collect();
+        names.sort();
+        names
     }
 
     fn handle(&self) -> &HandleArc {
