@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::analyzer::Session;
 use super::live_history::LiveHistory;
 use super::settings::Choices;
-use super::stage_plan::StagePlan;
+use super::stage_plan::{PullRequestStage, StagePlan};
 use crate::base::error;
 use crate::base::threads;
 use crate::data::{self, Algorithm, Confidence, Subject};
@@ -36,7 +36,8 @@ impl History {
     fn answer(&self, request: &Request) -> error::Result<Analysis> {
         let session = Session::new(self.live.current()?, &request.resolved_choices()?)?;
         let subject = Subject::Fix(session.committed_fix(&request.fix)?);
-        let analysis = session.examine(subject.into(), &StagePlan::default()).succeeded()?;
+        let plan = StagePlan { pull_request: PullRequestStage::Find, ..StagePlan::default() };
+        let analysis = session.examine(subject.into(), &plan).succeeded()?;
         Ok(Analysis::new(&session, &analysis))
     }
 }

@@ -58,3 +58,15 @@ fn an_open_history_sees_refs_come_and_go() {
     repo.git(&["tag", "v1", &original]);
     assert_eq!(answer(), original);
 }
+
+#[test]
+fn the_record_is_the_commands_own_with_its_pull_request() {
+    let repo = Sandbox::new();
+    repo.commit("Add the meter", &[("a.c", METER)]);
+    repo.edit("Count from one (#12)", "a.c", "index < count", "index <= count");
+    repo.edit("Mend", "a.c", "<=", "!=");
+    let analysis = History::open(&repo.dir).unwrap().analyze(&Request::new("HEAD")).unwrap();
+    let record: Value = serde_json::from_str(analysis.json()).unwrap();
+    assert_eq!(record["candidates"][0]["arrival"]["pull_request"]["number"], 12);
+    assert_eq!(record["candidates"], repo.json(&[])["candidates"]);
+}
