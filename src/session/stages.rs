@@ -168,13 +168,10 @@ impl Session {
         }
         let advise = stage == PullRequestStage::FindAndAdvise;
         // This is an extra, so a history that cannot be read this far costs a warning and not the answer.
-        match catch_panic(|| pull_request::add(&self.history, &self.options, analysis.clone(), advise)) {
-            Ok(with_pull_requests) => with_pull_requests,
-            Err(error) => {
-                analysis.warnings.push(format!("cannot tell where the culprit came from: {error}"));
-                analysis
-            }
+        if let Err(error) = catch_panic(|| pull_request::add(&self.history, &self.options, &mut analysis, advise)) {
+            analysis.warnings.push(format!("cannot tell where the culprit came from: {error}"));
         }
+        analysis
     }
 
     fn add_releases(&self, mut analysis: Analysis, plan: &StagePlan<'_>) -> Result<Analysis> {

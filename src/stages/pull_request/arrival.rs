@@ -18,19 +18,24 @@ const NEWEST_COMMITS_COMPARED: usize = 10;
 
 /// Adds the arrival of each commit of the verdict. Other candidates get none, since finding a merge costs a walk.
 /// With `advise`, a hint tells the user how to fetch the ref of a squashed request that the clone lacks.
-pub fn add(history: &History, options: &Options, mut analysis: Analysis, advise: bool) -> Result<Analysis> {
-    let Some(buggy_commit) = analysis.subject.buggy_commit() else { return Ok(analysis) };
-    let is_answer = |rank: &usize| analysis.verdict.contains(&analysis.candidates[*rank].commit.id);
-    let answer_ranks: Vec<usize> = (0..analysis.candidates.len()).filter(is_answer).take(MOST_ANSWERS).collect();
-    for rank in answer_ranks {
-        let culprit = &analysis.candidates[rank];
-        let (arrival, unfetched) = find_arrival(history, options, &analysis, culprit, buggy_commit)?;
+/// After an error, the analysis is as it was.
+pub fn add(history: &History, options: &Options, analysis: &mut Analysis, advise: bool) -> Result<()> {
+    let Some(buggy_commit) = analysis.subject.buggy_commit() else { return Ok(()) };
+    let mut arrivals = Vec::new();
+    let mut hints = Vec::new();
+    let is_answer = |(_, candidate): &(usize, &Candidate)| analysis.verdict.contains(&candidate.commit.id);
+    for (rank, culprit) in analysis.candidates.iter().enumerate().filter(is_answer).take(MOST_ANSWERS) {
+        let (arrival, unfetched) = find_arrival(history, options, analysis, culprit, buggy_commit)?;
         if advise && let Some(request) = unfetched {
-            analysis.hints.extend(fetch_hint(&history.repo, request));
+            hints.extend(fetch_hint(&history.repo, request));
         }
+        arrivals.push((rank, arrival));
+    }
+    for (rank, arrival) in arrivals {
         analysis.candidates[rank].arrival = Some(arrival).filter(Arrival::is_known);
     }
-    Ok(analysis)
+    analysis.hints.extend(hints);
+    Ok(())
 }
 
 /// A pull request that a commit's own message names.
