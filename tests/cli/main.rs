@@ -14,6 +14,8 @@ mod dataset;
 mod declarations;
 mod digest;
 mod effort;
+#[cfg(target_os = "linux")]
+mod embedding;
 mod evaluation;
 mod facts;
 mod histories;
