@@ -7,12 +7,12 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
 
 use crate::data::{Path, Time};
-use crate::input::{Advisory, Source, read_fixes, read_issues};
+use crate::input::{Advisory, InputFile, read_fixes, read_issues};
 use crate::render::{DateFormat, printable};
 use crate::text::dates;
 use crate::text::lines::{Hunk, Text, Whitespace, diff, unified};
-use crate::text::message::{Claims, Project, Words, is_reapply, issue_references, scrub};
-use crate::text::syntax::{Digest, Language, function_at};
+use crate::text::message::{NamedCommits, TrackerProject, WordStems, is_reapply, issue_references, scrub};
+use crate::text::syntax::{EditSummary, Language, function_at};
 
 /// So many pairs of inputs are tried unless `FUZZ_ROUNDS` says otherwise, which keeps the test quick.
 const DEFAULT_ROUNDS: u32 = 2000;
@@ -88,13 +88,13 @@ fn run_every_parser(bytes: &[u8], other_bytes: &[u8]) {
 }
 
 fn parse_as_message(text: &str) {
-    let named = Claims::parse(text);
+    let named = NamedCommits::parse(text);
     assert!(named.culprits.iter().chain(&named.picked_from).all(|digits| digits.len() >= 7 && text.contains(digits)));
     let _ = is_reapply(text);
-    let _ = Project::at(text);
+    let _ = TrackerProject::from_address(text);
     let _ = issue_references(text);
     let _ = scrub(text, &[]);
-    let _ = Words::of_message(text);
+    let _ = WordStems::of_message(text);
 }
 
 fn parse_as_date(text: &str) {
@@ -106,7 +106,7 @@ fn parse_as_date(text: &str) {
 }
 
 fn parse_as_input_file(bytes: &[u8]) {
-    let Ok(source) = Source::decode("f".into(), bytes) else { return };
+    let Ok(source) = InputFile::decode("f".into(), bytes) else { return };
     let _ = read_fixes(&source);
     let _ = read_issues(&source);
     let _ = Advisory::read(&source);
@@ -127,7 +127,7 @@ fn compare_as_code(old: &Text, new: &Text) {
     assert_eq!(apply_hunks(old, new, &hunks), new.bytes());
     for file_name in ["a.c", "a.py", "a.rb"] {
         let language = Language::of(&Path::new(file_name));
-        let _ = Digest::new(language, old, new, hunks.iter());
+        let _ = EditSummary::new(language, old, new, hunks.iter());
         let _ = function_at(language, old, old.len() / 2);
     }
 }

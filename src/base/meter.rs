@@ -10,8 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// The kinds of work that are counted.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[deprecated(note = "rename: WorkKind")]
-pub enum Task {
+pub enum WorkKind {
     Commits,
     Diffs,
     Parses,
@@ -29,31 +28,29 @@ pub struct WorkCounts {
 /// One diff, parse or walk, identified so that doing it again does not count again.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct PieceOfWork {
-    kind: Task,
+    kind: WorkKind,
     hash: u64,
 }
 
 /// The pieces of work that were done during one measurement, each with the largest amount that was noted for it.
 #[derive(Default)]
-#[deprecated(note = "rename: WorkLog")]
-pub struct Reading {
+pub struct WorkLog {
     amounts: FxHashMap<PieceOfWork, u32>,
 }
 
-impl Reading {
+impl WorkLog {
     fn keep_largest(&mut self, piece: PieceOfWork, amount: u32) {
         let known = self.amounts.entry(piece).or_default();
         *known = amount.max(*known);
     }
 
-    #[deprecated(note = "rename: totals")]
-    pub fn work(&self) -> WorkCounts {
+    pub fn totals(&self) -> WorkCounts {
         let mut totals = WorkCounts::default();
         for (piece, &amount) in &self.amounts {
             match piece.kind {
-                Task::Commits => totals.commits += u64::from(amount),
-                Task::Diffs => totals.diffs += u64::from(amount),
-                Task::Parses => totals.parses += u64::from(amount),
+                WorkKind::Commits => totals.commits += u64::from(amount),
+                WorkKind::Diffs => totals.diffs += u64::from(amount),
+                WorkKind::Parses => totals.parses += u64::from(amount),
             }
         }
         totals
@@ -62,11 +59,11 @@ impl Reading {
 
 thread_local! {
     /// This is the log of the measurement that is running on this thread, if one is.
-    static CURRENT_LOG: RefCell<Option<Reading>> = const { RefCell::new(None) };
+    static CURRENT_LOG: RefCell<Option<WorkLog>> = const { RefCell::new(None) };
 }
 
 /// Counts a piece of work towards the running measurement. `identity` tells it from other pieces of its kind.
-pub fn note(kind: Task, identity: impl Hash, amount: u32) {
+pub fn note(kind: WorkKind, identity: impl Hash, amount: u32) {
     CURRENT_LOG.with_borrow_mut(|current| {
         if let Some(log) = current {
             log.keep_largest(PieceOfWork { kind, hash: FxBuildHasher.hash_one(&identity) }, amount);
@@ -75,7 +72,7 @@ pub fn note(kind: Task, identity: impl Hash, amount: u32) {
 }
 
 /// Counts what another thread did for this one.
-pub fn add(other: Reading) {
+pub fn add(other: WorkLog) {
     CURRENT_LOG.with_borrow_mut(|current| {
         let Some(log) = current else { return };
         for (piece, amount) in other.amounts {
@@ -85,8 +82,8 @@ pub fn add(other: Reading) {
 }
 
 /// Runs `work`, and returns its result with a log of what it did on this thread.
-pub fn measure<T>(work: impl FnOnce() -> T) -> (T, Reading) {
-    let outer_log = CURRENT_LOG.replace(Some(Reading::default()));
+pub fn measure<T>(work: impl FnOnce() -> T) -> (T, WorkLog) {
+    let outer_log = CURRENT_LOG.replace(Some(WorkLog::default()));
     let result = work();
     let log = CURRENT_LOG.replace(outer_log).unwrap_or_default();
     (result, log)

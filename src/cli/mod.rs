@@ -5,6 +5,4 @@ mod program;
 mod resolve;
 mod setup;
 
-// `setup` prints through the same console as the commands do.
-use crate::commands::console;
 pub use program::run;

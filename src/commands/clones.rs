@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::console::Console;
 use crate::base::error::{Error, Result};
 use crate::session::Session;
-use crate::session::settings::{Choices, is_plain};
+use crate::session::settings::{Choices, stays_below_its_start};
 
 /// This many clones stay open, with their caches, for a list that goes back and forth between them.
 const OPEN_CLONES: usize = 2;
@@ -78,7 +78,7 @@ impl CloneFolder {
 /// Returns the clone of `name` below `folder`, which may be a bare one. A name comes from a file, so it may not lead
 /// anywhere else.
 pub fn clone_path(folder: &Path, name: &str) -> Result<PathBuf> {
-    if !is_plain(name) {
+    if !stays_below_its_start(name) {
         return Err(Error::new(format!("bad repo_name '{name}': expected owner/name")));
     }
     let with_work_tree = folder.join(name);

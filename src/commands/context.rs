@@ -7,7 +7,7 @@ use super::command::Command;
 use super::console::{self, Console, OutputFile, refuse_overwriting};
 use super::output::OutputPlan;
 use crate::base::error::Result;
-use crate::render::Look;
+use crate::render::DisplayStyle;
 use crate::repo::Repo;
 use crate::session::Session;
 use crate::session::settings::Settings;
@@ -47,7 +47,7 @@ impl<'a> RunContext<'a> {
     }
 
     /// Returns the colours, the date format and the length of ids that text is written with.
-    pub fn look(&self) -> Result<Look> {
+    pub fn look(&self) -> Result<DisplayStyle> {
         let output = &self.command.output;
         let config = &self.settings.config;
         let is_terminal = output.destination.file().is_none() && console::stdout_is_watched(config)?;

@@ -3,7 +3,7 @@
 use super::command::{Action, Command, Input};
 use super::completion::Completion;
 use super::console::Console;
-use super::{backport, check_run, dataset, eval_run, graph, list_settings, mcp, results, trace};
+use super::{backport, check, dataset, eval, graph, list_settings, mcp, results, trace};
 use crate::base::error::Result;
 
 pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
@@ -12,9 +12,9 @@ pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
         (Action::Trace | Action::List, _) => trace::run(command, console)?,
         (Action::Backport { branch, todo }, _) => backport::run_backport(command, branch, *todo, console)?,
         (Action::FixesOf { commit }, _) => backport::run_fixes_of(command, commit, console)?,
-        (Action::Check, _) => check_run::run(command, console)?,
+        (Action::Check, _) => check::run(command, console)?,
         (Action::Dataset { rows }, _) => dataset::run(command, rows, console)?,
-        (Action::Eval(options), _) => eval_run::run(command, options, console)?,
+        (Action::Eval(options), _) => eval::run(command, options, console)?,
         (Action::Graph(options), _) => graph::run(options, console)?,
         (Action::ServeMcp, _) => mcp::serve(command.method.declared).map(|()| Completion::Success)?,
         (Action::ListSettings, _) => list_settings::run(console)?,

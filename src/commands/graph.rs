@@ -5,8 +5,8 @@ use super::completion::Completion;
 use super::console::Console;
 use crate::base::error::Result;
 use crate::data::{Algorithm, Options};
-use crate::engine::gather::neighbourhood;
-use crate::render::WireGraph;
+use crate::engine::gather::graph_around_fix;
+use crate::render::ExportedGraph;
 use crate::session::Session;
 use crate::session::settings::Choices;
 
@@ -17,11 +17,11 @@ pub fn run(wanted: &GraphOptions, console: &mut Console) -> Result<Completion> {
     let graph_depth = wanted.depth.unwrap_or(session.options.graph_depth);
     let options = Options { graph_depth, ..Options::clone(&session.options) };
     let fix = session.committed_fix(&wanted.fix)?;
-    let graph = neighbourhood(&session.history, &fix, &options)?;
+    let graph = graph_around_fix(&session.history, &fix, &options)?;
     if graph.commits.iter().any(|node| repo.is_shallow_boundary(node.id)) {
         console.warn("the graph reaches the end of this shallow clone");
     }
-    let drawing = WireGraph::new(repo, &fix, &graph)?;
+    let drawing = ExportedGraph::new(repo, &fix, &graph)?;
     console.write(&match wanted.format {
         GraphFormat::Dot => drawing.dot(),
         GraphFormat::Json => drawing.json(),

@@ -5,7 +5,7 @@ use super::console::Console;
 use crate::base::error::Result;
 use crate::render::{printable, put};
 use crate::repo::{Config, Repo};
-use crate::session::settings::keys::{self, Key, Kind};
+use crate::session::settings::keys::{self, SettingKey, SettingKind};
 use crate::session::settings::layers;
 
 /// A description is wrapped at this many characters, so that with its indent it fits 80 columns.
@@ -25,19 +25,19 @@ pub fn run(console: &mut Console) -> Result<Completion> {
     Ok(Completion::Success)
 }
 
-fn describe_setting(key: &Key, config: &Config) -> String {
+fn describe_setting(key: &SettingKey, config: &Config) -> String {
     let name = format!("szz.{}", key.name);
     let (aside, values) = match key.kind {
-        Kind::Single => ("", Vec::from_iter(config.get(&name))),
-        Kind::Personal => (" (git config only)", Vec::from_iter(config.get(&name))),
-        Kind::List => (" (a list)", config.list(&name)),
+        SettingKind::Single => ("", Vec::from_iter(config.get(&name))),
+        SettingKind::Personal => (" (git config only)", Vec::from_iter(config.get(&name))),
+        SettingKind::List => (" (a list)", config.list(&name)),
     };
     let mut text = format!("{name}{aside}\n");
     for line in wrapped(key.help) {
         put!(text, "    {line}");
     }
     // People paste secret keys where they do not belong, and this listing into bug reports.
-    let may_be_secret = key.kind == Kind::Personal && key.defaults.is_empty();
+    let may_be_secret = key.kind == SettingKind::Personal && key.defaults.is_empty();
     for value in values {
         let shown =
             if may_be_secret { "is set".into() } else { format!("= {}", value.text.as_deref().unwrap_or("true")) };

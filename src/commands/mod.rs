@@ -21,10 +21,8 @@ mod saved_results;
 // Each of these is an action, or the work behind one.
 mod backport;
 mod check;
-mod check_run;
 mod dataset;
 mod eval;
-mod eval_run;
 mod graph;
 mod list_settings;
 mod mcp;

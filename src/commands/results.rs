@@ -17,7 +17,7 @@ use crate::base::error::{Error, Result};
 use crate::data::{AnalysisRecord, Id, SelectedBy};
 use crate::render::counted;
 use crate::repo::Repo;
-use crate::report::{Format, Report};
+use crate::report::{Format, ReportWriter};
 use crate::session::Session;
 
 pub fn run(command: &Command, saved: &SavedResults, console: &mut Console) -> Result<Completion> {
@@ -135,7 +135,7 @@ fn write_records(
     context: &RunContext<'_>,
     records: &[AnalysisRecord],
     current_repo: Option<&Repo>,
-    report: &mut dyn Report,
+    report: &mut dyn ReportWriter,
     console: &mut Console,
 ) -> Result<()> {
     let mut text = String::new();

@@ -4,15 +4,15 @@ use super::command::{Command, SavedResults};
 use super::console::Console;
 use crate::base::error::{Error, Result};
 use crate::data::{AnalysisRecord, Id, RecordedStatus, SelectedBy, UNTRACED};
-use crate::input::Source;
+use crate::input::InputFile;
 use crate::repo::Repo;
-use crate::report::Results;
+use crate::report::ResultsReader;
 
 /// Returns the records of all the files. Under `--strict`, those of weakly selected fixes are left out.
 pub fn read(command: &Command, saved: &SavedResults, console: &mut Console) -> Result<Vec<AnalysisRecord>> {
-    let mut results = Results::default();
+    let mut results = ResultsReader::default();
     for path in &saved.files {
-        results.add(&Source::read(path)?)?;
+        results.add(&InputFile::read(path)?)?;
     }
     console.warnings(&results.warnings());
     let mut records = results.records;

@@ -9,7 +9,7 @@ use super::output::{OutputPlan, RemarkStyle, print_remarks};
 use crate::base::error::{Error, Result};
 use crate::data::{Analysis, Id, Status};
 use crate::repo::Repo;
-use crate::report::{Format, Record, Report};
+use crate::report::{Format, ReportItem, ReportWriter};
 use crate::session::{Session, StagePlan};
 
 pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
@@ -57,7 +57,7 @@ fn job_depth<'a>(context: &RunContext<'a>, joint_fixes: &'a [Vec<Id>]) -> JobDep
 
 /// Writes the record of each finished job, says on standard error what needs saying, and keeps count.
 struct RecordPrinter<'a> {
-    report: Box<dyn Report>,
+    report: Box<dyn ReportWriter>,
     totals: RunTotals,
     plan: &'a OutputPlan,
     digest: &'a str,
@@ -88,7 +88,7 @@ impl RecordPrinter<'_> {
 
     /// Keeps the failure to end the command with. A format for programs still gets its record, unless that would take
     /// the place of an earlier run's results.
-    fn take_single_failure(&mut self, failure: Error, record: &Record<'_>, console: &mut Console) -> Result<()> {
+    fn take_single_failure(&mut self, failure: Error, record: &ReportItem<'_>, console: &mut Console) -> Result<()> {
         if console.would_replace_a_file() {
             return Err(failure);
         }
@@ -99,7 +99,7 @@ impl RecordPrinter<'_> {
         Ok(())
     }
 
-    fn write(&mut self, record: &Record<'_>, console: &mut Console) -> Result<()> {
+    fn write(&mut self, record: &ReportItem<'_>, console: &mut Console) -> Result<()> {
         self.report.write_item(record, &mut self.pending)?;
         console.write(&std::mem::take(&mut self.pending))
     }

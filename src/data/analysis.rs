@@ -33,18 +33,15 @@ pub struct Candidate {
     /// The confidence follows from this and from `doubts`.
     pub basis: Basis,
     pub doubts: Vec<Doubt>,
-    #[deprecated(note = "rename: found_by")]
-    pub source: FoundBy,
+    pub found_by: FoundBy,
     /// This tells whether plain blame of a removed line names the commit.
     pub classic_szz_hit: bool,
     /// This tells whether a shallow clone ends at this commit, so that the real culprit may be older.
-    #[deprecated(note = "rename: is_at_boundary")]
-    pub boundary: bool,
+    pub is_at_boundary: bool,
     /// These lines of the fix's parent lead to the commit.
     pub lines: Vec<(Path, u32)>,
     /// The evidence points at these lines of its own diff, besides those on trails.
-    #[deprecated(note = "rename: evidence_lines")]
-    pub spots: Vec<FileLine>,
+    pub evidence_lines: Vec<FileLine>,
     pub filters: PassedFilters,
     pub evidence: Vec<Evidence>,
     /// These say how much each signal moved its score, for `--explain`.
@@ -62,11 +59,11 @@ impl Candidate {
             picked_as: None,
             basis: Basis::Inferred(Support::Weak),
             doubts: Vec::new(),
-            source,
+            found_by: source,
             classic_szz_hit: false,
-            boundary: false,
+            is_at_boundary: false,
             lines: Vec::new(),
-            spots: Vec::new(),
+            evidence_lines: Vec::new(),
             filters: PassedFilters::default(),
             evidence: Vec::new(),
             contributions: Vec::new(),
@@ -127,6 +124,13 @@ impl Status {
     }
 }
 
+/// One message in the conversation with a language model.
+#[derive(Debug, Clone)]
+pub struct TranscriptEntry {
+    pub speaker: String,
+    pub text: String,
+}
+
 /// What asking a language model cost, and what was said.
 #[derive(Debug, Clone, Default)]
 pub struct Consultation {
@@ -136,8 +140,7 @@ pub struct Consultation {
     pub output_tokens: usize,
     /// This tells whether some counts are estimates, because the server did not give them all.
     pub estimated: bool,
-    /// Each entry says who spoke, and what they said.
-    pub transcript: Vec<(String, String)>,
+    pub transcript: Vec<TranscriptEntry>,
 }
 
 /// How far back the search went, when it stopped short of the beginning of history.

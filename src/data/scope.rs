@@ -16,15 +16,16 @@ pub enum FileRole {
 
 /// Tells the role of a file from its path.
 #[derive(Debug, Clone, Default)]
-pub struct FileRoles(
+pub struct FileRoles {
     /// The globs of each role are tried in this order.
-    pub Vec<(FileRole, GlobSet)>,
-);
+    pub globs: Vec<(FileRole, GlobSet)>,
+}
 
 impl FileRoles {
     /// Tells whether the file is among the tests, even if it is generated. It is `None` when no glob says either way.
     pub fn holds_tests(&self, path: &Path) -> Option<bool> {
-        let mut source_or_test = self.0.iter().filter(|(role, _)| matches!(role, FileRole::Source | FileRole::Test));
+        let mut source_or_test =
+            self.globs.iter().filter(|(role, _)| matches!(role, FileRole::Source | FileRole::Test));
         source_or_test.find(|(_, globs)| globs.is_match(path.to_string())).map(|(role, _)| *role == FileRole::Test)
     }
 
@@ -36,7 +37,7 @@ impl FileRoles {
     pub fn listed(&self, path: &Path) -> Option<FileRole> {
         let path = path.to_string();
         let path = globset::Candidate::new(&path);
-        self.0.iter().find(|(_, globs)| globs.is_match_candidate(&path)).map(|(role, _)| *role)
+        self.globs.iter().find(|(_, globs)| globs.is_match_candidate(&path)).map(|(role, _)| *role)
     }
 }
 
@@ -115,13 +116,11 @@ impl RefFilter {
     }
 
     /// Returns the globs that match none of these tags.
-    #[deprecated(note = "rename: unmatched_tag_globs")]
-    pub fn idle_tag_globs(&self, tags: &[String]) -> impl Iterator<Item = &String> + use<'_> {
+    pub fn unmatched_tag_globs(&self, tags: &[String]) -> impl Iterator<Item = &String> + use<'_> {
         self.tags.unmatched(&tags.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
-    #[deprecated(note = "rename: unmatched_branch_globs")]
-    pub fn idle_branch_globs(&self, branches: &[String]) -> impl Iterator<Item = &String> + use<'_> {
+    pub fn unmatched_branch_globs(&self, branches: &[String]) -> impl Iterator<Item = &String> + use<'_> {
         self.branches.unmatched(&branches.iter().flat_map(|name| branch_names(name)).collect::<Vec<_>>())
     }
 }

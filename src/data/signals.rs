@@ -230,11 +230,14 @@ impl Signal {
 
 /// A value for each signal. Counts are kept as logarithms, so all are of about the same size.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Signals(pub [f32; Signal::ALL.len()]);
+pub struct Signals {
+    /// These are in the order of `Signal::ALL`.
+    pub values: [f32; Signal::ALL.len()],
+}
 
 impl Default for Signals {
     fn default() -> Self {
-        Self([0.0; Signal::ALL.len()])
+        Self { values: [0.0; Signal::ALL.len()] }
     }
 }
 
@@ -249,12 +252,12 @@ impl Index<Signal> for Signals {
     type Output = f32;
 
     fn index(&self, signal: Signal) -> &f32 {
-        &self.0[signal as usize]
+        &self.values[signal as usize]
     }
 }
 
 impl IndexMut<Signal> for Signals {
     fn index_mut(&mut self, signal: Signal) -> &mut f32 {
-        &mut self.0[signal as usize]
+        &mut self.values[signal as usize]
     }
 }

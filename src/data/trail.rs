@@ -39,14 +39,20 @@ impl AnchorKind {
     }
 }
 
+/// Identifies one hunk of the fix, by the index of its file and its index within that file.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FixHunkId {
+    pub file: usize,
+    pub hunk: usize,
+}
+
 /// A line of the fix's parent from which history is traced, as `git blame` would start from it.
 #[derive(Debug, Clone)]
 pub struct Anchor {
-    #[deprecated(note = "rename: place")]
-    pub spot: FileLine,
+    pub place: FileLine,
     pub kind: AnchorKind,
-    /// This says which file of the fix, and which hunk of that file, the anchor was chosen for.
-    pub site: (usize, usize),
+    /// The anchor was chosen for this hunk of the fix.
+    pub hunk: FixHunkId,
     /// These are the hashes of the tokens on the line that the fix changed or depends on.
     pub focus: Vec<u64>,
 }
@@ -54,7 +60,7 @@ pub struct Anchor {
 impl Anchor {
     /// Returns an anchor for a line that is traced for its own sake, outside any hunk.
     pub fn at(spot: FileLine) -> Self {
-        Self { spot, kind: AnchorKind::Removed, site: (0, 0), focus: Vec::new() }
+        Self { place: spot, kind: AnchorKind::Removed, hunk: FixHunkId::default(), focus: Vec::new() }
     }
 }
 
@@ -105,8 +111,7 @@ impl SkipReason {
 #[derive(Debug, Clone)]
 pub struct TrailStep {
     /// This is the line as the commit left it.
-    #[deprecated(note = "rename: place")]
-    pub spot: FileLine,
+    pub place: FileLine,
     /// This many commits were walked between the fix and this one.
     pub distance: u32,
     /// This says why the commit is not held responsible, if it is not.
@@ -127,7 +132,7 @@ pub struct TrailStep {
 
 impl TrailStep {
     pub fn commit(&self) -> Id {
-        self.spot.version.commit
+        self.place.version.commit
     }
 }
 
@@ -172,8 +177,7 @@ pub struct Trail {
     pub anchor: Anchor,
     /// The newest step comes first, and is the commit that plain blame names. There is always at least one.
     pub steps: Vec<TrailStep>,
-    #[deprecated(note = "rename: end")]
-    pub stop: TrailEnd,
+    pub end: TrailEnd,
 }
 
 impl Trail {

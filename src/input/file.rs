@@ -20,8 +20,7 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 pub const STANDARD_INPUT: &str = "<stdin>";
 
 /// The text of a user's file, and the name by which messages call it.
-#[deprecated(note = "rename: InputFile")]
-pub struct Source {
+pub struct InputFile {
     pub name: String,
     pub text: String,
 }
@@ -46,7 +45,7 @@ fn read_until_past_limit(path: &Path) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-impl Source {
+impl InputFile {
     /// Reads and decodes a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self> {
         let (name, bytes) = read_bytes(path)?;

@@ -1,9 +1,9 @@
 //! Reads lists of fixes: the output of `git rev-list` or `git log`, CSV, JSON Lines and pyszz's JSON.
 
-use super::file::{Source, is_remark};
+use super::file::{InputFile, is_remark};
 use super::table::{self, Fields, TableRow};
 use crate::base::error::{Error, Result};
-use crate::text::dates::Order;
+use crate::text::dates::DayMonthOrder;
 use crate::text::message::pattern;
 
 // Each list holds the names that one field may have, the most preferred first.
@@ -20,8 +20,7 @@ const BEST_SCENARIO_DATE: &str = "bestscenarioissuedate";
 
 /// One entry in a user's list of fixes, before it has been looked up in any repository.
 #[derive(Debug, Clone, Default)]
-#[deprecated(note = "rename: ListedFix")]
-pub struct Listed {
+pub struct ListedFix {
     /// This is the fix's revision as it was written.
     pub name: String,
     /// The entry stands at this `file:line`, which messages about it give.
@@ -41,14 +40,14 @@ pub struct Listed {
 }
 
 /// Returns the entries of a list in any of the formats. A bad entry is returned with its `fault`, and fails nothing else.
-pub fn read_fixes(file: &Source) -> Result<Vec<Listed>> {
+pub fn read_fixes(file: &InputFile) -> Result<Vec<ListedFix>> {
     let Some(rows) = table::read_rows(file, FIX_NAMES)? else { return read_plain_list(file) };
     let date_order = table::date_order(&rows, REPORTED_NAMES);
     Ok(rows.into_iter().map(|row| entry_of_row(file, row, date_order)).collect())
 }
 
-fn entry_of_row(file: &Source, row: TableRow, date_order: Option<Order>) -> Listed {
-    let mut entry = Listed { place: format!("{}:{}", file.name, row.line), ..Listed::default() };
+fn entry_of_row(file: &InputFile, row: TableRow, date_order: Option<DayMonthOrder>) -> ListedFix {
+    let mut entry = ListedFix { place: format!("{}:{}", file.name, row.line), ..ListedFix::default() };
     let fault = match row.fields {
         Ok(fields) => {
             let filled = fill_entry(&mut entry, &fields, date_order);
@@ -62,7 +61,7 @@ fn entry_of_row(file: &Source, row: TableRow, date_order: Option<Order>) -> List
 }
 
 /// Fills in an entry from its fields. What was read before a fault stays, so that messages can name the entry.
-fn fill_entry(entry: &mut Listed, fields: &Fields, date_order: Option<Order>) -> Result<(), String> {
+fn fill_entry(entry: &mut ListedFix, fields: &Fields, date_order: Option<DayMonthOrder>) -> Result<(), String> {
     entry.repo = table::text_field(fields, REPO_NAMES);
     let name = name_of_fix(fields).ok_or("no fix_commit_hash")?;
     entry.name = bare_revision(&name).to_owned();
@@ -94,7 +93,7 @@ fn bare_revision(cell: &str) -> &str {
 }
 
 /// Reads a list with one revision on each line, or the output of `git log` in any format and with any colours.
-fn read_plain_list(file: &Source) -> Result<Vec<Listed>> {
+fn read_plain_list(file: &InputFile) -> Result<Vec<ListedFix>> {
     let text = pattern!("\x1b\\[[0-9;]*m").replace_all(&file.text, "");
     // In git log's longer formats only the headings name commits; messages, which are indented, may name others.
     let heading = pattern!(r"^(?:[*|/\\ ]*\*[|/\\ ]*)?commit [0-9a-f]{4,64}\b");
@@ -112,7 +111,7 @@ fn read_plain_list(file: &Source) -> Result<Vec<Listed>> {
         }
         if !revision.is_empty() {
             let place = format!("{}:{number}", file.name);
-            entries.push(Listed { name: revision.into(), place, ..Listed::default() });
+            entries.push(ListedFix { name: revision.into(), place, ..ListedFix::default() });
         }
     }
     Ok(entries)

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::file::Source;
+use super::file::InputFile;
 use super::table::{self, Fields};
 use crate::base::error::{Error, Result};
-use crate::text::dates::Order;
+use crate::text::dates::DayMonthOrder;
 
 /// An issue goes by Jira's key, GitHub's number, or GitLab's number within the project. Each tracker also has a global
 /// `id`, so that comes last.
@@ -26,7 +26,7 @@ pub struct Issue {
 }
 
 /// Returns the issues of an export. A wrong date would silently change answers, so any bad row refuses the whole file.
-pub fn read_issues(file: &Source) -> Result<Vec<Issue>> {
+pub fn read_issues(file: &InputFile) -> Result<Vec<Issue>> {
     let Some(rows) = table::read_rows(file, KEY_NAMES)? else {
         let is_empty = file.text.trim().is_empty();
         let cause = if is_empty { "it is empty" } else { "no column is named number, Issue ID or Issue key" };
@@ -44,7 +44,7 @@ pub fn read_issues(file: &Source) -> Result<Vec<Issue>> {
     Ok(issues)
 }
 
-fn read_issue(fields: &Fields, date_order: Option<Order>) -> Result<Issue, String> {
+fn read_issue(fields: &Fields, date_order: Option<DayMonthOrder>) -> Result<Issue, String> {
     let key = table::text_field(fields, KEY_NAMES).ok_or("no issue number or key")?;
     let Some(created) = table::date_field(fields, CREATED_NAMES, date_order)? else {
         return Err(format!("issue {key} has no creation date; with gh, ask for --json number,createdAt,labels,url"));

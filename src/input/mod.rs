@@ -10,6 +10,6 @@ mod issues;
 mod table;
 
 pub use advisory::Advisory;
-pub use file::{STANDARD_INPUT, Source, read_bytes};
-pub use fixes::{Listed, read_fixes};
+pub use file::{InputFile, STANDARD_INPUT, read_bytes};
+pub use fixes::{ListedFix, read_fixes};
 pub use issues::{Issue, read_issues};

@@ -7,7 +7,7 @@ use super::safe::{json_line, printable};
 use super::writing::put;
 use crate::base::error::Result;
 use crate::data::{Fix, Id};
-use crate::engine::gather::{Neighbourhood, Tier};
+use crate::engine::gather::{FixGraph, GraphTier};
 use crate::repo::Repo;
 
 /// The version of the graph's JSON.
@@ -17,8 +17,7 @@ const DOT_ID_DIGITS: usize = 12;
 
 /// The graph as `git szz graph` prints it, and as a language model's tools walk it.
 #[derive(Serialize)]
-#[deprecated(note = "rename: ExportedGraph")]
-pub struct WireGraph {
+pub struct ExportedGraph {
     schema: u32,
     /// The first node is the fix.
     pub nodes: Vec<ExportedNode>,
@@ -80,19 +79,19 @@ impl ExportedNode {
         Self { id: id.to_owned(), kind, label, tier: None, fitness: None, dot_attribute }
     }
 
-    fn for_commit(repo: &Repo, id: Id, tier: Tier) -> Result<Self> {
+    fn for_commit(repo: &Repo, id: Id, tier: GraphTier) -> Result<Self> {
         let (tier_name, colour) = match tier {
-            Tier::Blamed => ("blame", "fillcolor=salmon"),
-            Tier::BlameAncestor => ("blame-ancestor", "fillcolor=moccasin"),
-            Tier::FixAncestor => ("fix-ancestor", "fillcolor=whitesmoke"),
+            GraphTier::Blamed => ("blame", "fillcolor=salmon"),
+            GraphTier::BlameAncestor => ("blame-ancestor", "fillcolor=moccasin"),
+            GraphTier::FixAncestor => ("fix-ancestor", "fillcolor=whitesmoke"),
         };
         let node = Self::new(&id.to_string(), "commit", repo.commit(id)?.subject(), colour);
         Ok(Self { tier: Some(tier_name), fitness: Some(tier.fitness()), ..node })
     }
 }
 
-impl WireGraph {
-    pub fn new(repo: &Repo, fix: &Fix, neighbourhood: &Neighbourhood) -> Result<Self> {
+impl ExportedGraph {
+    pub fn new(repo: &Repo, fix: &Fix, neighbourhood: &FixGraph) -> Result<Self> {
         let fix_id = fix.id.map_or("fix".into(), |id| id.to_string());
         let fix_node = ExportedNode::new(&fix_id, "fix", fix.subject(), "fillcolor=palegreen");
         let mut graph = Self { schema: SCHEMA, nodes: vec![fix_node], edges: Vec::new() };

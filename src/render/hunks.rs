@@ -5,7 +5,7 @@ use std::ops::Range;
 use owo_colors::Style;
 
 use super::safe::source_line;
-use super::style::Look;
+use super::style::DisplayStyle;
 use super::writing::put;
 use crate::base::error::Result;
 use crate::data::{Analysis, Candidate, Change, FileLine};
@@ -22,11 +22,16 @@ const LONGEST_WHOLE_INSERTION: u32 = 4 * EXCERPT_MARGIN;
 
 /// Writes the hunks of a candidate that hold its traced or cited lines. A candidate with no such lines shows its
 /// changes to the fixed files, or all its changes if it touches none of those.
-#[deprecated(note = "rename: write_relevant")]
-pub fn relevant(repo: &Repo, look: &Look, analysis: &Analysis, candidate: &Candidate, out: &mut String) -> Result<()> {
+pub fn write_relevant(
+    repo: &Repo,
+    look: &DisplayStyle,
+    analysis: &Analysis,
+    candidate: &Candidate,
+    out: &mut String,
+) -> Result<()> {
     let id = candidate.local_id();
     let steps = analysis.trails.iter().flat_map(|trail| &trail.steps).filter(|step| step.commit() == id);
-    let places: Vec<&FileLine> = steps.map(|step| &step.spot).chain(&candidate.spots).collect();
+    let places: Vec<&FileLine> = steps.map(|step| &step.place).chain(&candidate.evidence_lines).collect();
     let fix_changes = repo.patch_of_subject(&analysis.subject)?.changes;
     let changes = repo.patch(id)?.changes;
     let touches_fixed_file = changes.iter().any(|change| is_to_fixed_file(change, &fix_changes));
@@ -41,7 +46,7 @@ pub fn relevant(repo: &Repo, look: &Look, analysis: &Analysis, candidate: &Candi
         if is_relevant {
             let diff = repo.file_diff(change)?;
             put!(out);
-            unified(look, &diff, &hunks_at(&diff, &lines), out);
+            write_unified(look, &diff, &hunks_at(&diff, &lines), out);
         }
     }
     Ok(())
@@ -81,8 +86,7 @@ fn excerpts(hunk: &Hunk, lines: &[u32]) -> Vec<Hunk> {
 }
 
 /// Writes some or all of a file's hunks, as `git diff` prints them.
-#[deprecated(note = "rename: write_unified")]
-pub fn unified(look: &Look, diff: &FileDiff, hunks: &[Hunk], out: &mut String) {
+pub fn write_unified(look: &DisplayStyle, diff: &FileDiff, hunks: &[Hunk], out: &mut String) {
     let meta = look.palette.meta;
     let change = &diff.change;
     let old_name = look.prefixed_path("a/", change.old.as_ref().map_or(diff.path(), |file| &file.path));
@@ -131,7 +135,7 @@ fn context_below(diff: &FileDiff, hunk: &Hunk) -> u32 {
 }
 
 /// Writes one `@@` line, and below it the hunks of the group with the unchanged lines around and between them.
-fn write_group(look: &Look, diff: &FileDiff, group: &[Hunk], out: &mut String) {
+fn write_group(look: &DisplayStyle, diff: &FileDiff, group: &[Hunk], out: &mut String) {
     let first = &group[0];
     let last = &group[group.len() - 1];
     let above = context_above(diff, first);

@@ -10,9 +10,9 @@ mod style;
 mod writing;
 
 pub use date::{DateFormat, duration};
-pub use graph::WireGraph;
+pub use graph::ExportedGraph;
 pub use palette::Palette;
 pub use safe::{json_line, printable};
-pub use style::Look;
+pub use style::DisplayStyle;
 pub use writing::counted;
 pub(crate) use writing::put;

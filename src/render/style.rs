@@ -8,8 +8,7 @@ use crate::repo::Repo;
 
 /// The user's choices of how things are shown in a terminal. The default has no colour.
 #[derive(Clone)]
-#[deprecated(note = "rename: DisplayStyle")]
-pub struct Look {
+pub struct DisplayStyle {
     pub palette: Palette,
     /// The digits of an abbreviated id. With `None`, the repository's size decides.
     pub abbrev: Option<usize>,
@@ -20,13 +19,13 @@ pub struct Look {
     pub quote_path: bool,
 }
 
-impl Default for Look {
+impl Default for DisplayStyle {
     fn default() -> Self {
         Self { palette: Palette::default(), abbrev: None, date: DateFormat::short(), mailmap: true, quote_path: true }
     }
 }
 
-impl Look {
+impl DisplayStyle {
     /// Returns the id abbreviated and coloured.
     pub fn id(&self, repo: &Repo, id: Id) -> String {
         self.palette.commit.style(repo.abbreviate(id, self.abbrev)).to_string()

@@ -11,7 +11,7 @@ use gix::objs::Kind;
 use super::Repo;
 use crate::base::error::{Error, Result};
 use crate::data::{Commit, Fix, Id, Signature, Subject, Time};
-use crate::text::message::{Claims, Project, issue_references_within, scrub};
+use crate::text::message::{NamedCommits, TrackerProject, issue_references_within, scrub};
 
 /// This is the first second of the year 9999, past which no calendar library follows.
 const LAST_DATE: i64 = 253_370_764_800;
@@ -57,14 +57,14 @@ impl Repo {
     }
 
     /// Returns the projects that the remotes lead to.
-    pub fn projects(&self) -> &[Project] {
+    pub fn projects(&self) -> &[TrackerProject] {
         self.projects.get_or_init(|| {
             let urls = self
                 .config
                 .values()
                 .iter()
                 .filter(|value| value.key.starts_with("remote.") && value.key.ends_with(".url"));
-            urls.filter_map(|value| Project::at(value.text.as_deref()?)).collect()
+            urls.filter_map(|value| TrackerProject::from_address(value.text.as_deref()?)).collect()
         })
     }
 
@@ -93,7 +93,7 @@ impl Repo {
 
     /// Returns the commits that a message blames, reverts or mentions, each with its subject.
     pub fn commits_named_in(&self, message: &str) -> Result<Vec<(Id, String)>> {
-        let claims = Claims::parse(message);
+        let claims = NamedCommits::parse(message);
         let hashes = [claims.culprits, claims.reverts, claims.mentions].concat();
         let named = hashes.into_iter().take(MOST_NAMED_COMMITS).filter_map(|digits| self.commit_named(digits));
         named.map(|id| Ok((id, self.commit(id)?.subject()))).collect()

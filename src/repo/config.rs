@@ -93,14 +93,13 @@ impl Config {
     }
 
     /// Returns every value of the key, weakest first.
-    #[deprecated(note = "rename: values_of")]
-    pub fn all(&self, key: &str) -> impl DoubleEndedIterator<Item = &ConfigValue> {
+    pub fn values_of(&self, key: &str) -> impl DoubleEndedIterator<Item = &ConfigValue> {
         self.values().iter().filter(move |value| value.key.eq_ignore_ascii_case(key))
     }
 
     /// Returns the value of the key that is in force, or `None` when the key is not set.
     pub fn get(&self, key: &str) -> Option<&ConfigValue> {
-        self.all(key).next_back()
+        self.values_of(key).next_back()
     }
 
     pub fn string(&self, key: &str) -> Result<Option<&str>> {
@@ -119,7 +118,7 @@ impl Config {
     /// Returns the values of a key that holds a list. As in git, an empty value clears those before it.
     pub fn list(&self, key: &str) -> Vec<&ConfigValue> {
         let mut values = Vec::new();
-        for value in self.all(key) {
+        for value in self.values_of(key) {
             if value.text.as_deref() == Some("") {
                 values.clear();
             } else {

@@ -10,7 +10,7 @@ use super::repository::Repo;
 use super::revision::Revision;
 use super::store::{CommitLinks, NodeIndex, PathHashes};
 use crate::base::error::Result;
-use crate::base::meter::{self, Task};
+use crate::base::meter::{self, WorkKind};
 use crate::data::{FileVersion, Id, Path};
 
 impl Repo {
@@ -31,7 +31,7 @@ impl Repo {
         }
         let revision = revision.filter(|revision| revision.distance <= horizon);
         let commits_passed = revision.as_ref().map_or(horizon, |revision| revision.distance);
-        meter::note(Task::Commits, start, 1 + commits_passed);
+        meter::note(WorkKind::Commits, start, 1 + commits_passed);
         Ok(revision)
     }
 
@@ -83,7 +83,7 @@ impl Repo {
             blob = parent_blob;
             distance += 1;
         }
-        meter::note(Task::Commits, (start, mode_changes), distance + 1);
+        meter::note(WorkKind::Commits, (start, mode_changes), distance + 1);
         Ok((self.graph.id(node), distance))
     }
 

@@ -49,6 +49,6 @@ pub use patch_lines::PatchLines;
 pub use refs::Reference;
 pub use repository::Repo;
 pub use revision::Revision;
-pub use scratch::{Absence, Overlay, Scratch, remove_folder};
+pub use scratch::{FileOverlay, MissingContent, ScratchRepository, remove_folder};
 
 use caches::List;

@@ -8,7 +8,7 @@ use super::caches::{HunksKey, List};
 use super::repository::Repo;
 use crate::base::error::{Context, Error, Result};
 use crate::base::limits;
-use crate::base::meter::{self, Task};
+use crate::base::meter::{self, WorkKind};
 use crate::data::Id;
 use crate::text::lines::{self, Hunk, Opaque, Text, Whitespace};
 
@@ -89,7 +89,7 @@ impl Repo {
     /// Returns the diff of two blobs, or `None` when either is binary or too large.
     pub fn hunks(&self, old: Id, new: Id, whitespace: Whitespace) -> Result<Option<List<Hunk>>> {
         let key = HunksKey { old, new, whitespace };
-        meter::note(Task::Diffs, key, 1);
+        meter::note(WorkKind::Diffs, key, 1);
         self.caches.hunks.get_or(key, || {
             // The newer is read first, since packs store old versions as deltas against new ones.
             let new_text = self.text(new)?;

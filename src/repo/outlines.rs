@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::caches::OutlineKey;
 use super::repository::Repo;
 use crate::base::error::Result;
-use crate::base::meter::{self, Task};
+use crate::base::meter::{self, WorkKind};
 use crate::data::{File, Id, Path};
 use crate::text::syntax::{self, Function, Language, Outline};
 
@@ -43,7 +43,7 @@ impl Repo {
             return Ok(None);
         }
         let key = OutlineKey { blob, language: language.name, lines: lines.clone() };
-        meter::note(Task::Parses, &key, 1);
+        meter::note(WorkKind::Parses, &key, 1);
         self.caches.outlines.get_or(key, || Ok(syntax::outline(language, &*self.text(blob)?, &lines).map(Arc::new)))
     }
 

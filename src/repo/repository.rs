@@ -9,7 +9,7 @@ use super::git::Git;
 use super::store::{CommitGraph, ObjectStore};
 use crate::base::error::Result;
 use crate::data::Id;
-use crate::text::message::Project;
+use crate::text::message::TrackerProject;
 
 /// An open git repository, with all that has been read from it. One serves every thread of a batch.
 pub struct Repo {
@@ -26,5 +26,5 @@ pub struct Repo {
     /// The commit that HEAD named when a project file was first read from it.
     pub(super) project_commit: OnceLock<Result<Option<Id>>>,
     /// The projects that the remotes lead to.
-    pub(super) projects: OnceLock<Vec<Project>>,
+    pub(super) projects: OnceLock<Vec<TrackerProject>>,
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::csv_row::write_row;
-use super::item::Record;
+use super::item::ReportItem;
 use super::record::RecordBuilder;
-use super::writer::Report;
-use super::written::{Line, Written};
+use super::writer::ReportWriter;
+use super::written::{WrittenLine, WrittenResult};
 use crate::base::error::Result;
 use crate::data::{AnalysisRecord, Confidence, DAY, HexId, RecordedDate, RecordedReleases, RecordedStatus};
 use crate::repo::Repo;
@@ -23,8 +23,7 @@ const COLUMNS: [&str; 27] = [
 const FIRST_RELEASE_COLUMNS: usize = 25;
 
 /// Writes a table with a row for each fix and its best answer.
-#[deprecated(note = "rename: CsvWriter")]
-pub struct Csv {
+pub struct CsvWriter {
     /// The column `other_candidates` is drawn from this many of the best candidates.
     top: usize,
     least_confidence: Confidence,
@@ -32,7 +31,7 @@ pub struct Csv {
     column_count: usize,
 }
 
-impl Csv {
+impl CsvWriter {
     pub fn new(top: usize, least_confidence: Confidence) -> Self {
         Self { top, least_confidence, column_count: COLUMNS.len() }
     }
@@ -75,12 +74,12 @@ impl Csv {
     }
 }
 
-impl Report for Csv {
+impl ReportWriter for CsvWriter {
     fn begin(&mut self, out: &mut String) {
         write_row(&COLUMNS.map(String::from), out);
     }
 
-    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+    fn write_item(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()> {
         self.write_record(&RecordBuilder::with_top(self.top).build(item), item.repo, out)
     }
 
@@ -91,17 +90,17 @@ impl Report for Csv {
         Ok(())
     }
 
-    fn resume_after(&mut self, line: &str) -> Option<Line> {
+    fn resume_after(&mut self, line: &str) -> Option<WrittenLine> {
         let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes());
         let cells = reader.into_records().next()?.ok()?;
         let is_header = cells.len() >= FIRST_RELEASE_COLUMNS && cells.iter().eq(COLUMNS.into_iter().take(cells.len()));
         if is_header {
             self.column_count = cells.len();
-            return Some(Line::Opening);
+            return Some(WrittenLine::Opening);
         }
         let cell = |name: &str| cells.get(COLUMNS.iter().position(|column| *column == name)?);
         let question = ["algorithm", "repo", "reported"].into_iter().map(|name| (name.into(), cell(name).into()));
-        Some(Line::Record(Written {
+        Some(WrittenLine::Record(WrittenResult {
             // An id that reads as a number was written with an apostrophe before it.
             fix: cell("fix")?.trim_start_matches('\'').to_owned(),
             answered: cell("status")? == RecordedStatus::Found.name(),

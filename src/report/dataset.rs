@@ -6,7 +6,7 @@ use super::csv_row::write_row;
 use super::format::Format;
 use super::record::rounded;
 use crate::data::{Commit, Confidence, Signature};
-use crate::engine::dataset::{Label, Metrics};
+use crate::engine::dataset::{BugLabel, ChangeMetrics};
 use crate::render::{DateFormat, json_line, put};
 
 /// The version of the JSON rows.
@@ -22,8 +22,7 @@ const COLUMNS: [&str; 28] = [
 ];
 
 /// All that the dataset says about one commit.
-#[deprecated(note = "rename: DatasetRow")]
-pub struct Row<'a> {
+pub struct DatasetRow<'a> {
     pub commit: &'a Commit,
     /// The commit's author, as the mailmap names them.
     pub author: Signature,
@@ -31,8 +30,8 @@ pub struct Row<'a> {
     pub is_fix: bool,
     /// Tells whether the commit is so young that its bugs may not have been found yet.
     pub is_too_recent: bool,
-    pub label: &'a Label,
-    pub metrics: Option<&'a Metrics>,
+    pub label: &'a BugLabel,
+    pub metrics: Option<&'a ChangeMetrics>,
 }
 
 /// Writes the header of a CSV file. JSON Lines have none.
@@ -43,7 +42,7 @@ pub fn begin(format: Format, out: &mut String) {
 }
 
 /// Writes one row as CSV, or as a line of JSON for any other format.
-pub fn write(format: Format, row: &Row<'_>, out: &mut String) {
+pub fn write(format: Format, row: &DatasetRow<'_>, out: &mut String) {
     let values = row_values(row);
     if format == Format::Csv {
         write_row(&values.each_ref().map(csv_cell), out);
@@ -70,7 +69,7 @@ fn csv_cell(value: &Value) -> String {
 }
 
 /// Returns a value for each of `COLUMNS`, in their order. A metric that is not known is null.
-fn row_values(row: &Row<'_>) -> [Value; COLUMNS.len()] {
+fn row_values(row: &DatasetRow<'_>) -> [Value; COLUMNS.len()] {
     let label = row.label;
     let fixes = label.fixes();
     let metrics = row.metrics;

@@ -4,8 +4,7 @@ use crate::data::Analysis;
 use crate::repo::Repo;
 
 /// One analysis to be reported, with what a writer needs to know about where it came from.
-#[deprecated(note = "rename: ReportItem")]
-pub struct Record<'a> {
+pub struct ReportItem<'a> {
     pub analysis: &'a Analysis,
     /// This is `None` when the repository could not be opened, and the analysis is then a failure.
     pub repo: Option<&'a Repo>,
@@ -19,7 +18,7 @@ pub struct Record<'a> {
     pub options_digest: &'a str,
 }
 
-impl<'a> Record<'a> {
+impl<'a> ReportItem<'a> {
     /// Returns an item that belongs to no batch.
     pub fn alone(repo: &'a Repo, analysis: &'a Analysis) -> Self {
         Self { analysis, repo: Some(repo), repo_name: None, given: "", fields: None, options_digest: "" }

@@ -1,11 +1,11 @@
 //! `--backport`: writes a plan as a report, as JSON Lines, or as a list for git to follow.
 
 use super::field::write_field;
-use super::item::Record;
+use super::item::ReportItem;
 use super::record::RecordBuilder;
 use crate::base::error::Result;
 use crate::data::{BackportNeed, BackportPlan, Candidate, Confidence, Id, NeedReason, PickOutcome, PlannedFix};
-use crate::render::{Look, counted, json_line, printable, put};
+use crate::render::{DisplayStyle, counted, json_line, printable, put};
 use crate::repo::Repo;
 
 /// A report names this many of the files in which a pick conflicts, and counts the rest.
@@ -15,8 +15,7 @@ const NEED_WIDTH: usize = 10;
 
 /// The kinds of list that `--todo` writes. The comment on each variant is its text in `--help`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-#[deprecated(note = "rename: TodoFormat")]
-pub enum Todo {
+pub enum TodoFormat {
     /// pick lines, with what is left out in comments
     Rebase,
     /// Only ids, for xargs git cherry-pick
@@ -27,7 +26,7 @@ pub enum Todo {
 pub struct PlanWriter<'a> {
     pub repo: &'a Repo,
     pub plan: &'a BackportPlan,
-    pub look: Look,
+    pub look: DisplayStyle,
 }
 
 impl PlanWriter<'_> {
@@ -35,7 +34,7 @@ impl PlanWriter<'_> {
     pub fn json_lines(&self, builder: RecordBuilder, options_digest: &str) -> String {
         let mut out = String::new();
         for fix in &self.plan.fixes {
-            let item = Record { options_digest, ..Record::alone(self.repo, &fix.analysis) };
+            let item = ReportItem { options_digest, ..ReportItem::alone(self.repo, &fix.analysis) };
             put!(out, "{}", json_line(&builder.build_planned(&item, &self.plan.branch, fix)));
         }
         out
@@ -72,21 +71,20 @@ impl PlanWriter<'_> {
     }
 
     /// Returns a list for git to follow. Only the clean picks are active, so that the list always runs to its end.
-    pub fn todo(&self, format: Todo) -> Result<String> {
+    pub fn todo(&self, format: TodoFormat) -> Result<String> {
         let mut out = String::new();
         for fix in &self.plan.fixes {
             match format {
-                Todo::Rebase => self.write_rebase_entry(fix, &mut out)?,
-                Todo::CherryPick if picks_cleanly(fix) => put!(out, "{}", fix.id),
-                Todo::CherryPick => {}
+                TodoFormat::Rebase => self.write_rebase_entry(fix, &mut out)?,
+                TodoFormat::CherryPick if picks_cleanly(fix) => put!(out, "{}", fix.id),
+                TodoFormat::CherryPick => {}
             }
         }
         Ok(out)
     }
 
     /// Returns a warning for each fix that the list of `todo` picks while it leaves out a follow-up of that fix.
-    #[deprecated(note = "rename: follow_up_warnings")]
-    pub fn parted(&self) -> Vec<String> {
+    pub fn follow_up_warnings(&self) -> Vec<String> {
         let picked: Vec<&PlannedFix> = self.plan.fixes.iter().filter(|fix| picks_cleanly(fix)).collect();
         let mut warnings = Vec::new();
         for fix in &picked {

@@ -5,9 +5,9 @@
 
 use serde_json::{Map, Value};
 
-use super::item::Record;
-use super::writer::Report;
-use super::written::{Line, Written};
+use super::item::ReportItem;
+use super::writer::ReportWriter;
+use super::written::{WrittenLine, WrittenResult};
 use crate::base::error::Result;
 use crate::data::{Confidence, Status};
 use crate::render::{json_line, put};
@@ -18,26 +18,25 @@ const ANSWER_FIELD: &str = "inducing_commit_hash";
 const ERROR_FIELD: &str = "szz_error";
 
 /// Writes each fix as an object of pyszz's array.
-#[deprecated(note = "rename: PyszzWriter")]
-pub struct Pyszz {
+pub struct PyszzWriter {
     /// Tells whether the array already holds an object.
     needs_comma: bool,
     /// An answer with less confidence is left out.
     least_confidence: Confidence,
 }
 
-impl Pyszz {
+impl PyszzWriter {
     pub fn new(least_confidence: Confidence) -> Self {
         Self { needs_comma: false, least_confidence }
     }
 }
 
-impl Report for Pyszz {
+impl ReportWriter for PyszzWriter {
     fn begin(&mut self, out: &mut String) {
         put!(out, "[");
     }
 
-    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+    fn write_item(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()> {
         let mut object: Map<String, Value> = item.fields.cloned().unwrap_or_default();
         object.entry(FIX_FIELD).or_insert_with(|| item.fix_name().into());
         let answers = item.analysis.answers().filter(|answer| answer.confidence() >= self.least_confidence);
@@ -59,11 +58,11 @@ impl Report for Pyszz {
         Ok(())
     }
 
-    fn resume_after(&mut self, line: &str) -> Option<Line> {
+    fn resume_after(&mut self, line: &str) -> Option<WrittenLine> {
         match line {
-            "[" => Some(Line::Opening),
-            "]" => Some(Line::Closing),
-            _ => read_object(line).map(Line::Record),
+            "[" => Some(WrittenLine::Opening),
+            "]" => Some(WrittenLine::Closing),
+            _ => read_object(line).map(WrittenLine::Record),
         }
     }
 
@@ -81,11 +80,11 @@ impl Report for Pyszz {
 }
 
 /// Reads back the line of one fix, or returns `None` when it is not an object with an answer.
-fn read_object(line: &str) -> Option<Written> {
+fn read_object(line: &str) -> Option<WrittenResult> {
     let object: Value = serde_json::from_str(line.trim_start_matches(',')).ok()?;
     let mut question = object.as_object()?.clone();
     question.retain(|name, _| name != ANSWER_FIELD && name != ERROR_FIELD);
-    Some(Written {
+    Some(WrittenResult {
         fix: object[FIX_FIELD].as_str().unwrap_or_default().to_owned(),
         answered: !object[ANSWER_FIELD].as_array()?.is_empty(),
         failed: object.get(ERROR_FIELD).is_some(),

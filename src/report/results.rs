@@ -8,15 +8,14 @@ use serde_json::value::RawValue;
 
 use crate::base::error::{Error, Result};
 use crate::data::{AnalysisRecord, RecordedStatus};
-use crate::input::Source;
+use crate::input::InputFile;
 use crate::text::message::pattern;
 
 const WRONG_FILE_HINT: &str = "--results reads what 'git szz --format=json' wrote";
 
 /// Reads the records of several files, and keeps one record for each fix.
 #[derive(Default)]
-#[deprecated(note = "rename: ResultsReader")]
-pub struct Results {
+pub struct ResultsReader {
     pub records: Vec<AnalysisRecord>,
     /// Gives the position in `records` of each fix.
     positions: HashMap<FixKey, usize>,
@@ -37,10 +36,10 @@ struct SchemaField {
     schema: u32,
 }
 
-impl Results {
+impl ResultsReader {
     /// Adds the records of a file. One bad record refuses the whole file, since totals without it would be silently
     /// wrong. A record may span lines, as `jq .` leaves it.
-    pub fn add(&mut self, source: &Source) -> Result<()> {
+    pub fn add(&mut self, source: &InputFile) -> Result<()> {
         let mut stream = serde_json::Deserializer::from_str(&source.text).into_iter::<&RawValue>();
         while let Some(value) = stream.next() {
             let json = value.map_err(|cause| syntax_error(source, &cause))?.get();
@@ -84,7 +83,7 @@ impl Results {
     }
 }
 
-fn syntax_error(source: &Source, cause: &serde_json::Error) -> Error {
+fn syntax_error(source: &InputFile, cause: &serde_json::Error) -> Error {
     if cause.is_eof() {
         source
             .error_at(cause.line(), "the last record is cut short")
@@ -95,7 +94,7 @@ fn syntax_error(source: &Source, cause: &serde_json::Error) -> Error {
 }
 
 /// Parses the JSON value that starts at the byte `start` of the file.
-fn parse_record(source: &Source, start: usize, json: &str) -> Result<AnalysisRecord> {
+fn parse_record(source: &InputFile, start: usize, json: &str) -> Result<AnalysisRecord> {
     let error = |message: String| source.error_at(source.text[..start].matches('\n').count() + 1, message);
     let not_a_record = || error("this is not a record of git szz".into()).hint(WRONG_FILE_HINT);
     if !json.starts_with('{') {

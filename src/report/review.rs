@@ -3,21 +3,20 @@
 use serde_json::json;
 
 use super::field::write_field;
-use super::trailer::Trailer;
+use super::trailer::TrailerWriter;
 use crate::base::error::Result;
 use crate::data::{AnalysisRecord, HexId, TrailerRemark, TrailerReview};
-use crate::render::{Look, json_line, printable, put};
+use crate::render::{DisplayStyle, json_line, printable, put};
 use crate::repo::Repo;
 
 /// Writes the review of one commit's trailers, as text or as a line of JSON.
-#[deprecated(note = "rename: TrailerReviewWriter")]
-pub struct Reviews {
-    pub look: Look,
+pub struct TrailerReviewWriter {
+    pub look: DisplayStyle,
     /// Spells the trailers that a review suggests.
-    pub trailer: Trailer,
+    pub trailer: TrailerWriter,
 }
 
-impl Reviews {
+impl TrailerReviewWriter {
     /// Returns the commit's title and the remarks on it, or nothing when there are no remarks.
     pub fn text(&self, repo: &Repo, review: &TrailerReview) -> Result<String> {
         let mut out = String::new();

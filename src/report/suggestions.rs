@@ -5,8 +5,8 @@ use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::item::Record;
-use super::writer::Report;
+use super::item::ReportItem;
+use super::writer::ReportWriter;
 use crate::base::error::Result;
 use crate::data::{Analysis, Commit, Id, SkipReason};
 use crate::render::{DateFormat, counted, printable, put};
@@ -15,8 +15,7 @@ use crate::text::syntax::Token;
 
 /// Collects the formatting commits on the trails of each fix, and lists them at the end with the most frequent first.
 #[derive(Default)]
-#[deprecated(note = "rename: IgnoreRevsWriter")]
-pub struct Suggestions {
+pub struct IgnoreRevsWriter {
     /// Holds every commit that was checked. The value is `None` for one that turned out to do more than format.
     checked: BTreeMap<Id, Option<FormattingCommit>>,
 }
@@ -28,8 +27,8 @@ struct FormattingCommit {
     fix_count: usize,
 }
 
-impl Report for Suggestions {
-    fn write_item(&mut self, item: &Record<'_>, _out: &mut String) -> Result<()> {
+impl ReportWriter for IgnoreRevsWriter {
+    fn write_item(&mut self, item: &ReportItem<'_>, _out: &mut String) -> Result<()> {
         let Some(repo) = item.repo else { return Ok(()) };
         for id in skipped_as_formatting(item.analysis) {
             let checked = match self.checked.entry(id) {

@@ -1,12 +1,12 @@
 //! `--summary`: charts of a batch's totals, drawn in the manner of `git diff --stat`.
 
-use super::item::Record;
+use super::item::ReportItem;
 use super::record::RecordBuilder;
-use super::totals::{Bar, Chart, Tally};
-use super::writer::Report;
+use super::totals::{Bar, BugTotals, Chart};
+use super::writer::ReportWriter;
 use crate::base::error::Result;
 use crate::data::AnalysisRecord;
-use crate::render::{Look, printable, put};
+use crate::render::{DisplayStyle, printable, put};
 use crate::repo::Repo;
 
 /// Labels and bars are at most this wide, so that a line with its count fits in 80 columns.
@@ -15,37 +15,35 @@ const WIDEST_BAR: usize = 20;
 const ELLIPSIS: &str = "...";
 
 /// Counts each fix without writing anything, and writes the charts and the totals at the end.
-#[deprecated(note = "rename: SummaryWriter")]
-pub struct Summary {
-    pub look: Look,
-    #[deprecated(note = "rename: totals")]
-    pub tally: Tally,
+pub struct SummaryWriter {
+    pub look: DisplayStyle,
+    pub totals: BugTotals,
 }
 
-impl Report for Summary {
-    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+impl ReportWriter for SummaryWriter {
+    fn write_item(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()> {
         // Only the verdict is counted, so the record needs no other candidates.
         self.write_record(&RecordBuilder::with_top(0).build(item), item.repo, out)
     }
 
     fn write_record(&mut self, record: &AnalysisRecord, repo: Option<&Repo>, _out: &mut String) -> Result<()> {
-        self.tally.add(record, repo)?;
+        self.totals.add(record, repo)?;
         Ok(())
     }
 
     fn end(&mut self, out: &mut String) -> Result<()> {
-        for chart in self.tally.charts() {
+        for chart in self.totals.charts() {
             write_chart(&self.look, &chart, out);
         }
-        put!(out, " {}", self.tally.sentence());
-        for omission in self.tally.omissions() {
+        put!(out, " {}", self.totals.sentence());
+        for omission in self.totals.omissions() {
             put!(out, " {omission}");
         }
         Ok(())
     }
 }
 
-fn write_chart(look: &Look, chart: &Chart, out: &mut String) {
+fn write_chart(look: &DisplayStyle, chart: &Chart, out: &mut String) {
     let label_widths = chart.bars.iter().map(|bar| id_width(bar) + printable(&bar.label).chars().count());
     let column_width = label_widths.max().unwrap_or(0).min(WIDEST_LABEL);
     let largest_count = chart.bars.iter().map(|bar| bar.count).max().unwrap_or(0);
@@ -71,7 +69,7 @@ fn id_width(bar: &Bar) -> usize {
 }
 
 /// Returns a plus sign for each bug, or proportionally fewer when the chart's longest bar would not fit.
-fn bar_marks(look: &Look, count: usize, largest_count: usize) -> String {
+fn bar_marks(look: &DisplayStyle, count: usize, largest_count: usize) -> String {
     let length = if largest_count > WIDEST_BAR { (count * WIDEST_BAR).div_ceil(largest_count) } else { count };
     if length == 0 { String::new() } else { format!(" {}", look.palette.old.style("+".repeat(length))) }
 }

@@ -1,7 +1,7 @@
 //! `--trailer`: writes only the `Fixes:` line for the fix's message.
 
-use super::item::Record;
-use super::writer::Report;
+use super::item::ReportItem;
+use super::writer::ReportWriter;
 use crate::base::error::Result;
 use crate::data::{Analysis, Commit, Confidence, Status};
 use crate::render::{printable, put};
@@ -11,15 +11,14 @@ use crate::repo::Repo;
 const LEAST_DIGITS: usize = 12;
 
 /// Writes a trailer for each answer that has more than low confidence.
-#[deprecated(note = "rename: TrailerWriter")]
-pub struct Trailer {
+pub struct TrailerWriter {
     /// The template may hold `%h`, `%H`, `%s` and `%%`, as in `git log --format`.
     pub template: String,
     /// The digits of `%h`, if the user asks for more than the least.
     pub abbrev: Option<usize>,
 }
 
-impl Trailer {
+impl TrailerWriter {
     /// Returns the template filled in for a culprit. An unknown placeholder stays as it is.
     pub fn line(&self, repo: &Repo, culprit: &Commit) -> String {
         let digits = self.abbrev.unwrap_or(0).max(LEAST_DIGITS);
@@ -42,8 +41,8 @@ impl Trailer {
     }
 }
 
-impl Report for Trailer {
-    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+impl ReportWriter for TrailerWriter {
+    fn write_item(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()> {
         let Some(repo) = item.repo else { return Ok(()) };
         for answer in item.analysis.answers().filter(|answer| answer.confidence() > Confidence::Low) {
             // The original of a cherry-pick is worth naming only if everyone will have it.

@@ -1,7 +1,7 @@
 //! The interface that every output format implements.
 
-use super::item::Record;
-use super::written::Line;
+use super::item::ReportItem;
+use super::written::WrittenLine;
 use crate::base::error::{Error, Result};
 use crate::data::{Analysis, AnalysisRecord};
 use crate::repo::Repo;
@@ -10,13 +10,12 @@ use crate::repo::Repo;
 ///
 /// The caller calls `begin`, then `write_item` or `write_record` for each fix, and then `end`. The last four methods
 /// serve `--resume`, and a format that cannot be resumed leaves them as they are.
-#[deprecated(note = "rename: ReportWriter")]
-pub trait Report {
+pub trait ReportWriter {
     /// Writes whatever comes before the first result.
     fn begin(&mut self, _out: &mut String) {}
 
     /// Writes the result of an analysis that has just been made.
-    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()>;
+    fn write_item(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()>;
 
     /// Writes a result from its JSON record, with its repository if that is at hand. A format that needs the whole
     /// analysis refuses.
@@ -40,7 +39,7 @@ pub trait Report {
     }
 
     /// Reads back a line that this format wrote, or returns `None` for any other line.
-    fn resume_after(&mut self, _line: &str) -> Option<Line> {
+    fn resume_after(&mut self, _line: &str) -> Option<WrittenLine> {
         None
     }
 

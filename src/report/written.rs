@@ -3,19 +3,17 @@
 use crate::data::Id;
 
 /// One line of an earlier run's output.
-#[deprecated(note = "rename: WrittenLine")]
-pub enum Line {
+pub enum WrittenLine {
     /// The line opens the file, as the header of a CSV file does, and is the same in every run.
     Opening,
     /// The line holds the result for one fix.
-    Record(Written),
+    Record(WrittenResult),
     /// The line ends a finished file.
     Closing,
 }
 
 /// The little that `--resume` needs to know of a result that is already written, in any format.
-#[deprecated(note = "rename: WrittenResult")]
-pub struct Written {
+pub struct WrittenResult {
     /// The fix's id, or what the user wrote for it.
     pub fix: String,
     pub answered: bool,
@@ -26,7 +24,7 @@ pub struct Written {
     pub question: serde_json::Map<String, serde_json::Value>,
 }
 
-impl Written {
+impl WrittenResult {
     /// Returns the id of the fix, or `None` when the user's text named no commit.
     pub fn id(&self) -> Option<Id> {
         Id::from_hex(self.fix.as_bytes()).ok()

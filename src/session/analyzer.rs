@@ -9,7 +9,7 @@ use crate::engine::gather::History;
 use crate::repo::Repo;
 use crate::session::settings::{Choices, Settings};
 use crate::stages::llm::Endpoint;
-use crate::stages::releases::Catalog;
+use crate::stages::releases::RefCatalog;
 
 /// One repository with its settings and a caller's choices applied, ready to analyse any number of subjects.
 /// Threads may share a session.
@@ -24,7 +24,7 @@ pub struct Session {
     /// Under `--vulnerability`, the same options without it, which give a second opinion.
     pub(super) regression_options: Option<Options>,
     /// The tags and branches, which are read when the first subject needs its releases.
-    pub(super) catalog: OnceLock<Result<Catalog>>,
+    pub(super) catalog: OnceLock<Result<RefCatalog>>,
 }
 
 impl Session {
@@ -53,7 +53,7 @@ impl Session {
         let (options, choice_warnings) = settings.options(repo, choices)?;
         let endpoint = settings.endpoint(repo, options.method)?;
         let regression_options = match options.method {
-            Method::Fitted(Goal::Vulnerability) => Some(settings.as_usual(repo, &options)?),
+            Method::Fitted(Goal::Vulnerability) => Some(settings.options_for_regression(repo, &options)?),
             _ => None,
         };
         Ok(Self {

@@ -3,7 +3,7 @@
 use super::analyzer::Session;
 use crate::base::error::Result;
 use crate::data::{Fix, Id, Subject};
-use crate::engine::select::{Issues, Selector, Tracker};
+use crate::engine::select::{FixSelector, IssueLookup, Issues};
 use crate::input::Advisory;
 
 /// What the user supplied about the bugs of a run. The default is nothing.
@@ -45,7 +45,7 @@ pub struct SubjectPreparer<'a> {
     session: &'a Session,
     reports: &'a BugReports,
     /// The exported issues as this repository's messages cite them, or `None` when there are none.
-    tracker: Option<Tracker<'a>>,
+    tracker: Option<IssueLookup<'a>>,
 }
 
 impl<'a> SubjectPreparer<'a> {
@@ -60,7 +60,7 @@ impl<'a> SubjectPreparer<'a> {
     }
 
     /// Reads a commit that may or may not be a fix. The result has `grounds` only if the selector takes it for one.
-    pub fn read_and_select(&self, id: Id, selector: &Selector) -> Result<Fix> {
+    pub fn read_and_select(&self, id: Id, selector: &FixSelector) -> Result<Fix> {
         let repo = self.session.repo();
         let mut fix = repo.fix(id)?;
         let cites_bug = self.tracker.as_ref().and_then(|tracker| tracker.is_bug(&fix.message));
@@ -78,7 +78,7 @@ impl<'a> SubjectPreparer<'a> {
         subject.set_report(reported, description);
         let warning = match &self.tracker {
             Some(tracker) if reported.is_none() && self.reports.date_filter == DateFilter::On => {
-                tracker.doubt(subject.message())
+                tracker.ambiguous_link_warning(subject.message())
             }
             _ => None,
         };

@@ -13,7 +13,7 @@ use crate::base::threads;
 use crate::data::{self, Algorithm, Confidence, Subject};
 use crate::render::json_line;
 use crate::repo::Repo;
-use crate::report::{Record, RecordBuilder};
+use crate::report::{RecordBuilder, ReportItem};
 
 /// A repository, with caches that make each further request cheaper. Threads may share one.
 pub struct History {
@@ -98,7 +98,7 @@ pub struct Analysis {
 
 impl Analysis {
     fn new(session: &Session, analysis: &data::Analysis) -> Self {
-        let record = Record::alone(session.repo(), analysis);
+        let record = ReportItem::alone(session.repo(), analysis);
         Self {
             candidates: analysis.candidates.iter().map(|candidate| Candidate::new(analysis, candidate)).collect(),
             reason: analysis.status.reason().map(str::to_owned),

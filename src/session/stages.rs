@@ -18,12 +18,12 @@ use super::stage_plan::{PullRequestStage, ReleaseStage, StagePlan};
 use crate::base::error::{Error, Result};
 use crate::base::threads::with_large_stack;
 use crate::data::{Analysis, GatherRequest, Id, Options, Status, Subject, UNTRACED};
-use crate::engine::decide::{decide, note_dissent};
-use crate::engine::gather::{Inquiry, gather, good_commits};
+use crate::engine::decide::{decide, warn_if_default_disagrees};
+use crate::engine::gather::{GatheredFacts, gather, good_commits};
 use crate::stages::llm::consult;
-use crate::stages::prove::{self, Event, Test};
+use crate::stages::prove::{self, ProofProgress, TestPlan};
 use crate::stages::pull_request;
-use crate::stages::releases::{self, Catalog, Scene};
+use crate::stages::releases::{self, RefCatalog, TrackingContext};
 
 /// The user's test as the command line gives it: `--run` and the options that go with it.
 /// No setting stands behind any of these, and neither the MCP server nor the library makes one.
@@ -63,7 +63,7 @@ impl Session {
         prepared: &PreparedSubject,
         plan: &StagePlan<'_>,
         test: &TestOptions,
-        watcher: &mut dyn FnMut(Event<'_>),
+        watcher: &mut dyn FnMut(ProofProgress<'_>),
     ) -> Result<Analysis> {
         let ranked = with_large_stack(|| self.rank_prepared(prepared, plan))?;
         if matches!(ranked.status, Status::Failed(_)) {
@@ -85,7 +85,7 @@ impl Session {
     }
 
     /// Runs the first stage alone, for a caller that will decide under weights that are yet to be fitted.
-    pub fn gather_only(&self, subject: &Subject) -> Result<Inquiry> {
+    pub fn gather_only(&self, subject: &Subject) -> Result<GatheredFacts> {
         catch_panic(|| gather(&self.history, &GatherRequest { subject, options: &self.options, spare_thread: false }))
     }
 
@@ -100,8 +100,8 @@ impl Session {
     }
 
     /// Returns what the code for releases needs in order to look for changes among the refs of this catalog.
-    pub fn scene<'a>(&'a self, catalog: &'a Catalog) -> Scene<'a> {
-        Scene { repo: self.repo(), catalog, roles: &self.options.roles }
+    pub fn scene<'a>(&'a self, catalog: &'a RefCatalog) -> TrackingContext<'a> {
+        TrackingContext { repo: self.repo(), catalog, roles: &self.options.roles }
     }
 
     fn rank_prepared(&self, prepared: &PreparedSubject, plan: &StagePlan<'_>) -> Analysis {
@@ -133,7 +133,7 @@ impl Session {
             return Ok(analysis);
         }
         let second_opinion = self.gather_and_decide(subject, regression_options, plan)?;
-        Ok(note_dissent(analysis, &second_opinion))
+        Ok(warn_if_default_disagrees(analysis, &second_opinion))
     }
 
     fn ask_language_model(&self, mut analysis: Analysis) -> Analysis {
@@ -145,12 +145,12 @@ impl Session {
         consult(endpoint, &self.history, &self.options, analysis)
     }
 
-    fn resolve_test(&self, test: &TestOptions, subject: &Subject) -> Result<Test> {
+    fn resolve_test(&self, test: &TestOptions, subject: &Subject) -> Result<TestPlan> {
         let good = match subject.buggy_commit() {
             Some(bad) => good_commits(self.repo(), &test.good, bad)?,
             None => Vec::new(),
         };
-        Ok(Test {
+        Ok(TestPlan {
             command: test.command.clone(),
             carries_tests: test.carries_tests,
             carry: test.carry.clone(),
@@ -183,7 +183,7 @@ impl Session {
                 0
             }
         };
-        let catalog = self.catalog.get_or_init(|| Catalog::new(self.repo(), &self.options.refs));
+        let catalog = self.catalog.get_or_init(|| RefCatalog::new(self.repo(), &self.options.refs));
         let catalog = catalog.as_ref().map_err(Error::clone)?;
         let joint_fixes = group_of(&analysis.subject, plan.joint_fixes);
         releases::add(self.scene(catalog), joint_fixes, analysis, top)

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::analyzer::Session;
 use crate::base::error::Result;
 use crate::data::{Fix, Subject, UncommittedSource};
-use crate::engine::gather::Complaint;
+use crate::engine::gather::BugDescription;
 use crate::input::read_bytes;
 
 /// Where to read a fix that has not been committed.
@@ -48,7 +48,7 @@ impl Session {
     }
 
     /// Returns the subject for a bug that has no fix yet, with the lines that its description points at.
-    pub fn locate_symptom(&self, description: &Complaint) -> Result<Subject> {
+    pub fn locate_symptom(&self, description: &BugDescription) -> Result<Subject> {
         description.locate(self.repo(), &self.options)
     }
 }

@@ -65,27 +65,26 @@ impl Moment {
 
 /// Says whether a file means the first of February or the second of January by 01/02/2024.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[deprecated(note = "rename: DayMonthOrder")]
-pub enum Order {
+pub enum DayMonthOrder {
     DayFirst,
     MonthFirst,
 }
 
 /// Returns the order that some of the dates prove, or `None` when none proves one or two of them disagree.
-pub fn order_of(dates: impl Iterator<Item = String>) -> Option<Order> {
+pub fn order_of(dates: impl Iterator<Item = String>) -> Option<DayMonthOrder> {
     let mut proven_orders = dates.filter_map(|text| only_possible_order(&text));
     let first = proven_orders.next()?;
     proven_orders.all(|order| order == first).then_some(first)
 }
 
 /// Returns the order in which a date such as 25/12/2024 must be read, or `None` when both or neither would do.
-fn only_possible_order(text: &str) -> Option<Order> {
-    let fits_day_first = read(text, Some(Order::DayFirst)).is_ok();
-    let fits_month_first = read(text, Some(Order::MonthFirst)).is_ok();
+fn only_possible_order(text: &str) -> Option<DayMonthOrder> {
+    let fits_day_first = read(text, Some(DayMonthOrder::DayFirst)).is_ok();
+    let fits_month_first = read(text, Some(DayMonthOrder::MonthFirst)).is_ok();
     if fits_day_first == fits_month_first {
         return None;
     }
-    Some(if fits_day_first { Order::DayFirst } else { Order::MonthFirst })
+    Some(if fits_day_first { DayMonthOrder::DayFirst } else { DayMonthOrder::MonthFirst })
 }
 
 /// Reads a date from the command line. As in git, it may be relative ("3 weeks ago"), and it is in local time when it
@@ -104,11 +103,11 @@ pub fn read_argument(text: &str) -> Result<Moment, DateError> {
 }
 
 /// Reads a date from a file. It is in UTC when it names no zone.
-pub fn read(text: &str, order: Option<Order>) -> Result<Moment, DateError> {
+pub fn read(text: &str, order: Option<DayMonthOrder>) -> Result<Moment, DateError> {
     read_in_zone(text, order, TimeZone::UTC)
 }
 
-fn read_in_zone(text: &str, order: Option<Order>, default_zone: TimeZone) -> Result<Moment, DateError> {
+fn read_in_zone(text: &str, order: Option<DayMonthOrder>, default_zone: TimeZone) -> Result<Moment, DateError> {
     let text = text.trim().replace(['\u{a0}', '\u{202f}'], " ").to_ascii_lowercase();
     // Seconds since the epoch come after an "@", or bare, or bare with three more digits for the milliseconds.
     let since_epoch = pattern!(r"^(?:@([0-9]{1,11})|([0-9]{9,10})(?:[0-9]{3})?)(?: [+-][0-9]{4})?$");
@@ -149,7 +148,7 @@ fn read_offset(offset: &str) -> Result<TimeZone, DateError> {
     DateTimeParser::new().parse_time_zone(&*with_two_digit_hour).map_err(|_| DateError::NoSuchZone)
 }
 
-fn read_day(text: &str, order: Option<Order>) -> Result<Date, DateError> {
+fn read_day(text: &str, order: Option<DayMonthOrder>) -> Result<Date, DateError> {
     let hyphenated = hyphenate_day(text);
     if !pattern!("^([0-9]{8}|[^-]+-[^-]+-[^-]+)$").is_match(&hyphenated) {
         return Err(DateError::Unreadable);
@@ -162,8 +161,8 @@ fn read_day(text: &str, order: Option<Order>) -> Result<Date, DateError> {
     let day_first = read_with_layouts(&hyphenated, &["%d-%m-%Y", "%d-%m-%y"][..layout_count]);
     let month_first = read_with_layouts(&hyphenated, &["%m-%d-%Y", "%m-%d-%y"][..layout_count]);
     let day = match order {
-        Some(Order::DayFirst) => day_first,
-        Some(Order::MonthFirst) => month_first,
+        Some(DayMonthOrder::DayFirst) => day_first,
+        Some(DayMonthOrder::MonthFirst) => month_first,
         // People who separate the parts by dots write the day first.
         None if text.contains('.') => day_first,
         None if day_first.is_some() && month_first.is_some() && day_first != month_first => {

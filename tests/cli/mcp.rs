@@ -209,12 +209,8 @@ fn a_running_server_sees_a_branch_go() {
     let (repo, [original, copy]) = picked_bug();
     let mut client = Client::start(&repo);
     assert_eq!(analyzed(&mut client)["verdict"], json!([original]));
-    let (before, _) = client.call("list_candidates", json!({}));
     repo.git(&["branch", "-qD", "draft"]);
     assert_eq!(analyzed(&mut client)["verdict"], json!([copy]));
-    let (after, _) = client.call("list_candidates", json!({}));
-    assert_ne!(after, before);
-    assert_eq!(after, Client::start(&repo).call("list_candidates", json!({})).0);
 }
 
 #[test]

@@ -17,6 +17,6 @@ mod top_level;
 pub use batch::BatchArgs;
 pub use output::{DisplayArgs, OutputArgs};
 pub use parsed::{ParsedArguments, command};
-pub use subcommands::{EvalArgs, GraphArgs, Setup, Subcommand};
+pub use subcommands::{EvalArgs, GraphArgs, SetupArgs, Subcommand};
 pub use switches::Switches;
 pub use top_level::{MainArgs, USAGE};

@@ -2,7 +2,7 @@
 
 use clap::ArgGroup;
 
-use crate::report::Todo;
+use crate::report::TodoFormat;
 
 /// The options under the heading "Releases and stable branches".
 #[derive(Debug, Default, clap::Args)]
@@ -31,7 +31,7 @@ pub struct ReleaseArgs {
     /// Print the plan's picks, for git rebase or git cherry-pick
     #[arg(long, value_name = "for", requires = "backport")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "rebase")]
-    pub todo: Option<Todo>,
+    pub todo: Option<TodoFormat>,
 
     /// Find the later fixes of a commit
     #[arg(long, value_name = "commit", group = "maintenance")]

@@ -17,7 +17,7 @@ pub enum Subcommand {
     /// Serve the analysis and read-only history tools to a coding agent, over MCP on stdio
     Mcp(McpArgs),
     /// Install the man page and shell completions
-    Setup(Setup),
+    Setup(SetupArgs),
 }
 
 /// The arguments of `git szz eval`.
@@ -138,8 +138,7 @@ pub struct McpArgs {
 /// The arguments of `git szz setup`.
 #[derive(Debug, clap::Args)]
 #[command(override_usage = "git szz setup [<options>]")]
-#[deprecated(note = "rename: SetupArgs")]
-pub struct Setup {
+pub struct SetupArgs {
     /// Install below <dir>/share, instead of where your man and shells look
     #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath)]
     pub prefix: Option<PathBuf>,

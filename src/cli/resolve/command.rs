@@ -4,18 +4,18 @@ use super::action::{eval_action, graph_action, main_action};
 use super::input::{resolve_input, typed_range};
 use super::output::resolve_output;
 use crate::base::error::{Error, Result};
-use crate::cli::args::{EvalArgs, MainArgs, ParsedArguments, Setup, Subcommand};
+use crate::cli::args::{EvalArgs, MainArgs, ParsedArguments, SetupArgs, Subcommand};
 use crate::commands::command::{
     Action, ColorChoice, Command, FixFilter, Input, OptionName, ReportSources, TypedArguments,
 };
-use crate::session::settings::{Choices, Ignores};
+use crate::session::settings::{Choices, IgnoreRevsChoices};
 use crate::session::{DateFilter, TestOptions};
 
 /// What the program was started for.
 pub enum ProgramTask<'a> {
     Run(Box<Command>),
     /// It installs the man page and the completions. That needs the definition of the arguments, which only `cli` has.
-    Setup(&'a Setup),
+    Setup(&'a SetupArgs),
 }
 
 pub fn resolve(parsed: &ParsedArguments) -> Result<ProgramTask<'_>> {
@@ -83,7 +83,7 @@ fn method_choices(parsed: &ParsedArguments) -> Choices {
         escalate: switches.escalate,
         declared: switches.declared,
         weights: args.method.weights.clone(),
-        ignores: Ignores {
+        ignores: IgnoreRevsChoices {
             automatic: switches.ignore_revs,
             revisions: args.method.ignore_rev.clone(),
             files: args.method.ignore_revs_file.clone(),

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::generated::{GeneratedFile, generate_files};
 use crate::base::error::{Context, Error, Result};
-use crate::cli::args::Setup;
-use crate::cli::console::Console;
+use crate::cli::args::SetupArgs;
+use crate::commands::console::Console;
 
 /// The shells look in these folders when `XDG_DATA_DIRS` is not set.
 const DEFAULT_DATA_FOLDERS: &str = "/usr/local/share:/usr/share";
@@ -21,7 +21,7 @@ struct ShareFolders {
 }
 
 /// Installs the files, or with `--uninstall` removes them, and prints the path of each.
-pub fn run(args: &Setup, console: &mut Console) -> Result<()> {
+pub fn run(args: &SetupArgs, console: &mut Console) -> Result<()> {
     let folders = ShareFolders::choose(args.prefix.as_deref())?;
     for file in generate_files() {
         if args.uninstall {

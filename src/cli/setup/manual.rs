@@ -5,7 +5,7 @@ use clap::{Arg, Command};
 use clap_mangen::roff::{Roff, bold, italic, roman};
 
 use crate::cli::args::USAGE;
-use crate::session::settings::keys::{self, Key, Kind};
+use crate::session::settings::keys::{self, SettingKey, SettingKind};
 
 const PROSE: &str = include_str!("manual.roff");
 /// The list of options takes the place of this comment in the prose.
@@ -108,22 +108,22 @@ fn settings() -> String {
 }
 
 /// Adds a setting's defaults, and says so if only git config can set it.
-fn add_defaults(page: &mut Roff, key: &Key) {
+fn add_defaults(page: &mut Roff, key: &SettingKey) {
     match (key.kind, key.defaults) {
-        (Kind::List | Kind::Single, []) => {}
-        (Kind::List, defaults) => {
+        (SettingKind::List | SettingKind::Single, []) => {}
+        (SettingKind::List, defaults) => {
             page.text([roman("Defaults:")]);
             for default in defaults {
                 page.control("br", []).text([italic(with_break_points(default))]);
             }
         }
-        (Kind::Single, [default, ..]) => {
+        (SettingKind::Single, [default, ..]) => {
             page.text([roman(format!("Default: {default}."))]);
         }
-        (Kind::Personal, []) => {
+        (SettingKind::Personal, []) => {
             page.text([roman("Git config only.")]);
         }
-        (Kind::Personal, [default, ..]) => {
+        (SettingKind::Personal, [default, ..]) => {
             page.text([roman(format!("Default: {default}. Git config only."))]);
         }
     }

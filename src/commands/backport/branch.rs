@@ -7,11 +7,11 @@ use rustc_hash::FxHashMap;
 use crate::base::error::Result;
 use crate::data::Id;
 use crate::repo::CommitSet;
-use crate::stages::releases::{Mend, Presence, Scene};
+use crate::stages::releases::{FixTracker, Presence, TrackingContext};
 
 /// The stable branch for which a plan is made, and what is known so far of the commits that it has.
 pub(super) struct Branch<'a> {
-    pub scene: Scene<'a>,
+    pub scene: TrackingContext<'a>,
     pub tip: Id,
     /// The tip and all its ancestors.
     pub history: CommitSet<'a>,
@@ -30,10 +30,10 @@ impl Branch<'_> {
         if let Some(&known) = self.copies.lock().expect("no holder panics").get(&id) {
             return Ok(known);
         }
-        let mut change = Mend::new(self.scene, &self.scene.repo.fix(id)?)?;
+        let mut change = FixTracker::new(self.scene, &self.scene.repo.fix(id)?)?;
         let copy = match change.presence(self.tip)? {
             Presence::Has(copy) => Some(copy),
-            Presence::Unsure { .. } => change.whole.lineage.live_copy(self.tip),
+            Presence::Unsure { .. } => change.whole.family.live_copy(self.tip),
             Presence::Lacks => None,
         };
         self.copies.lock().expect("no holder panics").insert(id, copy);

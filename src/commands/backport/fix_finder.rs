@@ -3,7 +3,7 @@
 use crate::base::error::{Error, Result};
 use crate::base::threads::in_order;
 use crate::data::{Analysis, Fix, Id, SelectedBy};
-use crate::engine::select::Selector;
+use crate::engine::select::FixSelector;
 use crate::session::{BugReports, Session, SubjectPreparer};
 
 /// A missed fix costs a stable branch more than an extra one costs the plan's reader, so the plan uses a lower
@@ -14,16 +14,13 @@ const LENIENCE: f64 = 2.0 / 3.0;
 const IMAGINED_UNMARKED_FIXES: usize = 10;
 
 /// A function that is told how many commits are done, and how many there are in all.
-#[deprecated(note = "rename: ProgressCallback")]
-pub type Progress<'a> = &'a mut dyn FnMut(usize, usize);
+pub type ProgressCallback<'a> = &'a mut dyn FnMut(usize, usize);
 
 /// Picks out the fixes that a stable branch may want, and finds the culprit of each.
-#[deprecated(note = "rename: FixFinder")]
-pub struct Examiner<'a> {
-    #[deprecated(note = "rename: session")]
-    pub pipeline: &'a Session,
+pub struct FixFinder<'a> {
+    pub session: &'a Session,
     pub threads: usize,
-    selector: Selector,
+    selector: FixSelector,
     preparer: SubjectPreparer<'a>,
 }
 
@@ -35,12 +32,12 @@ struct SelectedCommit {
     guessed_with: Option<f64>,
 }
 
-impl<'a> Examiner<'a> {
-    pub fn new(session: &'a Session, selector: Selector, reports: &'a BugReports, threads: usize) -> Result<Self> {
+impl<'a> FixFinder<'a> {
+    pub fn new(session: &'a Session, selector: FixSelector, reports: &'a BugReports, threads: usize) -> Result<Self> {
         let threshold = scale_odds(selector.threshold, LENIENCE);
         // Stable branches take the fixes of their tests and builds too.
-        let selector = Selector { product_only: false, threshold, ..selector };
-        Ok(Self { pipeline: session, threads, selector, preparer: SubjectPreparer::new(session, reports, None)? })
+        let selector = FixSelector { product_only: false, threshold, ..selector };
+        Ok(Self { session, threads, selector, preparer: SubjectPreparer::new(session, reports, None)? })
     }
 
     /// Returns the fixes among these commits. The more of them are marked as fixes, the less likely it is that an
@@ -58,8 +55,11 @@ impl<'a> Examiner<'a> {
         )?;
         let marked = selected.iter().filter(|commit| commit.is_marked_as_fix).count();
         let marked_share = marked as f64 / (selected.len() + IMAGINED_UNMARKED_FIXES) as f64;
-        let threshold =
-            if self.selector.all { 0.0 } else { scale_odds(self.selector.threshold, 1.0 / (1.0 - marked_share)) };
+        let threshold = if self.selector.selects_all {
+            0.0
+        } else {
+            scale_odds(self.selector.threshold, 1.0 / (1.0 - marked_share))
+        };
         selected.retain(|commit| commit.guessed_with.is_none_or(|probability| probability >= threshold));
         Ok(selected.iter().map(|commit| commit.id).collect())
     }
@@ -87,8 +87,8 @@ impl<'a> Examiner<'a> {
 
     /// Returns the record of a commit that could not be examined, with as much of the commit as can be read.
     pub(super) fn failure(&self, id: Id, error: Error) -> Analysis {
-        let fix = self.pipeline.repo().fix(id).unwrap_or(Fix { id: Some(id), ..Fix::default() });
-        self.pipeline.failure(fix.into(), error)
+        let fix = self.session.repo().fix(id).unwrap_or(Fix { id: Some(id), ..Fix::default() });
+        self.session.failure(fix.into(), error)
     }
 }
 

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::fix_finder::{Examiner, Progress};
+use super::fix_finder::{FixFinder, ProgressCallback};
 use crate::base::error::Result;
 use crate::base::threads::in_order;
 use crate::data::{Analysis, Id, Path, RefFilter, Status};
 use crate::repo::{Reference, Repo};
-use crate::stages::releases::{Catalog, Mend};
-use crate::text::message::followed_up;
+use crate::stages::releases::{FixTracker, RefCatalog};
+use crate::text::message::followed_up_hashes;
 
 /// A regression shows soon, and its fix may be in any file. A fix that comes more than this many commits later is
 /// looked at only if it names the commit or shares a file with it.
@@ -59,37 +59,39 @@ pub(super) fn tips_of(repo: &Repo, commits: &[Id]) -> Result<Vec<Id>> {
 
 /// Returns the commits that this commit's message says it fixes or follows up.
 pub fn named_by(repo: &Repo, id: Id) -> Result<Vec<Id>> {
-    Ok(followed_up(&repo.commit(id)?.message).into_iter().filter_map(|digits| repo.commit_named(digits)).collect())
+    Ok(followed_up_hashes(&repo.commit(id)?.message)
+        .into_iter()
+        .filter_map(|digits| repo.commit_named(digits))
+        .collect())
 }
 
 /// Returns those of `commits` that fix `target`, a copy of it or, if it is a merge, one of its commits.
 /// In `commits`, children come before their parents. By default they are the rest of the line that has `target`.
 pub fn later_fixes(
-    finder: &Examiner<'_>,
+    finder: &FixFinder<'_>,
     target: Id,
     commits: Option<Vec<Id>>,
-    progress: Progress<'_>,
+    progress: ProgressCallback<'_>,
 ) -> Result<LaterFixes> {
-    let session = finder.pipeline;
+    let session = finder.session;
     let repo = session.repo();
     let commits = match commits {
         Some(commits) => commits,
         None => repo.dag().range(&[line_of(repo, target)?], &[target])?,
     };
     let tips = tips_of(repo, &commits)?.into_iter().map(|commit| Reference { name: String::new(), commit });
-    let catalog = Catalog::of(repo, tips.collect(), &[target])?;
-    let targets = Mend::new(session.scene(&catalog), &repo.fix(target)?)?.copies();
-    among(finder, &catalog, &targets, &commits, progress)
+    let catalog = RefCatalog::of(repo, tips.collect(), &[target])?;
+    let targets = FixTracker::new(session.scene(&catalog), &repo.fix(target)?)?.copies();
+    later_fixes_among(finder, &catalog, &targets, &commits, progress)
 }
 
 /// Returns those of `commits` that descend from one of the `targets` and fix one of them.
-#[deprecated(note = "rename: later_fixes_among")]
-pub(super) fn among(
-    finder: &Examiner<'_>,
-    catalog: &Catalog,
+pub(super) fn later_fixes_among(
+    finder: &FixFinder<'_>,
+    catalog: &RefCatalog,
     targets: &[Id],
     commits: &[Id],
-    progress: Progress<'_>,
+    progress: ProgressCallback<'_>,
 ) -> Result<LaterFixes> {
     let descendants: Vec<_> = targets.iter().map(|&id| catalog.graph.descendants(id)).collect();
     let is_later = |id: &Id| !targets.contains(id) && descendants.iter().any(|set| set.contains(*id));
@@ -112,8 +114,8 @@ pub(super) fn among(
 }
 
 /// Returns the later commits that name a target, come soon after, or change one of the targets' files.
-fn possible_fixes(finder: &Examiner<'_>, targets: &[Id], oldest_first: &[Id]) -> Result<Vec<PossibleFix>> {
-    let repo = finder.pipeline.repo();
+fn possible_fixes(finder: &FixFinder<'_>, targets: &[Id], oldest_first: &[Id]) -> Result<Vec<PossibleFix>> {
+    let repo = finder.session.repo();
     let mut paths: FxHashSet<Path> = FxHashSet::default();
     for &id in targets {
         paths.extend(repo.changes(id)?.iter().map(|change| change.path().clone()));
@@ -121,7 +123,7 @@ fn possible_fixes(finder: &Examiner<'_>, targets: &[Id], oldest_first: &[Id]) ->
     let mut possible_fixes = Vec::new();
     for (distance, &id) in oldest_first.iter().enumerate() {
         let names_target =
-            finder.pipeline.options.declared && named_by(repo, id)?.iter().any(|named| targets.contains(named));
+            finder.session.options.declared && named_by(repo, id)?.iter().any(|named| targets.contains(named));
         let changes = if repo.parents(id)?.len() == 1 { repo.changes(id)? } else { Default::default() };
         let shared: Vec<_> = changes.iter().filter(|change| paths.contains(change.path())).collect();
         if names_target || distance < NEAR_COMMITS || !shared.is_empty() {
@@ -148,7 +150,7 @@ fn follow_renames(repo: &Repo, id: Id, paths: &mut FxHashSet<Path>) -> Result<()
 }
 
 /// Returns the analysis of a commit that fixes one of the targets or cannot be examined, and `None` for any other.
-fn analyze_if_fix_of(finder: &Examiner<'_>, possible: &PossibleFix, targets: &[Id]) -> Option<Analysis> {
+fn analyze_if_fix_of(finder: &FixFinder<'_>, possible: &PossibleFix, targets: &[Id]) -> Option<Analysis> {
     let fix = match finder.fix(possible.id) {
         Ok(fix) => fix,
         Err(error) => return Some(finder.failure(possible.id, error)),
@@ -156,7 +158,7 @@ fn analyze_if_fix_of(finder: &Examiner<'_>, possible: &PossibleFix, targets: &[I
     if !possible.names_target && fix.grounds.is_none() {
         return None;
     }
-    let analysis = finder.pipeline.find_culprit(&fix.into());
+    let analysis = finder.session.find_culprit(&fix.into());
     let blames_target =
         analysis.answers().any(|answer| targets.contains(&answer.commit.id) || targets.contains(&answer.local_id()));
     (possible.names_target || blames_target || matches!(analysis.status, Status::Failed(_))).then_some(analysis)

@@ -10,6 +10,6 @@ mod picks;
 mod plan;
 mod run;
 
-pub use fix_finder::Examiner;
-pub use plan::{Scope, plan};
+pub use fix_finder::FixFinder;
+pub use plan::{PlanScope, plan};
 pub use run::{run_backport, run_fixes_of};

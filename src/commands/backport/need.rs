@@ -4,13 +4,13 @@
 //! fix is judged afterwards, in order, because a branch also needs a fix whose culprit it is about to take.
 
 use super::branch::Branch;
-use super::fix_finder::Examiner;
+use super::fix_finder::FixFinder;
 use crate::base::error::Result;
 use crate::data::{
     Analysis, BackportNeed, Candidate, Confidence, CopyMatch, Fix, Id, NeedReason, SelectedBy, Status, UnsureReason,
 };
 use crate::repo::CodeComparison;
-use crate::stages::releases::{ChangeTracker, Mend, Presence};
+use crate::stages::releases::{ChangeTracker, FixTracker, Presence};
 use crate::text::message::pattern;
 
 /// The copies of a candidate that is no answer are looked for from this probability on.
@@ -50,9 +50,9 @@ pub enum FixFacts {
 
 impl FixFacts {
     /// Returns the fix's analysis and its facts. Only a fix that the branch lacks is traced.
-    pub fn gather(finder: &Examiner<'_>, branch: &Branch<'_>, id: Id, fix: Fix) -> Result<(Analysis, Self)> {
-        let session = finder.pipeline;
-        let mut tracker = Mend::new(branch.scene, &fix)?;
+    pub fn gather(finder: &FixFinder<'_>, branch: &Branch<'_>, id: Id, fix: Fix) -> Result<(Analysis, Self)> {
+        let session = finder.session;
+        let mut tracker = FixTracker::new(branch.scene, &fix)?;
         tracker.whole.fingerprint.find_renamed_files_in(branch.tip)?;
         if let Some(reason) = reason_if_taken(branch, id, &mut tracker)? {
             let status = Status::Nothing("not traced, as the branch has it".into());
@@ -146,7 +146,7 @@ impl LackedFix {
                 culprits.push(PossibleCulprit { id, weight, is_firm, presence });
             }
         }
-        let mut upstream_without_fix = branch.upstream.iter().filter(|&&tip| fix.lineage.live_copy(tip).is_none());
+        let mut upstream_without_fix = branch.upstream.iter().filter(|&&tip| fix.family.live_copy(tip).is_none());
         Ok(Self {
             culprits,
             are_culprits_given,
@@ -154,8 +154,8 @@ impl LackedFix {
                 || pattern!(r"CVE-[0-9]|GHSA-").is_match(analysis.subject.message()),
             code_on_branch: fix.fingerprint.compare(branch.tip)?,
             doubt: fix.doubt_about(branch.tip)?,
-            revert_on_branch: fix.lineage.last_revert_in(branch.tip),
-            revert_upstream: upstream_without_fix.find_map(|&tip| fix.lineage.last_revert_in(tip)),
+            revert_on_branch: fix.family.last_revert_in(branch.tip),
+            revert_upstream: upstream_without_fix.find_map(|&tip| fix.family.last_revert_in(tip)),
         })
     }
 
@@ -213,20 +213,20 @@ impl LackedFix {
 }
 
 /// Returns the answer for a branch that took the fix, in whatever state that is now, or `None` when it lacks the fix.
-fn reason_if_taken(branch: &Branch<'_>, id: Id, tracker: &mut Mend<'_>) -> Result<Option<NeedReason>> {
+fn reason_if_taken(branch: &Branch<'_>, id: Id, tracker: &mut FixTracker<'_>) -> Result<Option<NeedReason>> {
     let presence = tracker.presence(branch.tip)?;
     let fix = &tracker.whole;
     let undoer = match presence {
         Presence::Has(copy) if copy == id => return Ok(Some(NeedReason::Reached)),
         Presence::Has(copy) => {
-            return Ok(Some(NeedReason::Copied(copy, fix.lineage.matched_by(copy).unwrap_or(CopyMatch::Content))));
+            return Ok(Some(NeedReason::Copied(copy, fix.family.matched_by(copy).unwrap_or(CopyMatch::Content))));
         }
         Presence::Unsure { why: UnsureReason::Undone(undoer), .. } => Some(undoer),
         Presence::Unsure { .. } => None,
-        Presence::Lacks => fix.lineage.last_revert_in(branch.tip),
+        Presence::Lacks => fix.family.last_revert_in(branch.tip),
     };
     if let Some(undoer) = undoer
-        && let Some(copy) = fix.lineage.any_copy_in(branch.tip)
+        && let Some(copy) = fix.family.any_copy_in(branch.tip)
         && is_undone_upstream_too(branch, fix, presence, undoer)?
     {
         return Ok(Some(NeedReason::UndoneAlike(copy, undoer)));
@@ -247,7 +247,7 @@ fn is_undone_upstream_too(
     // A line that has the very commit which undid the fix is no second opinion.
     let after_undoer = branch.scene.catalog.graph.descendants(undoer);
     for &upstream in branch.upstream.iter().filter(|&&tip| !after_undoer.contains(tip)) {
-        let is_reverted = fix.lineage.live_copy(upstream).is_none() && fix.lineage.last_revert_in(upstream).is_some();
+        let is_reverted = fix.family.live_copy(upstream).is_none() && fix.family.last_revert_in(upstream).is_some();
         let theirs = fix.fingerprint.compare(upstream)?;
         let ours = fix.fingerprint.compare(branch.tip)?;
         // Upstream may have built on the fix's lines, which is not the same as going back to the old ones.

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::branch::Branch;
 use super::dependencies::BlockedPick;
-use super::fix_finder::{Examiner, Progress};
-use super::later::{among, line_of, named_by, tips_of};
+use super::fix_finder::{FixFinder, ProgressCallback};
+use super::later::{later_fixes_among, line_of, named_by, tips_of};
 use super::need::{FixFacts, FollowedCommit};
 use super::picks::{PickResult, TrialBranch};
 use crate::base::error::{Error, Result};
@@ -14,11 +14,10 @@ use crate::data::{
     Analysis, BackportNeed, BackportPlan, Confidence, Id, NeedReason, PickOutcome, PlannedFix, UNSHALLOW_HINT,
 };
 use crate::repo::{Reference, Repo};
-use crate::stages::releases::Catalog;
+use crate::stages::releases::RefCatalog;
 
 /// Which commits a plan is asked about.
-#[deprecated(note = "rename: PlanScope")]
-pub enum Scope {
+pub enum PlanScope {
     /// The fixes that HEAD has and the branch does not reach.
     SinceFork,
     /// The fixes among these commits.
@@ -29,18 +28,23 @@ pub enum Scope {
 
 /// Returns the plan for the branch `name`, which may be any revision. Follow-ups that come after the scope are planned
 /// too, since a fix must not go without them.
-pub fn plan(finder: &Examiner<'_>, name: &str, scope: Scope, progress: Progress<'_>) -> Result<BackportPlan> {
-    let repo = finder.pipeline.repo();
+pub fn plan(
+    finder: &FixFinder<'_>,
+    name: &str,
+    scope: PlanScope,
+    progress: ProgressCallback<'_>,
+) -> Result<BackportPlan> {
+    let repo = finder.session.repo();
     let tip = repo.resolve(name)?;
-    let are_fixes_named = matches!(scope, Scope::Fixes(_));
+    let are_fixes_named = matches!(scope, PlanScope::Fixes(_));
     let commits = match scope {
-        Scope::SinceFork => repo.dag().range(&[repo.resolve("HEAD")?], &[tip])?,
-        Scope::Range(commits) | Scope::Fixes(commits) => commits,
+        PlanScope::SinceFork => repo.dag().range(&[repo.resolve("HEAD")?], &[tip])?,
+        PlanScope::Range(commits) | PlanScope::Fixes(commits) => commits,
     };
     let upstream = upstream_tips(repo, &commits)?;
-    let catalog = Catalog::of(repo, vec![Reference { name: name.to_owned(), commit: tip }], &upstream)?;
+    let catalog = RefCatalog::of(repo, vec![Reference { name: name.to_owned(), commit: tip }], &upstream)?;
     let history = catalog.graph.ancestors(repo, &[tip])?;
-    let branch = Branch { scene: finder.pipeline.scene(&catalog), tip, history, upstream, copies: Default::default() };
+    let branch = Branch { scene: finder.session.scene(&catalog), tip, history, upstream, copies: Default::default() };
     let warnings = Vec::from_iter(check_shared_history(&branch, name)?);
 
     let chosen = if are_fixes_named { commits.clone() } else { finder.fixes_among(&commits)? };
@@ -92,10 +96,10 @@ struct ExaminedFix {
 }
 
 fn examine_all(
-    finder: &Examiner<'_>,
+    finder: &FixFinder<'_>,
     branch: &Branch<'_>,
     ids: &[Id],
-    progress: Progress<'_>,
+    progress: ProgressCallback<'_>,
 ) -> Result<FxHashMap<Id, ExaminedFix>> {
     let mut examined = FxHashMap::default();
     let mut done = 0;
@@ -114,7 +118,7 @@ fn examine_all(
 }
 
 /// Gathers the facts of one fix. A failure becomes that fix's record, so that the rest of the plan is still made.
-fn examine(finder: &Examiner<'_>, branch: &Branch<'_>, id: Id) -> ExaminedFix {
+fn examine(finder: &FixFinder<'_>, branch: &Branch<'_>, id: Id) -> ExaminedFix {
     match finder.fix(id).and_then(|fix| FixFacts::gather(finder, branch, id, fix)) {
         Ok((analysis, facts)) => ExaminedFix { analysis, facts },
         Err(error) => ExaminedFix { analysis: finder.failure(id, error), facts: FixFacts::Settled(NeedReason::Failed) },
@@ -123,7 +127,7 @@ fn examine(finder: &Examiner<'_>, branch: &Branch<'_>, id: Id) -> ExaminedFix {
 
 /// Judges the fixes one after another, and brings into the plan the commits that follow them up.
 struct Planner<'a> {
-    finder: &'a Examiner<'a>,
+    finder: &'a FixFinder<'a>,
     branch: &'a Branch<'a>,
     /// The commits that the user asked about, fixes or not.
     scope: FxHashSet<Id>,
@@ -156,7 +160,7 @@ impl Planner<'_> {
         if !is_in_scope && (branch.history.contains(id) || self.verdicts.is_empty()) {
             return Ok(None);
         }
-        let named = if self.finder.pipeline.options.declared { named_by(branch.scene.repo, id)? } else { Vec::new() };
+        let named = if self.finder.session.options.declared { named_by(branch.scene.repo, id)? } else { Vec::new() };
         if !is_in_scope && !self.unjudged.contains_key(&id) && !named.iter().any(|&named| self.is_needed(named)) {
             return Ok(None);
         }
@@ -198,7 +202,7 @@ impl Planner<'_> {
         let catalog = branch.scene.catalog;
         let newest_first = catalog.graph.ids().iter().rev().copied();
         let off_branch: Vec<Id> = newest_first.filter(|&id| !branch.history.contains(id)).collect();
-        for analysis in among(self.finder, catalog, &[id], &off_branch, &mut |_, _| {})?.fixes {
+        for analysis in later_fixes_among(self.finder, catalog, &[id], &off_branch, &mut |_, _| {})?.fixes {
             let is_mere_guess =
                 analysis.answers().all(|answer| answer.local_id() == id && answer.confidence() == Confidence::Low);
             if let Some(later_fix) = analysis.subject.fix_id()

@@ -1,8 +1,8 @@
 //! Runs `--backport` and `--fixes-of`: reads their input, and prints what they find.
 
-use super::fix_finder::Examiner;
+use super::fix_finder::FixFinder;
 use super::later::later_fixes;
-use super::plan::{Scope, plan};
+use super::plan::{PlanScope, plan};
 use crate::base::error::Result;
 use crate::commands::batch::Batch;
 use crate::commands::command::{Command, Input};
@@ -12,16 +12,21 @@ use crate::commands::output::{RemarkStyle, print_remarks};
 use crate::data::{Analysis, BackportPlan, Status};
 use crate::render::counted;
 use crate::repo::Repo;
-use crate::report::{Format, PlanWriter, Record, RecordBuilder, Report, Todo};
+use crate::report::{Format, PlanWriter, RecordBuilder, ReportItem, ReportWriter, TodoFormat};
 
 /// Prints which of the input's fixes the branch needs.
-pub fn run_backport(command: &Command, branch: &str, todo: Option<Todo>, console: &mut Console) -> Result<Completion> {
+pub fn run_backport(
+    command: &Command,
+    branch: &str,
+    todo: Option<TodoFormat>,
+    console: &mut Console,
+) -> Result<Completion> {
     let mut batch = Batch::prepare(command, console)?;
     batch.open_output(console)?;
     let scope = match command.input {
-        Input::LeftToAction => Scope::SinceFork,
-        Input::Range(_) => Scope::Range(batch.commits()?),
-        _ => Scope::Fixes(batch.commits()?),
+        Input::LeftToAction => PlanScope::SinceFork,
+        Input::Range(_) => PlanScope::Range(batch.commits()?),
+        _ => PlanScope::Fixes(batch.commits()?),
     };
     let plan = plan(&new_finder(&batch)?, branch, scope, &mut show_progress(&batch, console))?;
     console.end_progress();
@@ -43,7 +48,7 @@ pub fn run_backport(command: &Command, branch: &str, todo: Option<Todo>, console
     }
     console.warnings(&plan.warnings);
     if todo.is_some() {
-        console.warnings(&writer.parted());
+        console.warnings(&writer.follow_up_warnings());
     }
     console.remark(&writer.totals());
     console.hints(range_hint(repo, &command.input, &plan).as_slice());
@@ -94,7 +99,7 @@ pub fn run_fixes_of(command: &Command, revision: &str, console: &mut Console) ->
 fn write_records(
     batch: &Batch<'_>,
     fixes: Vec<Analysis>,
-    report: &mut dyn Report,
+    report: &mut dyn ReportWriter,
     console: &mut Console,
 ) -> Result<()> {
     let session = batch.session()?;
@@ -104,7 +109,7 @@ fn write_records(
     report.begin(&mut text);
     for analysis in fixes {
         let analysis = session.add_context(analysis, &output.stages())?;
-        let record = Record { options_digest: &batch.digest, ..Record::alone(session.repo(), &analysis) };
+        let record = ReportItem { options_digest: &batch.digest, ..ReportItem::alone(session.repo(), &analysis) };
         report.write_item(&record, &mut text)?;
         print_remarks(&analysis, style, console);
     }
@@ -114,11 +119,11 @@ fn write_records(
     Ok(())
 }
 
-fn new_finder<'a>(batch: &'a Batch<'_>) -> Result<Examiner<'a>> {
+fn new_finder<'a>(batch: &'a Batch<'_>) -> Result<FixFinder<'a>> {
     let session = batch.session()?;
     let command = batch.context.command;
     let selector = command.filter.selector(session)?;
-    Examiner::new(session, selector, &batch.runner.reports, session.thread_count(command.threads))
+    FixFinder::new(session, selector, &batch.runner.reports, session.thread_count(command.threads))
 }
 
 /// Returns a callback that shows progress. It starts with the first fix, since only then is their number known.

@@ -178,10 +178,10 @@ impl DigestText {
         self.add_options(&session.options);
         for key in keys::all().filter(|key| SETTING_PREFIXES.iter().any(|prefix| key.name.starts_with(prefix))) {
             let name = format!("szz.{}", key.name);
-            let values: Vec<_> = session.settings.config.all(&name).map(|value| &value.text).collect();
+            let values: Vec<_> = session.settings.config.values_of(&name).map(|value| &value.text).collect();
             self.add(&name, values);
         }
-        self.add("selection-weights", session.settings.describe_classifier(session.repo()));
+        self.add("selection-weights", session.settings.selection_weights_text(session.repo()));
     }
 
     fn add_options(&mut self, options: &Options) {

@@ -2,14 +2,14 @@
 
 use crate::base::error::{Error, Result};
 use crate::data::{Analysis, Id, Subject};
-use crate::input::Listed;
+use crate::input::ListedFix;
 use crate::repo::Repo;
-use crate::report::Record;
+use crate::report::ReportItem;
 
 /// One thing to work on. Each job gives one analysis, except a scanned commit that turns out to be no fix.
 pub enum Job {
     /// A commit that the user takes to be a fix, on the command line or in a list.
-    Named(Box<Listed>),
+    Named(Box<ListedFix>),
     /// A commit of a range, which may or may not be a fix.
     Scanned(Id),
     /// An uncommitted fix or a symptom. It has no id, so its record goes by a label such as `(staged)`.
@@ -17,7 +17,7 @@ pub enum Job {
 }
 
 impl Job {
-    pub fn listed(&self) -> Option<&Listed> {
+    pub fn listed(&self) -> Option<&ListedFix> {
         match self {
             Self::Named(listed) => Some(listed),
             Self::Scanned(_) | Self::Uncommitted { .. } => None,
@@ -57,8 +57,8 @@ impl Job {
     }
 
     /// Returns this job's analysis as a writer takes it, with what the input said of the job.
-    pub fn record<'a>(&'a self, analysis: &'a Analysis, repo: Option<&'a Repo>, digest: &'a str) -> Record<'a> {
-        Record {
+    pub fn record<'a>(&'a self, analysis: &'a Analysis, repo: Option<&'a Repo>, digest: &'a str) -> ReportItem<'a> {
+        ReportItem {
             analysis,
             repo,
             repo_name: self.repo_name(),
@@ -70,6 +70,6 @@ impl Job {
 }
 
 /// Returns the error with the file and line of the entry before its message, if the entry comes from a file.
-pub fn at_entry(listed: &Listed, error: Error) -> Error {
+pub fn at_entry(listed: &ListedFix, error: Error) -> Error {
     if listed.place.is_empty() { error } else { Error { message: format!("{}: {error}", listed.place), ..error } }
 }

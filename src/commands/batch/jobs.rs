@@ -7,8 +7,8 @@ use super::{advisory, oracle};
 use crate::base::error::{Error, Result};
 use crate::commands::command::{Action, Command, Input, ListSource, SymptomOptions};
 use crate::commands::console::Console;
-use crate::engine::gather::Complaint;
-use crate::input::{Advisory, Listed, Source, read_fixes};
+use crate::engine::gather::BugDescription;
+use crate::input::{Advisory, InputFile, ListedFix, read_fixes};
 use crate::repo::Repo;
 use crate::session::{DateFilter, Session, UncommittedChange};
 
@@ -44,7 +44,7 @@ pub fn collect_jobs(
 
 /// Returns a job for each entry of a list. A bad entry becomes a job too, whose record reports the fault.
 pub fn listed_jobs(command: &Command, source: &ListSource, console: &mut Console) -> Result<Vec<Job>> {
-    let entries = read_fixes(&Source::read(source.path())?)?;
+    let entries = read_fixes(&InputFile::read(source.path())?)?;
     let applies_listed_dates = command.reports.date_filter == DateFilter::On
         && command.reports.reported.is_none()
         && !matches!(command.action, Action::List);
@@ -60,7 +60,7 @@ fn named_jobs(repo: &Repo, revisions: &[String]) -> Result<Vec<Job>> {
     let mut jobs = Vec::new();
     for (revision, resolved) in revisions.iter().zip(repo.resolve_all(&revisions)?) {
         match resolved {
-            Ok(id) => jobs.push(Job::Named(Box::new(Listed { name: id.to_string(), ..Listed::default() }))),
+            Ok(id) => jobs.push(Job::Named(Box::new(ListedFix { name: id.to_string(), ..ListedFix::default() }))),
             Err(error) if Path::new(revision).exists() => {
                 return Err(error.hint(format!("to trace only that path, use 'git szz <fix> -- {revision}'")));
             }
@@ -85,9 +85,9 @@ fn symptom_job(session: &Session, symptom: &SymptomOptions) -> Result<Job> {
         None if symptom.lines.is_empty() => "(test)",
         None => "(lines)",
     };
-    let subject = session.locate_symptom(&Complaint {
+    let subject = session.locate_symptom(&BugDescription {
         lines: symptom.lines.clone(),
-        trace: symptom.trace_file.as_deref().map(Source::read).transpose()?,
+        trace: symptom.trace_file.as_deref().map(InputFile::read).transpose()?,
         commit: symptom.commit.clone(),
         good: symptom.good.clone(),
         message: symptom.message.clone().unwrap_or_default(),

@@ -5,11 +5,11 @@ use super::job::Job;
 use crate::commands::command::{Action, Command};
 use crate::commands::console::Console;
 use crate::data::Method;
-use crate::input::Listed;
+use crate::input::ListedFix;
 use crate::render::counted;
 
 /// Warns when report dates are applied that were worked out from the known culprits.
-pub fn warn_of_dates(entries: &[Listed], console: &mut Console) {
+pub fn warn_of_dates(entries: &[ListedFix], console: &mut Console) {
     let count = entries.iter().filter(|entry| entry.reported_is_best_scenario).count();
     if count > 0 {
         let fixes = counted(count, "fix", "fixes");

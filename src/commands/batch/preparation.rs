@@ -19,8 +19,8 @@ use crate::commands::context::RunContext;
 use crate::commands::no_effect;
 use crate::commands::output::new_report;
 use crate::data::{Goal, Id, Method};
-use crate::input::{Advisory, Source};
-use crate::report::{Format, Report};
+use crate::input::{Advisory, InputFile};
+use crate::report::{Format, ReportWriter};
 use crate::session::{ReleaseStage, Session};
 
 /// The jobs of a command, and all that is needed to run them.
@@ -37,7 +37,7 @@ pub struct Batch<'a> {
 
 /// The output of a batch, once it is open.
 pub struct BatchOutput {
-    pub report: Box<dyn Report>,
+    pub report: Box<dyn ReportWriter>,
     /// What an interrupted run had done. Nothing is counted unless this run resumes one.
     pub totals: RunTotals,
     /// Whether the format's opening, such as a header row, is yet to be written.
@@ -143,7 +143,7 @@ fn open_repositories(command: &Command) -> Result<Repositories> {
 
 fn read_advisory(command: &Command, console: &mut Console) -> Result<Option<Advisory>> {
     let Some(path) = &command.reports.advisory else { return Ok(None) };
-    let advisory = Advisory::read(&Source::read(path)?)?;
+    let advisory = Advisory::read(&InputFile::read(path)?)?;
     console.warnings(&advisory.warnings);
     Ok(Some(advisory))
 }

@@ -6,8 +6,8 @@ use super::job::{Job, at_entry};
 use crate::base::error::{Error, Result};
 use crate::commands::command::FixFilter;
 use crate::data::{Analysis, Fix, Id, Subject};
-use crate::engine::select::Selector;
-use crate::input::Listed;
+use crate::engine::select::FixSelector;
+use crate::input::ListedFix;
 use crate::session::{BugReports, PreparedSubject, Session, SubjectPreparer};
 
 /// Reads the subject of each job in one repository. The threads of a batch share one.
@@ -17,7 +17,7 @@ pub struct JobReader<'a> {
     /// The commit of each name in the jobs. They are resolved together, which is much faster than one by one.
     resolved_names: HashMap<&'a str, Result<Id>>,
     /// This is made only when there are commits to scan, since it compiles many patterns.
-    selector: Option<Selector>,
+    selector: Option<FixSelector>,
 }
 
 impl<'a> JobReader<'a> {
@@ -53,7 +53,7 @@ impl<'a> JobReader<'a> {
         self.session.failure(Fix { id: job.scanned_id(), ..Fix::default() }.into(), error)
     }
 
-    fn listed_fix(&self, entry: &Listed) -> Result<Fix> {
+    fn listed_fix(&self, entry: &ListedFix) -> Result<Fix> {
         if let Some(fault) = &entry.fault {
             return Err(fault.clone());
         }

@@ -5,7 +5,7 @@ use crate::base::error::{Error, Result};
 use crate::commands::command::ReportSources;
 use crate::commands::console::Console;
 use crate::engine::select::Issues;
-use crate::input::{Advisory, Issue, Source, read_issues};
+use crate::input::{Advisory, InputFile, Issue, read_issues};
 use crate::session::BugReports;
 use crate::text::dates;
 
@@ -35,7 +35,7 @@ pub fn read_bug_reports(
 fn read_exports(sources: &ReportSources, console: &mut Console) -> Result<Vec<Issue>> {
     let mut exported = Vec::new();
     for path in &sources.issue_exports {
-        let source = Source::read(path)?;
+        let source = InputFile::read(path)?;
         let issues = read_issues(&source)?;
         if issues.is_empty() {
             console.warn(&format!("'{}' lists no issues, so it gives no report dates", source.name));

@@ -10,14 +10,14 @@ use super::totals::RunTotals;
 use crate::base::error::{Context, Error, Result};
 use crate::commands::console::{Console, OutputFile};
 use crate::data::Analysis;
-use crate::report::{Line, Record, Report, Written};
+use crate::report::{ReportItem, ReportWriter, WrittenLine, WrittenResult};
 
 /// What the output file holds from the runs before this one.
 pub struct EarlierOutput<'a> {
     path: &'a Path,
     /// How many bytes can stay. They are the whole lines, without one that closes the file.
     pub kept_bytes: u64,
-    records: Vec<Written>,
+    records: Vec<WrittenResult>,
     /// The digests of the runs that wrote the file.
     pub digests: Vec<String>,
     /// Whether a line has closed the file, as the last one of a JSON array does.
@@ -28,7 +28,7 @@ pub struct EarlierOutput<'a> {
 
 impl<'a> EarlierOutput<'a> {
     /// Refuses the file unless all of it, a half-written last line included, is in this format and has these options.
-    pub fn read(path: &'a Path, report: &mut dyn Report, digest: &str) -> Result<Self> {
+    pub fn read(path: &'a Path, report: &mut dyn ReportWriter, digest: &str) -> Result<Self> {
         let mut earlier = Self {
             path,
             kept_bytes: 0,
@@ -52,7 +52,7 @@ impl<'a> EarlierOutput<'a> {
         Ok(earlier)
     }
 
-    fn read_lines(&mut self, report: &mut dyn Report) -> Result<()> {
+    fn read_lines(&mut self, report: &mut dyn ReportWriter) -> Result<()> {
         let path = self.path;
         let unreadable = || format!("could not read '{}'", path.display());
         let mut reader = BufReader::new(std::fs::File::open(path).context(unreadable)?);
@@ -77,24 +77,24 @@ impl<'a> EarlierOutput<'a> {
 
     /// Takes in one line, and tells whether this format could have written it here. `opening` is given for the line
     /// that must open the file.
-    fn accept_line(&mut self, line: &str, opening: Option<&str>, report: &mut dyn Report) -> bool {
+    fn accept_line(&mut self, line: &str, opening: Option<&str>, report: &mut dyn ReportWriter) -> bool {
         let is_whole = line.ends_with('\n');
         // A crash can leave zeros where the last blocks were to go.
         let text = line.trim_end_matches(['\n', '\0']);
         if self.is_closed {
             return text.trim().is_empty();
         }
-        let is_in_place = |parsed: &Line| matches!(parsed, Line::Opening) == opening.is_some();
+        let is_in_place = |parsed: &WrittenLine| matches!(parsed, WrittenLine::Opening) == opening.is_some();
         match report.resume_after(text).filter(is_in_place) {
-            Some(Line::Record(record)) if is_whole => {
+            Some(WrittenLine::Record(record)) if is_whole => {
                 self.note_digest_of(&record);
                 self.records.push(record);
                 report.carry_on();
             }
             // A JSON record that lacks only its newline is written again, unless it is another run's.
-            Some(Line::Record(record)) if text.ends_with('}') => self.note_digest_of(&record),
-            Some(Line::Opening) => {}
-            Some(Line::Closing) => self.is_closed = true,
+            Some(WrittenLine::Record(record)) if text.ends_with('}') => self.note_digest_of(&record),
+            Some(WrittenLine::Opening) => {}
+            Some(WrittenLine::Closing) => self.is_closed = true,
             _ if is_whole => return false,
             // What is left may be a line that the interruption cut short.
             _ => match opening {
@@ -108,7 +108,7 @@ impl<'a> EarlierOutput<'a> {
         true
     }
 
-    fn note_digest_of(&mut self, record: &Written) {
+    fn note_digest_of(&mut self, record: &WrittenResult) {
         match &record.options_digest {
             Some(digest) => self.digests.push(digest.clone()),
             None => self.needs_options_file = true,
@@ -142,7 +142,7 @@ impl<'a> EarlierOutput<'a> {
         &self,
         jobs: &[Job],
         runner: &mut JobRunner<'_>,
-        report: &mut dyn Report,
+        report: &mut dyn ReportWriter,
         console: &mut Console,
     ) -> Result<RunTotals> {
         let done_jobs = self.done_jobs(jobs).ok_or_else(|| self.other_fixes())?;
@@ -177,10 +177,15 @@ impl<'a> EarlierOutput<'a> {
     }
 
     /// Refuses a record whose fix is now asked about in another way, as after a date in the input was corrected.
-    fn check_question(&self, written: &Written, now: &Record<'_>, report: &mut dyn Report) -> Result<()> {
+    fn check_question(
+        &self,
+        written: &WrittenResult,
+        now: &ReportItem<'_>,
+        report: &mut dyn ReportWriter,
+    ) -> Result<()> {
         let mut line = String::new();
         report.write_item(now, &mut line)?;
-        let Some(Line::Record(now)) = report.resume_after(line.trim_end()) else { return Ok(()) };
+        let Some(WrittenLine::Record(now)) = report.resume_after(line.trim_end()) else { return Ok(()) };
         for key in now.question.keys().chain(written.question.keys()) {
             if now.question.get(key) != written.question.get(key) {
                 let fix = &written.fix;
@@ -203,7 +208,7 @@ impl<'a> EarlierOutput<'a> {
 }
 
 /// Tells whether a record is this job's: by its id, by what the user wrote, or because both failed to name a commit.
-fn is_record_of(record: &Written, job: &Job, analysis: &Analysis) -> bool {
+fn is_record_of(record: &WrittenResult, job: &Job, analysis: &Analysis) -> bool {
     let has_given_name = !job.given().is_empty() && record.fix.contains(job.given());
     match analysis.subject.fix_id() {
         Some(id) => has_given_name || record.id() == Some(id),

@@ -136,7 +136,7 @@ impl JobRunner<'_> {
         session.examine_and_prove(subject, plan, test, &mut |event| {
             console.end_progress();
             if shows_steps {
-                console.remark(&report::progress(session.repo(), &event));
+                console.remark(&report::test_progress_line(session.repo(), &event));
             }
         })
     }

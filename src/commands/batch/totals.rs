@@ -2,7 +2,7 @@
 
 use crate::data::{Analysis, SelectedBy, Status};
 use crate::render::counted;
-use crate::report::Written;
+use crate::report::WrittenResult;
 
 /// How many commits a run has scanned, and what became of the fixes among them. A resumed run counts the old ones too.
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl RunTotals {
     }
 
     /// Counts a fix whose record an earlier run wrote.
-    pub fn add_resumed(&mut self, selected_by: SelectedBy, record: &Written) {
+    pub fn add_resumed(&mut self, selected_by: SelectedBy, record: &WrittenResult) {
         self.add_selected(selected_by);
         self.answered += usize::from(record.answered);
         self.failed += usize::from(record.failed);

@@ -2,7 +2,7 @@
 
 use super::eval::EvalOptions;
 use crate::commands::range::RevisionRange;
-use crate::report::Todo;
+use crate::report::TodoFormat;
 
 /// What is done with the input. Most actions are chosen by an option, as in `git branch --delete`, because a
 /// subcommand would hide a branch of its name.
@@ -12,7 +12,7 @@ pub enum Action {
     /// Lists the fixes without tracing them.
     List,
     /// Plans which of the fixes a stable branch needs. With `todo`, only the picks are written, for git to carry out.
-    Backport { branch: String, todo: Option<Todo> },
+    Backport { branch: String, todo: Option<TodoFormat> },
     /// Finds the later fixes of one commit.
     FixesOf { commit: String },
     /// Checks the `Fixes:` trailers of the commits.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::{Error, Result};
 use crate::commands::range::RevisionRange;
-use crate::engine::select::Selector;
+use crate::engine::select::FixSelector;
 use crate::session::{Session, UncommittedChange};
 
 /// Where the fixes, or the one bug that has no fix yet, come from.
@@ -89,9 +89,9 @@ pub struct FixFilter {
 
 impl FixFilter {
     /// Returns what tells fixes from other commits, under this filter and the session's settings.
-    pub fn selector(&self, session: &Session) -> Result<Selector> {
+    pub fn selector(&self, session: &Session) -> Result<FixSelector> {
         let selector = session.settings.selector(session.repo(), self.strict)?;
-        Ok(Selector { all: self.all_commits, ..selector })
+        Ok(FixSelector { selects_all: self.all_commits, ..selector })
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use super::pager;
 use crate::base::error::{Error, Result};
 use crate::commands::command::{ColorChoice, DisplayOptions, IdLength};
-use crate::render::{DateFormat, Look, Palette};
+use crate::render::{DateFormat, DisplayStyle, Palette};
 use crate::repo::{Config, ConfigValue};
 
 /// No id has more digits than this, which is the length of a SHA-256 one.
@@ -18,13 +18,13 @@ pub fn stdout_is_watched(config: &Config) -> Result<bool> {
 }
 
 /// Returns how text looks under these options and settings, on a stream that is or is not a terminal.
-pub fn look(options: &DisplayOptions, config: &Config, is_terminal: bool) -> Result<Look> {
+pub fn look(options: &DisplayOptions, config: &Config, is_terminal: bool) -> Result<DisplayStyle> {
     let date = match &options.date {
         Some(name) => Some(date_format(name, is_terminal).map_err(Error::new)?),
         None => config.parse("log.date", |name| date_format(name, is_terminal))?,
     };
     let is_colored = wants_color(config, "color.szz", options.color, is_terminal)?;
-    Ok(Look {
+    Ok(DisplayStyle {
         palette: if is_colored { Palette::from_config(config)? } else { Palette::default() },
         abbrev: match options.id_length {
             Some(IdLength::Whole) => Some(WHOLE_ID_DIGITS),

@@ -1,8 +1,6 @@
 //! Chooses and starts the pager, as git does.
 
 use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use crate::base::error::{Context, Result};
 use crate::repo::Config;
@@ -36,8 +34,8 @@ pub fn configured_command(config: &Config) -> Result<Option<String>> {
     Ok(command.filter(|command| !command.is_empty() && command != "cat"))
 }
 
-/// Starts the pager with a pipe to its input. From now on, Ctrl-C only sets `interrupted`.
-pub fn start(command: &str, interrupted: &Arc<AtomicBool>) -> Result<Child> {
+/// Starts the pager with a pipe to its input.
+pub fn start(command: &str) -> Result<Child> {
     let mut shell = Command::new("sh");
     shell.args(["-c", command]).stdin(Stdio::piped());
     for (name, value) in PAGER_DEFAULTS {
@@ -45,7 +43,5 @@ pub fn start(command: &str, interrupted: &Arc<AtomicBool>) -> Result<Child> {
             shell.env(name, value);
         }
     }
-    // Dying of Ctrl-C would hand the terminal back to the shell while the pager still holds it.
-    signal_hook::flag::register(signal_hook::consts::SIGINT, interrupted.clone())?;
     shell.spawn().context(|| format!("unable to execute pager '{command}'"))
 }

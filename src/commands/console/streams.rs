@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 use std::process::Child;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use owo_colors::Style;
 
@@ -13,6 +11,7 @@ use super::output_file::OutputFile;
 use super::pager;
 use super::progress::ProgressMeter;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::signals::SignalCatcher;
 use crate::render::printable;
 use crate::repo::Config;
 
@@ -33,8 +32,9 @@ pub struct Console {
     /// Whether hints are shown, which `GIT_ADVICE` can turn off.
     shows_hints: bool,
     shown_hints: BTreeSet<String>,
-    /// Ctrl-C sets this while a pager is running.
-    interrupted: Arc<AtomicBool>,
+    /// This catches Ctrl-C while a pager runs. Dying of it would hand the terminal back to the shell while the pager still
+    /// holds it.
+    interrupts: Option<SignalCatcher>,
 }
 
 impl Console {
@@ -45,7 +45,7 @@ impl Console {
             hint_style: Style::new(),
             shows_hints: !matches!(std::env::var("GIT_ADVICE").as_deref(), Ok("0" | "false" | "no" | "off")),
             shown_hints: BTreeSet::new(),
-            interrupted: Arc::default(),
+            interrupts: None,
         };
         // An empty configuration has no bad value to report.
         let _ = console.configure(&Config::default());
@@ -89,14 +89,15 @@ impl Console {
 
     /// Writes results with no buffering, so that each record is whole on disk before the next one starts.
     pub fn write(&mut self, text: &str) -> Result<()> {
-        if self.interrupted.load(Ordering::Relaxed) {
+        if self.interrupts.as_ref().and_then(SignalCatcher::received).is_some() {
             return Err(Error { kind: ErrorKind::ClosedPipe, ..Error::new("interrupted") });
         }
         if text.is_empty() {
             return Ok(());
         }
         if let ResultSink::PagerDue(command) = &self.sink {
-            self.sink = ResultSink::Pager(pager::start(command, &self.interrupted)?);
+            self.interrupts = Some(SignalCatcher::start(&[libc::SIGINT])?);
+            self.sink = ResultSink::Pager(pager::start(command)?);
             self.progress = None;
         }
         match (&mut self.sink, &self.progress) {

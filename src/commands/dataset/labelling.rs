@@ -15,15 +15,15 @@ use crate::commands::no_effect;
 use crate::commands::output::{RemarkStyle, print_remarks};
 use crate::commands::saved_results::{self, has_failed, is_weakly_selected};
 use crate::data::{AnalysisRecord, Confidence, Id};
-use crate::engine::dataset::Labels;
+use crate::engine::dataset::BugLabels;
 use crate::render::counted;
-use crate::report::{Record, RecordBuilder};
+use crate::report::{RecordBuilder, ReportItem};
 use crate::session::{Session, StagePlan};
 
 /// The labels that the fixes of a history give its commits.
 #[derive(Default)]
 pub struct LabelledHistory {
-    pub labels: Labels,
+    pub labels: BugLabels,
     /// How many fixes could not be analysed, and so labelled nothing.
     pub failures: usize,
 }
@@ -73,7 +73,7 @@ fn label_by_tracing(
                 && analysis.subject.fix_id().is_none_or(|id| seen_fixes.insert(id))
             {
                 print_remarks(&analysis, RemarkStyle::ERRORS_AND_HINTS, console);
-                let record = Record { given: job.given(), ..Record::alone(session.repo(), &analysis) };
+                let record = ReportItem { given: job.given(), ..ReportItem::alone(session.repo(), &analysis) };
                 history.add(&RecordBuilder::default().build(&record), context.plan.least_confidence);
             }
             console.advance();

@@ -10,10 +10,10 @@ use crate::commands::console::Console;
 use crate::commands::context::RunContext;
 use crate::commands::range::RevisionRange;
 use crate::data::{DAY, Id, UNSHALLOW_HINT};
-use crate::engine::dataset::{Label, Labels, measure};
+use crate::engine::dataset::{BugLabel, BugLabels, measure};
 use crate::render::counted;
 use crate::repo::Repo;
-use crate::report::dataset::{self, Row};
+use crate::report::dataset::{self, DatasetRow};
 use crate::session::Session;
 
 /// Tells which commits are too recent to judge, because their bugs have had too little time to be fixed.
@@ -99,7 +99,7 @@ fn write_rows(
     context: &RunContext<'_>,
     session: &Session,
     rows: &[Id],
-    labels: &Labels,
+    labels: &BugLabels,
     waiting: &WaitingPeriod,
     console: &mut Console,
 ) -> Result<RowCounts> {
@@ -110,18 +110,18 @@ fn write_rows(
 
     let unmeasured = metrics.values().filter(|metrics| metrics.lines.is_none()).count();
     let mut counts = RowCounts { unmeasured, ..RowCounts::default() };
-    let clean = Label::default();
+    let clean = BugLabel::default();
     let mut text = String::new();
     dataset::begin(context.plan.format, &mut text);
     for id in rows {
         let commit = repo.commit(*id)?;
-        let row = Row {
+        let row = DatasetRow {
             commit: &commit,
             author: repo.mailmapped(&commit.author),
             is_merge: repo.parents(*id)?.len() > 1,
             is_fix: labels.fixes.contains(id),
             is_too_recent: waiting.covers(commit.committer.seconds()),
-            label: labels.of.get(id).unwrap_or(&clean),
+            label: labels.by_commit.get(id).unwrap_or(&clean),
             metrics: metrics.get(id),
         };
         counts.buggy += usize::from(row.label.is_buggy());

@@ -2,32 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use super::metrics::Outcome;
+use super::metrics::ScoredAnswer;
 use crate::base::error::Result;
 use crate::base::threads::in_order;
 use crate::data::{Id, Weights};
-use crate::engine::decide::{RankingExample, Training, decide, fit_weights};
-use crate::engine::gather::{Inquiry, Leads};
+use crate::engine::decide::{RankingExample, TrainingOptions, decide, fit_weights};
+use crate::engine::gather::{GatheredFacts, PossibleCulprits};
 
 /// The fixes of a single repository are split into this many folds.
 const FOLDS_OF_ONE_REPOSITORY: usize = 5;
 
 /// A labelled fix whose evidence has been gathered, so that it can be fitted to, and decided under any weights.
-#[deprecated(note = "rename: TrainingSample")]
-pub struct Sample {
+pub struct TrainingSample {
     repo: String,
     culprits: Vec<Id>,
     /// This is `None` for a fix that was gathered only to fit on, and is not scored.
-    inquiry: Option<Inquiry>,
+    inquiry: Option<GatheredFacts>,
     /// This is `None` for a fix with no candidates to rank, which teaches nothing.
     example: Option<RankingExample>,
 }
 
-impl Sample {
+impl TrainingSample {
     /// Returns a sample of a fix in the repository of this name. Unless `is_scored`, only what fitting needs is kept.
-    pub fn new(repo: &str, is_scored: bool, inquiry: Inquiry, culprits: &[Id]) -> Self {
-        let example = match &inquiry.leads {
-            Leads::ToRank(ranking) => RankingExample::new(&ranking.pool, culprits),
+    pub fn new(repo: &str, is_scored: bool, inquiry: GatheredFacts, culprits: &[Id]) -> Self {
+        let example = match &inquiry.possible_culprits {
+            PossibleCulprits::ToRank(ranking) => RankingExample::new(&ranking.shortlist, culprits),
             _ => None,
         };
         Self { repo: repo.to_owned(), culprits: culprits.to_vec(), inquiry: is_scored.then_some(inquiry), example }
@@ -38,13 +37,13 @@ impl Sample {
     }
 
     /// Returns what the command would answer with these weights, or `None` when the sample is not scored.
-    pub fn outcome(&self, weights: &Weights) -> Option<Outcome> {
-        Some(Outcome::new(&decide(self.inquiry.as_ref()?, weights), &self.culprits))
+    pub fn outcome(&self, weights: &Weights) -> Option<ScoredAnswer> {
+        Some(ScoredAnswer::new(&decide(self.inquiry.as_ref()?, weights), &self.culprits))
     }
 }
 
 /// Returns weights that are fitted to these samples.
-pub fn fit<'a>(samples: impl Iterator<Item = &'a Sample>, training: &Training<'_>) -> Weights {
+pub fn fit<'a>(samples: impl Iterator<Item = &'a TrainingSample>, training: &TrainingOptions<'_>) -> Weights {
     let examples: Vec<&RankingExample> = samples.filter_map(|sample| sample.example.as_ref()).collect();
     fit_weights(&examples, training)
 }
@@ -55,20 +54,20 @@ pub struct FoldResult {
     /// These weights are fitted to every sample outside the fold.
     pub weights: Weights,
     /// These are the answers under those weights for the fold's scored samples, each after the sample's index.
-    pub outcomes: Vec<(usize, Outcome)>,
+    pub outcomes: Vec<(usize, ScoredAnswer)>,
 }
 
 /// Holds out each fold that has a scored sample in turn, and returns the results in the order of the folds' names.
 /// The samples of one repository must stand together.
 pub fn cross_validate(
-    samples: &[Sample],
-    training: &Training<'_>,
+    samples: &[TrainingSample],
+    training: &TrainingOptions<'_>,
     most_folds: usize,
     threads: usize,
 ) -> Result<Vec<FoldResult>> {
     let mut repos: Vec<&str> = samples.iter().map(|sample| sample.repo.as_str()).collect();
     repos.dedup();
-    let fold_of = |sample: &Sample| fold_name(sample, &repos, most_folds);
+    let fold_of = |sample: &TrainingSample| fold_name(sample, &repos, most_folds);
     let names: BTreeSet<String> = samples.iter().filter(|sample| sample.is_scored()).map(fold_of).collect();
     let names: Vec<String> = names.into_iter().collect();
     let mut results = Vec::new();
@@ -86,7 +85,7 @@ pub fn cross_validate(
 
 /// Returns the name of a sample's fold. Each repository is a fold, but more than `most_folds` are dealt into that many.
 /// A single repository is split by the hash of the culprit, so that no culprit is on both sides.
-fn fold_name(sample: &Sample, repos: &[&str], most_folds: usize) -> String {
+fn fold_name(sample: &TrainingSample, repos: &[&str], most_folds: usize) -> String {
     if repos.len() == 1 {
         let hash_byte = usize::from(sample.culprits[0].as_bytes()[0]);
         format!("fold-{}", hash_byte % FOLDS_OF_ONE_REPOSITORY + 1)
@@ -100,9 +99,9 @@ fn fold_name(sample: &Sample, repos: &[&str], most_folds: usize) -> String {
 
 fn hold_out(
     name: &str,
-    samples: &[Sample],
-    fold_of: impl Fn(&Sample) -> String,
-    training: &Training<'_>,
+    samples: &[TrainingSample],
+    fold_of: impl Fn(&TrainingSample) -> String,
+    training: &TrainingOptions<'_>,
 ) -> FoldResult {
     let weights = fit(samples.iter().filter(|sample| fold_of(sample) != name), training);
     let mut outcomes = Vec::new();

@@ -2,19 +2,18 @@
 
 use crate::base::error::Result;
 use crate::data::{Fix, Id, Options, Subject};
-use crate::engine::gather::before_the_fix;
+use crate::engine::gather::symptom_before_fix;
 use crate::repo::Repo;
-use crate::text::message::{Claims, is_reapply, scrub};
+use crate::text::message::{NamedCommits, is_reapply, scrub};
 
 /// A fix on which a method can be examined: its culprits are known, and hidden from the method.
 #[derive(Clone)]
-#[deprecated(note = "rename: LabelledFix")]
-pub struct Labelled {
+pub struct LabelledFix {
     pub fix: Fix,
     pub culprits: Vec<Id>,
 }
 
-impl Labelled {
+impl LabelledFix {
     /// Labels a fix, and removes its issues and every mention of the culprits from it.
     pub fn new(repo: &Repo, fix: Fix, culprits: Vec<Id>) -> Result<Self> {
         let mut culprit_subjects = Vec::new();
@@ -29,7 +28,7 @@ impl Labelled {
     /// and so does a revert or a reapplied commit, which would give the answer away.
     pub fn declared_by(repo: &Repo, id: Id) -> Result<Option<Self>> {
         let fix = repo.fix(id)?;
-        let claims = Claims::parse(&fix.message);
+        let claims = NamedCommits::parse(&fix.message);
         if fix.parents.len() != 1 || claims.is_revert() || is_reapply(&fix.message) {
             return Ok(None);
         }
@@ -46,10 +45,9 @@ impl Labelled {
     ///
     /// A user is often vague, naming whole functions and sometimes what is wrong with them, and `is_vague` imitates that.
     /// A fix that cannot be read is returned as it is, and reports its fault when it is analysed.
-    #[deprecated(note = "rename: as_unfixed_lines")]
-    pub fn unfixed(&self, repo: &Repo, options: &Options, is_vague: bool) -> Subject {
+    pub fn as_unfixed_lines(&self, repo: &Repo, options: &Options, is_vague: bool) -> Subject {
         let description = if is_vague && self.is_in_described_half() { self.fix.subject() } else { String::new() };
-        match before_the_fix(repo, options, &self.fix, is_vague) {
+        match symptom_before_fix(repo, options, &self.fix, is_vague) {
             Ok(lines) => lines.with_message(description),
             Err(_) => Subject::Fix(self.fix.clone()),
         }

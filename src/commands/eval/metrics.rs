@@ -6,8 +6,7 @@ use crate::data::{Analysis, Candidate, Confidence, Id, Status};
 
 /// One method's answer for one labelled fix, beside the right answer.
 #[derive(Debug, Clone)]
-#[deprecated(note = "rename: ScoredAnswer")]
-pub struct Outcome {
+pub struct ScoredAnswer {
     pub(super) culprits: Vec<Id>,
     /// The method named these commits as its answer.
     pub(super) verdict: Vec<Id>,
@@ -21,7 +20,7 @@ pub struct Outcome {
     failed: bool,
 }
 
-impl Outcome {
+impl ScoredAnswer {
     /// Notes what scoring needs of an analysis. A cherry-picked culprit counts under either of its ids.
     pub fn new(analysis: &Analysis, culprits: &[Id]) -> Self {
         let id_to_compare = |candidate: &Candidate| {
@@ -82,8 +81,8 @@ pub struct ConfidenceFigures {
 }
 
 impl AccuracyFigures {
-    pub fn of(answers: &[&Outcome]) -> Self {
-        let hits = total(answers, Outcome::hits);
+    pub fn of(answers: &[&ScoredAnswer]) -> Self {
+        let hits = total(answers, ScoredAnswer::hits);
         let precision = ratio(hits, total(answers, |answer| answer.verdict.len()));
         let recall = ratio(hits, total(answers, |answer| answer.culprits.len()));
         let mean_precision = mean(answers, |answer| ratio(answer.hits(), answer.verdict.len()));
@@ -106,7 +105,7 @@ impl AccuracyFigures {
 
 impl ConfidenceFigures {
     /// Returns the figures for the answers with this confidence, or `None` when there are none.
-    fn of(answers: &[&Outcome], confidence: Confidence) -> Option<Self> {
+    fn of(answers: &[&ScoredAnswer], confidence: Confidence) -> Option<Self> {
         let group: Vec<_> = answers.iter().filter(|answer| answer.confidence == Some(confidence)).collect();
         if group.is_empty() {
             return None;
@@ -122,15 +121,15 @@ impl ConfidenceFigures {
     }
 }
 
-fn total(answers: &[&Outcome], count: impl Fn(&Outcome) -> usize) -> usize {
+fn total(answers: &[&ScoredAnswer], count: impl Fn(&ScoredAnswer) -> usize) -> usize {
     answers.iter().copied().map(count).sum()
 }
 
-fn mean(answers: &[&Outcome], value: impl Fn(&Outcome) -> f64) -> f64 {
+fn mean(answers: &[&ScoredAnswer], value: impl Fn(&ScoredAnswer) -> f64) -> f64 {
     answers.iter().copied().map(value).sum::<f64>() / answers.len().max(1) as f64
 }
 
-fn share_with_culprit_in_top(answers: &[&Outcome], places: usize) -> f64 {
+fn share_with_culprit_in_top(answers: &[&ScoredAnswer], places: usize) -> f64 {
     mean(answers, |answer| f64::from(answer.rank().is_some_and(|rank| rank < places)))
 }
 

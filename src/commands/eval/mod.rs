@@ -3,9 +3,11 @@
 mod cross_validation;
 mod labelled_fix;
 mod metrics;
+mod run;
 pub mod selection;
 pub mod table;
 
-pub use cross_validation::{Sample, cross_validate, fit};
-pub use labelled_fix::Labelled;
-pub use metrics::Outcome;
+pub use cross_validation::{TrainingSample, cross_validate, fit};
+pub use labelled_fix::LabelledFix;
+pub use metrics::ScoredAnswer;
+pub use run::run;

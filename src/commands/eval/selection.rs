@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::base::error::Result;
 use crate::data::{Fix, Id, Options};
-use crate::engine::select::{self, Classifier, Example, Reading, Selector, Standing};
+use crate::engine::select::{self, Classifier, ClassifierExample, Examination, ExaminationDepth, FixSelector};
 use crate::repo::Repo;
 use crate::text::message::pattern;
 
@@ -19,11 +19,10 @@ const FOLDS: usize = 5;
 const SCORE_STEPS: f64 = 1000.0;
 
 /// A commit whose developer said by its type whether it is a fix, and what the selector made of it without that type.
-#[deprecated(note = "rename: TypedCommit")]
-pub struct Typed {
+pub struct TypedCommit {
     project: String,
     is_fix: bool,
-    standing: Standing,
+    standing: Examination,
 }
 
 /// A commit's message with the type taken out, and what that type said.
@@ -32,33 +31,34 @@ struct UntypedMessage {
     text: String,
 }
 
-impl Typed {
+impl TypedCommit {
     /// Returns `None` for a commit with no type, a merge, a robot's commit, or one of only tests, documentation and CI.
-    pub fn read(repo: &Repo, options: &Options, selector: &Selector, project: &str, id: Id) -> Result<Option<Self>> {
+    pub fn read(repo: &Repo, options: &Options, selector: &FixSelector, project: &str, id: Id) -> Result<Option<Self>> {
         let commit = repo.fix(id)?;
         if commit.parents.len() != 1 || commit.author.name.contains("[bot]") {
             return Ok(None);
         }
         let Some(UntypedMessage { is_fix, text }) = hide_type(selector, &commit) else { return Ok(None) };
-        if selector.is_aside(options, &repo.changes(id)?) {
+        if selector.changes_only_tests_or_docs(options, &repo.changes(id)?) {
             return Ok(None);
         }
-        let standing = selector.examine(repo, options, &Fix { message: text, ..commit }, None, Reading::Whole)?;
+        let standing =
+            selector.examine(repo, options, &Fix { message: text, ..commit }, None, ExaminationDepth::Whole)?;
         Ok(Some(Self { project: project.to_owned(), is_fix, standing }))
     }
 
     /// Tells whether the selector, with this classifier, takes the commit for a fix.
-    pub fn is_selected(&self, selector: &Selector, classifier: &Classifier) -> bool {
+    pub fn is_selected(&self, selector: &FixSelector, classifier: &Classifier) -> bool {
         selector.conclude(&self.standing, classifier).is_some()
     }
 }
 
 /// Returns the message with only the type's scope left, or `None` when it has no type that the selector knows.
-fn hide_type(selector: &Selector, commit: &Fix) -> Option<UntypedMessage> {
+fn hide_type(selector: &FixSelector, commit: &Fix) -> Option<UntypedMessage> {
     let captures = pattern!(r"\A[A-Za-z/]+(?:\((?<scope>[^)\n]*)\))?!*: *").captures(&commit.message)?;
     let type_prefix = captures.get_match().as_str();
     let is_fix = selector.prefix.is_match(type_prefix);
-    if !is_fix && !selector.other.is_match(&commit.subject()) {
+    if !is_fix && !selector.non_fix_type.is_match(&commit.subject()) {
         return None;
     }
     let scope = captures.name("scope").map(|scope| format!("{}: ", scope.as_str())).unwrap_or_default();
@@ -71,18 +71,18 @@ fn hide_type(selector: &Selector, commit: &Fix) -> Option<UntypedMessage> {
 }
 
 /// Returns a classifier that is fitted to those of the commits that no rule settles.
-pub fn fit<'a>(commits: impl Iterator<Item = &'a Typed>) -> Classifier {
+pub fn fit<'a>(commits: impl Iterator<Item = &'a TypedCommit>) -> Classifier {
     let mut examples = Vec::new();
     for commit in commits {
-        if let Standing::Open(case) = &commit.standing {
-            examples.push(Example { project: &commit.project, clues: &case.clues, is_fix: commit.is_fix });
+        if let Examination::Open(case) = &commit.standing {
+            examples.push(ClassifierExample { project: &commit.project, clues: &case.clues, is_fix: commit.is_fix });
         }
     }
-    select::fit(&examples)
+    select::fit_classifier(&examples)
 }
 
 /// Returns, for each commit, whether a classifier that never saw its project selects it.
-pub fn cross_validate(commits: &[Typed], selector: &Selector) -> Vec<bool> {
+pub fn cross_validate(commits: &[TypedCommit], selector: &FixSelector) -> Vec<bool> {
     let folds = fold_of_each(commits);
     let mut is_selected = vec![false; commits.len()];
     for fold in 0..FOLDS {
@@ -96,7 +96,7 @@ pub fn cross_validate(commits: &[Typed], selector: &Selector) -> Vec<bool> {
 }
 
 /// Returns the fold of each commit. Projects are dealt into the folds by name, and a single project is split by time.
-fn fold_of_each(commits: &[Typed]) -> Vec<usize> {
+fn fold_of_each(commits: &[TypedCommit]) -> Vec<usize> {
     let projects: BTreeSet<&str> = commits.iter().map(|commit| commit.project.as_str()).collect();
     if projects.len() == 1 {
         return (0..commits.len()).map(|index| index * FOLDS / commits.len()).collect();
@@ -106,8 +106,7 @@ fn fold_of_each(commits: &[Typed]) -> Vec<usize> {
 
 /// How well the fixes among some typed commits were selected. The names of the fields are those of the JSON output.
 #[derive(Serialize)]
-#[deprecated(note = "rename: SelectionScore")]
-pub struct Score {
+pub struct SelectionScore {
     /// This is the project's name, or "all".
     pub repo: String,
     pub commits: usize,
@@ -119,7 +118,7 @@ pub struct Score {
 
 /// Returns a score for each project when there are several, and then one for all. The commits of one project must stand
 /// together, and `is_selected` has an entry for each commit.
-pub fn scores(commits: &[Typed], is_selected: &[bool]) -> Vec<Score> {
+pub fn scores(commits: &[TypedCommit], is_selected: &[bool]) -> Vec<SelectionScore> {
     let mut scores = Vec::new();
     let mut start = 0;
     for of_project in commits.chunk_by(|a, b| a.project == b.project) {
@@ -133,11 +132,11 @@ pub fn scores(commits: &[Typed], is_selected: &[bool]) -> Vec<Score> {
     scores
 }
 
-fn score(name: &str, commits: &[Typed], is_selected: &[bool]) -> Score {
+fn score(name: &str, commits: &[TypedCommit], is_selected: &[bool]) -> SelectionScore {
     let fixes = commits.iter().filter(|commit| commit.is_fix).count();
     let selected = is_selected.iter().filter(|&&is_selected| is_selected).count();
     let hits = commits.iter().zip(is_selected).filter(|&(commit, &is_selected)| commit.is_fix && is_selected).count();
-    Score {
+    SelectionScore {
         repo: name.to_owned(),
         commits: commits.len(),
         fixes,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-use super::metrics::{AccuracyFigures, Outcome};
+use super::metrics::{AccuracyFigures, ScoredAnswer};
 use crate::data::Id;
 
 /// This is the version of the JSON's format.
@@ -15,48 +15,46 @@ const LEAST_NAME_WIDTH: usize = 8;
 const MOST_IDS_LISTED: usize = 3;
 
 /// One method's answers for all the fixes, which make one row of the table.
-#[deprecated(note = "rename: MethodResults")]
-pub struct Row {
+pub struct MethodResults {
     pub method: String,
     /// Each answer comes after the index of its fix in the list of evaluated fixes.
-    pub outcomes: Vec<(usize, Outcome)>,
+    pub outcomes: Vec<(usize, ScoredAnswer)>,
 }
 
 /// What the results show of a fix that was evaluated.
-#[deprecated(note = "rename: EvaluatedFix")]
-pub struct Entry {
+pub struct EvaluatedFix {
     pub repo: String,
     pub fix: Id,
     pub subject: String,
 }
 
-impl Row {
+impl MethodResults {
     fn overall_figures(&self) -> AccuracyFigures {
-        let answers: Vec<&Outcome> = self.outcomes.iter().map(|(_, answer)| answer).collect();
+        let answers: Vec<&ScoredAnswer> = self.outcomes.iter().map(|(_, answer)| answer).collect();
         AccuracyFigures::of(&answers)
     }
 
-    fn figures_in(&self, repo: &str, fixes: &[Entry]) -> AccuracyFigures {
+    fn figures_in(&self, repo: &str, fixes: &[EvaluatedFix]) -> AccuracyFigures {
         let in_repo = self.outcomes.iter().filter(|(index, _)| fixes[*index].repo == repo);
-        let answers: Vec<&Outcome> = in_repo.map(|(_, answer)| answer).collect();
+        let answers: Vec<&ScoredAnswer> = in_repo.map(|(_, answer)| answer).collect();
         AccuracyFigures::of(&answers)
     }
 
     /// Returns each fix for which the method named no culprit, with its answer.
-    fn misses<'a>(&'a self, fixes: &'a [Entry]) -> impl Iterator<Item = (&'a Entry, &'a Outcome)> {
+    fn misses<'a>(&'a self, fixes: &'a [EvaluatedFix]) -> impl Iterator<Item = (&'a EvaluatedFix, &'a ScoredAnswer)> {
         self.outcomes.iter().filter(|(_, answer)| answer.hits() == 0).map(|(index, answer)| (&fixes[*index], answer))
     }
 }
 
 /// Returns the sorted names of the repositories, or none when there is only one, which needs no figures of its own.
-fn repositories_to_list(fixes: &[Entry]) -> Vec<&str> {
+fn repositories_to_list(fixes: &[EvaluatedFix]) -> Vec<&str> {
     let names: BTreeSet<&str> = fixes.iter().map(|fix| fix.repo.as_str()).collect();
     if names.len() > 1 { names.into_iter().collect() } else { Vec::new() }
 }
 
 /// Returns the lines of the tables: one by method, one by repository for the first method, and one by confidence. The
 /// caller must make them printable, since they hold subjects and names.
-pub fn text(results: &[Row], fixes: &[Entry], with_misses: bool) -> Vec<String> {
+pub fn text(results: &[MethodResults], fixes: &[EvaluatedFix], with_misses: bool) -> Vec<String> {
     let repos = repositories_to_list(fixes);
     let names = results.iter().map(|row| row.method.as_str()).chain(repos.iter().copied());
     let width = names.map(str::len).fold(LEAST_NAME_WIDTH, usize::max);
@@ -95,7 +93,7 @@ fn figures_line(name: &str, width: usize, figures: &AccuracyFigures) -> String {
     )
 }
 
-fn calibration_table(results: &[Row], width: usize) -> Vec<String> {
+fn calibration_table(results: &[MethodResults], width: usize) -> Vec<String> {
     let mut lines = vec![format!("{:width$}  confidence  of fixes  right  stated", "method")];
     for row in results {
         for level in row.overall_figures().calibration {
@@ -108,7 +106,7 @@ fn calibration_table(results: &[Row], width: usize) -> Vec<String> {
     lines
 }
 
-fn describe_miss(answer: &Outcome) -> String {
+fn describe_miss(answer: &ScoredAnswer) -> String {
     let place = answer.rank().map_or("not a candidate".into(), |rank| format!("ranked {}", rank + 1));
     format!("named {}; the culprit is {} ({place})", short_ids(&answer.verdict), short_ids(&answer.culprits))
 }
@@ -122,7 +120,7 @@ fn short_ids(ids: &[Id]) -> String {
 }
 
 /// Returns one JSON record for each method.
-pub fn json(results: &[Row], fixes: &[Entry], with_misses: bool) -> Vec<Value> {
+pub fn json(results: &[MethodResults], fixes: &[EvaluatedFix], with_misses: bool) -> Vec<Value> {
     let mut records = Vec::new();
     for row in results {
         let mut record = figures_record(row, fixes);
@@ -134,7 +132,7 @@ pub fn json(results: &[Row], fixes: &[Entry], with_misses: bool) -> Vec<Value> {
     records
 }
 
-fn figures_record(row: &Row, fixes: &[Entry]) -> Map<String, Value> {
+fn figures_record(row: &MethodResults, fixes: &[EvaluatedFix]) -> Map<String, Value> {
     let mut record = Map::new();
     record.insert("schema".into(), json!(SCHEMA));
     record.insert("algorithm".into(), json!(row.method));
@@ -149,7 +147,7 @@ fn figures_record(row: &Row, fixes: &[Entry]) -> Map<String, Value> {
     record
 }
 
-fn miss_record(fix: &Entry, answer: &Outcome) -> Value {
+fn miss_record(fix: &EvaluatedFix, answer: &ScoredAnswer) -> Value {
     let hashes = |ids: &[Id]| ids.iter().map(Id::to_string).collect::<Vec<_>>();
     json!({
         "repo": fix.repo,

@@ -7,7 +7,7 @@ use super::server::McpServer;
 use crate::base::error::{Error, Result};
 use crate::data::Goal;
 use crate::stages::llm;
-use crate::stages::llm::tools::arguments::{Arguments, Kind, Parameter, optional};
+use crate::stages::llm::tools::arguments::{Parameter, ParameterKind, ToolArguments, optional};
 use crate::stages::llm::tools::{CONVENTIONS, DATA_NOTICE, TOOLS, Tool, as_data};
 
 /// Anything that the client can call as a tool.
@@ -52,7 +52,7 @@ impl Callable {
 }
 
 pub fn call_tool(server: &McpServer, callable: &Callable, given: &Value) -> Result<String> {
-    let arguments = Arguments::checked(given, &callable.parameters())?;
+    let arguments = ToolArguments::checked(given, &callable.parameters())?;
     match callable {
         Callable::Query(query) => (query.run)(server, &arguments),
         Callable::HistoryTool(tool) => server.toolbox(&arguments, Goal::Regression)?.call(tool, &arguments),
@@ -66,9 +66,9 @@ pub fn write_prompt(server: &McpServer, name: &str, given: &Value) -> Result<Str
         "mas" => (llm::mas_workflow(), Goal::Vulnerability),
         _ => return Err(Error::new(format!("there is no prompt '{name}'"))),
     };
-    let arguments = Arguments::checked(given, &[FIX, optional("advisory", Kind::Text)])?;
+    let arguments = ToolArguments::checked(given, &[FIX, optional("advisory", ParameterKind::Text)])?;
     let toolbox = server.toolbox(&arguments, goal)?;
-    let fix = toolbox.fix.id.map_or_else(|| arguments.given("fix").to_owned(), |id| id.to_string());
+    let fix = toolbox.fix.id.map_or_else(|| arguments.required_text("fix").to_owned(), |id| id.to_string());
     let briefing = llm::briefing(&toolbox)?;
     let advisory = arguments.text("advisory").map(as_data).unwrap_or_default();
     Ok(format!(

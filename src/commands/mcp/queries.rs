@@ -2,17 +2,17 @@
 
 use super::server::{ANSWER_CHARACTERS, McpServer, requested_fix};
 use crate::base::error::{Context, Error, Result};
-use crate::commands::backport::{self, Examiner, Scope};
+use crate::commands::backport::{self, FixFinder, PlanScope};
 use crate::data::{Analysis, Subject};
-use crate::engine::gather::Complaint;
-use crate::input::Source;
-use crate::render::{Look, json_line};
+use crate::engine::gather::BugDescription;
+use crate::input::InputFile;
+use crate::render::{DisplayStyle, json_line};
 use crate::repo::Repo;
-use crate::report::{PlanWriter, Record, RecordBuilder};
+use crate::report::{PlanWriter, RecordBuilder, ReportItem};
 use crate::session::settings::Choices;
 use crate::session::{BugReports, PullRequestStage, ReleaseStage, Session, StagePlan, core_count};
-use crate::stages::llm::tools::arguments::Kind::{List, Number, Switch, Text};
-use crate::stages::llm::tools::arguments::{Arguments, Parameter, optional, required};
+use crate::stages::llm::tools::arguments::ParameterKind::{List, Number, Switch, Text};
+use crate::stages::llm::tools::arguments::{Parameter, ToolArguments, optional, required};
 use crate::stages::llm::tools::paged;
 
 /// A record is cut to this many candidates, and this many lines for each, to spare the agent's context.
@@ -27,7 +27,7 @@ pub struct AnalysisQuery {
     pub name: &'static str,
     pub description: &'static str,
     pub parameters: &'static [Parameter],
-    pub run: fn(&McpServer, &Arguments<'_>) -> Result<String>,
+    pub run: fn(&McpServer, &ToolArguments<'_>) -> Result<String>,
 }
 
 pub const FIX: Parameter =
@@ -96,7 +96,7 @@ pub static QUERIES: &[AnalysisQuery] = &[
     },
 ];
 
-fn start_session(server: &McpServer, arguments: &Arguments<'_>) -> Result<Session> {
+fn start_session(server: &McpServer, arguments: &ToolArguments<'_>) -> Result<Session> {
     server.session(Choices {
         vulnerability: arguments.is_set("vulnerability"),
         tags: arguments.list("tags"),
@@ -105,23 +105,23 @@ fn start_session(server: &McpServer, arguments: &Arguments<'_>) -> Result<Sessio
     })
 }
 
-fn analyze(server: &McpServer, arguments: &Arguments<'_>) -> Result<String> {
+fn analyze(server: &McpServer, arguments: &ToolArguments<'_>) -> Result<String> {
     let session = start_session(server, arguments)?;
     let subject = requested_fix(&session, arguments)?.into();
     answer(&session, subject, StagePlan { pull_request: PullRequestStage::Find, ..StagePlan::default() }, arguments)
 }
 
-fn affected_releases(server: &McpServer, arguments: &Arguments<'_>) -> Result<String> {
+fn affected_releases(server: &McpServer, arguments: &ToolArguments<'_>) -> Result<String> {
     let session = start_session(server, arguments)?;
     let subject = requested_fix(&session, arguments)?.into();
     answer(&session, subject, StagePlan { releases: ReleaseStage::VerdictAlone, ..StagePlan::default() }, arguments)
 }
 
-fn analyze_symptom(server: &McpServer, arguments: &Arguments<'_>) -> Result<String> {
+fn analyze_symptom(server: &McpServer, arguments: &ToolArguments<'_>) -> Result<String> {
     let session = start_session(server, arguments)?;
-    let subject = session.locate_symptom(&Complaint {
+    let subject = session.locate_symptom(&BugDescription {
         lines: arguments.list("lines"),
-        trace: arguments.text("trace").map(|text| Source { name: "the trace".into(), text: text.into() }),
+        trace: arguments.text("trace").map(|text| InputFile { name: "the trace".into(), text: text.into() }),
         commit: arguments.text("commit").map(str::to_owned),
         good: arguments.list("good"),
         message: arguments.text("message").unwrap_or_default().to_owned(),
@@ -129,46 +129,46 @@ fn analyze_symptom(server: &McpServer, arguments: &Arguments<'_>) -> Result<Stri
     answer(&session, subject, StagePlan::default(), arguments)
 }
 
-fn backport_plan(server: &McpServer, arguments: &Arguments<'_>) -> Result<String> {
+fn backport_plan(server: &McpServer, arguments: &ToolArguments<'_>) -> Result<String> {
     let session = start_session(server, arguments)?;
     let repo = session.repo();
-    let branch = arguments.given("branch");
+    let branch = arguments.required_text("branch");
     let scope = backport_scope(repo, branch, arguments)?;
     let no_reports = BugReports::default();
-    let finder = Examiner::new(&session, session.settings.selector(repo, None)?, &no_reports, core_count())?;
+    let finder = FixFinder::new(&session, session.settings.selector(repo, None)?, &no_reports, core_count())?;
     let plan = backport::plan(&finder, branch, scope, &mut |_, _| {})?;
-    let writer = PlanWriter { repo, plan: &plan, look: Look::default() };
+    let writer = PlanWriter { repo, plan: &plan, look: DisplayStyle::default() };
     let warnings: String = plan.warnings.iter().map(|warning| format!("warning: {warning}\n")).collect();
     let text = format!("{}\n{warnings}\n{}", writer.totals(), writer.full_text()?);
     Ok(paged(&text, arguments.skip(), PAGE_CHARACTERS))
 }
 
-fn backport_scope(repo: &Repo, branch: &str, arguments: &Arguments<'_>) -> Result<Scope> {
+fn backport_scope(repo: &Repo, branch: &str, arguments: &ToolArguments<'_>) -> Result<PlanScope> {
     let since = arguments.text("since");
     let until = arguments.text("until");
     let fixes = arguments.list("fixes");
     if since.is_none() && until.is_none() {
         if fixes.is_empty() {
-            return Ok(Scope::SinceFork);
+            return Ok(PlanScope::SinceFork);
         }
-        return Ok(Scope::Fixes(fixes.iter().map(|name| repo.resolve(name)).collect::<Result<_>>()?));
+        return Ok(PlanScope::Fixes(fixes.iter().map(|name| repo.resolve(name)).collect::<Result<_>>()?));
     }
     if !fixes.is_empty() {
         return Err(Error::new("give either 'fixes' or a range, not both"));
     }
     let from = repo.resolve(since.unwrap_or(branch))?;
     let to = repo.resolve(until.unwrap_or("HEAD"))?;
-    Ok(Scope::Range(repo.dag().range(&[to], &[from])?))
+    Ok(PlanScope::Range(repo.dag().range(&[to], &[from])?))
 }
 
 /// Analyses the subject and returns its record: on one line if that fits, and else spread over lines and cut into pages.
-fn answer(session: &Session, subject: Subject, plan: StagePlan<'_>, arguments: &Arguments<'_>) -> Result<String> {
+fn answer(session: &Session, subject: Subject, plan: StagePlan<'_>, arguments: &ToolArguments<'_>) -> Result<String> {
     let mut analysis = session.examine(subject.into(), &StagePlan { spare_thread: true, ..plan }).succeeded()?;
     shorten(&mut analysis);
     if session.options.blind {
         analysis.subject = session.repo().blinded(&analysis.subject)?;
     }
-    let record = RecordBuilder::with_top(MOST_SHOWN).build(&Record::alone(session.repo(), &analysis));
+    let record = RecordBuilder::with_top(MOST_SHOWN).build(&ReportItem::alone(session.repo(), &analysis));
     let line = json_line(&record);
     if line.len() <= PAGE_CHARACTERS {
         return Ok(line);

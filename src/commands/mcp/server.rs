@@ -8,7 +8,7 @@ use crate::repo::Repo;
 use crate::session::settings::Choices;
 use crate::session::{LiveHistory, Session, StagePlan, UncommittedChange};
 use crate::stages::llm::tools::Toolbox;
-use crate::stages::llm::tools::arguments::Arguments;
+use crate::stages::llm::tools::arguments::ToolArguments;
 
 /// One answer holds at most this many characters. That is generous, as a coding agent has a long context and its own
 /// budget.
@@ -59,7 +59,7 @@ impl McpServer {
     }
 
     /// Returns the history tools for the fix that the arguments name. The fix is analysed unless it was the last one.
-    pub fn toolbox(&self, arguments: &Arguments<'_>, goal: Goal) -> Result<Arc<Toolbox>> {
+    pub fn toolbox(&self, arguments: &ToolArguments<'_>, goal: Goal) -> Result<Arc<Toolbox>> {
         let session = self.session(Choices { vulnerability: goal == Goal::Vulnerability, ..Choices::default() })?;
         let fix = requested_fix(&session, arguments)?;
         let mut last_toolbox = self.lock_toolbox();
@@ -82,7 +82,7 @@ impl McpServer {
 }
 
 /// Returns the fix that the argument `fix` names, which is HEAD by default.
-pub fn requested_fix(session: &Session, arguments: &Arguments<'_>) -> Result<Fix> {
+pub fn requested_fix(session: &Session, arguments: &ToolArguments<'_>) -> Result<Fix> {
     match arguments.text("fix").map_or("HEAD", str::trim) {
         "staged" => session.uncommitted_fix(&UncommittedChange::Staged, None),
         "worktree" => session.uncommitted_fix(&UncommittedChange::WorkTree, None),

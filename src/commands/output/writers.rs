@@ -6,10 +6,11 @@ use super::plan::OutputPlan;
 use crate::base::error::Result;
 use crate::commands::command::{Action, Command, Input, ListSource, OutputContent};
 use crate::input::Advisory;
-use crate::render::Look;
+use crate::render::DisplayStyle;
 use crate::repo::Repo;
 use crate::report::{
-    Csv, Detail, Format, Html, Json, Osv, Provenance, Pyszz, Report, Suggestions, Summary, Tally, Text, Trailer,
+    BugTotals, CsvWriter, Format, HtmlWriter, IgnoreRevsWriter, JsonWriter, OsvWriter, PageHeading, PyszzWriter,
+    ReportWriter, SummaryWriter, TextOptions, TextWriter, TrailerWriter,
 };
 use crate::session::settings::Settings;
 
@@ -19,30 +20,34 @@ pub fn new_report(
     command: &Command,
     plan: &OutputPlan,
     settings: &Settings,
-    look: Look,
+    look: DisplayStyle,
     repo: Option<&Repo>,
     advisory: Option<&Advisory>,
-) -> Result<Box<dyn Report>> {
+) -> Result<Box<dyn ReportWriter>> {
     let defaults = &settings.output;
     Ok(match plan.format {
-        Format::Json => Box::new(Json { top: plan.top, explain: plan.explain }),
-        Format::Csv => Box::new(Csv::new(plan.top, plan.least_confidence)),
-        Format::Pyszz => Box::new(Pyszz::new(plan.least_confidence)),
-        Format::Osv => Box::new(Osv::new(advisory.cloned(), defaults.osv_repo.clone())),
+        Format::Json => Box::new(JsonWriter { top: plan.top, explain: plan.explain }),
+        Format::Csv => Box::new(CsvWriter::new(plan.top, plan.least_confidence)),
+        Format::Pyszz => Box::new(PyszzWriter::new(plan.least_confidence)),
+        Format::Osv => Box::new(OsvWriter::new(advisory.cloned(), defaults.osv_repo.clone())),
         Format::Html => {
-            Box::new(Html::new(new_tally(command, plan, settings, repo)?, plan.top, provenance(command, repo)))
+            Box::new(HtmlWriter::new(new_tally(command, plan, settings, repo)?, plan.top, provenance(command, repo)))
         }
         Format::Text => match command.output.content {
-            OutputContent::Records => Box::new(Text::new(look, text_detail(command, plan, settings))),
-            OutputContent::Trailer => Box::new(Trailer { template: defaults.trailer.clone()?, abbrev: look.abbrev }),
-            OutputContent::Summary => Box::new(Summary { look, tally: new_tally(command, plan, settings, repo)? }),
-            OutputContent::IgnoreRevs => Box::new(Suggestions::default()),
+            OutputContent::Records => Box::new(TextWriter::new(look, text_detail(command, plan, settings))),
+            OutputContent::Trailer => {
+                Box::new(TrailerWriter { template: defaults.trailer.clone()?, abbrev: look.abbrev })
+            }
+            OutputContent::Summary => {
+                Box::new(SummaryWriter { look, totals: new_tally(command, plan, settings, repo)? })
+            }
+            OutputContent::IgnoreRevs => Box::new(IgnoreRevsWriter::default()),
         },
     })
 }
 
-fn text_detail(command: &Command, plan: &OutputPlan, settings: &Settings) -> Detail {
-    Detail {
+fn text_detail(command: &Command, plan: &OutputPlan, settings: &Settings) -> TextOptions {
+    TextOptions {
         oneline: plan.oneline,
         patch: command.output.show_patch.unwrap_or(settings.output.show_patch),
         explain: plan.explain,
@@ -51,17 +56,17 @@ fn text_detail(command: &Command, plan: &OutputPlan, settings: &Settings) -> Det
     }
 }
 
-fn new_tally(command: &Command, plan: &OutputPlan, settings: &Settings, repo: Option<&Repo>) -> Result<Tally> {
+fn new_tally(command: &Command, plan: &OutputPlan, settings: &Settings, repo: Option<&Repo>) -> Result<BugTotals> {
     let range_starts = match repo {
         Some(repo) => command.typed.revisions.starts(repo)?,
         None => Vec::new(),
     };
-    Ok(Tally::new(settings.refs(&command.method)?, settings.file_roles()?, plan.least_confidence, range_starts))
+    Ok(BugTotals::new(settings.refs(&command.method)?, settings.file_roles()?, plan.least_confidence, range_starts))
 }
 
 /// Returns what the head of an HTML page says of the run. Pages get passed on, so no folder of the user's is named.
-fn provenance(command: &Command, repo: Option<&Repo>) -> Provenance {
-    Provenance {
+fn provenance(command: &Command, repo: Option<&Repo>) -> PageHeading {
+    PageHeading {
         repository: repo.and_then(repository_name),
         range: describe_range(command, repo),
         method: command.method.algorithm.map(|algorithm| algorithm.name()),

@@ -15,11 +15,10 @@ const LARGEST_WEIGHT: f32 = 1e6;
 /// This is the multiplier of the FNV hash.
 const FNV_PRIME: u64 = 0x100_0000_01b3;
 /// The network has one hidden layer, of this many units.
-#[deprecated(note = "rename: HIDDEN_UNITS")]
-pub const HIDDEN: usize = 32;
+pub const HIDDEN_UNITS: usize = 32;
 
 /// One number for each hidden unit.
-pub type NetworkLayer = [f32; HIDDEN];
+pub type NetworkLayer = [f32; HIDDEN_UNITS];
 
 /// The weights of one signal: how it is scaled, and how it feeds the score directly and through the hidden units.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -32,7 +31,7 @@ pub struct NetworkInput {
 }
 
 impl NetworkInput {
-    pub const UNUSED: Self = Self { mean: 0.0, scale: 1.0, direct: 0.0, hidden: [0.0; HIDDEN] };
+    pub const UNUSED: Self = Self { mean: 0.0, scale: 1.0, direct: 0.0, hidden: [0.0; HIDDEN_UNITS] };
 
     pub fn standardise(&self, value: f32) -> f32 {
         (value - self.mean) / self.scale

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::metrics::{LineMetrics, Metrics};
+use super::metrics::{ChangeMetrics, LineMetrics};
 use crate::base::error::{Result, unless_damaged};
 use crate::data::{Change, Id};
 use crate::repo::Repo;
@@ -47,14 +47,14 @@ impl AuthoredChanges {
     }
 
     /// Returns the metrics of the commit's size and spread, with those of its past left at zero.
-    pub fn size_metrics(&self, repo: &Repo) -> Result<Metrics> {
+    pub fn size_metrics(&self, repo: &Repo) -> Result<ChangeMetrics> {
         let folders: BTreeSet<&[u8]> = self.changes.iter().map(|change| change.path().folder()).collect();
-        Ok(Metrics {
+        Ok(ChangeMetrics {
             subsystems: self.subsystems().len(),
             directories: folders.len(),
             files: self.changes.len(),
             lines: if self.is_damaged { None } else { unless_damaged(self.line_metrics(repo))? },
-            ..Metrics::default()
+            ..ChangeMetrics::default()
         })
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ancestry::AncestorTurns;
 use super::commit_changes::AuthoredChanges;
-use super::metrics::Metrics;
+use super::metrics::ChangeMetrics;
 use crate::data::{Change, DAY, Id, Path};
 
 const YEAR: i64 = 365 * DAY;
@@ -79,7 +79,7 @@ impl HistoryLog {
     }
 
     /// Fills in the metrics of the past of the files that a commit changes.
-    pub fn measure_files(&self, commit: &AuthoredChanges, ancestors: &AncestorTurns, metrics: &mut Metrics) {
+    pub fn measure_files(&self, commit: &AuthoredChanges, ancestors: &AncestorTurns, metrics: &mut ChangeMetrics) {
         let mut developers = FxHashSet::default();
         let mut last_turns = Vec::new();
         for change in &commit.changes {
@@ -99,7 +99,7 @@ impl HistoryLog {
     }
 
     /// Fills in the metrics of the experience of a commit's author.
-    pub fn measure_author(&self, commit: &AuthoredChanges, ancestors: &AncestorTurns, metrics: &mut Metrics) {
+    pub fn measure_author(&self, commit: &AuthoredChanges, ancestors: &AncestorTurns, metrics: &mut ChangeMetrics) {
         let Some(&author_number) = self.author_numbers.get(&commit.author) else { return };
         let author = &self.authors[author_number];
 

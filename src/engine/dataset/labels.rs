@@ -8,8 +8,7 @@ use crate::data::{AnalysisRecord, Confidence, HexId, Id, RecordedCandidate, Reco
 
 /// What the fixes say of one commit: whether they blame it for a bug, how surely, and in which places.
 #[derive(Debug, Clone, Default)]
-#[deprecated(note = "rename: BugLabel")]
-pub struct Label {
+pub struct BugLabel {
     /// The date and the id of each fix that names the commit as its culprit.
     fixes: Vec<(Option<RecordedDate>, Id)>,
     /// The highest confidence with which one of those fixes names it.
@@ -23,7 +22,7 @@ pub struct Label {
     chances: Vec<Option<f64>>,
 }
 
-impl Label {
+impl BugLabel {
     pub fn is_buggy(&self) -> bool {
         !self.fixes.is_empty()
     }
@@ -49,16 +48,14 @@ impl Label {
 
 /// The labels of all commits, gathered from the analyses of one fix after another.
 #[derive(Default)]
-#[deprecated(note = "rename: BugLabels")]
-pub struct Labels {
+pub struct BugLabels {
     /// The label of each commit that some fix has as a candidate.
-    #[deprecated(note = "rename: by_commit")]
-    pub of: FxHashMap<Id, Label>,
+    pub by_commit: FxHashMap<Id, BugLabel>,
     /// The commits that were taken for fixes, and not merely analysed because all commits were.
     pub fixes: FxHashSet<Id>,
 }
 
-impl Labels {
+impl BugLabels {
     /// Adds what one analysis says. An answer of less than `least_confidence` adds to a commit's probability, but does
     /// not make it buggy.
     pub fn add(&mut self, record: &AnalysisRecord, least_confidence: Confidence) {
@@ -76,7 +73,7 @@ impl Labels {
             let chance = chance_as_culprit.map(|chance| chance * record.fix.probability.unwrap_or(1.0));
             // A culprit that was cherry-picked is labelled under both of its ids.
             for id in std::iter::once(candidate.id).chain(candidate.picked_as).map(HexId::id) {
-                let label = self.of.entry(id).or_default();
+                let label = self.by_commit.entry(id).or_default();
                 label.chances.push(chance);
                 if is_answer && candidate.confidence >= least_confidence {
                     label.fixes.push((record.fix.date.clone(), fix));

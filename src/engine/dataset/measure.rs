@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::ancestry::AncestorTracker;
 use super::commit_changes::AuthoredChanges;
 use super::history_log::HistoryLog;
-use super::metrics::Metrics;
+use super::metrics::ChangeMetrics;
 use crate::base::error::Result;
 use crate::base::threads::in_order;
 use crate::data::Id;
@@ -18,7 +18,7 @@ pub fn measure(
     commits: &[Id],
     threads: usize,
     mut on_measured: impl FnMut(),
-) -> Result<FxHashMap<Id, Metrics>> {
+) -> Result<FxHashMap<Id, ChangeMetrics>> {
     let wanted: FxHashSet<Id> = commits.iter().copied().collect();
     let mut walk = repo.dag().range(commits, &[])?;
     walk.reverse();
@@ -47,7 +47,7 @@ pub fn measure(
 }
 
 /// Reads a commit, with the metrics of its size if it is to be measured and is not merely an ancestor of one that is.
-fn read_commit(repo: &Repo, id: Id, wanted: &FxHashSet<Id>) -> Result<(AuthoredChanges, Option<Metrics>)> {
+fn read_commit(repo: &Repo, id: Id, wanted: &FxHashSet<Id>) -> Result<(AuthoredChanges, Option<ChangeMetrics>)> {
     let commit = AuthoredChanges::read(repo, id)?;
     if !wanted.contains(&id) || repo.is_shallow_boundary(id) {
         return Ok((commit, None));

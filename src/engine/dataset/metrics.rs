@@ -4,8 +4,7 @@
 
 /// The metrics of one commit, each with its name in the paper. FIX is not here, since the selection of fixes gives it.
 #[derive(Debug, Clone, Copy, Default)]
-#[deprecated(note = "rename: ChangeMetrics")]
-pub struct Metrics {
+pub struct ChangeMetrics {
     /// NS is the number of top-level folders that the commit changes.
     pub subsystems: usize,
     /// ND is the number of folders that it changes.

@@ -8,6 +8,6 @@ mod labels;
 mod measure;
 mod metrics;
 
-pub use labels::{Label, Labels};
+pub use labels::{BugLabel, BugLabels};
 pub use measure::measure;
-pub use metrics::Metrics;
+pub use metrics::ChangeMetrics;

@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 
 use super::candidates::{RankedCandidates, passed_filters};
 use crate::data::{Basis, Candidate, FoundBy, Method, PublishedMethod, Support};
-use crate::engine::gather::Inquiry;
+use crate::engine::gather::GatheredFacts;
 
 /// `blamed` comes with the commit nearest to the fix first, and that is the answer unless the method says otherwise.
-pub fn rank(facts: &Inquiry, blamed: &[Candidate]) -> RankedCandidates {
+pub fn rank(facts: &GatheredFacts, blamed: &[Candidate]) -> RankedCandidates {
     let filters = passed_filters(facts);
     let mut candidates: Vec<Candidate> =
         blamed.iter().map(|candidate| Candidate { filters, ..candidate.clone() }).collect();
     if let [only] = &mut candidates[..]
-        && only.source != FoundBy::Context
+        && only.found_by != FoundBy::Context
         && facts.method != Method::Graph
     {
         only.basis = Basis::Inferred(Support::Unrivalled);
@@ -23,7 +23,7 @@ pub fn rank(facts: &Inquiry, blamed: &[Candidate]) -> RankedCandidates {
             candidates.sort_by_key(|candidate| Reverse(candidate.commit.committer.seconds()));
         }
         Method::Published(PublishedMethod::L) => {
-            candidates.sort_by_key(|candidate| Reverse(facts.dossiers[&candidate.commit.id].lines_changed));
+            candidates.sort_by_key(|candidate| Reverse(facts.commit_facts[&candidate.commit.id].lines_changed));
         }
         Method::Published(_) => return RankedCandidates::all_answers(candidates),
         _ => {}

@@ -1,7 +1,7 @@
 //! What every way of ranking shares: the ranked list, and the making of a candidate from a shortlisted commit.
 
 use crate::data::{Candidate, Evidence, EvidenceKind, Method, PassedFilters, PublishedMethod};
-use crate::engine::gather::{Inquiry, Suspect};
+use crate::engine::gather::{GatheredFacts, UnrankedCandidate};
 
 /// That a commit changed the file or the function goes without saying beside this many better reasons.
 const ENOUGH_REASONS: usize = 2;
@@ -34,7 +34,7 @@ impl RankedCandidates {
 
 /// Returns a shortlisted commit as a candidate, with its sentences strongest first. `extra` is one more sentence, with
 /// its strength.
-pub fn to_candidate(facts: &Inquiry, unranked: &Suspect, extra: Option<(f32, Evidence)>) -> Candidate {
+pub fn to_candidate(facts: &GatheredFacts, unranked: &UnrankedCandidate, extra: Option<(f32, Evidence)>) -> Candidate {
     let mut evidence = unranked.evidence_by_strength(extra);
     if evidence.len() > ENOUGH_REASONS {
         evidence.retain(|sentence| sentence.kind != EvidenceKind::History);
@@ -44,15 +44,15 @@ pub fn to_candidate(facts: &Inquiry, unranked: &Suspect, extra: Option<(f32, Evi
     }
     Candidate {
         lines: unranked.lines.clone(),
-        spots: unranked.spots.clone(),
+        evidence_lines: unranked.spots.clone(),
         evidence,
         filters: passed_filters(facts),
-        ..Candidate::new(facts.dossiers[&unranked.id].commit.clone(), unranked.source)
+        ..Candidate::new(facts.commit_facts[&unranked.id].commit.clone(), unranked.source)
     }
 }
 
 /// Returns the filters that the method applied, and so that every one of its candidates has passed.
-pub fn passed_filters(facts: &Inquiry) -> PassedFilters {
+pub fn passed_filters(facts: &GatheredFacts) -> PassedFilters {
     PassedFilters {
         whitespace: !matches!(facts.method, Method::Published(PublishedMethod::B | PublishedMethod::V)),
         comment: facts.method != Method::Published(PublishedMethod::B),

@@ -4,7 +4,7 @@ use super::candidates::RankedCandidates;
 use crate::data::{
     Candidate, Doubt, Evidence, EvidenceKind, SHALLOW_WARNING, Trail, TrailEnd, UNSHALLOW_HINT, fixed_lines,
 };
-use crate::engine::gather::Inquiry;
+use crate::engine::gather::GatheredFacts;
 
 /// The ways in which the search saw less than the whole history.
 struct HistoryGaps {
@@ -19,9 +19,9 @@ struct HistoryGaps {
 }
 
 /// Adds doubts and sentences to the inferred candidates, and a warning for each gap in the history.
-pub fn add(facts: &Inquiry, ranked: &mut RankedCandidates) {
+pub fn add(facts: &GatheredFacts, ranked: &mut RankedCandidates) {
     for candidate in &mut ranked.candidates {
-        candidate.boundary = facts.dossiers[&candidate.commit.id].is_boundary;
+        candidate.is_at_boundary = facts.commit_facts[&candidate.commit.id].is_shallow_boundary;
     }
     let gaps = HistoryGaps::find(facts, ranked);
     for (rank, candidate) in ranked.candidates.iter_mut().enumerate() {
@@ -29,7 +29,7 @@ pub fn add(facts: &Inquiry, ranked: &mut RankedCandidates) {
             continue;
         }
         add_doubts(facts, &gaps, candidate);
-        if rank == 0 && facts.dossiers[&candidate.commit.id].is_import && !candidate.boundary {
+        if rank == 0 && facts.commit_facts[&candidate.commit.id].is_import && !candidate.is_at_boundary {
             let sentence = "it looks like a first commit, an import or a squash, so the code may be older";
             insert_as_second_sentence(candidate, Evidence::new(EvidenceKind::Import, sentence));
         }
@@ -37,17 +37,17 @@ pub fn add(facts: &Inquiry, ranked: &mut RankedCandidates) {
     gaps.warn(ranked);
 }
 
-fn add_doubts(facts: &Inquiry, gaps: &HistoryGaps, candidate: &mut Candidate) {
-    if candidate.boundary {
+fn add_doubts(facts: &GatheredFacts, gaps: &HistoryGaps, candidate: &mut Candidate) {
+    if candidate.is_at_boundary {
         let sentence = "this shallow clone's history ends here; the code may be older";
         candidate.evidence = vec![Evidence::new(EvidenceKind::Boundary, sentence)];
     }
     if gaps.is_shallow || gaps.hit_limit || gaps.lost_source || facts.omits_code {
-        let doubt = if gaps.hides_owner || candidate.boundary { Doubt::OwnerHidden } else { Doubt::SearchCut };
+        let doubt = if gaps.hides_owner || candidate.is_at_boundary { Doubt::OwnerHidden } else { Doubt::SearchCut };
         candidate.doubts.push(doubt);
     }
     candidate.doubts.extend(Doubt::about(&facts.subject));
-    if facts.dossiers[&candidate.commit.id].is_listed {
+    if facts.commit_facts[&candidate.commit.id].is_in_ignore_revs {
         let sentence = "it is listed as a commit to ignore, but it did more than change the layout";
         insert_as_second_sentence(candidate, Evidence::new(EvidenceKind::IgnoreRevs, sentence));
         candidate.doubts.push(Doubt::Listed);
@@ -61,15 +61,16 @@ fn insert_as_second_sentence(candidate: &mut Candidate, caveat: Evidence) {
 }
 
 impl HistoryGaps {
-    fn find(facts: &Inquiry, ranked: &RankedCandidates) -> Self {
+    fn find(facts: &GatheredFacts, ranked: &RankedCandidates) -> Self {
         let trails = &facts.trails;
-        let a_trail_ends_at = |end: TrailEnd| trails.iter().any(|trail| trail.stop == end);
-        let has_boundary = ranked.candidates.iter().any(|candidate| candidate.boundary);
+        let a_trail_ends_at = |end: TrailEnd| trails.iter().any(|trail| trail.end == end);
+        let has_boundary = ranked.candidates.iter().any(|candidate| candidate.is_at_boundary);
         Self {
             is_shallow: a_trail_ends_at(TrailEnd::Shallow) || has_boundary,
             hit_limit: a_trail_ends_at(TrailEnd::Limit),
             lost_source: fixed_lines(trails).flat_map(|trail| &trail.steps).any(|step| step.source_is_lost),
-            hides_owner: fixed_lines(trails).any(is_cut_at_owner) || ranked.answers().any(|answer| answer.boundary),
+            hides_owner: fixed_lines(trails).any(is_cut_at_owner)
+                || ranked.answers().any(|answer| answer.is_at_boundary),
         }
     }
 
@@ -93,6 +94,6 @@ impl HistoryGaps {
 
 /// Tells whether a trail is cut short at the line's seeming owner, or before it found any.
 fn is_cut_at_owner(trail: &Trail) -> bool {
-    matches!(trail.stop, TrailEnd::Shallow | TrailEnd::Limit)
+    matches!(trail.end, TrailEnd::Shallow | TrailEnd::Limit)
         && trail.owner().is_none_or(|owner| std::ptr::eq(owner, trail.last()))
 }

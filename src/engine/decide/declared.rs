@@ -2,7 +2,7 @@
 
 use super::candidates::{HASH_DIGITS, RankedCandidates};
 use crate::data::{Basis, Candidate, Doubt, Evidence, EvidenceKind, FoundBy, Id, Support, TrailEnd, percent};
-use crate::engine::gather::{Declaration, Form, Inquiry, Ranking};
+use crate::engine::gather::{Declaration, DeclaredBy, GatheredFacts, RankingInput};
 
 /// The probabilities at which inference contradicts the message clearly enough to warn of it.
 struct ContradictionBounds {
@@ -26,8 +26,8 @@ struct InferredOdds {
 
 impl InferredOdds {
     /// Probabilities assume a whole history, so there are none when a trail was cut short or nothing was traced.
-    fn new(facts: &Inquiry, inferred: &[Candidate]) -> Self {
-        let is_cut = facts.trails.iter().any(|trail| matches!(trail.stop, TrailEnd::Shallow | TrailEnd::Limit));
+    fn new(facts: &GatheredFacts, inferred: &[Candidate]) -> Self {
+        let is_cut = facts.trails.iter().any(|trail| matches!(trail.end, TrailEnd::Shallow | TrailEnd::Limit));
         if is_cut || facts.trails.is_empty() {
             return Self { by_commit: Vec::new() };
         }
@@ -41,7 +41,7 @@ impl InferredOdds {
 }
 
 /// Returns the declared commits as the answer, followed by the rest of the `inferred` candidates.
-pub fn put_first(facts: &Inquiry, input: &Ranking, mut inferred: Vec<Candidate>) -> RankedCandidates {
+pub fn put_first(facts: &GatheredFacts, input: &RankingInput, mut inferred: Vec<Candidate>) -> RankedCandidates {
     let odds = InferredOdds::new(facts, &inferred);
     let mut answers: Vec<Candidate> = Vec::new();
     let mut warnings = Vec::new();
@@ -52,7 +52,7 @@ pub fn put_first(facts: &Inquiry, input: &Ranking, mut inferred: Vec<Candidate>)
         }
         let mut answer = match inferred.iter().position(|candidate| candidate.commit.id == id) {
             Some(position) => inferred.remove(position),
-            None => Candidate::new(facts.dossiers[&id].commit.clone(), FoundBy::Declared),
+            None => Candidate::new(facts.commit_facts[&id].commit.clone(), FoundBy::Declared),
         };
         warnings.extend(contradiction(input, &answer, &odds));
         let mut sentence = what_message_says(declaration, id);
@@ -61,7 +61,7 @@ pub fn put_first(facts: &Inquiry, input: &Ranking, mut inferred: Vec<Candidate>)
         }
         answer.evidence.retain(|evidence| evidence.kind != EvidenceKind::Weak);
         answer.evidence.insert(0, Evidence::new(EvidenceKind::Declared, sentence));
-        answers.push(Candidate { source: FoundBy::Declared, basis, ..answer });
+        answers.push(Candidate { found_by: FoundBy::Declared, basis, ..answer });
     }
     let mut ranked = RankedCandidates { warnings, ..RankedCandidates::all_answers(answers) };
     ranked.candidates.extend(inferred.into_iter().map(|other| Candidate { doubts: vec![Doubt::Overruled], ..other }));
@@ -84,28 +84,28 @@ fn choose_commit(declaration: &Declaration, odds: &InferredOdds) -> (Id, Basis) 
 
 fn what_message_says(declaration: &Declaration, chosen: Id) -> String {
     match declaration.form {
-        Form::Hash => "the fix's message names it as the cause".into(),
-        Form::Subject { hashed } if hashed == Some(chosen) => {
+        DeclaredBy::Hash => "the fix's message names it as the cause".into(),
+        DeclaredBy::Subject { hashed } if hashed == Some(chosen) => {
             "the fix's message blames its hash, with another commit's subject".into()
         }
-        Form::Subject { .. } => "the fix's message blames its subject, with another hash".into(),
-        Form::PullRequest(number) if declaration.commits.len() == 1 => {
+        DeclaredBy::Subject { .. } => "the fix's message blames its subject, with another hash".into(),
+        DeclaredBy::PullRequest(number) if declaration.commits.len() == 1 => {
             format!("the fix's message blames #{number}, which it came from")
         }
-        Form::PullRequest(number) => {
+        DeclaredBy::PullRequest(number) => {
             format!("the fix's message blames #{number}, of whose commits it is the likeliest")
         }
     }
 }
 
 /// Returns a warning when the dates or the code speak against a declared commit.
-fn contradiction(input: &Ranking, declared: &Candidate, odds: &InferredOdds) -> Option<String> {
+fn contradiction(input: &RankingInput, declared: &Candidate, odds: &InferredOdds) -> Option<String> {
     let id = declared.commit.id;
     let blamed = id.to_hex_with_len(HASH_DIGITS);
-    if input.pool.too_late.contains(&id) {
+    if input.shortlist.too_late.contains(&id) {
         return Some(format!("the message blames {blamed}, which was written after the bug was reported"));
     }
-    let is_unrelated = matches!(declared.source, FoundBy::Search | FoundBy::Declared);
+    let is_unrelated = matches!(declared.found_by, FoundBy::Search | FoundBy::Declared);
     let bounds = if is_unrelated { BOUNDS_IF_UNRELATED } else { USUAL_BOUNDS };
     let &(rival, rival_odds) = odds.by_commit.first()?;
     let is_contradicted = rival_odds >= bounds.rival_from

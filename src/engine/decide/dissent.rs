@@ -6,8 +6,7 @@ use crate::data::{Analysis, Confidence, Doubt};
 
 /// Adds a warning when `usual`, the analysis without `--vulnerability`, has another answer. If that answer is highly
 /// confident, every candidate of this analysis is doubted too.
-#[deprecated(note = "rename: warn_if_default_disagrees")]
-pub fn note_dissent(mut analysis: Analysis, usual: &Analysis) -> Analysis {
+pub fn warn_if_default_disagrees(mut analysis: Analysis, usual: &Analysis) -> Analysis {
     let Some(usual_answer) = usual.answers().next() else { return analysis };
     if analysis.verdict.contains(&usual_answer.commit.id) {
         return analysis;

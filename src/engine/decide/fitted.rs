@@ -3,7 +3,7 @@
 
 use super::candidates::to_candidate;
 use crate::data::{Basis, Candidate, Evidence, EvidenceKind, Signal, SignalContribution, Signals, Support, Weights};
-use crate::engine::gather::{Inquiry, Ranking, Suspect};
+use crate::engine::gather::{GatheredFacts, RankingInput, UnrankedCandidate};
 
 /// These signals are added to the fitted score, each with a weight that is set by hand. Labels come from long
 /// histories, and cannot teach what a short one means.
@@ -21,12 +21,12 @@ const MENTION_BONUS: SignalContribution = SignalContribution {
 const MENTION_STRENGTH: f32 = 0.65;
 
 /// Returns the shortlist as candidates with their probabilities, likeliest first.
-pub fn rank(facts: &Inquiry, input: &Ranking, weights: &Weights) -> Vec<Candidate> {
-    let shortlist = &input.pool;
-    let average = average_signals(&shortlist.suspects);
+pub fn rank(facts: &GatheredFacts, input: &RankingInput, weights: &Weights) -> Vec<Candidate> {
+    let shortlist = &input.shortlist;
+    let average = average_signals(&shortlist.candidates);
     let mut scores = Vec::new();
     let mut candidates = Vec::new();
-    for unranked in &shortlist.suspects {
+    for unranked in &shortlist.candidates {
         let is_mentioned = input.mentioned.contains(&unranked.id);
         let bonus = (is_mentioned || unranked.has_evidence_of(EvidenceKind::Issue)).then_some(MENTION_BONUS);
         scores.push(score(weights, &unranked.signals) + bonus.as_ref().map_or(0.0, |bonus| bonus.effect));
@@ -37,7 +37,7 @@ pub fn rank(facts: &Inquiry, input: &Ranking, weights: &Weights) -> Vec<Candidat
         candidates.push(Candidate { contributions, ..to_candidate(facts, unranked, mention) });
     }
     // "None of these" takes its share of the probability, but is no candidate.
-    scores.push(score(weights, &shortlist.outside));
+    scores.push(score(weights, &shortlist.none_of_these));
 
     let mut ranked: Vec<(Candidate, f64)> = candidates.into_iter().zip(weights.probabilities(&scores)).collect();
     ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
@@ -48,7 +48,7 @@ pub fn rank(facts: &Inquiry, input: &Ranking, weights: &Weights) -> Vec<Candidat
 }
 
 /// Returns the signals of an average candidate, against which each candidate's score is explained.
-fn average_signals(candidates: &[Suspect]) -> Signals {
+fn average_signals(candidates: &[UnrankedCandidate]) -> Signals {
     let mut average = Signals::default();
     for candidate in candidates {
         for &signal in Signal::ALL {

@@ -24,28 +24,28 @@ mod semantic;
 mod skipped;
 mod without_fix;
 
-pub use dissent::note_dissent;
-pub use fit::{RankingExample, Training, fit_weights};
+pub use dissent::warn_if_default_disagrees;
+pub use fit::{RankingExample, TrainingOptions, fit_weights};
 
 use crate::data::{Analysis, Candidate, Method, Status, Weights};
-use crate::engine::gather::{Inquiry, Leads, Ranking};
+use crate::engine::gather::{GatheredFacts, PossibleCulprits, RankingInput};
 use candidates::{RankedCandidates, passed_filters};
 use distinct::distinct_by;
 
 /// Ranks what was gathered, and returns the answer with its rivals, its evidence and any warnings.
-pub fn decide(facts: &Inquiry, weights: &Weights) -> Analysis {
+pub fn decide(facts: &GatheredFacts, weights: &Weights) -> Analysis {
     let mut ranked = rank(facts, weights);
     let skipped = skipped::commits_in_the_way(facts, &ranked);
     caveats::add(facts, &mut ranked);
 
     let RankedCandidates { candidates, answer_count, warnings, hints } = ranked;
     let candidates: Vec<Candidate> = candidates.into_iter().map(|candidate| finish(facts, candidate)).collect();
-    let status = match facts.leads {
-        Leads::Nothing(reason) => Status::Nothing(reason.into()),
+    let status = match facts.possible_culprits {
+        PossibleCulprits::Nothing(reason) => Status::Nothing(reason.into()),
         _ => Status::Found,
     };
-    let horizon = match &facts.leads {
-        Leads::ToRank(input) => input.horizon,
+    let horizon = match &facts.possible_culprits {
+        PossibleCulprits::ToRank(input) => input.horizon,
         _ => None,
     };
     // Two cherry-picks of one commit have become the same candidate by now.
@@ -62,12 +62,12 @@ pub fn decide(facts: &Inquiry, weights: &Weights) -> Analysis {
     }
 }
 
-fn rank(facts: &Inquiry, weights: &Weights) -> RankedCandidates {
-    match &facts.leads {
-        Leads::Nothing(_) => RankedCandidates::all_answers(Vec::new()),
-        Leads::Given(given) => RankedCandidates::all_answers(given.clone()),
-        Leads::Blamed(blamed) => blamed::rank(facts, blamed),
-        Leads::ToRank(input) => {
+fn rank(facts: &GatheredFacts, weights: &Weights) -> RankedCandidates {
+    match &facts.possible_culprits {
+        PossibleCulprits::Nothing(_) => RankedCandidates::all_answers(Vec::new()),
+        PossibleCulprits::Given(given) => RankedCandidates::all_answers(given.clone()),
+        PossibleCulprits::Blamed(blamed) => blamed::rank(facts, blamed),
+        PossibleCulprits::ToRank(input) => {
             let inferred = rank_by_signals(facts, input, weights);
             if input.declared.is_empty() {
                 RankedCandidates::first_is_answer(inferred)
@@ -79,9 +79,9 @@ fn rank(facts: &Inquiry, weights: &Weights) -> RankedCandidates {
 }
 
 /// Returns the shortlist with the likeliest first, followed by the owners of changed lines for whom it had no room.
-fn rank_by_signals(facts: &Inquiry, input: &Ranking, weights: &Weights) -> Vec<Candidate> {
+fn rank_by_signals(facts: &GatheredFacts, input: &RankingInput, weights: &Weights) -> Vec<Candidate> {
     let mut candidates = match facts.method {
-        Method::Semantic => semantic::rank(facts, &input.pool),
+        Method::Semantic => semantic::rank(facts, &input.shortlist),
         _ => without_fix::adjust_odds(facts, input, fitted::rank(facts, input, weights)),
     };
     let filters = passed_filters(facts);
@@ -90,12 +90,12 @@ fn rank_by_signals(facts: &Inquiry, input: &Ranking, weights: &Weights) -> Vec<C
 }
 
 /// Makes a candidate ready to report. A cherry-pick is named by the commit that it was picked from.
-fn finish(facts: &Inquiry, mut candidate: Candidate) -> Candidate {
+fn finish(facts: &GatheredFacts, mut candidate: Candidate) -> Candidate {
     let local_id = candidate.commit.id;
-    let details = &facts.dossiers[&local_id];
+    let details = &facts.commit_facts[&local_id];
     candidate.lines.sort();
     candidate.lines.dedup();
-    candidate.classic_szz_hit = details.is_plain_hit;
+    candidate.classic_szz_hit = details.is_named_by_plain_blame;
     if let Some(original) = &details.original {
         candidate.commit = original.clone();
         candidate.picked_as = Some(local_id);

@@ -1,6 +1,6 @@
 //! The network that scores a candidate: a weighted sum of its signals, plus one small hidden layer of rectified units.
 
-use crate::data::{HIDDEN, NetworkLayer, Signal, SignalContribution, Signals, Weights};
+use crate::data::{HIDDEN_UNITS, NetworkLayer, Signal, SignalContribution, Signals, Weights};
 
 /// A score is explained by sampling the network's slope at this many points between two sets of signals.
 const EXPLANATION_STEPS: usize = 16;
@@ -19,7 +19,7 @@ impl Weights {
     }
 
     /// Returns the signals, each centred and scaled as the network expects.
-    pub(super) fn standardised(&self, Signals(values): &Signals) -> impl Iterator<Item = f32> {
+    pub(super) fn standardised(&self, Signals { values }: &Signals) -> impl Iterator<Item = f32> {
         self.inputs.iter().zip(values).map(|(input, &value)| input.standardise(value))
     }
 
@@ -56,7 +56,7 @@ impl Weights {
     /// Returns each hidden unit's output weight, times the share of the way from `start` to `end` on which it is
     /// active.
     fn average_unit_slopes(&self, start: &Signals, end: &Signals) -> NetworkLayer {
-        let mut slopes = [0.0; HIDDEN];
+        let mut slopes = [0.0; HIDDEN_UNITS];
         for step in 0..EXPLANATION_STEPS {
             let progress = (step as f32 + 0.5) / EXPLANATION_STEPS as f32;
             let mut between = Signals::default();
@@ -64,7 +64,7 @@ impl Weights {
                 between[signal] = start[signal] + progress * (end[signal] - start[signal]);
             }
             let activations = self.forward(self.standardised(&between)).activations;
-            for unit in (0..HIDDEN).filter(|&unit| activations[unit] > 0.0) {
+            for unit in (0..HIDDEN_UNITS).filter(|&unit| activations[unit] > 0.0) {
                 slopes[unit] += self.output[unit] / EXPLANATION_STEPS as f32;
             }
         }

@@ -2,7 +2,7 @@
 
 use super::candidates::to_candidate;
 use crate::data::{Basis, Candidate, Signal, SignalContribution, Support};
-use crate::engine::gather::{Inquiry, Pool, Suspect};
+use crate::engine::gather::{GatheredFacts, Shortlist, UnrankedCandidate};
 
 /// With this lead over the runner-up, the rule is fairly sure of its answer.
 const CLEAR_LEAD: f32 = 1.5;
@@ -33,9 +33,9 @@ const RULE: &[(Signal, f32)] = &[
 ];
 
 /// Returns the shortlist as candidates, with the highest score first and, of equals, the nearest to the fix.
-pub fn rank(facts: &Inquiry, shortlist: &Pool) -> Vec<Candidate> {
-    let mut scored: Vec<(f32, &Suspect)> = Vec::new();
-    for unranked in &shortlist.suspects {
+pub fn rank(facts: &GatheredFacts, shortlist: &Shortlist) -> Vec<Candidate> {
+    let mut scored: Vec<(f32, &UnrankedCandidate)> = Vec::new();
+    for unranked in &shortlist.candidates {
         scored.push((contributions(unranked).map(|part| part.effect).sum(), unranked));
     }
     scored.sort_by(|(a_score, a), (b_score, b)| b_score.total_cmp(a_score).then(a.distance.cmp(&b.distance)));
@@ -55,7 +55,7 @@ pub fn rank(facts: &Inquiry, shortlist: &Pool) -> Vec<Candidate> {
     candidates
 }
 
-fn contributions(unranked: &Suspect) -> impl Iterator<Item = SignalContribution> {
+fn contributions(unranked: &UnrankedCandidate) -> impl Iterator<Item = SignalContribution> {
     RULE.iter().map(|&(signal, weight)| {
         let value = unranked.signals[signal];
         SignalContribution::new(signal, value, weight * value)

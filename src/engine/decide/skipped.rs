@@ -3,11 +3,11 @@
 use super::candidates::RankedCandidates;
 use super::distinct::distinct_by;
 use crate::data::{Candidate, Id, SkipReason, SkippedCommit, Trail, TrailStep, fixed_lines};
-use crate::engine::gather::Inquiry;
+use crate::engine::gather::GatheredFacts;
 
 /// Returns the commits that came too late, and those that a trail stepped past before it reached the best candidate or
 /// the owner of a fixed line. What lies beyond those, or on a trail that only gathers evidence, was never in the way.
-pub fn commits_in_the_way(facts: &Inquiry, ranked: &RankedCandidates) -> Vec<SkippedCommit> {
+pub fn commits_in_the_way(facts: &GatheredFacts, ranked: &RankedCandidates) -> Vec<SkippedCommit> {
     let best = ranked.candidates.first().map(Candidate::local_id);
     let before_best = facts.trails.iter().flat_map(|trail| steps_before(trail, best));
     let before_owners =

@@ -4,7 +4,7 @@
 //! The odds move towards recent commits and, for a trace, towards those in its innermost frames.
 
 use crate::data::{Basis, Candidate, FoundBy, LineSpan, Path, Subject, Support, TrailEnd};
-use crate::engine::gather::{Inquiry, Ranking};
+use crate::engine::gather::{GatheredFacts, RankingInput};
 
 /// A commit met this many frames out has half the odds that it would have in the innermost frame.
 const HALVING_DEPTH: f64 = 2.0;
@@ -18,7 +18,7 @@ const LEAST_RIVAL_PROBABILITY: f64 = 0.02;
 const FIRST_COMMIT_SHARE: f64 = 0.25;
 
 /// Returns the candidates in their new order, with the same total probability. Those of a fix are returned unchanged.
-pub fn adjust_odds(facts: &Inquiry, input: &Ranking, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+pub fn adjust_odds(facts: &GatheredFacts, input: &RankingInput, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     let Some(symptom) = facts.subject.symptom() else { return candidates };
     let is_trace = matches!(facts.subject, Subject::Trace { .. });
     let recency = if is_trace { RECENCY_FOR_A_TRACE } else { RECENCY_FOR_LINES };
@@ -51,20 +51,20 @@ fn probability_of(candidate: &Candidate) -> f64 {
     candidate.basis.probability(&[]).unwrap_or(0.0)
 }
 
-fn distance_of(input: &Ranking, candidate: &Candidate) -> Option<u32> {
-    let unranked = input.pool.suspects.iter().find(|unranked| unranked.id == candidate.commit.id)?;
+fn distance_of(input: &RankingInput, candidate: &Candidate) -> Option<u32> {
+    let unranked = input.shortlist.candidates.iter().find(|unranked| unranked.id == candidate.commit.id)?;
     Some(unranked.distance)
 }
 
 /// Tells whether a candidate lowers the odds of older ones. It does when blame names it for one of the lines. A trace
 /// only shows where a fault surfaced, so there an edit anywhere in a frame's function counts too.
 fn is_rival(subject: &Subject, candidate: &Candidate) -> bool {
-    let edited_a_frame = matches!(subject, Subject::Trace { .. }) && !candidate.spots.is_empty();
-    probability_of(candidate) >= LEAST_RIVAL_PROBABILITY && (candidate.source == FoundBy::Blame || edited_a_frame)
+    let edited_a_frame = matches!(subject, Subject::Trace { .. }) && !candidate.evidence_lines.is_empty();
+    probability_of(candidate) >= LEAST_RIVAL_PROBABILITY && (candidate.found_by == FoundBy::Blame || edited_a_frame)
 }
 
-fn is_first_commit(facts: &Inquiry, candidate: &Candidate) -> bool {
-    let mut to_first_commit = facts.trails.iter().filter(|trail| trail.stop == TrailEnd::FirstCommit);
+fn is_first_commit(facts: &GatheredFacts, candidate: &Candidate) -> bool {
+    let mut to_first_commit = facts.trails.iter().filter(|trail| trail.end == TrailEnd::FirstCommit);
     to_first_commit.any(|trail| trail.last().commit() == candidate.commit.id)
 }
 
@@ -81,5 +81,6 @@ fn frame_depth(frames: &[LineSpan], candidate: &Candidate) -> usize {
 }
 
 fn touches_file(candidate: &Candidate, path: &Path) -> bool {
-    candidate.lines.iter().any(|(own, _)| own == path) || candidate.spots.iter().any(|spot| spot.version.path == *path)
+    candidate.lines.iter().any(|(own, _)| own == path)
+        || candidate.evidence_lines.iter().any(|spot| spot.version.path == *path)
 }

@@ -38,7 +38,7 @@ impl BlamedCommit<'_> {
     /// Returns the commit as a candidate, with a sentence that says how many of the `lines_traced` it wrote.
     pub fn candidate(&self, repo: &Repo, lines_traced: usize) -> Result<Candidate> {
         let (found_by, evidence) = self.explain(lines_traced);
-        let anchors = self.trails.iter().map(|trail| &trail.anchor.spot);
+        let anchors = self.trails.iter().map(|trail| &trail.anchor.place);
         let lines = anchors.map(|anchor| (anchor.version.path.clone(), anchor.line)).collect();
         Ok(Candidate { lines, evidence: vec![evidence], ..Candidate::new(repo.commit(self.id)?, found_by) })
     }

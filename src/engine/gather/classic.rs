@@ -1,11 +1,11 @@
 //! The method `classic`, which is blame with the noise taken out, and `graph`, which adds the blamed commits'
 //! neighbours.
 
-use super::case::{Case, Profile};
+use super::fix::{FixProfile, PreparedFix};
 use super::history::History;
 use super::method_output::MethodOutput;
-use super::possible_culprits::Leads;
-use super::search::{CommitInGraph, Neighbourhood, Tier, build_graph};
+use super::possible_culprits::PossibleCulprits;
+use super::search::{CommitInGraph, FixGraph, GraphTier, build_graph};
 use super::trace::TraceRules;
 use super::{anchor, blamed, claims};
 use crate::base::error::{Error, Result};
@@ -15,27 +15,27 @@ use crate::data::{Candidate, Evidence, EvidenceKind, Fix, FoundBy, Options, Subj
 const CONTEXT_LINES: usize = 1;
 
 /// Runs `classic`, which names the owner of each fixed line.
-pub fn gather(history: &History, fix: &Case<'_>) -> Result<MethodOutput> {
+pub fn gather(history: &History, fix: &PreparedFix<'_>) -> Result<MethodOutput> {
     let output = trace_fixed_lines(history, fix)?;
-    if let Some(culprits) = claims::silent_reverts(fix, &output.trails)? {
-        return Ok(MethodOutput { culprits, ..output });
+    if let Some(reverted) = claims::silent_reverts(fix, &output.trails)? {
+        return Ok(MethodOutput { culprits: PossibleCulprits::Given(reverted), ..output });
     }
     let owners = blamed::group(&output.trails, Trail::owner);
     let candidates =
         owners.iter().map(|owner| owner.candidate(fix.repo, output.trails.len())).collect::<Result<_>>()?;
-    Ok(MethodOutput { culprits: Leads::Blamed(candidates), ..output })
+    Ok(MethodOutput { culprits: PossibleCulprits::Blamed(candidates), ..output })
 }
 
 /// Runs `graph`, which names every commit of the graph around the fix, in the graph's order.
-pub fn gather_with_neighbours(history: &History, fix: &Case<'_>) -> Result<MethodOutput> {
+pub fn gather_with_neighbours(history: &History, fix: &PreparedFix<'_>) -> Result<MethodOutput> {
     let output = trace_fixed_lines(history, fix)?;
     if output.trails.is_empty() {
         return Ok(output);
     }
-    if let Some(culprits) = claims::silent_reverts(fix, &output.trails)? {
-        return Ok(MethodOutput { culprits, ..output });
+    if let Some(reverted) = claims::silent_reverts(fix, &output.trails)? {
+        return Ok(MethodOutput { culprits: PossibleCulprits::Given(reverted), ..output });
     }
-    let graph = build_graph(fix, &Profile::new(fix)?, &output.trails)?;
+    let graph = build_graph(fix, &FixProfile::new(fix)?, &output.trails)?;
     let owners = blamed::group(&output.trails, Trail::owner);
     let mut candidates = Vec::new();
     let mut too_late = Vec::new();
@@ -48,27 +48,26 @@ pub fn gather_with_neighbours(history: &History, fix: &Case<'_>) -> Result<Metho
                 too_late.push(node.id);
                 continue;
             }
-            None if node.tier == Tier::BlameAncestor => Candidate::new(commit, FoundBy::BlameAncestor),
+            None if node.tier == GraphTier::BlameAncestor => Candidate::new(commit, FoundBy::BlameAncestor),
             None => Candidate::new(commit, FoundBy::FixAncestor),
         };
         candidate.evidence.extend(shared_with_fix(&graph, node));
         candidates.push(candidate);
     }
-    Ok(MethodOutput { culprits: Leads::Blamed(candidates), too_late, ..output })
+    Ok(MethodOutput { culprits: PossibleCulprits::Blamed(candidates), too_late, ..output })
 }
 
 /// Returns the graph of the commits, files and functions around a fix.
-#[deprecated(note = "rename: graph_around_fix")]
-pub fn neighbourhood(history: &History, fix: &Fix, options: &Options) -> Result<Neighbourhood> {
+pub fn graph_around_fix(history: &History, fix: &Fix, options: &Options) -> Result<FixGraph> {
     let parent = fix.parents.first().ok_or_else(|| Error::new("the fix has no parent in this repository"))?;
     let subject = Subject::Fix(fix.clone());
-    let prepared = Case::new(&history.repo, &subject, *parent, options)?;
+    let prepared = PreparedFix::new(&history.repo, &subject, *parent, options)?;
     let trails = trace_fixed_lines(history, &prepared)?.trails;
-    build_graph(&prepared, &Profile::new(&prepared)?, &trails)
+    build_graph(&prepared, &FixProfile::new(&prepared)?, &trails)
 }
 
 /// Traces the lines that the fix changes or, when it changes none, those around its insertions.
-fn trace_fixed_lines(history: &History, fix: &Case<'_>) -> Result<MethodOutput> {
+fn trace_fixed_lines(history: &History, fix: &PreparedFix<'_>) -> Result<MethodOutput> {
     let mut anchors = anchor::changed_code(fix);
     if anchors.is_empty() {
         anchors = anchor::context(fix, CONTEXT_LINES);
@@ -80,7 +79,7 @@ fn trace_fixed_lines(history: &History, fix: &Case<'_>) -> Result<MethodOutput> 
 }
 
 /// Returns a sentence that names a fixed function, or else a fixed file, that the commit changed too.
-fn shared_with_fix(graph: &Neighbourhood, node: &CommitInGraph) -> Option<Evidence> {
+fn shared_with_fix(graph: &FixGraph, node: &CommitInGraph) -> Option<Evidence> {
     let shared = match node.functions.first() {
         Some(&index) => {
             let (name, _) = &graph.functions[index];

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::case::Case;
+use super::fix::PreparedFix;
 use super::history::History;
-use super::possible_culprits::Leads;
+use super::possible_culprits::PossibleCulprits;
 use super::trace::TraceRules;
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
@@ -18,20 +18,16 @@ use crate::text::message::pattern;
 const IMPORT_FILES: usize = 100;
 
 /// The facts about one possible culprit that `decide` needs in order to present it, and to qualify the answer.
-#[deprecated(note = "rename: CommitFacts")]
-pub struct Dossier {
+pub struct CommitFacts {
     pub commit: Arc<Commit>,
     /// The oldest commit in this repository of which it is a cherry-pick.
     pub original: Option<Arc<Commit>>,
     /// Whether plain blame names it for some line that the fix removes.
-    #[deprecated(note = "rename: is_named_by_plain_blame")]
-    pub is_plain_hit: bool,
+    pub is_named_by_plain_blame: bool,
     /// Whether this shallow clone lacks its parents.
-    #[deprecated(note = "rename: is_shallow_boundary")]
-    pub is_boundary: bool,
+    pub is_shallow_boundary: bool,
     /// Whether it is listed as a commit to ignore.
-    #[deprecated(note = "rename: is_in_ignore_revs")]
-    pub is_listed: bool,
+    pub is_in_ignore_revs: bool,
     /// Whether every trail ends in it, and it stands for history that the repository does not hold.
     pub is_import: bool,
     /// How many lines it changes. They are counted only for L-SZZ, which ranks by them, and are otherwise 0.
@@ -41,10 +37,10 @@ pub struct Dossier {
 /// Returns the facts about each of the possible culprits.
 pub fn look_up(
     history: &History,
-    fix: &Case<'_>,
+    fix: &PreparedFix<'_>,
     trails: &[Trail],
-    culprits: &Leads,
-) -> Result<FxHashMap<Id, Dossier>> {
+    culprits: &PossibleCulprits,
+) -> Result<FxHashMap<Id, CommitFacts>> {
     let repo = fix.repo;
     let ids = culprits.ids();
     let plainly_blamed = plainly_blamed(history, fix, trails, &ids, culprits.greatest_distance())?;
@@ -54,12 +50,12 @@ pub fn look_up(
     let mut facts_by_id = FxHashMap::default();
     for id in ids {
         let original = if is_published { id } else { Copies::original_of(repo, id)? };
-        let facts = Dossier {
+        let facts = CommitFacts {
             commit: repo.commit(id)?,
             original: if original == id { None } else { Some(repo.commit(original)?) },
-            is_plain_hit: plainly_blamed.contains(&id),
-            is_boundary: repo.is_shallow_boundary(id),
-            is_listed: !is_published && fix.options.ignore_revs.contains(&id),
+            is_named_by_plain_blame: plainly_blamed.contains(&id),
+            is_shallow_boundary: repo.is_shallow_boundary(id),
+            is_in_ignore_revs: !is_published && fix.options.ignore_revs.contains(&id),
             is_import: !is_published && is_import(repo, trails, id)?,
             lines_changed: if ranks_by_size { repo.lines_changed(id)? } else { 0 },
         };
@@ -81,7 +77,7 @@ pub fn passed_over(repo: &Repo, trails: &[Trail], too_late: &[Id]) -> Result<FxH
 /// were not anchors, so it is run on each file that one of the other `ids` may have changed.
 fn plainly_blamed(
     history: &History,
-    fix: &Case<'_>,
+    fix: &PreparedFix<'_>,
     trails: &[Trail],
     ids: &[Id],
     horizon: u32,
@@ -107,9 +103,9 @@ fn plainly_blamed(
 }
 
 /// Runs plain blame on the lines that one change of the fix removes, as far as damaged objects allow.
-fn blame_removed_lines(history: &History, fix: &Case<'_>, change: &Change, horizon: u32) -> Result<Vec<Trail>> {
+fn blame_removed_lines(history: &History, fix: &PreparedFix<'_>, change: &Change, horizon: u32) -> Result<Vec<Trail>> {
     let Some(file) = unless_damaged(fix.repo.file_diff(change))? else { return Ok(Vec::new()) };
-    let Some(version) = fix.before(&file) else { return Ok(Vec::new()) };
+    let Some(version) = fix.version_before(&file) else { return Ok(Vec::new()) };
     let anchors = file.removed_lines().map(|line| Anchor::at(FileLine { version: version.clone(), line }));
     let plain_blame = TraceRules::default();
     let mut walk = history.tracer.start(fix.repo, anchors.collect(), &plain_blame);

@@ -1,74 +1,76 @@
 //! Preparing a fix, handing it to the method that was asked for, and completing what the method found.
 
-use super::case::Case;
-use super::facts::Inquiry;
+use super::facts::GatheredFacts;
+use super::fix::PreparedFix;
 use super::history::History;
 use super::method_output::MethodOutput;
-use super::possible_culprits::Leads;
+use super::possible_culprits::PossibleCulprits;
 use super::{anchor, claims, classic, commit_facts, published, ranked};
 use crate::base::error::Result;
 use crate::data::{
     GatherRequest, Id, MERGE_NOTE, Method, PublishedMethod, SkipReason, Trail, UNSHALLOW_HINT, fixed_lines,
 };
-use crate::text::message::{Claims, is_reapply};
+use crate::text::message::{NamedCommits, is_reapply};
 
 /// Gathers the facts about a fix. The lines of a bug with no fix are treated as a fix that would delete them.
-#[deprecated(note = "rename: gather_as_fix")]
-pub fn gather_case(history: &History, request: &GatherRequest<'_>) -> Result<Inquiry> {
+pub fn gather_as_fix(history: &History, request: &GatherRequest<'_>) -> Result<GatheredFacts> {
     let repo = &history.repo;
     let GatherRequest { subject, options, .. } = *request;
-    let blank = Inquiry::blank(subject.clone(), options.method.offline());
+    let blank = GatheredFacts::blank(subject.clone(), options.method.offline());
     let Some(parent) = subject.buggy_commit() else {
         return Ok(explain_missing_parent(history, blank));
     };
     // A declared culprit is hidden from inference, since the title quoted after its hash would lead the search to it.
-    let may_read_whole_message = options.declared && Claims::parse(subject.message()).culprits.is_empty();
+    let may_read_whole_message = options.declared && NamedCommits::parse(subject.message()).culprits.is_empty();
     let studied = if may_read_whole_message { subject.clone() } else { repo.blinded(subject)? };
-    let fix = Case { whole_message: subject.message(), ..Case::new(repo, &studied, parent, options)? };
+    let fix = PreparedFix { whole_message: subject.message(), ..PreparedFix::new(repo, &studied, parent, options)? };
 
     let MethodOutput { trails, mut culprits, too_late, warnings } = run_method(history, &fix, request)?;
     if culprits.is_empty() {
-        culprits = Leads::Nothing(why_no_culprit(&fix, &trails, &too_late));
+        culprits = PossibleCulprits::Nothing(why_no_culprit(&fix, &trails, &too_late));
     }
     let merge_note = subject.is_merge().then(|| MERGE_NOTE.to_owned());
-    Ok(Inquiry {
-        dossiers: commit_facts::look_up(history, &fix, &trails, &culprits)?,
+    Ok(GatheredFacts {
+        commit_facts: commit_facts::look_up(history, &fix, &trails, &culprits)?,
         passed_over: commit_facts::passed_over(repo, &trails, &too_late)?,
         omits_code: fix.omits_code,
         warnings: merge_note.into_iter().chain(fix.warnings).chain(warnings).collect(),
         trails: trails.into(),
-        leads: culprits,
+        possible_culprits: culprits,
         too_late,
         ..blank
     })
 }
 
 /// Returns `blank` with the reason why its fix has no parent to trace from.
-fn explain_missing_parent(history: &History, blank: Inquiry) -> Inquiry {
+fn explain_missing_parent(history: &History, blank: GatheredFacts) -> GatheredFacts {
     if blank.subject.fix_id().is_some_and(|id| history.repo.is_shallow_boundary(id)) {
-        let nothing = Leads::Nothing("the fix's parent is missing from this shallow clone");
-        Inquiry { leads: nothing, hints: vec![UNSHALLOW_HINT.into()], ..blank }
+        let nothing = PossibleCulprits::Nothing("the fix's parent is missing from this shallow clone");
+        GatheredFacts { possible_culprits: nothing, hints: vec![UNSHALLOW_HINT.into()], ..blank }
     } else {
-        Inquiry { leads: Leads::Nothing("the fix is a first commit, so nothing came before it"), ..blank }
+        GatheredFacts {
+            possible_culprits: PossibleCulprits::Nothing("the fix is a first commit, so nothing came before it"),
+            ..blank
+        }
     }
 }
 
 /// Runs the method of the options. It first tries what the user or the message says, since that needs no tracing.
-fn run_method(history: &History, fix: &Case<'_>, request: &GatherRequest<'_>) -> Result<MethodOutput> {
+fn run_method(history: &History, fix: &PreparedFix<'_>, request: &GatherRequest<'_>) -> Result<MethodOutput> {
     let options = fix.options;
     if !options.assumed.is_empty() {
-        return Ok(MethodOutput::without_trails(Leads::Given(claims::assumed(fix)?)));
+        return Ok(MethodOutput::without_trails(PossibleCulprits::Given(claims::assumed_culprits(fix)?)));
     }
     if let Method::Published(variant) = options.method {
         return published::gather(history, fix, variant);
     }
     if options.declared && is_reapply(fix.whole_message) {
-        let nothing = Leads::Nothing("the commit reapplies a reverted change, so it is not a fix");
+        let nothing = PossibleCulprits::Nothing("the commit reapplies a reverted change, so it is not a fix");
         return Ok(MethodOutput::without_trails(nothing));
     }
     let reverts = claims::claimed_reverts(fix)?;
     let output = match options.method {
-        _ if !reverts.commits.is_empty() => MethodOutput::without_trails(Leads::Given(reverts.commits)),
+        _ if !reverts.commits.is_empty() => MethodOutput::without_trails(PossibleCulprits::Given(reverts.commits)),
         Method::Classic => classic::gather(history, fix)?,
         Method::Graph => classic::gather_with_neighbours(history, fix)?,
         _ => ranked::gather(history, fix, request.spare_thread)?,
@@ -77,7 +79,7 @@ fn run_method(history: &History, fix: &Case<'_>, request: &GatherRequest<'_>) ->
 }
 
 /// Returns the sentence that tells the user why the method named no commit.
-fn why_no_culprit(fix: &Case<'_>, trails: &[Trail], too_late: &[Id]) -> &'static str {
+fn why_no_culprit(fix: &PreparedFix<'_>, trails: &[Trail], too_late: &[Id]) -> &'static str {
     let mut skip_reasons = fixed_lines(trails).flat_map(|trail| trail.steps.iter().map_while(|step| step.skipped));
     if !too_late.is_empty() || skip_reasons.any(|reason| reason == SkipReason::AfterReport) {
         "the fixed lines were written after the bug was reported"

@@ -4,23 +4,20 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::commit_facts::Dossier;
-use super::possible_culprits::Leads;
+use super::commit_facts::CommitFacts;
+use super::possible_culprits::PossibleCulprits;
 use crate::data::{Commit, Id, Method, Subject, Trail, WorkCounts};
 
 /// Everything that was read from history about one subject. It is all that `decide` needs, so `decide` reads nothing.
-#[deprecated(note = "rename: GatheredFacts")]
-pub struct Inquiry {
+pub struct GatheredFacts {
     pub subject: Subject,
     pub method: Method,
     pub trails: Arc<[Trail]>,
-    #[deprecated(note = "rename: possible_culprits")]
-    pub leads: Leads,
+    pub possible_culprits: PossibleCulprits,
     /// The commits that were left out because they were written after the bug was reported.
     pub too_late: Vec<Id>,
     /// What the repository says about each of the possible culprits.
-    #[deprecated(note = "rename: commit_facts")]
-    pub dossiers: FxHashMap<Id, Dossier>,
+    pub commit_facts: FxHashMap<Id, CommitFacts>,
     /// The commits that came too late, or that a trail stepped past.
     pub passed_over: FxHashMap<Id, Arc<Commit>>,
     /// Whether some of the fix's code was past a limit, and so went untraced.
@@ -30,16 +27,16 @@ pub struct Inquiry {
     pub work: WorkCounts,
 }
 
-impl Inquiry {
+impl GatheredFacts {
     /// Returns facts that hold no trail and no possible culprit.
     pub fn blank(subject: Subject, method: Method) -> Self {
         Self {
             subject,
             method,
             trails: Arc::default(),
-            leads: Leads::Blamed(Vec::new()),
+            possible_culprits: PossibleCulprits::Blamed(Vec::new()),
             too_late: Vec::new(),
-            dossiers: FxHashMap::default(),
+            commit_facts: FxHashMap::default(),
             passed_over: FxHashMap::default(),
             omits_code: false,
             warnings: Vec::new(),

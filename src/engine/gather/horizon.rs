@@ -20,7 +20,7 @@ pub fn find(walk: &mut TraceWalk<'_>, least: u32) -> Result<u32> {
         {
             return Ok(least.saturating_add(newest_author.saturating_mul(2)).max(reached));
         }
-        if fixed_lines(&walk.trails).all(|trail| trail.stop != TrailEnd::Horizon) {
+        if fixed_lines(&walk.trails).all(|trail| trail.end != TrailEnd::Horizon) {
             // Every trail has ended without an author, so looking further would show none.
             return Ok(least.saturating_add(reached));
         }
@@ -32,5 +32,5 @@ pub fn find(walk: &mut TraceWalk<'_>, least: u32) -> Result<u32> {
 pub fn describe(trails: &[Trail], distance: u32) -> Option<Horizon> {
     let is_older = |trail: &&Trail| trail.anchor.kind == AnchorKind::Removed && trail.steps.is_empty();
     let older_lines = trails.iter().filter(is_older).count();
-    trails.iter().any(|trail| trail.stop == TrailEnd::Horizon).then_some(Horizon { distance, older_lines })
+    trails.iter().any(|trail| trail.end == TrailEnd::Horizon).then_some(Horizon { distance, older_lines })
 }

@@ -3,7 +3,7 @@
 //! [`gather`] takes a fix, or the lines of a bug that has none yet (`symptom`), and returns `GatheredFacts`. Under the
 //! default method, `auto`, it works in this order.
 //!
-//! 1. `case` reads the fix's diffs, and sums up the names and words that they are about.
+//! 1. `fix` reads the fix's diffs, and sums up the names and words that they are about.
 //! 2. `claims` checks whether the user or the message names the culprit. A revert that the diff bears out ends the
 //!    work.
 //! 3. `anchor` picks the lines of the fix's parent to follow: those that the fix changes, and those that it depends on.
@@ -19,7 +19,6 @@
 
 mod anchor;
 mod blamed;
-mod case;
 mod claims;
 mod classic;
 mod commit_facts;
@@ -27,6 +26,7 @@ mod dispatch;
 mod effort;
 mod evidence;
 mod facts;
+mod fix;
 mod history;
 mod horizon;
 mod method_output;
@@ -39,34 +39,34 @@ mod symptom;
 mod trace;
 mod trace_lines;
 
-pub use claims::{Declaration, Form};
-pub use classic::neighbourhood;
+pub use claims::{Declaration, DeclaredBy};
+pub use classic::graph_around_fix;
 
-pub use evidence::{Pool, Suspect};
-pub use facts::Inquiry;
+pub use evidence::{Shortlist, UnrankedCandidate};
+pub use facts::GatheredFacts;
 pub use history::History;
-pub use possible_culprits::{Leads, Ranking};
-pub use search::{Neighbourhood, Tier, history_of_lines};
-pub use symptom::{Complaint, before_the_fix, good_commits};
+pub use possible_culprits::{PossibleCulprits, RankingInput};
+pub use search::{FixGraph, GraphTier, history_of_lines};
+pub use symptom::{BugDescription, good_commits, symptom_before_fix};
 pub use trace_lines::{TraceDepth, trace_lines};
 
 use crate::base::error::Result;
 use crate::base::meter;
 use crate::data::{GatherRequest, Symptom};
-use dispatch::gather_case;
+use dispatch::gather_as_fix;
 
 /// Reads from history all that `decide` needs about the request's subject, and counts the work that this took.
-pub fn gather(history: &History, request: &GatherRequest<'_>) -> Result<Inquiry> {
+pub fn gather(history: &History, request: &GatherRequest<'_>) -> Result<GatheredFacts> {
     let (facts, reading) = meter::measure(|| match request.subject.symptom() {
         Some(symptom) => gather_for_symptom(history, request, symptom),
-        None => gather_case(history, request),
+        None => gather_as_fix(history, request),
     });
-    Ok(Inquiry { work: reading.work(), ..facts? })
+    Ok(GatheredFacts { work: reading.totals(), ..facts? })
 }
 
 /// Gathers the facts about a bug with no fix: as for a fix that would delete its lines, and then in the words of a bug.
-fn gather_for_symptom(history: &History, request: &GatherRequest<'_>, symptom: &Symptom) -> Result<Inquiry> {
+fn gather_for_symptom(history: &History, request: &GatherRequest<'_>, symptom: &Symptom) -> Result<GatheredFacts> {
     let options = symptom::options_for_symptom(request.options);
-    let facts = gather_case(history, &GatherRequest { options: &options, ..*request })?;
-    symptom::adapt_inquiry(&history.repo, &options, symptom, facts)
+    let facts = gather_as_fix(history, &GatherRequest { options: &options, ..*request })?;
+    symptom::adapt_facts(&history.repo, &options, symptom, facts)
 }

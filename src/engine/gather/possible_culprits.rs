@@ -1,12 +1,11 @@
 //! The commits that a method puts forward, in the form that tells `decide` what to do with them.
 
 use super::claims::Declarations;
-use super::evidence::Pool;
+use super::evidence::Shortlist;
 use crate::data::{Candidate, Horizon, Id};
 
 /// The commits that could be the culprit.
-#[deprecated(note = "rename: PossibleCulprits")]
-pub enum Leads {
+pub enum PossibleCulprits {
     /// There is none, for the reason given, which is shown to the user.
     Nothing(&'static str),
     /// The fix reverts these commits, or the user named them. Together they are the answer.
@@ -14,15 +13,13 @@ pub enum Leads {
     /// Blame found these commits. The one nearest to the fix comes first.
     Blamed(Vec<Candidate>),
     /// The commits have signals, by which `decide` has yet to rank them.
-    ToRank(Box<Ranking>),
+    ToRank(Box<RankingInput>),
 }
 
 /// What `decide` needs in order to rank the commits that `semantic` or `auto` shortlisted.
-#[deprecated(note = "rename: RankingInput")]
-pub struct Ranking {
+pub struct RankingInput {
     /// The shortlisted commits, with their signals.
-    #[deprecated(note = "rename: shortlist")]
-    pub pool: Pool,
+    pub shortlist: Shortlist,
     /// The ancestors that the fix's message names as the cause.
     pub declared: Declarations,
     /// The ancestors that the fix's message names without blaming them.
@@ -33,13 +30,13 @@ pub struct Ranking {
     pub horizon: Option<Horizon>,
 }
 
-impl Leads {
+impl PossibleCulprits {
     pub(super) fn ids(&self) -> Vec<Id> {
         match self {
             Self::Nothing(_) => Vec::new(),
             Self::Given(candidates) | Self::Blamed(candidates) => candidates.iter().map(Candidate::local_id).collect(),
             Self::ToRank(ranking) => {
-                let shortlisted = ranking.pool.suspects.iter().map(|suspect| suspect.id);
+                let shortlisted = ranking.shortlist.candidates.iter().map(|suspect| suspect.id);
                 let overflow = ranking.overflow.iter().map(Candidate::local_id);
                 shortlisted.chain(overflow).chain(ranking.declared.ids()).collect()
             }
@@ -50,7 +47,7 @@ impl Leads {
     pub(super) fn greatest_distance(&self) -> u32 {
         match self {
             Self::ToRank(ranking) if ranking.overflow.is_empty() => {
-                let furthest = ranking.pool.suspects.iter().map(|suspect| suspect.distance).max().unwrap_or(0);
+                let furthest = ranking.shortlist.candidates.iter().map(|suspect| suspect.distance).max().unwrap_or(0);
                 // A file's history can take a longer way through merges than the one by which a commit was found.
                 ranking.horizon.map_or(u32::MAX, |horizon| horizon.distance.max(furthest))
             }

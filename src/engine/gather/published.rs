@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::case::Case;
+use super::fix::PreparedFix;
 use super::history::History;
 use super::method_output::MethodOutput;
-use super::possible_culprits::Leads;
+use super::possible_culprits::PossibleCulprits;
 use super::trace::{FollowEdits, MoveDetection, TraceRules};
 use super::{anchor, blamed};
 use crate::base::error::Result;
@@ -15,7 +15,7 @@ use crate::text::lines::is_blank;
 /// AG-SZZ, and the variants built on it, never name a commit that changes more files than this.
 const LARGE_COMMIT_FILES: usize = 20;
 
-pub fn gather(history: &History, fix: &Case<'_>, variant: PublishedMethod) -> Result<MethodOutput> {
+pub fn gather(history: &History, fix: &PreparedFix<'_>, variant: PublishedMethod) -> Result<MethodOutput> {
     let trails = history.tracer.trace(fix.repo, anchors_of(history, fix, variant)?, &rules_of(variant))?;
     // V-SZZ blames the commit that first wrote a line, and the others the one that last changed it.
     let commits = blamed::group(&trails, |trail| match variant {
@@ -32,10 +32,10 @@ pub fn gather(history: &History, fix: &Case<'_>, variant: PublishedMethod) -> Re
             in_time.push(candidate);
         }
     }
-    Ok(MethodOutput { trails, culprits: Leads::Blamed(in_time), too_late, warnings: Vec::new() })
+    Ok(MethodOutput { trails, culprits: PossibleCulprits::Blamed(in_time), too_late, warnings: Vec::new() })
 }
 
-fn anchors_of(history: &History, fix: &Case<'_>, variant: PublishedMethod) -> Result<Vec<Anchor>> {
+fn anchors_of(history: &History, fix: &PreparedFix<'_>, variant: PublishedMethod) -> Result<Vec<Anchor>> {
     Ok(match variant {
         PublishedMethod::B => anchor::removed_lines(fix),
         PublishedMethod::V => anchor::removed_code(fix),
@@ -61,29 +61,29 @@ fn rules_of(variant: PublishedMethod) -> TraceRules<'static> {
 
 /// Tells whether the report's date rules the commit out. As in pyszz's published answers, it is the committer's date
 /// that counts, and such a commit is dropped rather than traced through.
-fn is_committed_after_report(fix: &Case<'_>, commit: &Commit) -> bool {
+fn is_committed_after_report(fix: &PreparedFix<'_>, commit: &Commit) -> bool {
     fix.subject.reported().is_some() && commit.committer.seconds() > fix.subject.reported()
 }
 
 /// Returns anchors for the removed lines other than comments. Blank lines are traced too, as they are in pyszz's
 /// published answers.
-fn removed_but_comments(fix: &Case<'_>) -> Vec<Anchor> {
+fn removed_but_comments(fix: &PreparedFix<'_>) -> Vec<Anchor> {
     let code_lines: FxHashSet<(usize, u32)> =
-        anchor::removed_code(fix).iter().map(|code| (anchor::file_index(code), code.spot.line)).collect();
+        anchor::removed_code(fix).iter().map(|code| (code.hunk.file, code.place.line)).collect();
     let mut anchors = anchor::removed_lines(fix);
     anchors.retain(|removed| {
-        let file_index = anchor::file_index(removed);
-        let line = removed.spot.line;
+        let file_index = removed.hunk.file;
+        let line = removed.place.line;
         code_lines.contains(&(file_index, line)) || is_blank(fix.files[file_index].before.line(line))
     });
     anchors
 }
 
 /// Returns anchors for the removed lines of code, less those that the fix only refactors.
-fn unrefactored_code(history: &History, fix: &Case<'_>) -> Result<Vec<Anchor>> {
+fn unrefactored_code(history: &History, fix: &PreparedFix<'_>) -> Result<Vec<Anchor>> {
     let mut kept = Vec::new();
-    for anchors in anchor::removed_code(fix).chunk_by(|a, b| anchor::file_index(a) == anchor::file_index(b)) {
-        let file = &fix.files[anchor::file_index(&anchors[0])];
+    for anchors in anchor::removed_code(fix).chunk_by(|a, b| a.hunk.file == b.hunk.file) {
+        let file = &fix.files[anchors[0].hunk.file];
         kept.extend(history.tracer.without_refactored(fix.repo, fix.subject.fix_id(), file, anchors)?);
     }
     Ok(kept)

@@ -2,13 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::case::{Case, Findings, Profile};
 use super::effort::MethodEffort;
+use super::fix::{FixProfile, PreparedFix, SearchResults};
 use super::search::{FixSearch, SearchLimits};
 use super::trace::{FollowEdits, TraceRules, TraceWalk};
 use super::{anchor, horizon};
 use crate::base::error::Result;
-use crate::base::meter::{self, Reading};
+use crate::base::meter::{self, WorkLog};
 use crate::base::threads::side_by_side;
 use crate::data::{Anchor, FileVersion, Trail};
 use crate::repo::Ancestor;
@@ -32,8 +32,8 @@ pub struct TracedFix {
 /// The outcome of a search, with its work. Neither its work nor its failure counts unless its results are needed, so
 /// that the answer is the same with or without a spare thread.
 pub struct MeasuredSearch {
-    results: Result<Findings>,
-    work: Reading,
+    results: Result<SearchResults>,
+    work: WorkLog,
 }
 
 impl MeasuredSearch {
@@ -43,7 +43,7 @@ impl MeasuredSearch {
     }
 
     /// Counts the search's work as this thread's, and returns its results.
-    pub fn accept(self) -> Result<Findings> {
+    pub fn accept(self) -> Result<SearchResults> {
         meter::add(self.work);
         self.results
     }
@@ -51,8 +51,8 @@ impl MeasuredSearch {
 
 /// Returns anchors for the changed lines, their surroundings and what they depend on, and the rules to trace them by.
 pub fn anchors_and_rules<'a>(
-    fix: &Case<'a>,
-    profile: &Profile,
+    fix: &PreparedFix<'a>,
+    profile: &FixProfile,
     effort: &MethodEffort,
 ) -> Result<(Vec<Anchor>, TraceRules<'a>)> {
     let rules = TraceRules {
@@ -100,7 +100,7 @@ pub fn trace_to_horizon(
     let trace = || {
         walk.advance_to(horizon)?;
         // The search takes longer, so this thread goes on to fill the caches for the shortlist.
-        meter::unmeasured(|| search.add_commits(latest.iter().copied(), &mut Findings::default()))
+        meter::unmeasured(|| search.add_commits(latest.iter().copied(), &mut SearchResults::default()))
     };
     let (traced, early_search) = side_by_side(trace, || MeasuredSearch::run(search, effort, horizon))?;
     traced?;
@@ -108,7 +108,7 @@ pub fn trace_to_horizon(
 }
 
 /// In a partial clone, fetches at once most of what the stages would ask for in turn.
-fn prefetch(fix: &Case<'_>, horizon: u32, latest: &[Ancestor]) {
+fn prefetch(fix: &PreparedFix<'_>, horizon: u32, latest: &[Ancestor]) {
     let old_files = fix.changes(PREFETCHED_ASIDE).filter_map(|change| change.old.as_ref());
     let starts: Vec<FileVersion> = old_files.map(|file| FileVersion::of(fix.parent, file)).collect();
     // A failure is ignored here, since a stage that needs what could not be fetched will report it.

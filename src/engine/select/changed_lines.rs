@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::clue::{Clue, ClueKind, scaled_as_group, traits};
 use crate::repo::FileDiff;
 use crate::text::lines::{Hunk, Text, edit_similarity, indent};
-use crate::text::syntax::{Alignment, Token, TokenKind, is_condition, is_exit};
+use crate::text::syntax::{Token, TokenAlignment, TokenKind, is_condition, is_exit, token_lines};
 
 /// The tokens of this many hunks of each file, and of this many lines on each side of a hunk, stand for the rest.
 const HUNKS_READ: usize = 12;
@@ -151,10 +151,6 @@ impl<'a> LineStatistics<'a> {
     }
 }
 
-fn token_lines<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
-    tokens.chunk_by(|token, next| token.line == next.line)
-}
-
 fn part_read(lines: &Range<u32>) -> Range<u32> {
     lines.start..lines.end.min(lines.start + LINES_READ)
 }
@@ -195,7 +191,7 @@ fn is_definition(line: &[Token<'_>], text: &Text) -> bool {
 
 /// Tells whether a hunk changes more than layout, comments and the spelling of words in strings.
 pub fn changes_behaviour(diff: &FileDiff, hunk: &Hunk) -> bool {
-    let alignment = Alignment::new(diff.old_tokens(&hunk.before), diff.new_tokens(&hunk.after));
+    let alignment = TokenAlignment::new(diff.old_tokens(&hunk.before), diff.new_tokens(&hunk.after));
     let removed = alignment.survives.iter().filter(|&&survives| !survives).count();
     let added = alignment.source.iter().filter(|source| source.is_none()).count();
     let respelt = alignment.swaps.iter().filter(|&&(old, new)| is_respelt(&alignment.old[old], &alignment.new[new]));

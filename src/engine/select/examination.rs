@@ -7,8 +7,7 @@ use crate::data::SelectedBy;
 
 /// Says how much of a commit is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[deprecated(note = "rename: ExaminationDepth")]
-pub enum Reading {
+pub enum ExaminationDepth {
     /// Collect every clue, as fitting needs.
     Whole,
     /// Stop as soon as it is plain that the commit will not be selected.
@@ -16,8 +15,7 @@ pub enum Reading {
 }
 
 /// The result of reading one commit.
-#[deprecated(note = "rename: Examination")]
-pub enum Standing {
+pub enum Examination {
     /// The commit is a fix, or is not, whatever the classifier says.
     Settled(SettledSelection),
     /// The classifier has a say.

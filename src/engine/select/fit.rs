@@ -26,8 +26,7 @@ const LARGEST_STEP: f64 = 1.0;
 const LEAST_WEIGHT: f32 = 0.03;
 
 /// A commit to learn from.
-#[deprecated(note = "rename: ClassifierExample")]
-pub struct Example<'a> {
+pub struct ClassifierExample<'a> {
     pub project: &'a str,
     pub clues: &'a [Clue],
     pub is_fix: bool,
@@ -48,8 +47,7 @@ struct ClueSightings<'a> {
 }
 
 /// Returns a classifier fitted to the examples.
-#[deprecated(note = "rename: fit_classifier")]
-pub fn fit(examples: &[Example<'_>]) -> Classifier {
+pub fn fit_classifier(examples: &[ClassifierExample<'_>]) -> Classifier {
     // Each project has a bias of its own, so that its words don't learn how often it says "fix".
     let projects = examples_by_project(examples);
     let clues = common_clues(examples, projects.len());
@@ -76,7 +74,7 @@ pub fn fit(examples: &[Example<'_>]) -> Classifier {
 }
 
 /// Returns the examples that each project's bias applies to.
-fn examples_by_project<'a>(examples: &[Example<'a>]) -> BTreeMap<&'a str, Vec<WeightUse>> {
+fn examples_by_project<'a>(examples: &[ClassifierExample<'a>]) -> BTreeMap<&'a str, Vec<WeightUse>> {
     let mut projects: BTreeMap<&str, Vec<WeightUse>> = BTreeMap::new();
     for (index, example) in examples.iter().enumerate() {
         projects.entry(example.project).or_default().push(WeightUse { example: index, value: 1.0 });
@@ -86,7 +84,7 @@ fn examples_by_project<'a>(examples: &[Example<'a>]) -> BTreeMap<&'a str, Vec<We
 
 /// Returns the clues that enough commits and projects have, by their kind and key.
 fn common_clues<'a>(
-    examples: &[Example<'a>],
+    examples: &[ClassifierExample<'a>],
     project_count: usize,
 ) -> BTreeMap<(ClueKind, &'a str), ClueSightings<'a>> {
     let mut clues: FxHashMap<(ClueKind, &str), ClueSightings<'_>> = FxHashMap::default();
@@ -103,7 +101,7 @@ fn common_clues<'a>(
 }
 
 /// Takes one Newton step on one weight, and brings the log odds of the examples that it applies to up to date.
-fn improve(weight: &mut f64, uses: &[WeightUse], examples: &[Example<'_>], log_odds: &mut [f64]) {
+fn improve(weight: &mut f64, uses: &[WeightUse], examples: &[ClassifierExample<'_>], log_odds: &mut [f64]) {
     let mut slope = RIDGE * *weight;
     let mut curvature = RIDGE;
     for &WeightUse { example, value } in uses {
@@ -133,7 +131,7 @@ mod tests {
         let jargon = [verb("mend"), verb("frob")];
         let mend = [verb("mend")];
         let add = [verb("add")];
-        let examples: Vec<Example<'_>> = (0..800)
+        let examples: Vec<ClassifierExample<'_>> = (0..800)
             .map(|row| {
                 let project = &projects[row / 100];
                 let is_fix = row % 2 == 0;
@@ -144,10 +142,10 @@ mod tests {
                 } else {
                     &mend
                 };
-                Example { project, clues, is_fix }
+                ClassifierExample { project, clues, is_fix }
             })
             .collect();
-        let fitted = fit(&examples);
+        let fitted = fit_classifier(&examples);
         assert!(fitted.probability(&mend) > 0.9 && fitted.probability(&add) < 0.1);
         assert_eq!(fitted.probability(&jargon), fitted.probability(&mend));
     }

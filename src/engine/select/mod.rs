@@ -25,7 +25,7 @@ mod tracker;
 mod words;
 
 pub use classifier::Classifier;
-pub use examination::{Reading, Standing};
-pub use fit::{Example, fit};
-pub use selector::Selector;
-pub use tracker::{IssueKinds, Issues, Tracker};
+pub use examination::{Examination, ExaminationDepth};
+pub use fit::{ClassifierExample, fit_classifier};
+pub use selector::FixSelector;
+pub use tracker::{IssueKinds, IssueLookup, Issues};

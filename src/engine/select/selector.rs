@@ -7,7 +7,7 @@ use regex::RegexSet;
 
 use super::classifier::Classifier;
 use super::clue::{Clue, traits};
-use super::examination::{CommitClues, Reading, SettledSelection, Standing};
+use super::examination::{CommitClues, Examination, ExaminationDepth, SettledSelection};
 use super::files::ChangedFiles;
 use super::statements::StatementPatterns;
 use super::{habits, message};
@@ -20,15 +20,13 @@ use crate::repo::Repo;
 const MOST_GAIN_FROM_LINES: f64 = 7.0;
 
 /// Tells fixes from other commits. Its fields come from the `szz.select.*` settings and from the command line.
-#[deprecated(note = "rename: FixSelector")]
-pub struct Selector {
+pub struct FixSelector {
     /// These match a link that closes an issue, anywhere in a message.
     pub issue: RegexSet,
     /// These match a subject whose type is a fix, such as `fix:`.
     pub prefix: RegexSet,
     /// These match a subject whose type is not a fix, such as `feat:`.
-    #[deprecated(note = "rename: non_fix_type")]
-    pub other: RegexSet,
+    pub non_fix_type: RegexSet,
     /// These match the words in a subject that suggest a fix.
     pub keyword: RegexSet,
     /// These match a subject that announces a sweep, such as of typos, which overrules a keyword.
@@ -45,11 +43,10 @@ pub struct Selector {
     /// Whether to leave out the commits of only tests, documentation and CI, whatever they say.
     pub product_only: bool,
     /// Whether to select every commit, fix or not.
-    #[deprecated(note = "rename: selects_all")]
-    pub all: bool,
+    pub selects_all: bool,
 }
 
-impl Selector {
+impl FixSelector {
     /// Returns why a commit is selected, or `None` when it is not. `is_bug` is what the tracker says of the issues that
     /// the commit cites, if it knows any of them.
     pub fn select(&self, repo: &Repo, options: &Options, fix: &Fix, is_bug: Option<bool>) -> Result<Option<Selection>> {
@@ -59,7 +56,7 @@ impl Selector {
         {
             return Ok(None);
         }
-        let depth = if self.all { Reading::Whole } else { Reading::Enough };
+        let depth = if self.selects_all { ExaminationDepth::Whole } else { ExaminationDepth::Enough };
         Ok(self.conclude(&self.examine(repo, options, fix, is_bug, depth)?, &self.classifier))
     }
 
@@ -70,33 +67,40 @@ impl Selector {
         options: &Options,
         fix: &Fix,
         is_bug: Option<bool>,
-        depth: Reading,
-    ) -> Result<Standing> {
-        let patterns = StatementPatterns { issue: &self.issue, fix_type: &self.prefix, non_fix_type: &self.other };
+        depth: ExaminationDepth,
+    ) -> Result<Examination> {
+        let patterns =
+            StatementPatterns { issue: &self.issue, fix_type: &self.prefix, non_fix_type: &self.non_fix_type };
         let statement = match patterns.strongest_statement(repo, fix, is_bug) {
-            Some(denial) if denial.by.is_none() => return Ok(Standing::Settled(denial)),
+            Some(denial) if denial.by.is_none() => return Ok(Examination::Settled(denial)),
             statement => statement,
         };
         let changes = match fix.id {
             Some(id) => repo.changes(id)?,
             None => fix.uncommitted.clone().unwrap_or_default(),
         };
-        if self.product_only && self.is_aside(options, &changes) {
-            return Ok(Standing::Settled(SettledSelection::not_a_fix("changes only tests, documentation or CI")));
+        if self.product_only && self.changes_only_tests_or_docs(options, &changes) {
+            return Ok(Examination::Settled(SettledSelection::not_a_fix("changes only tests, documentation or CI")));
         }
         if let Some(statement) = statement {
-            return Ok(Standing::Settled(statement));
+            return Ok(Examination::Settled(statement));
         }
         let files = ChangedFiles::new(changes.iter().map(|change| (change, self.role_of(options, change))).collect());
         Ok(match self.collect_clues(repo, fix, &files, depth) {
-            Some(commit) => Standing::Open(commit),
-            None => Standing::Settled(SettledSelection::not_a_fix("is unlikely to be a fix")),
+            Some(commit) => Examination::Open(commit),
+            None => Examination::Settled(SettledSelection::not_a_fix("is unlikely to be a fix")),
         })
     }
 
     /// Collects the cheapest clues first. Unless the whole commit is wanted, it returns `None` as soon as the commit
     /// has no chance of being selected.
-    fn collect_clues(&self, repo: &Repo, fix: &Fix, files: &ChangedFiles<'_>, depth: Reading) -> Option<CommitClues> {
+    fn collect_clues(
+        &self,
+        repo: &Repo,
+        fix: &Fix,
+        files: &ChangedFiles<'_>,
+        depth: ExaminationDepth,
+    ) -> Option<CommitClues> {
         let subject = fix.subject();
         let closes_issue = self.issue.is_match(&fix.message);
         let has_keyword = self.keyword.is_match(&subject);
@@ -110,7 +114,7 @@ impl Selector {
         ]));
         clues.extend(files.path_clues());
 
-        let must_read_on = depth == Reading::Whole || closes_issue || (has_keyword && !self.strict);
+        let must_read_on = depth == ExaminationDepth::Whole || closes_issue || (has_keyword && !self.strict);
         if !must_read_on && !self.classifier_may_select(&clues, MOST_GAIN_FROM_LINES) {
             return None;
         }
@@ -133,10 +137,10 @@ impl Selector {
     }
 
     /// Decides on an examined commit with any classifier, which is the second half of [`Self::select`].
-    pub fn conclude(&self, examination: &Standing, classifier: &Classifier) -> Option<Selection> {
+    pub fn conclude(&self, examination: &Examination, classifier: &Classifier) -> Option<Selection> {
         let commit = match examination {
-            Standing::Open(commit) => commit,
-            Standing::Settled(SettledSelection { by, reason }) => {
+            Examination::Open(commit) => commit,
+            Examination::Settled(SettledSelection { by, reason }) => {
                 let grounds = SelectionGrounds { probability: f64::from(by.is_some()), reason: (*reason).to_owned() };
                 return Some(Selection { by: self.or_for_all(*by)?, grounds });
             }
@@ -170,12 +174,11 @@ impl Selector {
 
     /// Under `--all-commits`, a commit with no sign of being a fix is selected too.
     fn or_for_all(&self, sign: Option<SelectedBy>) -> Option<SelectedBy> {
-        sign.or(self.all.then_some(SelectedBy::All))
+        sign.or(self.selects_all.then_some(SelectedBy::All))
     }
 
     /// Tells whether a commit changes something, and nothing but tests, documentation and CI.
-    #[deprecated(note = "rename: changes_only_tests_or_docs")]
-    pub fn is_aside(&self, options: &Options, changes: &[Change]) -> bool {
+    pub fn changes_only_tests_or_docs(&self, options: &Options, changes: &[Change]) -> bool {
         let mut roles = changes.iter().map(|change| self.role_of(options, change));
         !changes.is_empty() && roles.all(|role| matches!(role, FileRole::Test | FileRole::Documentation))
     }

@@ -6,7 +6,7 @@ use super::examination::SettledSelection;
 use super::habits;
 use crate::data::{Fix, SelectedBy};
 use crate::repo::Repo;
-use crate::text::message::{Claims, is_reapply, pattern};
+use crate::text::message::{NamedCommits, is_reapply, pattern};
 
 /// The patterns from the settings by which a message says what kind of commit it is.
 pub struct StatementPatterns<'a> {
@@ -28,7 +28,7 @@ impl StatementPatterns<'_> {
         }
         let message = &fix.message;
         let subject = &fix.subject();
-        let claims = Claims::parse(message);
+        let claims = NamedCommits::parse(message);
         Some(if is_reapply(message) {
             SettledSelection::not_a_fix("brings a reverted change back")
         } else if claims.is_revert() || backs_out(subject) {

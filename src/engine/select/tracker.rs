@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 use regex::RegexSet;
 
 use crate::input::Issue;
-use crate::text::message::{Citation, Project, citations, pattern};
+use crate::text::message::{IssueCitation, TrackerProject, citations, pattern};
 
 /// The issues of every export.
 #[derive(Debug, Default)]
 pub struct Issues {
     /// Several projects can have an issue `#12`, so the issues of one name are kept by the project that their URL
     /// names. An issue with no URL, or with a name such as `ABC-12` that needs none, is kept under `None`.
-    by_name: BTreeMap<String, BTreeMap<Option<Project>, Issue>>,
+    by_name: BTreeMap<String, BTreeMap<Option<TrackerProject>, Issue>>,
 }
 
 impl Issues {
@@ -25,7 +25,7 @@ impl Issues {
     pub fn add(&mut self, issues: Vec<Issue>) {
         for issue in issues {
             let project = match &issue.url {
-                Some(url) if issue.name.starts_with('#') => Project::at(url),
+                Some(url) if issue.name.starts_with('#') => TrackerProject::from_address(url),
                 _ => None,
             };
             self.by_name.entry(issue.name.clone()).or_default().insert(project, issue);
@@ -33,10 +33,10 @@ impl Issues {
     }
 
     /// Returns the project that the exports' URLs name, or `None` when they name several or none.
-    fn only_project(&self) -> Option<&Project> {
+    fn only_project(&self) -> Option<&TrackerProject> {
         let mut projects = self.by_name.values().flat_map(BTreeMap::keys).flatten();
         let first = projects.next()?;
-        projects.all(|other| other.is(first)).then_some(first)
+        projects.all(|other| other.is_same_as(first)).then_some(first)
     }
 
     /// Returns the issue of this name whose project is not known.
@@ -80,17 +80,16 @@ fn any_matches(names: &[String], patterns: &RegexSet) -> bool {
 }
 
 /// Looks up the exported issues that one repository's messages cite.
-#[deprecated(note = "rename: IssueLookup")]
-pub struct Tracker<'a> {
+pub struct IssueLookup<'a> {
     issues: &'a Issues,
     kinds: IssueKinds,
     /// The projects in which a bare `#12` counts.
-    own_projects: Vec<Project>,
+    own_projects: Vec<TrackerProject>,
 }
 
-impl<'a> Tracker<'a> {
+impl<'a> IssueLookup<'a> {
     /// `own_projects` is what the repository knows of itself. Exports of a single project are taken to be its own too.
-    pub fn new(issues: &'a Issues, kinds: IssueKinds, mut own_projects: Vec<Project>) -> Self {
+    pub fn new(issues: &'a Issues, kinds: IssueKinds, mut own_projects: Vec<TrackerProject>) -> Self {
         own_projects.extend(issues.only_project().cloned());
         Self { issues, kinds, own_projects }
     }
@@ -115,15 +114,14 @@ impl<'a> Tracker<'a> {
     }
 
     /// Returns a warning about the first link that was passed over, though it may lead to an exported issue.
-    #[deprecated(note = "rename: ambiguous_link_warning")]
-    pub fn doubt(&self, message: &str) -> Option<String> {
+    pub fn ambiguous_link_warning(&self, message: &str) -> Option<String> {
         let link = citations(message).find(|citation| self.is_ambiguous_link(citation))?.address?;
         Some(format!(
             "{link} may be another project's issue, so it gives no report date; export each issue's URL, or set szz.issues.url"
         ))
     }
 
-    fn is_ambiguous_link(&self, citation: &Citation<'_>) -> bool {
+    fn is_ambiguous_link(&self, citation: &IssueCitation<'_>) -> bool {
         citation.is_link()
             && self.issues.without_project(&citation.name).is_some()
             && self.find(citation).is_none()
@@ -131,7 +129,7 @@ impl<'a> Tracker<'a> {
     }
 
     /// Tells whether a project could be this one under another address.
-    fn may_be_own(&self, project: &Project) -> bool {
+    fn may_be_own(&self, project: &TrackerProject) -> bool {
         self.own_projects.is_empty()
             || project.path.is_empty()
             || self.own_projects.iter().any(|own| own.is_named_like(project))
@@ -143,11 +141,11 @@ impl<'a> Tracker<'a> {
 
     /// Returns the exported issue that a citation means. An issue whose project is not known is taken for one of this
     /// repository's own.
-    fn find(&self, citation: &Citation<'_>) -> Option<&'a Issue> {
+    fn find(&self, citation: &IssueCitation<'_>) -> Option<&'a Issue> {
         let namesakes = self.issues.by_name.get(&citation.name)?;
         let named_project = citation.project();
         let meant_projects = if citation.address.is_some() { named_project.as_slice() } else { &self.own_projects };
-        let is_meant = |project: &Project| meant_projects.iter().any(|meant| meant.is(project));
+        let is_meant = |project: &TrackerProject| meant_projects.iter().any(|meant| meant.is_same_as(project));
         for (project, issue) in namesakes {
             if project.as_ref().is_some_and(is_meant) {
                 return Some(issue);

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::contents::Advisory;
 use super::{cve, osv, prose};
 use crate::base::error::{Error, Result};
-use crate::input::file::Source;
+use crate::input::file::InputFile;
 use crate::text::message::pattern;
 
 /// Beside `id`, any one of these keys marks a text as an OSV record.
@@ -13,7 +13,7 @@ const OSV_KEYS: [&str; 4] = ["ranges", "schema_version", "modified", "references
 
 impl Advisory {
     /// Reads an advisory in any format. Fails when it is empty, or is JSON or YAML but not a single valid record.
-    pub fn read(file: &Source) -> Result<Self> {
+    pub fn read(file: &InputFile) -> Result<Self> {
         let file = &file.without_fences();
         let text = file.text.trim();
         if text.is_empty() {
@@ -29,11 +29,11 @@ impl Advisory {
     }
 }
 
-fn parse_json(file: &Source) -> Result<Value> {
+fn parse_json(file: &InputFile) -> Result<Value> {
     serde_json::from_str(&file.text).map_err(|error| file.error_at(error.line(), format!("invalid JSON: {error}")))
 }
 
-fn parse_yaml(file: &Source) -> Result<Value> {
+fn parse_yaml(file: &InputFile) -> Result<Value> {
     serde_saphyr::from_str(&file.text).map_err(|error| {
         let cause = error.to_string();
         Error::new(format!("{}: invalid YAML: {}", file.name, cause.lines().next().unwrap_or_default()))
@@ -55,7 +55,7 @@ fn read_record(file_name: &str, document: &Value) -> Result<Advisory> {
 }
 
 /// Tells whether a file is YAML, by its name or else by OSV's keys.
-fn is_yaml(file: &Source) -> bool {
+fn is_yaml(file: &InputFile) -> bool {
     if pattern!(r"(?i)\.ya?ml$").is_match(&file.name) {
         return true;
     }
@@ -77,7 +77,7 @@ mod tests {
     use crate::data::DAY;
 
     fn read(text: &str) -> Advisory {
-        Advisory::read(&Source { name: "f".into(), text: text.into() }).unwrap()
+        Advisory::read(&InputFile { name: "f".into(), text: text.into() }).unwrap()
     }
 
     #[test]
@@ -120,7 +120,7 @@ mod tests {
     fn of_several_ids_none_is_guessed() {
         let text = "Unlike CVE-2019-1111, this one (CVE-2020-2222) is remote.";
         assert!(read(text).id.is_none() && read(text).warnings[0].contains("CVE-2019-1111, CVE-2020-2222"));
-        let named = Advisory::read(&Source { name: "docs/CVE-2020-2222.md".into(), text: text.into() }).unwrap();
+        let named = Advisory::read(&InputFile { name: "docs/CVE-2020-2222.md".into(), text: text.into() }).unwrap();
         assert_eq!(named.id.as_deref(), Some("CVE-2020-2222"));
     }
 

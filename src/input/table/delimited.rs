@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::row::{Fields, TableRow, is_one_of};
 use crate::base::error::Result;
-use crate::input::file::{Source, is_remark};
+use crate::input::file::{InputFile, is_remark};
 use crate::text::message::pattern;
 
 /// The header is looked for in this many lines, since a title may stand above it.
@@ -29,7 +29,7 @@ struct TableHeader {
 }
 
 /// Returns the rows below the header, or `None` when no header has one of the `key_names`.
-pub fn read_rows(file: &Source, key_names: &[&str]) -> Result<Option<Vec<TableRow>>> {
+pub fn read_rows(file: &InputFile, key_names: &[&str]) -> Result<Option<Vec<TableRow>>> {
     let Some(HeaderPosition { offset, delimiter }) = find_header(&file.text, key_names) else { return Ok(None) };
     let lines_above_header = file.text[..offset].matches('\n').count();
     let table = format!("{}\n", &file.text[offset..]);

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::row::{Fields, TableRow, is_one_of};
 use crate::base::error::Result;
-use crate::input::file::{Source, data_lines};
+use crate::input::file::{InputFile, data_lines};
 
 /// APIs wrap a page of rows in members of these names.
 const WRAPPER_NAMES: &[&str] =
@@ -15,7 +15,7 @@ const WRAPPER_NAMES: &[&str] =
 /// Rows are looked for under at most this many wrappers and arrays, which bounds the recursion.
 const MOST_WRAPPERS: usize = 8;
 
-pub fn read_rows(file: &Source, key_names: &[&str]) -> Result<Vec<TableRow>> {
+pub fn read_rows(file: &InputFile, key_names: &[&str]) -> Result<Vec<TableRow>> {
     let line_breaks: Vec<usize> = file.text.match_indices('\n').map(|(offset, _)| offset).collect();
     let mut rows = Vec::new();
     for entry in entries(file, key_names)? {
@@ -28,7 +28,7 @@ pub fn read_rows(file: &Source, key_names: &[&str]) -> Result<Vec<TableRow>> {
 }
 
 /// Returns the text of each entry. The file may hold one document, or several in a row as paginated exports leave them.
-fn entries<'a>(file: &'a Source, key_names: &[&str]) -> Result<Vec<&'a str>> {
+fn entries<'a>(file: &'a InputFile, key_names: &[&str]) -> Result<Vec<&'a str>> {
     let documents: Result<Vec<&RawValue>, _> = serde_json::Deserializer::from_str(&file.text).into_iter().collect();
     let error = match documents {
         Ok(documents) => {

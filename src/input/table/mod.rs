@@ -9,11 +9,11 @@ mod row;
 
 pub use row::{Fields, TableRow, date_field, date_order, find_field, text_field};
 
-use super::file::{Source, data_lines};
+use super::file::{InputFile, data_lines};
 use crate::base::error::Result;
 
 /// Returns the rows of a file, or `None` when it is neither JSON nor a table whose header has one of the `key_names`.
-pub fn read_rows(file: &Source, key_names: &[&str]) -> Result<Option<Vec<TableRow>>> {
+pub fn read_rows(file: &InputFile, key_names: &[&str]) -> Result<Option<Vec<TableRow>>> {
     let is_json = data_lines(&file.text).next().is_some_and(|line| line.starts_with(['[', '{']));
     if is_json {
         json::read_rows(&file.without_fences(), key_names).map(Some)

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::text::dates::{self, Moment, Order};
+use crate::text::dates::{self, DayMonthOrder, Moment};
 
 /// Our own records nest their fields in `fix`, and Jira's in `fields`.
 const NESTED_OBJECTS: [&str; 2] = ["fix", "fields"];
@@ -53,12 +53,12 @@ pub fn text_field(fields: &Fields, names: &[&str]) -> Option<String> {
 }
 
 /// Returns whether days or months come first in a column of dates, or `None` when its clear dates do not settle that.
-pub fn date_order(rows: &[TableRow], names: &[&str]) -> Option<Order> {
+pub fn date_order(rows: &[TableRow], names: &[&str]) -> Option<DayMonthOrder> {
     dates::order_of(rows.iter().filter_map(|row| text_field(row.fields.as_ref().ok()?, names)))
 }
 
 /// Returns a field as a date, `None` when the row has no date, or the reason why the date cannot be read.
-pub fn date_field(fields: &Fields, names: &[&str], order: Option<Order>) -> Result<Option<Moment>, String> {
+pub fn date_field(fields: &Fields, names: &[&str], order: Option<DayMonthOrder>) -> Result<Option<Moment>, String> {
     let Some(text) = text_field(fields, names) else { return Ok(None) };
     if is_one_of(&text, NO_DATE) {
         return Ok(None);

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::data::{Commit, Id};
 use crate::repo::Repo;
 use crate::text::lines::hash;
-use crate::text::message::{Claims, change_ids, may_name_pick_or_revert, title_key};
+use crate::text::message::{NamedCommits, change_ids, may_name_pick_or_revert, title_key};
 
 /// A hash in a message has at least this many digits.
 const SHORTEST_HASH: usize = 7;
@@ -48,7 +48,7 @@ impl MessageIndex {
         }
         let mut sources = Vec::new();
         if may_name_pick_or_revert(&commit.message) {
-            let claims = Claims::parse(&commit.message);
+            let claims = NamedCommits::parse(&commit.message);
             for source in claims.picked_from {
                 sources.extend(repo.commit_cited(source));
                 let pick = DeclaredPick { id, source: source.to_owned() };

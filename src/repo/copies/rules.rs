@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::data::{Commit, Id};
 use crate::repo::Repo;
 use crate::repo::patch_lines::PatchLines;
-use crate::text::message::{Claims, change_ids, title_key};
+use crate::text::message::{NamedCommits, change_ids, title_key};
 
 /// One way to recognise a copy. A *title* is a subject without the labels and numbers that copies gain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl CopyRule {
 
 /// Returns the hashes of the commits of which a commit calls itself a copy, oldest first, as its message spells them.
 pub(super) fn named_sources(commit: &Commit) -> Vec<&str> {
-    Claims::parse(&commit.message).picked_from
+    NamedCommits::parse(&commit.message).picked_from
 }
 
 /// Tells whether two hashes, either of which may be abbreviated, can stand for the same commit.

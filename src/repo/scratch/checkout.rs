@@ -5,17 +5,17 @@ use std::path::PathBuf;
 
 use gix::bstr::ByteSlice;
 
-use super::missing::Absence;
-use super::overlay::{Overlay, nul_separated};
-use super::repository::Scratch;
+use super::missing::MissingContent;
+use super::overlay::{FileOverlay, nul_separated};
+use super::repository::ScratchRepository;
 use crate::base::error::Result;
 use crate::data::Id;
 
-impl Scratch {
+impl ScratchRepository {
     /// Checks out a commit with an overlay, submodules included, and returns whatever had to be left out.
     ///
     /// Only files that differ are written, and untracked ones stay, so that a build carries on from the last.
-    pub fn check_out(&mut self, commit: Id, overlay: &Overlay) -> Result<Vec<Absence>> {
+    pub fn check_out(&mut self, commit: Id, overlay: &FileOverlay) -> Result<Vec<MissingContent>> {
         // A test that was killed may have held one of these.
         for lock in ["index.lock", "HEAD.lock"] {
             let _ = fs::remove_file(self.git_folder().join(lock));
@@ -42,7 +42,7 @@ impl Scratch {
 
     /// Writes the tree's files, and returns those whose content the repository lacks. Some mirrors leave out the largest
     /// files, which a test seldom needs. In a partial clone git fetches what is missing, so there a failure is an error.
-    fn write_available_files(&mut self, tree: Id) -> Result<Vec<Absence>> {
+    fn write_available_files(&mut self, tree: Id) -> Result<Vec<MissingContent>> {
         if !self.lacks_files {
             match self.write_files(tree) {
                 Ok(()) => return Ok(Vec::new()),
@@ -53,7 +53,7 @@ impl Scratch {
         let removals = self.removal_of_missing_files(tree)?;
         self.write_files(self.tree_with_overlay(tree, &removals)?)?;
         self.lacks_files = true;
-        Ok(removals.paths().cloned().map(Absence::File).collect())
+        Ok(removals.paths().cloned().map(MissingContent::File).collect())
     }
 
     fn write_files(&self, tree: Id) -> Result<()> {

@@ -9,30 +9,30 @@ use std::process::Command;
 
 use gix::bstr::ByteSlice;
 
-use super::overlay::{Overlay, OverlayEntry};
-use super::repository::{Scratch, parse_id};
+use super::overlay::{FileOverlay, OverlayEntry};
+use super::repository::{ScratchRepository, parse_id};
 use crate::base::error::Result;
 use crate::data::{Id, Path};
 use crate::repo::git::finish;
 
-impl Scratch {
+impl ScratchRepository {
     /// Returns the overlay that turns the old commit's tree into the new one's.
-    pub fn changes_between(&self, old: Id, new: Id) -> Result<Overlay> {
+    pub fn changes_between(&self, old: Id, new: Id) -> Result<FileOverlay> {
         let diff = self.run_git(["diff-tree", "-r", "-z", "--no-renames", &old.to_string(), &new.to_string()])?;
-        Ok(Overlay::from_raw_diff(&diff))
+        Ok(FileOverlay::from_raw_diff(&diff))
     }
 
     /// Returns a file, or every file of a folder, as the commit has it.
-    pub fn files_in_commit(&self, commit: Id, path: &Path) -> Result<Overlay> {
+    pub fn files_in_commit(&self, commit: Id, path: &Path) -> Result<FileOverlay> {
         let mut list = self.git_command(["ls-tree", "-r", "-z", &commit.to_string(), "--"]);
         list.arg(path.bytes().to_os_str_lossy());
-        Ok(Overlay::from_listing(&finish(list, b"")?))
+        Ok(FileOverlay::from_listing(&finish(list, b"")?))
     }
 
     /// Returns a file, or every file of a folder, as it is on the disk, with paths counted from `top`. A folder comes
     /// without its ignored files, unless it is ignored itself.
-    pub fn files_on_disk(&self, top: &DiskPath, path: &DiskPath) -> Result<Overlay> {
-        let Ok(metadata) = top.join(path).symlink_metadata() else { return Ok(Overlay::default()) };
+    pub fn files_on_disk(&self, top: &DiskPath, path: &DiskPath) -> Result<FileOverlay> {
+        let Ok(metadata) = top.join(path).symlink_metadata() else { return Ok(FileOverlay::default()) };
         finish(self.composing_command(["read-tree", "--empty"]), b"")?;
         let add = |option: &str| {
             let mut command = self.composing_command_in(top, ["add", option, "--"]);
@@ -42,16 +42,16 @@ impl Scratch {
         if !metadata.is_dir() || add("--all").is_err() {
             add("--force")?;
         }
-        Ok(Overlay::from_listing(&finish(self.composing_command(["ls-files", "--stage", "-z"]), b"")?))
+        Ok(FileOverlay::from_listing(&finish(self.composing_command(["ls-files", "--stage", "-z"]), b"")?))
     }
 
     /// Returns the overlay that removes from a tree each file whose content the repository lacks.
-    pub(super) fn removal_of_missing_files(&self, tree: Id) -> Result<Overlay> {
+    pub(super) fn removal_of_missing_files(&self, tree: Id) -> Result<FileOverlay> {
         let tree_itself = format!("{tree}^{{tree}}");
         let objects = self.run_git(["rev-list", "--objects", "--quiet", "--missing=print", &tree_itself])?;
         let missing_ids: BTreeSet<&[u8]> = objects.lines().filter_map(|line| line.strip_prefix(b"?")).collect();
-        let files = Overlay::from_listing(&self.run_git(["ls-tree", "-r", "-z", &tree.to_string()])?);
-        let mut removals = Overlay::default();
+        let files = FileOverlay::from_listing(&self.run_git(["ls-tree", "-r", "-z", &tree.to_string()])?);
+        let mut removals = FileOverlay::default();
         for (path, entry) in files.entries {
             if missing_ids.contains(entry.id_in_tree().as_bytes()) {
                 removals.entries.insert(path, OverlayEntry::removal(self.lender.hash_kind));
@@ -62,7 +62,7 @@ impl Scratch {
 
     /// Returns the tree that results from laying the overlay over `base`, which is a commit or a tree. With an empty
     /// overlay `base` itself is returned, since git takes a commit wherever it wants a tree.
-    pub(super) fn tree_with_overlay(&self, base: Id, overlay: &Overlay) -> Result<Id> {
+    pub(super) fn tree_with_overlay(&self, base: Id, overlay: &FileOverlay) -> Result<Id> {
         if overlay.is_empty() {
             return Ok(base);
         }
@@ -71,7 +71,7 @@ impl Scratch {
     }
 
     /// Fills the composing index with the files of `base` and the overlay.
-    pub(super) fn start_composing(&self, base: Id, overlay: &Overlay) -> Result<()> {
+    pub(super) fn start_composing(&self, base: Id, overlay: &FileOverlay) -> Result<()> {
         finish(self.composing_command(["read-tree", &base.to_string()]), b"")?;
         finish(self.composing_command(["update-index", "-z", "--index-info"]), &overlay.index_info())?;
         Ok(())

@@ -1,7 +1,7 @@
 //! Makes a *draft*: a commit of an uncommitted fix, which only the scratch repository holds, so that it can be tested.
 
-use super::overlay::{Overlay, OverlayEntry};
-use super::repository::{Scratch, parse_id};
+use super::overlay::{FileOverlay, OverlayEntry};
+use super::repository::{ScratchRepository, parse_id};
 use crate::base::error::{Error, Result};
 use crate::data::{Change, Id, UncommittedSource};
 use crate::repo::Repo;
@@ -10,7 +10,7 @@ use crate::repo::git::finish;
 const EXECUTABLE_MODE: &str = "100755";
 const ORDINARY_MODE: &str = "100644";
 
-impl Scratch {
+impl ScratchRepository {
     /// Commits an uncommitted fix on top of `base`, and returns the commit. The same fix always gives the same id, so
     /// that an interrupted search recognises it.
     pub fn commit_draft(&self, repo: &Repo, base: Id, source: &UncommittedSource, changes: &[Change]) -> Result<Id> {
@@ -28,7 +28,7 @@ impl Scratch {
     }
 
     fn compose_patch(&self, repo: &Repo, base: Id, patch: &[u8], changes: &[Change]) -> Result<()> {
-        self.start_composing(base, &Overlay::default())?;
+        self.start_composing(base, &FileOverlay::default())?;
         let applied = finish(self.composing_command(["apply", "--cached", "--whitespace=nowarn"]), patch);
         // We read some patches that git refuses, such as those made in a subfolder or encoded for mail.
         if applied.is_err() {
@@ -39,12 +39,12 @@ impl Scratch {
 
     fn compose_staged(&self, repo: &Repo, base: Id) -> Result<()> {
         let diff = diff_in_users_repository(repo, base, &["--cached", "--raw", "--ita-invisible-in-index"])?;
-        self.start_composing(base, &Overlay::from_raw_diff(&diff))
+        self.start_composing(base, &FileOverlay::from_raw_diff(&diff))
     }
 
     fn compose_work_tree(&self, repo: &Repo, base: Id) -> Result<()> {
         let top = self.users_work_tree().ok_or_else(|| Error::new("this operation must be run in a work tree"))?;
-        self.start_composing(base, &Overlay::default())?;
+        self.start_composing(base, &FileOverlay::default())?;
         let changed_paths = diff_in_users_repository(repo, base, &["--name-only"])?;
         let update = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
         finish(self.composing_command_in(top, update), &changed_paths)?;
@@ -53,8 +53,8 @@ impl Scratch {
 
     /// Stores changes that exist only in memory, and returns them as an overlay. They have no modes, so a file keeps the
     /// one that it has in `base`, and a new file is executable if it starts with `#!`.
-    fn store_changes(&self, repo: &Repo, base: Id, changes: &[Change]) -> Result<Overlay> {
-        let mut overlay = Overlay::default();
+    fn store_changes(&self, repo: &Repo, base: Id, changes: &[Change]) -> Result<FileOverlay> {
+        let mut overlay = FileOverlay::default();
         for change in changes {
             let Some(file) = &change.new else {
                 overlay.entries.insert(change.path().clone(), OverlayEntry::removal(self.lender.hash_kind));

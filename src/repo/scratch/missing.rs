@@ -6,8 +6,7 @@ use crate::base::error::Error;
 use crate::data::Path;
 
 /// A part of a commit that could not be checked out.
-#[deprecated(note = "rename: MissingContent")]
-pub enum Absence {
+pub enum MissingContent {
     /// The repository lacks this file's content.
     File(Path),
     /// Nothing of this submodule can be had, so it is as empty at every other commit.

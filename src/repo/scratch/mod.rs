@@ -19,7 +19,7 @@ mod repository;
 mod submodules;
 mod timestamps;
 
-pub use missing::Absence;
-pub use overlay::Overlay;
+pub use missing::MissingContent;
+pub use overlay::FileOverlay;
 pub use platform::remove_folder;
-pub use repository::Scratch;
+pub use repository::ScratchRepository;

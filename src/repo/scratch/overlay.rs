@@ -11,8 +11,7 @@ const REMOVAL_MODE: &str = "000000";
 
 /// Files to write into a commit's tree or to remove from it, each by its path.
 #[derive(Debug, Default)]
-#[deprecated(note = "rename: FileOverlay")]
-pub struct Overlay {
+pub struct FileOverlay {
     pub(super) entries: BTreeMap<Path, OverlayEntry>,
 }
 
@@ -43,7 +42,7 @@ impl OverlayEntry {
     }
 }
 
-impl Overlay {
+impl FileOverlay {
     /// Reads the output of `git ls-tree -z` or `git ls-files --stage -z`.
     pub(super) fn from_listing(listing: &[u8]) -> Self {
         let mut overlay = Self::default();

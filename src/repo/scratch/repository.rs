@@ -49,8 +49,7 @@ const COPIED_REFS: [&str; 4] = ["refs/heads", "refs/remotes", "refs/replace", "r
 const FILES_THAT_CUT_HISTORY: [&str; 2] = ["shallow", "info/grafts"];
 
 /// A throwaway repository with a work tree, in which commits are checked out without touching the user's.
-#[deprecated(note = "rename: ScratchRepository")]
-pub struct Scratch {
+pub struct ScratchRepository {
     git: Git,
     pub(super) lender: LendingRepository,
     /// This tree is checked out, if any has been yet.
@@ -62,7 +61,7 @@ pub struct Scratch {
     pub(super) submodules: BTreeMap<PathBuf, Self>,
 }
 
-impl Scratch {
+impl ScratchRepository {
     /// Creates a repository with an empty work tree at `top`, in place of whatever is there. It has the objects and a
     /// copy of the refs of `repo`.
     pub fn borrowing_from(repo: &Repo, top: &Path) -> Result<Self> {

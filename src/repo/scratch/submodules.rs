@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use gix::bstr::ByteSlice;
 
-use super::missing::Absence;
-use super::overlay::{Overlay, nul_separated};
+use super::missing::MissingContent;
+use super::overlay::{FileOverlay, nul_separated};
 use super::platform::remove_folder;
-use super::repository::{Scratch, parse_id};
+use super::repository::{ScratchRepository, parse_id};
 use crate::base::error::{Error, Result};
 use crate::data::Id;
 use crate::repo::git::finish;
@@ -33,7 +33,7 @@ enum SubmoduleFetchError {
     NoCommit(Error),
 }
 
-impl Scratch {
+impl ScratchRepository {
     /// Removes the submodules that the tree does not have. Git would leave their files behind, or be unable to put others
     /// in their place.
     pub(super) fn remove_departed_submodules(&mut self, tree: Id) -> Result<()> {
@@ -45,7 +45,7 @@ impl Scratch {
     }
 
     /// Checks out each submodule at the commit that the tree names, and returns whatever had to be left out.
-    pub(super) fn check_out_submodules(&mut self, tree: Id) -> Result<Vec<Absence>> {
+    pub(super) fn check_out_submodules(&mut self, tree: Id) -> Result<Vec<MissingContent>> {
         let declared = self.declared_submodules();
         let mut missing = Vec::new();
         for link in self.gitlinks(tree, declared.iter().map(|submodule| &submodule.path).collect())? {
@@ -57,7 +57,7 @@ impl Scratch {
     }
 
     /// Checks out one submodule, or leaves its folder empty when its commit cannot be had.
-    fn check_out_submodule(&mut self, name: &str, link: Gitlink) -> Result<Vec<Absence>> {
+    fn check_out_submodule(&mut self, name: &str, link: Gitlink) -> Result<Vec<MissingContent>> {
         let Gitlink { path, commit } = link;
         let mut submodule = match self.submodules.remove(&path) {
             Some(submodule) => submodule,
@@ -68,13 +68,13 @@ impl Scratch {
             remove_folder(submodule.top())?;
             std::fs::create_dir(self.top().join(&path))?;
             return Ok(vec![match error {
-                SubmoduleFetchError::NoRemote(cause) if !user_has_a_clone => Absence::Submodule { path, cause },
+                SubmoduleFetchError::NoRemote(cause) if !user_has_a_clone => MissingContent::Submodule { path, cause },
                 SubmoduleFetchError::NoRemote(cause) | SubmoduleFetchError::NoCommit(cause) => {
-                    Absence::SubmoduleCommit { path, cause }
+                    MissingContent::SubmoduleCommit { path, cause }
                 }
             }]);
         }
-        let missing = submodule.check_out(commit, &Overlay::default())?;
+        let missing = submodule.check_out(commit, &FileOverlay::default())?;
         self.submodules.insert(path, submodule);
         Ok(missing)
     }

@@ -5,4 +5,4 @@
 mod row;
 mod writer;
 
-pub use writer::{Html, Provenance};
+pub use writer::{HtmlWriter, PageHeading};

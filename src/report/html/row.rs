@@ -6,7 +6,7 @@ use crate::data::{AnalysisRecord, DAY, RecordedCandidate, RecordedDate, Recorded
 use crate::render::DateFormat;
 use crate::repo::Repo;
 use crate::report::totals::CountedFix;
-use crate::stages::releases::Shipped;
+use crate::stages::releases::FirstRelease;
 
 /// The picture of a trail draws this many commits between the culprit and the fix, and counts the rest.
 const MOST_STEPS: usize = 12;
@@ -25,8 +25,8 @@ pub fn fix_row(record: &AnalysisRecord, counted_fix: &CountedFix, repo: Option<&
     let trail: Option<Vec<Value>> =
         edits.map(|edits| edits.iter().take(MOST_STEPS).map(|edit| step_data(repo, edit)).collect());
     let first_release = match &counted_fix.shipped {
-        Some(Shipped::In(release)) => Some(release),
-        Some(Shipped::Never) | None => None,
+        Some(FirstRelease::In(release)) => Some(release),
+        Some(FirstRelease::Never) | None => None,
     };
     let fix = &record.fix;
     json!({
@@ -40,7 +40,7 @@ pub fn fix_row(record: &AnalysisRecord, counted_fix: &CountedFix, repo: Option<&
         "warnings": record.warnings,
         "days": record.lifetime().map(|seconds| seconds / DAY),
         "release": first_release,
-        "unreleased": matches!(counted_fix.shipped, Some(Shipped::Never)),
+        "unreleased": matches!(counted_fix.shipped, Some(FirstRelease::Never)),
         "leftOut": counted_fix.left_out,
         "files": counted_fix.files,
         "candidates": candidates,

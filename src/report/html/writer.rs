@@ -9,38 +9,36 @@ use crate::base::error::Result;
 use crate::data::AnalysisRecord;
 use crate::render::{counted, json_line, put};
 use crate::repo::Repo;
-use crate::report::item::Record;
+use crate::report::item::ReportItem;
 use crate::report::record::RecordBuilder;
-use crate::report::totals::Tally;
-use crate::report::writer::Report;
+use crate::report::totals::BugTotals;
+use crate::report::writer::ReportWriter;
 
 /// The heading names up to this many repositories, and only counts a greater number.
 const MOST_NAMED_REPOSITORIES: usize = 3;
 
 /// What the page's heading says was examined. Where the records name repositories or methods, those are shown instead.
 #[derive(Default)]
-#[deprecated(note = "rename: PageHeading")]
-pub struct Provenance {
+pub struct PageHeading {
     pub repository: Option<String>,
     pub range: String,
     pub method: Option<String>,
 }
 
 /// Writes a page with charts of a batch's totals, and a table of its fixes.
-#[deprecated(note = "rename: HtmlWriter")]
-pub struct Html {
-    totals: Tally,
+pub struct HtmlWriter {
+    totals: BugTotals,
     /// Each fix shows this many of its best candidates, and its whole verdict.
     top: usize,
-    heading: Provenance,
+    heading: PageHeading,
     /// These three sets hold the names that the records so far have given.
     repositories: BTreeSet<String>,
     methods: BTreeSet<String>,
     versions: BTreeSet<String>,
 }
 
-impl Html {
-    pub fn new(totals: Tally, top: usize, heading: Provenance) -> Self {
+impl HtmlWriter {
+    pub fn new(totals: BugTotals, top: usize, heading: PageHeading) -> Self {
         Self {
             totals,
             top,
@@ -52,12 +50,12 @@ impl Html {
     }
 }
 
-impl Report for Html {
+impl ReportWriter for HtmlWriter {
     fn begin(&mut self, out: &mut String) {
         out.push_str(&include_str!("page.html").replace("/* style */", include_str!("page.css")));
     }
 
-    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+    fn write_item(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()> {
         self.write_record(&RecordBuilder::with_top(self.top).build(item), item.repo, out)
     }
 

@@ -5,4 +5,4 @@ mod draft;
 mod finding;
 mod writer;
 
-pub use writer::Osv;
+pub use writer::OsvWriter;

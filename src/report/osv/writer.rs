@@ -6,8 +6,8 @@ use crate::data::{Fix, Status, Subject};
 use crate::input::Advisory;
 use crate::render::{json_line, put};
 use crate::repo::Repo;
-use crate::report::item::Record;
-use crate::report::writer::Report;
+use crate::report::item::ReportItem;
+use crate::report::writer::ReportWriter;
 use crate::text::message::pattern;
 
 /// A record with no public id is named by this many digits of a commit's id.
@@ -15,8 +15,7 @@ const LOCAL_ID_DIGITS: usize = 12;
 
 /// Writes OSV records. The fixes of an advisory make one record, and so do those that cite the same CVE. Any other fix
 /// makes a record of its own.
-#[deprecated(note = "rename: OsvWriter")]
-pub struct Osv {
+pub struct OsvWriter {
     advisory: Option<Advisory>,
     /// The repository's URL, if the settings give one.
     repo_url: Option<String>,
@@ -25,8 +24,8 @@ pub struct Osv {
     warnings: Vec<String>,
 }
 
-impl Report for Osv {
-    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+impl ReportWriter for OsvWriter {
+    fn write_item(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()> {
         let Some(repo) = item.repo else { return Ok(()) };
         let analysis = item.analysis;
         if matches!(analysis.status, Status::Failed(_)) && self.advisory.is_none() {
@@ -56,7 +55,7 @@ impl Report for Osv {
     }
 }
 
-impl Osv {
+impl OsvWriter {
     pub fn new(advisory: Option<Advisory>, repo_url: Option<String>) -> Self {
         Self { advisory, repo_url, drafts: Vec::new(), warnings: Vec::new() }
     }

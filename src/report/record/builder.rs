@@ -10,7 +10,7 @@ use crate::data::{
     RecordedSkip, RecordedStatus, RecordedStep, RecordedTrail, RecordedWork, SkippedCommit, Status, Trail, TrailStep,
     WorkCounts,
 };
-use crate::report::item::Record;
+use crate::report::item::ReportItem;
 
 /// Turns an analysis into its JSON record.
 #[derive(Debug, Clone, Copy)]
@@ -36,7 +36,7 @@ impl RecordBuilder {
         Self { top, explain: false }
     }
 
-    pub fn build(self, item: &Record<'_>) -> AnalysisRecord {
+    pub fn build(self, item: &ReportItem<'_>) -> AnalysisRecord {
         let analysis = item.analysis;
         AnalysisRecord {
             schema: AnalysisRecord::SCHEMA,
@@ -64,11 +64,11 @@ impl RecordBuilder {
     }
 
     /// Builds the record of one fix in the backport plan for `branch`. The item holds the analysis of that fix.
-    pub fn build_planned(self, item: &Record<'_>, branch: &str, fix: &PlannedFix) -> AnalysisRecord {
+    pub fn build_planned(self, item: &ReportItem<'_>, branch: &str, fix: &PlannedFix) -> AnalysisRecord {
         AnalysisRecord { backport: Some(Box::new(record_backport(branch, fix))), ..self.build(item) }
     }
 
-    fn record_candidates(self, item: &Record<'_>) -> Vec<RecordedCandidate> {
+    fn record_candidates(self, item: &ReportItem<'_>) -> Vec<RecordedCandidate> {
         let analysis = item.analysis;
         let mut candidates = Vec::new();
         for (rank, candidate) in analysis.candidates.iter().enumerate() {
@@ -87,7 +87,7 @@ impl RecordBuilder {
         let messages = consultation
             .transcript
             .iter()
-            .map(|(speaker, text)| RecordedMessage { speaker: speaker.clone(), text: text.clone() });
+            .map(|entry| RecordedMessage { speaker: entry.speaker.clone(), text: entry.text.clone() });
         RecordedModelUse {
             name: consultation.model.clone(),
             requests: consultation.requests,
@@ -118,19 +118,19 @@ fn record_work(work: WorkCounts) -> RecordedWork {
 fn record_trail(trail: &Trail) -> RecordedTrail {
     let anchor = &trail.anchor;
     RecordedTrail {
-        path: anchor.spot.version.path.to_string(),
-        line: anchor.spot.line + 1,
+        path: anchor.place.version.path.to_string(),
+        line: anchor.place.line + 1,
         kind: anchor.kind.name().to_owned(),
         steps: trail.steps.iter().map(record_step).collect(),
-        stop: trail.stop.name().to_owned(),
+        stop: trail.end.name().to_owned(),
     }
 }
 
 fn record_step(step: &TrailStep) -> RecordedStep {
     RecordedStep {
         id: HexId::new(step.commit()),
-        path: step.spot.version.path.to_string(),
-        line: step.spot.line + 1,
+        path: step.place.version.path.to_string(),
+        line: step.place.line + 1,
         skipped: step.skipped.map(|reason| reason.name().to_owned()),
     }
 }

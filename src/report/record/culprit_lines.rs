@@ -21,7 +21,7 @@ impl CulpritLines {
     pub fn find(repo: Option<&Repo>, analysis: &Analysis, candidate: &Candidate) -> Self {
         let cited_lines: BTreeSet<(&Path, u32)> = candidate.lines.iter().map(|(path, line)| (path, *line)).collect();
         let cited_trails = analysis.trails.iter().filter(|trail| {
-            let anchor = &trail.anchor.spot;
+            let anchor = &trail.anchor.place;
             cited_lines.contains(&(&anchor.version.path, anchor.line))
         });
         let mut traced = Self::on_trails(cited_trails, candidate.local_id());
@@ -39,8 +39,8 @@ impl CulpritLines {
         let mut culprit = Self::default();
         for step in trails.flat_map(|trail| &trail.steps) {
             if step.commit() == commit {
-                culprit.paths.insert(step.spot.version.path.clone());
-                culprit.lines.insert((step.spot.version.path.clone(), step.spot.line));
+                culprit.paths.insert(step.place.version.path.clone());
+                culprit.lines.insert((step.place.version.path.clone(), step.place.line));
             }
         }
         culprit
@@ -51,7 +51,7 @@ impl CulpritLines {
     fn in_diff(repo: &Repo, analysis: &Analysis, candidate: &Candidate) -> Result<Self> {
         let mut culprit = Self::default();
         let is_answer = analysis.verdict.contains(&candidate.commit.id);
-        if candidate.spots.is_empty() && !is_answer {
+        if candidate.evidence_lines.is_empty() && !is_answer {
             return Ok(culprit);
         }
         let fix_changes = repo.patch_of_subject(&analysis.subject)?.changes;
@@ -59,10 +59,14 @@ impl CulpritLines {
             fix_changes.iter().flat_map(|change| [&change.old, &change.new]).flatten().map(|file| &file.path).collect();
         for change in repo.changes(candidate.local_id())?.iter() {
             let path = change.path();
-            let cited_lines: Vec<u32> =
-                candidate.spots.iter().filter(|spot| spot.version.path == *path).map(|spot| spot.line).collect();
+            let cited_lines: Vec<u32> = candidate
+                .evidence_lines
+                .iter()
+                .filter(|spot| spot.version.path == *path)
+                .map(|spot| spot.line)
+                .collect();
             let holds_bug =
-                if candidate.spots.is_empty() { fixed_paths.contains(path) } else { !cited_lines.is_empty() };
+                if candidate.evidence_lines.is_empty() { fixed_paths.contains(path) } else { !cited_lines.is_empty() };
             if !holds_bug {
                 continue;
             }

@@ -3,9 +3,9 @@
 use super::values::{mailmapped, record_date, rounded};
 use crate::data::{HexId, LineSpan, RecordedFix, RecordedSpan, RecordedSymptom, Signature, Subject};
 use crate::render::DateFormat;
-use crate::report::item::Record;
+use crate::report::item::ReportItem;
 
-pub fn record_fix(item: &Record<'_>) -> RecordedFix {
+pub fn record_fix(item: &ReportItem<'_>) -> RecordedFix {
     let subject = &item.analysis.subject;
     let grounds = subject.fix().and_then(|fix| fix.grounds.as_ref());
     let author = mailmapped(item.repo, subject.author().unwrap_or(&Signature::default()));

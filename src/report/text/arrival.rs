@@ -1,11 +1,11 @@
 //! Writes through which pull request and merge a culprit came in, and who reviewed it.
 
 use crate::data::Arrival;
-use crate::render::{Look, printable};
+use crate::render::{DisplayStyle, printable};
 use crate::repo::Repo;
 use crate::report::field::write_field;
 
-pub fn write_arrival(repo: &Repo, look: &Look, arrival: &Arrival, out: &mut String) {
+pub fn write_arrival(repo: &Repo, look: &DisplayStyle, arrival: &Arrival, out: &mut String) {
     let came_in = match (arrival.request, &arrival.merge) {
         (Some(request), Some(merge)) => Some(format!("{request}, merged in {}", look.id(repo, merge.id))),
         (Some(request), None) => Some(request.to_string()),

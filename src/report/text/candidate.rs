@@ -3,9 +3,9 @@
 use super::arrival::write_arrival;
 use super::explain::write_signals;
 use super::found_by::found_by_wording;
-use super::options::{Detail, ListLength};
+use super::options::{ListLength, TextOptions};
 use crate::data::{Analysis, Basis, Candidate, FoundBy, PassedFilters, Path};
-use crate::render::{Look, printable, put};
+use crate::render::{DisplayStyle, printable, put};
 use crate::repo::Repo;
 use crate::report::field::write_field;
 
@@ -15,7 +15,7 @@ const SHORT_LIST: usize = 3;
 const MOST_RUNS: usize = 8;
 
 /// Returns the confidence with what it rests on, such as `high (94%)` or `high (proved)`.
-pub fn confidence_text(look: &Look, candidate: &Candidate) -> String {
+pub fn confidence_text(look: &DisplayStyle, candidate: &Candidate) -> String {
     let confidence = candidate.confidence();
     let level = look.palette.confidence(confidence).style(confidence.name());
     if candidate.basis == Basis::Proved {
@@ -27,13 +27,19 @@ pub fn confidence_text(look: &Look, candidate: &Candidate) -> String {
     }
 }
 
-pub fn write_candidate_line(repo: &Repo, look: &Look, candidate: &Candidate, out: &mut String) {
+pub fn write_candidate_line(repo: &Repo, look: &DisplayStyle, candidate: &Candidate, out: &mut String) {
     let found_by = found_by_wording(candidate).map(|wording| look.note(&format!(", {}", wording.brief)));
     let commit = look.title_and_byline(repo, &candidate.commit);
     put!(out, "  {commit}  {}{}", confidence_text(look, candidate), found_by.unwrap_or_default());
 }
 
-pub fn write_candidate(repo: &Repo, look: &Look, candidate: &Candidate, options: &Detail, out: &mut String) {
+pub fn write_candidate(
+    repo: &Repo,
+    look: &DisplayStyle,
+    candidate: &Candidate,
+    options: &TextOptions,
+    out: &mut String,
+) {
     let length = options.list_length();
     put!(out, "  {}", look.title_and_byline(repo, &candidate.commit));
     write_field(out, "Confidence", [confidence_text(look, candidate)]);
@@ -43,7 +49,7 @@ pub fn write_candidate(repo: &Repo, look: &Look, candidate: &Candidate, options:
     }
     write_field(out, "Found by", found_by_wording(candidate).map(|wording| wording.full.to_owned()));
 
-    let is_blamed = matches!(candidate.source, FoundBy::Blame | FoundBy::Reroute | FoundBy::Context);
+    let is_blamed = matches!(candidate.found_by, FoundBy::Blame | FoundBy::Reroute | FoundBy::Context);
     let label = if is_blamed { "Blamed from" } else { "Traced from" };
     write_field(out, label, shorten(look, lines_by_file(look, &candidate.lines, length), "files", length));
 
@@ -56,7 +62,7 @@ pub fn write_candidate(repo: &Repo, look: &Look, candidate: &Candidate, options:
 }
 
 /// Writes the commits that touched the traced lines and were stepped past, each with the reason.
-pub fn write_skipped(repo: &Repo, look: &Look, analysis: &Analysis, length: ListLength, out: &mut String) {
+pub fn write_skipped(repo: &Repo, look: &DisplayStyle, analysis: &Analysis, length: ListLength, out: &mut String) {
     let mut lines = Vec::new();
     for skipped in &analysis.skipped {
         lines.push(format!("{} ({})", look.title(repo, &skipped.commit), skipped.reason.name()));
@@ -65,7 +71,7 @@ pub fn write_skipped(repo: &Repo, look: &Look, analysis: &Analysis, length: List
 }
 
 /// Returns the filters that the candidate passed, each with a tick, or `None` when no filter ran.
-fn filters_text(look: &Look, filters: PassedFilters) -> Option<String> {
+fn filters_text(look: &DisplayStyle, filters: PassedFilters) -> Option<String> {
     let mut ticked = Vec::new();
     for (name, passed) in [("whitespace", filters.whitespace), ("comment", filters.comment), ("date", filters.date)] {
         if passed {
@@ -76,7 +82,7 @@ fn filters_text(look: &Look, filters: PassedFilters) -> Option<String> {
 }
 
 /// Replaces the end of a long list by a line that counts it, unless that would save no line.
-fn shorten(look: &Look, mut lines: Vec<String>, plural_noun: &str, length: ListLength) -> Vec<String> {
+fn shorten(look: &DisplayStyle, mut lines: Vec<String>, plural_noun: &str, length: ListLength) -> Vec<String> {
     if length == ListLength::Shortened && lines.len() > SHORT_LIST + 1 {
         let hidden = lines.split_off(SHORT_LIST).len();
         lines.push(look.note(&format!("and {hidden} more {plural_noun}")));
@@ -85,7 +91,7 @@ fn shorten(look: &Look, mut lines: Vec<String>, plural_noun: &str, length: ListL
 }
 
 /// Returns a text such as `src/a.c:3-5,9` for each file.
-fn lines_by_file(look: &Look, lines: &[(Path, u32)], length: ListLength) -> Vec<String> {
+fn lines_by_file(look: &DisplayStyle, lines: &[(Path, u32)], length: ListLength) -> Vec<String> {
     let mut texts = Vec::new();
     for lines_of_file in lines.chunk_by(|(path, _), (next_path, _)| path == next_path) {
         let (path, _) = &lines_of_file[0];

@@ -19,7 +19,7 @@ pub fn found_by_wording(candidate: &Candidate) -> Option<FoundByWording> {
     if candidate.basis == Basis::Assumed {
         return None;
     }
-    let (brief, full) = match candidate.source {
+    let (brief, full) = match candidate.found_by {
         FoundBy::Revert => ("reverted", "the fix reverts it"),
         FoundBy::Declared => ("declared", "declared in the fix's message"),
         _ if candidate.classic_szz_hit => return None,
@@ -41,7 +41,7 @@ fn wording_without_fix(candidate: &Candidate) -> Option<FoundByWording> {
     if !lacks_fix || candidate.classic_szz_hit {
         return None;
     }
-    let (brief, full) = match candidate.source {
+    let (brief, full) = match candidate.found_by {
         FoundBy::Context => ("nearby code", "blame of the code around the lines"),
         FoundBy::FixAncestor => ("file history", "the recent history of their files"),
         FoundBy::Search => ("search", "a search of recent and related commits"),

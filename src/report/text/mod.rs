@@ -13,6 +13,6 @@ mod symptom;
 mod test_runs;
 mod writer;
 
-pub use options::Detail;
-pub use test_runs::progress;
-pub use writer::Text;
+pub use options::TextOptions;
+pub use test_runs::test_progress_line;
+pub use writer::TextWriter;

@@ -2,8 +2,7 @@
 
 /// Says how much the text report shows of each fix.
 #[derive(Debug, Clone, Copy, Default)]
-#[deprecated(note = "rename: TextOptions")]
-pub struct Detail {
+pub struct TextOptions {
     /// Gives each fix and its answer a single line.
     pub oneline: bool,
     /// Adds the hunks of each answer that bear on the fix.
@@ -16,7 +15,7 @@ pub struct Detail {
     pub top: usize,
 }
 
-impl Detail {
+impl TextOptions {
     pub(super) fn list_length(&self) -> ListLength {
         if self.explain { ListLength::Whole } else { ListLength::Shortened }
     }

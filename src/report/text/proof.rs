@@ -4,7 +4,7 @@ use super::options::ListLength;
 use super::test_runs::{result_words, run_text, tested_commit_name};
 use crate::base::error::Result;
 use crate::data::{Analysis, AnchorKind, Commit, Proof, ProofOutcome};
-use crate::render::{Look, counted, printable, put};
+use crate::render::{DisplayStyle, counted, printable, put};
 use crate::repo::Repo;
 use crate::report::field::write_field;
 
@@ -21,7 +21,13 @@ pub fn outcome_text(proof: &Proof) -> String {
 }
 
 /// Writes the proof of an analysis, or nothing when no test was run.
-pub fn write_proof(repo: &Repo, look: &Look, analysis: &Analysis, length: ListLength, out: &mut String) -> Result<()> {
+pub fn write_proof(
+    repo: &Repo,
+    look: &DisplayStyle,
+    analysis: &Analysis,
+    length: ListLength,
+    out: &mut String,
+) -> Result<()> {
     let Some(proof) = &analysis.proof else { return Ok(()) };
     if let Some(older_commit) = &proof.written {
         write_older_writer(repo, look, analysis, proof, older_commit, out);
@@ -52,7 +58,14 @@ pub fn write_proof(repo: &Repo, look: &Look, analysis: &Analysis, length: ListLe
 }
 
 /// Names the commit that wrote the faulty lines, when a later commit is the one that made the test fail.
-fn write_older_writer(repo: &Repo, look: &Look, analysis: &Analysis, proof: &Proof, writer: &Commit, out: &mut String) {
+fn write_older_writer(
+    repo: &Repo,
+    look: &DisplayStyle,
+    analysis: &Analysis,
+    proof: &Proof,
+    writer: &Commit,
+    out: &mut String,
+) {
     let fix_changes_lines = analysis.trails.iter().any(|trail| trail.anchor.kind == AnchorKind::Removed);
     let lines = if fix_changes_lines { "the lines that the fix changes" } else { "the lines around the fix" };
     let first_failure = look.id(repo, proof.first_failure);
@@ -62,7 +75,7 @@ fn write_older_writer(repo: &Repo, look: &Look, analysis: &Analysis, proof: &Pro
 }
 
 /// Returns a line for each commit that the test could not rule out, with the result of its last run.
-fn suspect_lines(repo: &Repo, look: &Look, proof: &Proof, length: ListLength) -> Result<Vec<String>> {
+fn suspect_lines(repo: &Repo, look: &DisplayStyle, proof: &Proof, length: ListLength) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     for &id in proof.suspects.iter().take(length.limit(SHORT_LIST)) {
         let last_run = proof.runs.iter().rfind(|run| run.commit == Some(id));
@@ -73,7 +86,7 @@ fn suspect_lines(repo: &Repo, look: &Look, proof: &Proof, length: ListLength) ->
 }
 
 /// Returns the lines that say how far back a test failed that never passed.
-fn earliest_failure_lines(repo: &Repo, look: &Look, proof: &Proof) -> Vec<String> {
+fn earliest_failure_lines(repo: &Repo, look: &DisplayStyle, proof: &Proof) -> Vec<String> {
     let first_failure = look.id(repo, proof.first_failure);
     let older = proof.suspects.len() - 1;
     if older == 0 {
@@ -86,7 +99,7 @@ fn earliest_failure_lines(repo: &Repo, look: &Look, proof: &Proof) -> Vec<String
     ]
 }
 
-fn write_test_output(repo: &Repo, look: &Look, proof: &Proof, out: &mut String) {
+fn write_test_output(repo: &Repo, look: &DisplayStyle, proof: &Proof, out: &mut String) {
     if proof.output.is_empty() {
         return;
     }
@@ -98,7 +111,7 @@ fn write_test_output(repo: &Repo, look: &Look, proof: &Proof, out: &mut String) 
 }
 
 /// Adds a line that counts the rest, when `lines` are only the first of `total` entries.
-fn with_count_of_rest(look: &Look, mut lines: Vec<String>, total: usize) -> Vec<String> {
+fn with_count_of_rest(look: &DisplayStyle, mut lines: Vec<String>, total: usize) -> Vec<String> {
     if total > lines.len() {
         lines.push(look.note(&format!("and {} more", total - lines.len())));
     }

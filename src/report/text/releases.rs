@@ -2,7 +2,7 @@
 
 use super::options::ListLength;
 use crate::data::{BugOrigin, CopyOrRevert, Releases, UnsureReason};
-use crate::render::{Look, counted, printable};
+use crate::render::{DisplayStyle, counted, printable};
 use crate::repo::Repo;
 use crate::report::field::write_field;
 
@@ -11,7 +11,7 @@ const OLDEST_KEPT: usize = 2;
 /// It keeps more from its end, because the newest releases matter most to someone who must ship a fix.
 const NEWEST_KEPT: usize = 6;
 
-pub fn write_releases(repo: &Repo, look: &Look, releases: &Releases, length: ListLength, out: &mut String) {
+pub fn write_releases(repo: &Repo, look: &DisplayStyle, releases: &Releases, length: ListLength, out: &mut String) {
     write_field(out, "Affected", [surely_affected_text(releases, length)]);
     let fixed_in =
         if releases.fixed.is_empty() { "no release yet".into() } else { join_names(&releases.fixed, length) };
@@ -70,7 +70,7 @@ fn join_names(names: &[String], length: ListLength) -> String {
 }
 
 /// Returns a line for each reason to be unsure, which names the refs that the reason applies to.
-fn unsure_lines(repo: &Repo, look: &Look, releases: &Releases, length: ListLength) -> Vec<String> {
+fn unsure_lines(repo: &Repo, look: &DisplayStyle, releases: &Releases, length: ListLength) -> Vec<String> {
     let mut names_by_reason: Vec<(UnsureReason, Vec<String>)> = Vec::new();
     for unsure in &releases.unsure {
         match names_by_reason.iter_mut().find(|(why, _)| *why == unsure.why) {
@@ -86,7 +86,7 @@ fn unsure_lines(repo: &Repo, look: &Look, releases: &Releases, length: ListLengt
 }
 
 /// Returns a line such as `a17d3e0 copy of the fix on stable (patch-id)`.
-fn copy_text(repo: &Repo, look: &Look, copy: &CopyOrRevert) -> String {
+fn copy_text(repo: &Repo, look: &DisplayStyle, copy: &CopyOrRevert) -> String {
     let relation = if copy.reverts { "revert" } else { "copy" };
     let original = if copy.of_fix { "fix" } else { "culprit" };
     let place = copy.found_on.as_ref().map(|name| format!(" on {}", printable(name))).unwrap_or_default();

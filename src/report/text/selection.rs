@@ -1,6 +1,6 @@
 //! The labels that say why a commit was taken as a fix.
 
-use super::options::Detail;
+use super::options::TextOptions;
 use crate::data::{SelectedBy, Subject, percent};
 use crate::render::printable;
 
@@ -18,7 +18,7 @@ pub fn weak_fix_label(subject: &Subject) -> String {
 
 /// Returns the label of a fix in `--list`. It gives the reason where no pattern makes that plain, and always under
 /// `--explain`.
-pub fn list_label(subject: &Subject, options: &Detail) -> String {
+pub fn list_label(subject: &Subject, options: &TextOptions) -> String {
     let name = subject.selected_by().name();
     let needs_reason = options.explain || matched_no_pattern(subject.selected_by());
     match subject.fix().and_then(|fix| fix.grounds.as_ref()) {

@@ -1,14 +1,14 @@
 //! Writes the heading of a bug that has no fix yet.
 
 use crate::data::{LineSpan, Subject, Symptom};
-use crate::render::{Look, printable, put};
+use crate::render::{DisplayStyle, printable, put};
 use crate::repo::Repo;
 
 /// The heading names this many spans of lines, and counts the rest.
 const MOST_SPANS: usize = 6;
 
 /// Writes a line such as `bug in a17d3e0 KeyError: 'id'`, and below it the lines that were studied.
-pub fn write_heading(repo: &Repo, look: &Look, subject: &Subject, symptom: &Symptom, out: &mut String) {
+pub fn write_heading(repo: &Repo, look: &DisplayStyle, subject: &Subject, symptom: &Symptom, out: &mut String) {
     let words = look.palette.commit.style("bug in ");
     let heading = format!("{words}{} {}", look.id(repo, symptom.commit), printable(&subject.title()));
     put!(out, "{}", heading.trim_end());

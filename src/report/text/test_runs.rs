@@ -1,20 +1,19 @@
 //! Describes single runs of the test of `--run`, both while they happen and in the report afterwards.
 
 use crate::data::{Id, RunPurpose, TestResult, TestRun, percent};
-use crate::render::{Look, printable};
+use crate::render::{DisplayStyle, printable};
 use crate::repo::Repo;
-use crate::stages::prove::Event;
+use crate::stages::prove::ProofProgress;
 
 /// A run's error message is cut to this many characters, so that the run fits on one line.
 const COMPLAINT_CHARACTERS: usize = 70;
 
 /// Returns the line that standard error shows for one step of the search.
-#[deprecated(note = "rename: test_progress_line")]
-pub fn progress(repo: &Repo, event: &Event<'_>) -> String {
-    let look = Look::default();
+pub fn test_progress_line(repo: &Repo, event: &ProofProgress<'_>) -> String {
+    let look = DisplayStyle::default();
     match *event {
-        Event::Started { logs } => format!("logs: {}", printable(&logs.display().to_string())),
-        Event::Testing { number, commit, purpose } => {
+        ProofProgress::Started { logs } => format!("logs: {}", printable(&logs.display().to_string())),
+        ProofProgress::Testing { number, commit, purpose } => {
             let expectation = match purpose {
                 RunPurpose::Fix => " (with the fix)",
                 RunPurpose::Bug => " (with the bug)",
@@ -27,15 +26,15 @@ pub fn progress(repo: &Repo, event: &Event<'_>) -> String {
             };
             format!("run {number}{expectation}: {title}")
         }
-        Event::Tested(run) => format!("  {}", run_text(run)),
-        Event::Odds { suspects: 1, likeliest, .. } => format!("  only {} is left", look.id(repo, likeliest)),
-        Event::Odds { suspects, likeliest, odds } => {
+        ProofProgress::Tested(run) => format!("  {}", run_text(run)),
+        ProofProgress::Odds { suspects: 1, likeliest, .. } => format!("  only {} is left", look.id(repo, likeliest)),
+        ProofProgress::Odds { suspects, likeliest, odds } => {
             format!("  {suspects} commits left; the search gives {} to {}", percent(odds), look.id(repo, likeliest))
         }
     }
 }
 
-pub fn tested_commit_name(repo: &Repo, look: &Look, commit: Option<Id>) -> String {
+pub fn tested_commit_name(repo: &Repo, look: &DisplayStyle, commit: Option<Id>) -> String {
     match commit {
         Some(id) => look.id(repo, id),
         None => "the uncommitted fix".to_owned(),

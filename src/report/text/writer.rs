@@ -1,28 +1,27 @@
 //! Puts the parts of the text report in their order.
 
 use super::candidate::{confidence_text, write_candidate, write_candidate_line, write_skipped};
-use super::options::{Detail, ListLength};
+use super::options::{ListLength, TextOptions};
 use super::run_command::suggested_run_command;
 use super::{explain, proof, releases, selection, symptom};
 use crate::base::error::Result;
 use crate::data::{Analysis, Basis, Candidate, Consultation, MERGE_NOTE, ProofOutcome, Status};
-use crate::render::{Look, counted, hunks, printable, put};
+use crate::render::{DisplayStyle, counted, hunks, printable, put};
 use crate::repo::Repo;
 use crate::report::field::write_field;
-use crate::report::item::Record;
-use crate::report::writer::Report;
+use crate::report::item::ReportItem;
+use crate::report::writer::ReportWriter;
 
 /// Writes the report that people read in a terminal.
-#[deprecated(note = "rename: TextWriter")]
-pub struct Text {
-    look: Look,
-    options: Detail,
+pub struct TextWriter {
+    look: DisplayStyle,
+    options: TextOptions,
     /// Tells whether a fix has been written in full, so that the next one needs a blank line before it.
     needs_gap: bool,
 }
 
-impl Report for Text {
-    fn write_item(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+impl ReportWriter for TextWriter {
+    fn write_item(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()> {
         let has_failed = matches!(item.analysis.status, Status::Failed(_));
         if self.options.list && !has_failed {
             self.write_listed(item, out);
@@ -35,13 +34,13 @@ impl Report for Text {
     }
 }
 
-impl Text {
-    pub fn new(look: Look, options: Detail) -> Self {
+impl TextWriter {
+    pub fn new(look: DisplayStyle, options: TextOptions) -> Self {
         Self { look, options, needs_gap: false }
     }
 
     /// Returns the fix's abbreviated id, or what the user wrote when it has none, after the name of its repository.
-    fn fix_name(&self, item: &Record<'_>) -> String {
+    fn fix_name(&self, item: &ReportItem<'_>) -> String {
         let mut name = match (item.repo, item.analysis.subject.fix_id()) {
             (Some(repo), Some(id)) => repo.abbreviate(id, self.look.abbrev),
             _ => item.given.to_owned(),
@@ -53,13 +52,13 @@ impl Text {
     }
 
     /// Writes the line of `--list`, which says why the commit is taken as a fix.
-    fn write_listed(&self, item: &Record<'_>, out: &mut String) {
+    fn write_listed(&self, item: &ReportItem<'_>, out: &mut String) {
         let subject = &item.analysis.subject;
         let label = self.look.note(&selection::list_label(subject, &self.options));
         put!(out, "{} {} {label}", self.fix_name(item), printable(&subject.title()));
     }
 
-    fn write_oneline(&self, item: &Record<'_>, out: &mut String) {
+    fn write_oneline(&self, item: &ReportItem<'_>, out: &mut String) {
         let analysis = item.analysis;
         let answer = match (item.repo, analysis.candidates.first()) {
             (Some(repo), Some(best)) => self.oneline_answer(repo, analysis, best),
@@ -88,7 +87,7 @@ impl Text {
         answer
     }
 
-    fn write_in_full(&mut self, item: &Record<'_>, out: &mut String) -> Result<()> {
+    fn write_in_full(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()> {
         if self.needs_gap {
             put!(out);
         }
@@ -120,7 +119,7 @@ impl Text {
         Ok(())
     }
 
-    fn write_heading(&self, item: &Record<'_>, out: &mut String) {
+    fn write_heading(&self, item: &ReportItem<'_>, out: &mut String) {
         let subject = &item.analysis.subject;
         match (item.repo, subject.symptom()) {
             (Some(repo), Some(symptom)) => symptom::write_heading(repo, &self.look, subject, symptom, out),
@@ -151,7 +150,7 @@ impl Text {
                 releases::write_releases(repo, &self.look, releases, length, out);
             }
             if self.options.patch {
-                hunks::relevant(repo, &self.look, analysis, answer, out)?;
+                hunks::write_relevant(repo, &self.look, analysis, answer, out)?;
             }
         }
         if analysis.answers().next().is_none() {

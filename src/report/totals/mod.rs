@@ -10,4 +10,4 @@ mod tally;
 mod trend;
 
 pub use chart::{Bar, Chart};
-pub use tally::{CountedFix, Tally};
+pub use tally::{BugTotals, CountedFix};

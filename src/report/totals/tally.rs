@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::data::{AnalysisRecord, Confidence, FileRoles, Id, RecordedCandidate, RecordedStatus, RefFilter};
 use crate::render::counted;
 use crate::repo::Repo;
-use crate::stages::releases::{Shipped, Shipping};
+use crate::stages::releases::{FirstRelease, FirstReleaseFinder};
 
 /// Without its repository, an id is abbreviated to this many digits, which is enough for a very large history.
 const SAFE_ID_DIGITS: usize = 12;
@@ -21,7 +21,7 @@ pub struct CountedFix {
     /// Says why the charts leave the fix out, though it has an answer.
     pub left_out: Option<&'static str>,
     /// Says which release first had the bug, if that is known.
-    pub shipped: Option<Shipped>,
+    pub shipped: Option<FirstRelease>,
     /// The files in which the bug lay.
     pub files: BTreeSet<String>,
 }
@@ -29,12 +29,11 @@ pub struct CountedFix {
 /// The releases of one repository of the batch.
 struct RepoReleases {
     repo_name: Option<String>,
-    shipping: Shipping,
+    shipping: FirstReleaseFinder,
 }
 
 /// Adds up the best answers for a batch of fixes.
-#[deprecated(note = "rename: BugTotals")]
-pub struct Tally {
+pub struct BugTotals {
     refs: RefFilter,
     roles: FileRoles,
     least_confidence: Confidence,
@@ -60,7 +59,7 @@ pub struct Tally {
     trend: BugTrend,
 }
 
-impl Tally {
+impl BugTotals {
     pub fn new(refs: RefFilter, roles: FileRoles, least_confidence: Confidence, range_starts: Vec<Id>) -> Self {
         Self {
             refs,
@@ -113,20 +112,20 @@ impl Tally {
             self.files.add(None, with_repo_name(record, path), fix_index);
         }
         match &shipped {
-            Some(Shipped::In(release)) => self.releases.add(None, with_repo_name(record, release), fix_index),
-            Some(Shipped::Never) => self.unreleased += 1,
+            Some(FirstRelease::In(release)) => self.releases.add(None, with_repo_name(record, release), fix_index),
+            Some(FirstRelease::Never) => self.unreleased += 1,
             None => {}
         }
         Ok(CountedFix { left_out: None, shipped, files })
     }
 
     /// Returns the releases of the record's repository, and reads them first if the previous record had another.
-    fn shipping(&mut self, repo: &Repo, record: &AnalysisRecord) -> Result<&Shipping> {
+    fn shipping(&mut self, repo: &Repo, record: &AnalysisRecord) -> Result<&FirstReleaseFinder> {
         let releases = match self.current_releases.take() {
             Some(releases) if releases.repo_name == record.repo => releases,
             _ => RepoReleases {
                 repo_name: record.repo.clone(),
-                shipping: Shipping::new(repo, &self.refs, self.roles.clone(), &self.range_starts)?,
+                shipping: FirstReleaseFinder::new(repo, &self.refs, self.roles.clone(), &self.range_starts)?,
             },
         };
         Ok(&self.current_releases.insert(releases).shipping)
@@ -135,7 +134,7 @@ impl Tally {
     fn range_start_has_fix(&mut self, repo: &Repo, record: &AnalysisRecord) -> Result<bool> {
         let shipping = self.shipping(repo, record)?;
         match record.fix.commit_id() {
-            Some(fix) => shipping.starts_have(repo, fix),
+            Some(fix) => shipping.was_fixed_before_range(repo, fix),
             None => Ok(false),
         }
     }

@@ -14,7 +14,7 @@ pub struct Choices {
     pub escalate: Option<bool>,
     pub declared: Option<bool>,
     pub weights: Option<PathBuf>,
-    pub ignores: Ignores,
+    pub ignores: IgnoreRevsChoices,
     pub explain: Option<bool>,
     pub assume: Vec<String>,
     pub tags: Vec<String>,
@@ -27,8 +27,7 @@ pub struct Choices {
 
 /// What a caller says about the commits that tracing should step past.
 #[derive(Debug, Clone, Default)]
-#[deprecated(note = "rename: IgnoreRevsChoices")]
-pub struct Ignores {
+pub struct IgnoreRevsChoices {
     /// Tells whether the files that git config and convention name are read.
     pub automatic: Option<bool>,
     pub revisions: Vec<String>,

@@ -2,10 +2,10 @@
 //!
 //! Whoever wrote the repository wrote this file, so it is trusted less than git config.
 
-use super::keys::{self, Key, Kind};
+use super::keys::{self, SettingKey, SettingKind};
 use super::values;
 use crate::base::error::{Error, Result};
-use crate::input::Source;
+use crate::input::InputFile;
 use crate::repo::{ConfigValue, Repo};
 
 pub const NAME: &str = ".git-szz.toml";
@@ -15,7 +15,7 @@ const VERSION: i64 = 1;
 /// Returns the file's values in the form of git config, or none when the project has no such file.
 pub fn read(repo: &Repo, warnings: &mut Vec<String>) -> Result<Vec<ConfigValue>> {
     let Some(bytes) = repo.project_file(NAME)? else { return Ok(Vec::new()) };
-    let mut table = parse_toml(&Source::decode(NAME.into(), &bytes)?)?;
+    let mut table = parse_toml(&InputFile::decode(NAME.into(), &bytes)?)?;
     if let Some(version) = table.remove("version") {
         check_version(&version)?;
     }
@@ -35,7 +35,7 @@ fn origin() -> String {
     format!("file '{NAME}'")
 }
 
-fn parse_toml(file: &Source) -> Result<toml::Table> {
+fn parse_toml(file: &InputFile) -> Result<toml::Table> {
     file.text.parse().map_err(|error: toml::de::Error| {
         let offset = error.span().map_or(0, |span| span.start);
         let lines_above = file.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
@@ -71,20 +71,20 @@ fn read_entry(
         return Ok(());
     };
     match (key.kind, value) {
-        (Kind::Personal, _) => {
+        (SettingKind::Personal, _) => {
             warnings.push(format!("ignoring '{name}' in {}: only git config can set szz.{}", origin(), key.name));
         }
-        (Kind::List, toml::Value::Array(items)) => {
+        (SettingKind::List, toml::Value::Array(items)) => {
             for item in &items {
                 settings.push(single_value(key, item)?);
             }
         }
-        (Kind::List | Kind::Single, value) => settings.push(single_value(key, &value)?),
+        (SettingKind::List | SettingKind::Single, value) => settings.push(single_value(key, &value)?),
     }
     Ok(())
 }
 
-fn single_value(key: &Key, value: &toml::Value) -> Result<ConfigValue> {
+fn single_value(key: &SettingKey, value: &toml::Value) -> Result<ConfigValue> {
     let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let setting = values::value_of(key, &text, &origin());
     if value.is_array() || value.is_table() {

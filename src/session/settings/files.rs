@@ -28,7 +28,7 @@ impl Settings {
             CLASSIFIER_WEIGHTS_KEY,
         ];
         for key in keys_that_name_files {
-            for name in self.config.all(key).filter_map(|value| value.text.as_deref()) {
+            for name in self.config.values_of(key).filter_map(|value| value.text.as_deref()) {
                 add(key, name.trim_start_matches(ignore_revs::OPTIONAL_PREFIX));
             }
         }

@@ -5,11 +5,11 @@ use std::ffi::OsStr;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use super::choices::Ignores;
+use super::choices::IgnoreRevsChoices;
 use super::method::MethodSettings;
 use crate::base::error::{Error, Result};
 use crate::data::Id;
-use crate::input::Source;
+use crate::input::InputFile;
 use crate::repo::Repo;
 
 /// Forges read a file of this name without being told to, and so do we.
@@ -31,7 +31,7 @@ pub enum UnknownHashes {
 /// Returns the commits to step past. A bad line of a file gives a warning, and a bad revision in a flag is an error.
 pub fn load(
     repo: &Repo,
-    choices: &Ignores,
+    choices: &IgnoreRevsChoices,
     settings: &MethodSettings,
     unknown_hashes: UnknownHashes,
     warnings: &mut Vec<String>,
@@ -59,12 +59,12 @@ pub fn load(
 
 /// Reads a file of `--ignore-revs-file`. Git takes the name from the top of the work tree, but someone in a subfolder may
 /// mean it from there, so that is tried second.
-fn read_given_file(repo: &Repo, name: &OsStr) -> Result<Source> {
+fn read_given_file(repo: &Repo, name: &OsStr) -> Result<InputFile> {
     let from_top = repo.path_from_top(&name.to_string_lossy());
-    Source::read(if from_top.exists() { &from_top } else { Path::new(name) })
+    InputFile::read(if from_top.exists() { &from_top } else { Path::new(name) })
 }
 
-fn commits_in(repo: &Repo, file: &Source, unknown_hashes: UnknownHashes, warnings: &mut Vec<String>) -> Vec<Id> {
+fn commits_in(repo: &Repo, file: &InputFile, unknown_hashes: UnknownHashes, warnings: &mut Vec<String>) -> Vec<Id> {
     let mut ids = Vec::new();
     for (number, line) in (1..).zip(file.text.lines()) {
         let Some(word) = first_word(line) else { continue };
@@ -91,9 +91,9 @@ fn looks_like_a_hash(word: &str) -> bool {
 }
 
 /// Reads the files that git config names, and the conventional one unless an empty value has cleared the list.
-fn read_automatic_files(repo: &Repo, warnings: &mut Vec<String>) -> Result<Vec<Source>> {
+fn read_automatic_files(repo: &Repo, warnings: &mut Vec<String>) -> Result<Vec<InputFile>> {
     let configured = repo.config.list(GIT_KEY);
-    let was_cleared = configured.len() < repo.config.all(GIT_KEY).count();
+    let was_cleared = configured.len() < repo.config.values_of(GIT_KEY).count();
     let mut entries = configured.iter().map(|value| value.string()).collect::<Result<Vec<_>>>()?;
     let conventional_entry = format!("{OPTIONAL_PREFIX}{CONVENTIONAL_FILE}");
     if !was_cleared && !entries.contains(&CONVENTIONAL_FILE) {
@@ -103,7 +103,7 @@ fn read_automatic_files(repo: &Repo, warnings: &mut Vec<String>) -> Result<Vec<S
     for entry in entries {
         let name = entry.strip_prefix(OPTIONAL_PREFIX).unwrap_or(entry);
         if let Some(bytes) = read_configured_file(repo, name)? {
-            files.push(Source::decode(name.to_owned(), &bytes)?);
+            files.push(InputFile::decode(name.to_owned(), &bytes)?);
         } else if !entry.starts_with(OPTIONAL_PREFIX) {
             warnings.push(format!("could not open '{name}', which {GIT_KEY} names"));
         }

@@ -3,12 +3,11 @@
 //! The man page and `--list-settings` are written from this table. To add a setting, give it a row here, and read it in
 //! the file that reads the rest of its group.
 
-use Kind::{List, Personal, Single};
+use SettingKind::{List, Personal, Single};
 
 /// How the values of one setting combine when several places set it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[deprecated(note = "rename: SettingKind")]
-pub enum Kind {
+pub enum SettingKind {
     /// The strongest value wins.
     Single,
     /// Values add up, and an empty one clears those before it.
@@ -18,32 +17,36 @@ pub enum Kind {
 }
 
 /// The definition of one setting.
-#[deprecated(note = "rename: SettingKey")]
-pub struct Key {
+pub struct SettingKey {
     /// This is the setting's name without `szz.` before it.
     pub name: &'static str,
-    pub kind: Kind,
+    pub kind: SettingKind,
     pub defaults: &'static [&'static str],
     pub help: &'static str,
 }
 
-const fn key(name: &'static str, kind: Kind, defaults: &'static [&'static str], help: &'static str) -> Key {
-    Key { name, kind, defaults, help }
+const fn key(
+    name: &'static str,
+    kind: SettingKind,
+    defaults: &'static [&'static str],
+    help: &'static str,
+) -> SettingKey {
+    SettingKey { name, kind, defaults, help }
 }
 
 /// Returns every setting, in the order of the man page.
-pub fn all() -> impl Iterator<Item = &'static Key> {
+pub fn all() -> impl Iterator<Item = &'static SettingKey> {
     [METHOD_KEYS, OUTPUT_KEYS, SCOPE_KEYS, SELECTION_KEYS, MODEL_KEYS].into_iter().flatten()
 }
 
 /// Returns the setting of this name, in any case and without `szz.`, or `None` when there is no such setting.
-pub(super) fn named(name: &str) -> Option<&'static Key> {
+pub(super) fn named(name: &str) -> Option<&'static SettingKey> {
     all().find(|key| key.name.eq_ignore_ascii_case(name))
 }
 
 /// These choose and tune the method. `method.rs` and `weights.rs` read them.
 #[rustfmt::skip]
-const METHOD_KEYS: &[Key] = &[
+const METHOD_KEYS: &[SettingKey] = &[
     key("algorithm", Single, &["auto"], "The default for --algorithm."),
     key("escalate", Personal, &["false"], "The default for --escalate."),
     key("declared", Single, &["true"], "Whether reverts and commits that the fix's message names count."),
@@ -56,7 +59,7 @@ const METHOD_KEYS: &[Key] = &[
 
 /// These say what is written, and how a run goes about it. `output.rs` reads them.
 #[rustfmt::skip]
-const OUTPUT_KEYS: &[Key] = &[
+const OUTPUT_KEYS: &[SettingKey] = &[
     key("format", Single, &["text"], "The default for --format."),
     key("top", Single, &[], "The default for --top."),
     key("oneline", Single, &["false"], "The default for --oneline."),
@@ -71,7 +74,7 @@ const OUTPUT_KEYS: &[Key] = &[
 
 /// These say which files, tags and branches count. `scope.rs` reads them.
 #[rustfmt::skip]
-const SCOPE_KEYS: &[Key] = &[
+const SCOPE_KEYS: &[SettingKey] = &[
     key("tags", List, &[], "The default for --tags."),
     key("branches", List, &[], "The default for --branches."),
     key("paths.source", List, &[], "Globs of files that are source even though a list below matches them."),
@@ -95,7 +98,7 @@ const SCOPE_KEYS: &[Key] = &[
 
 /// These tell fixes from other commits, and bugs from other issues. `selection.rs` reads them.
 #[rustfmt::skip]
-const SELECTION_KEYS: &[Key] = &[
+const SELECTION_KEYS: &[SettingKey] = &[
     key("strict", Single, &["false"], "The default for --strict."),
     key("select.issue", List, &[
         r"(?i)\b(fix(es|ed)?|resolve[sd]?):? +(issue +|bug +)?([\w.-]+/[\w.-]+)?(#|gh-)\d+",
@@ -133,7 +136,7 @@ const SELECTION_KEYS: &[Key] = &[
 
 /// These say how a language model is reached and how much it may do. `models.rs` reads them.
 #[rustfmt::skip]
-const MODEL_KEYS: &[Key] = &[
+const MODEL_KEYS: &[SettingKey] = &[
     key("llm.url", Personal, &[], "The base URL of a language model's endpoint. There is no default, and without it nothing is ever sent."),
     key("llm.model", Personal, &[], "The model's name."),
     key("llm.api", Personal, &["openai"], "The endpoint's API: openai (chat completions, or Responses where the server asks for that), responses or anthropic."),

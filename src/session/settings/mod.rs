@@ -20,6 +20,6 @@ mod selection;
 mod values;
 mod weights;
 
-pub use choices::{Choices, Ignores};
+pub use choices::{Choices, IgnoreRevsChoices};
 pub use loaded::Settings;
-pub use weights::{is_plain, weights_key};
+pub use weights::{stays_below_its_start, weights_key};

@@ -25,7 +25,7 @@ impl Settings {
     }
 }
 
-fn read_model_settings(repo: &Repo, config: &Config) -> Result<llm::Settings> {
+fn read_model_settings(repo: &Repo, config: &Config) -> Result<llm::EndpointSettings> {
     let url = read_url(config)?;
     let Some(model) = config.string("szz.llm.model")? else {
         return Err(
@@ -37,7 +37,7 @@ fn read_model_settings(repo: &Repo, config: &Config) -> Result<llm::Settings> {
     let number_at_least = |key: &str, least: usize| -> Result<usize> {
         Ok(values::number_at_least(config, key, least)?.unwrap_or_default())
     };
-    Ok(llm::Settings {
+    Ok(llm::EndpointSettings {
         url,
         model: model.to_owned(),
         api,

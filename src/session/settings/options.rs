@@ -50,8 +50,7 @@ impl Settings {
     }
 
     /// Returns the same options as they would be under `auto` without `--vulnerability`.
-    #[deprecated(note = "rename: options_for_regression")]
-    pub fn as_usual(&self, repo: &Repo, options: &Options) -> Result<Options> {
+    pub fn options_for_regression(&self, repo: &Repo, options: &Options) -> Result<Options> {
         let weights = weights::load(repo, &self.config, None, Goal::Regression)?;
         Ok(Options { method: Method::Fitted(Goal::Regression), weights, weighs_lines: false, ..options.clone() })
     }

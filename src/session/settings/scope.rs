@@ -36,7 +36,7 @@ pub fn file_roles(config: &Config) -> Result<FileRoles> {
     for (role, name) in ROLE_SETTINGS {
         roles.push((role, path_globs(config, name)?));
     }
-    Ok(FileRoles(roles))
+    Ok(FileRoles { globs: roles })
 }
 
 /// Returns the globs of `szz.paths.<name>`.

@@ -8,32 +8,32 @@ use super::loaded::Settings;
 use super::weights::{self, CLASSIFIER_WEIGHTS_KEY};
 use super::{scope, values};
 use crate::base::error::Result;
-use crate::engine::select::{Classifier, IssueKinds, Issues, Selector, Tracker};
+use crate::engine::select::{Classifier, FixSelector, IssueKinds, IssueLookup, Issues};
 use crate::repo::Repo;
-use crate::text::message::Project;
+use crate::text::message::TrackerProject;
 
 /// The classifier selects a commit from this probability, at which precision and recall about meet in cross-validation.
 const DEFAULT_THRESHOLD: f64 = 0.45;
 
 impl Settings {
     /// Returns the rules that tell fixes from other commits. `strict` overrides `szz.strict` unless it is `None`.
-    pub fn selector(&self, repo: &Repo, strict: Option<bool>) -> Result<Selector> {
+    pub fn selector(&self, repo: &Repo, strict: Option<bool>) -> Result<FixSelector> {
         let config = &self.config;
         let threshold = config.parse("szz.select.threshold", parse_probability)?;
         // Whoever replaced the keywords chose what else may select a commit.
-        let clears_keywords = config.all("szz.select.keyword").any(|value| value.text.as_deref() == Some(""));
+        let clears_keywords = config.values_of("szz.select.keyword").any(|value| value.text.as_deref() == Some(""));
         let classifier = match weights::file_named_by(repo, config, CLASSIFIER_WEIGHTS_KEY)? {
             Some(file) => Arc::new(Classifier::parse(&file.name, &file.text)?),
             None => Classifier::built_in(),
         };
-        Ok(Selector {
-            other: values::patterns(config, "szz.select.other")?,
+        Ok(FixSelector {
+            non_fix_type: values::patterns(config, "szz.select.other")?,
             ci: scope::path_globs(config, "ci")?,
             classifier,
             threshold: threshold.unwrap_or(DEFAULT_THRESHOLD),
             classifies: threshold.is_some() || !clears_keywords,
             product_only: true,
-            all: false,
+            selects_all: false,
             issue: values::patterns(config, "szz.select.issue")?,
             prefix: values::patterns(config, "szz.select.prefix")?,
             keyword: values::patterns(config, "szz.select.keyword")?,
@@ -44,7 +44,7 @@ impl Settings {
 
     /// Returns the text of the user's own weights for the classifier, or nothing when there are none. A file that cannot be
     /// read also gives nothing here, and fails the run that needs it.
-    pub fn describe_classifier(&self, repo: &Repo) -> String {
+    pub fn selection_weights_text(&self, repo: &Repo) -> String {
         match weights::file_named_by(repo, &self.config, CLASSIFIER_WEIGHTS_KEY) {
             Ok(Some(file)) => file.text,
             Ok(None) | Err(_) => String::new(),
@@ -58,17 +58,21 @@ impl Settings {
 
     /// Returns the tracker that looks up a fix's links in these issues. It follows only links to the project itself, which
     /// is known by the repository's remotes, by `repo_name` and by `szz.issues.url`.
-    pub fn tracker<'a>(&self, repo: &Repo, repo_name: Option<&str>, issues: &'a Issues) -> Result<Tracker<'a>> {
+    pub fn tracker<'a>(&self, repo: &Repo, repo_name: Option<&str>, issues: &'a Issues) -> Result<IssueLookup<'a>> {
         let kinds = IssueKinds {
             bug: values::patterns(&self.config, "szz.issues.bug")?,
             other: values::patterns(&self.config, "szz.issues.other")?,
         };
-        let mut own_projects: Vec<Project> = repo.projects().to_vec();
-        own_projects.extend(repo_name.and_then(Project::at));
+        let mut own_projects: Vec<TrackerProject> = repo.projects().to_vec();
+        own_projects.extend(repo_name.and_then(TrackerProject::from_address));
         for value in self.config.list("szz.issues.url") {
-            own_projects.push(value.parse(|url| Project::at(url).ok_or("expected the URL of a project or a tracker"))?);
+            own_projects.push(
+                value.parse(|url| {
+                    TrackerProject::from_address(url).ok_or("expected the URL of a project or a tracker")
+                })?,
+            );
         }
-        Ok(Tracker::new(issues, kinds, own_projects))
+        Ok(IssueLookup::new(issues, kinds, own_projects))
     }
 }
 

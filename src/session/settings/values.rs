@@ -3,12 +3,12 @@
 use clap::ValueEnum;
 use regex::{Regex, RegexSet};
 
-use super::keys::Key;
+use super::keys::SettingKey;
 use crate::base::error::{Context, Result};
 use crate::repo::{Config, ConfigValue};
 
 /// Returns a value of one of our settings, in the form that git config gives.
-pub fn value_of(key: &Key, text: &str, origin: &str) -> ConfigValue {
+pub fn value_of(key: &SettingKey, text: &str, origin: &str) -> ConfigValue {
     ConfigValue { key: format!("szz.{}", key.name), text: Some(text.to_owned()), origin: origin.to_owned() }
 }
 

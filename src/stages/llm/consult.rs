@@ -107,12 +107,12 @@ fn unranked_candidate(repo: &Repo, options: &Options, analysis: &Analysis, commi
     let original = Copies::original_of(repo, commit)?;
     let mut candidate = Candidate::new(repo.commit(original)?, FoundBy::Agent);
     candidate.picked_as = (original != commit).then_some(commit);
-    candidate.boundary = repo.is_shallow_boundary(commit);
+    candidate.is_at_boundary = repo.is_shallow_boundary(commit);
     // History that the ranking lacked, the model lacked too.
     if let Some(best) = analysis.candidates.first() {
         candidate.doubts = best.doubts.iter().copied().filter(|doubt| doubt.is_about_missing_history()).collect();
     }
-    if candidate.boundary {
+    if candidate.is_at_boundary {
         candidate.doubts.push(Doubt::OwnerHidden);
     }
     if options.ignore_revs.contains(&commit) {

@@ -30,6 +30,6 @@ mod wire;
 mod workflows;
 
 pub use consult::consult;
-pub use endpoint::{Endpoint, Settings};
+pub use endpoint::{Endpoint, EndpointSettings};
 pub use wire::Api;
 pub use workflows::{agentic_workflow, briefing, mas_workflow};

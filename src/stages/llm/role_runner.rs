@@ -7,14 +7,14 @@ use serde_json::Value;
 use super::endpoint::Endpoint;
 use super::model_text::{REPEATED_CHARACTERS, first_json_object, on_one_line};
 use super::role::{MOST_CALLS_IN_A_TURN, ModelRole, SUBMIT_ANSWER};
-use super::tools::arguments::Arguments;
+use super::tools::arguments::ToolArguments;
 use super::tools::{Toolbox, as_data, clipped};
 use super::wire::{
     ModelReply, ModelRequest, ModelTurn, ReplyEnding, TokenUsage, ToolCall, ToolDeclaration, ToolResult, Turn,
     Workarounds, with_text_and_reasoning,
 };
 use crate::base::error::{Error, Result};
-use crate::data::Consultation;
+use crate::data::{Consultation, TranscriptEntry};
 
 /// A role is given up after so many unusable replies.
 const MOST_REJECTIONS: usize = 3;
@@ -79,7 +79,7 @@ impl<'a> RoleRunner<'a> {
     }
 
     pub fn add_to_transcript(&mut self, speaker: &str, text: &str) {
-        self.record.transcript.push((speaker.to_owned(), text.to_owned()));
+        self.record.transcript.push(TranscriptEntry { speaker: speaker.to_owned(), text: text.to_owned() });
     }
 
     /// Puts a question to a role until it gives an answer that `check` accepts, and returns what `check` made of it.
@@ -216,7 +216,7 @@ impl<'a> RoleRunner<'a> {
     fn run_tool(&mut self, role: &ModelRole<'_>, call: &ToolCall) -> Result<String> {
         let given = call.arguments.as_ref().ok_or_else(|| Error::new("the arguments are not a JSON object"))?;
         let tool = role.tool_named(&call.name).ok_or_else(|| Error::new("there is no such tool"))?;
-        let arguments = Arguments::checked(given, &tool.parameters())?;
+        let arguments = ToolArguments::checked(given, &tool.parameters())?;
         let reads_whole_diff = (tool.reads_whole_diff)(&arguments);
         let limit = self.endpoint.settings.max_diff_reads;
         if reads_whole_diff && self.whole_diffs_read >= limit {

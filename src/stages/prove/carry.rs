@@ -4,22 +4,22 @@ use std::path::Path as DiskPath;
 
 use gix::bstr::ByteSlice;
 
-use super::test_plan::Test;
+use super::test_plan::TestPlan;
 use crate::base::error::{Error, Result};
 use crate::data::{FileRoles, Id, Path};
-use crate::repo::{Overlay, Repo, Scratch};
+use crate::repo::{FileOverlay, Repo, ScratchRepository};
 use crate::text::message::pattern;
 
 /// Returns the test files that the fix adds or changes, unless the user declined them, and all that `--carry` names.
 pub fn files_to_carry(
     repo: &Repo,
-    work_tree: &Scratch,
+    work_tree: &ScratchRepository,
     roles: &FileRoles,
-    plan: &Test,
+    plan: &TestPlan,
     buggy_commit: Id,
     fix: Option<Id>,
-) -> Result<Overlay> {
-    let mut carried = Overlay::default();
+) -> Result<FileOverlay> {
+    let mut carried = FileOverlay::default();
     if let Some(fix) = fix
         && plan.carries_tests
     {
@@ -45,11 +45,11 @@ fn is_test_file(roles: &FileRoles, path: &Path) -> bool {
 /// commit, or HEAD.
 fn files_named_by(
     repo: &Repo,
-    work_tree: &Scratch,
+    work_tree: &ScratchRepository,
     typed_path: &DiskPath,
     buggy_commit: Id,
     fix: Option<Id>,
-) -> Result<Overlay> {
+) -> Result<FileOverlay> {
     let path_in_repo = repo.path_from_here(typed_path);
     let path_in_repo = path_in_repo.as_ref();
     if path_in_repo.is_some_and(|path| path.bytes().is_empty()) {
@@ -71,21 +71,29 @@ fn files_named_by(
     Ok(files)
 }
 
-fn committed_files(work_tree: &Scratch, commit: Option<Id>, path_in_repo: Option<&Path>) -> Result<Overlay> {
+fn committed_files(
+    work_tree: &ScratchRepository,
+    commit: Option<Id>,
+    path_in_repo: Option<&Path>,
+) -> Result<FileOverlay> {
     match (commit, path_in_repo) {
         (Some(commit), Some(path)) => work_tree.files_in_commit(commit, path),
-        _ => Ok(Overlay::default()),
+        _ => Ok(FileOverlay::default()),
     }
 }
 
-fn files_on_disk(work_tree: &Scratch, typed_path: &DiskPath, path_in_repo: Option<&Path>) -> Result<Overlay> {
+fn files_on_disk(
+    work_tree: &ScratchRepository,
+    typed_path: &DiskPath,
+    path_in_repo: Option<&Path>,
+) -> Result<FileOverlay> {
     if let Some(users_top) = work_tree.users_work_tree()
         && let Some(path) = path_in_repo
     {
         return work_tree.files_on_disk(users_top, &path.bytes().to_path_lossy());
     }
     // What lies outside the user's work tree lands at the top of ours.
-    let Ok(real_path) = typed_path.canonicalize() else { return Ok(Overlay::default()) };
+    let Ok(real_path) = typed_path.canonicalize() else { return Ok(FileOverlay::default()) };
     let folder = real_path.parent().unwrap_or(&real_path);
     work_tree.files_on_disk(folder, real_path.file_name().unwrap_or_default().as_ref())
 }

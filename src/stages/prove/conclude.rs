@@ -101,7 +101,7 @@ fn candidates_without_a_pass(
     suspects_by_odds: &[Id],
 ) -> Vec<Id> {
     let oldest_failure = proof.first_failure;
-    let is_birth = find_candidate(ranked, oldest_failure).is_some_and(|oldest| oldest.source.is_on_changed_line());
+    let is_birth = find_candidate(ranked, oldest_failure).is_some_and(|oldest| oldest.found_by.is_on_changed_line());
     if !is_birth && !proof.carried.is_empty() && suspects_by_odds.len() > 1 {
         let hint = "the carried files may need code that older commits lack; a self-contained test reaches further";
         analysis.hints.push(hint.into());
@@ -124,7 +124,7 @@ fn unranked_candidate(repo: &Repo, id: Id) -> Result<Candidate> {
     let original = Copies::original_of(repo, id)?;
     Ok(Candidate {
         picked_as: (original != id).then_some(id),
-        boundary: repo.is_shallow_boundary(id),
+        is_at_boundary: repo.is_shallow_boundary(id),
         ..Candidate::new(repo.commit(original)?, FoundBy::Test)
     })
 }
@@ -141,7 +141,7 @@ fn with_test_evidence(repo: &Repo, proof: &Proof, mut candidate: Candidate) -> R
         }
         ProofOutcome::OneOf => candidate.doubts.push(Doubt::Unsettled),
         ProofOutcome::FailsThroughout => {
-            let is_birth = id == proof.first_failure && candidate.source.is_on_changed_line();
+            let is_birth = id == proof.first_failure && candidate.found_by.is_on_changed_line();
             if is_birth && !candidate.basis.is_given() {
                 candidate.basis = Basis::Inferred(Support::Unrivalled);
             }

@@ -6,10 +6,10 @@ use super::journal::Journal;
 use super::next_commit::next_commit;
 use super::odds::OddsEstimator;
 use super::positions::CommitPositions;
-use super::progress::Event;
+use super::progress::ProofProgress;
 use super::runner::{TestCheckout, TestRunner};
 use super::supervisor::ProcessSupervisor;
-use super::test_plan::Test;
+use super::test_plan::TestPlan;
 use super::{end_checks, journal_key, logs};
 use crate::base::error::{Error, Result};
 use crate::data::{Analysis, FileRoles, Id, Proof, RunPurpose, TestResult};
@@ -22,8 +22,8 @@ pub fn prove(
     repo: &Repo,
     roles: &FileRoles,
     analysis: Analysis,
-    plan: &Test,
-    on_progress: &mut dyn FnMut(Event<'_>),
+    plan: &TestPlan,
+    on_progress: &mut dyn FnMut(ProofProgress<'_>),
 ) -> Result<Analysis> {
     let Some(buggy_commit) = analysis.subject.buggy_commit() else {
         let reason = analysis.status.reason().unwrap_or("the fix has no parent");
@@ -33,7 +33,7 @@ pub fn prove(
     let folder_name = journal_key::folder_name(repo, analysis.subject.fix_id(), buggy_commit, &plan.command)?;
     let supervisor = ProcessSupervisor::start()?;
     let journal = Journal::open(&folder_name)?;
-    on_progress(Event::Started { logs: journal.folder() });
+    on_progress(ProofProgress::Started { logs: journal.folder() });
 
     let outcome = TestCheckout::create(repo, roles, plan, &analysis.subject, buggy_commit, &journal.work_tree_folder())
         .and_then(|checkout| TestRunner::new(repo, plan, checkout, &supervisor, journal, on_progress))
@@ -95,9 +95,9 @@ fn bisect(
     }
 }
 
-fn odds_so_far(bisection: &Bisection, positions: &CommitPositions) -> Event<'static> {
+fn odds_so_far(bisection: &Bisection, positions: &CommitPositions) -> ProofProgress<'static> {
     let likeliest = bisection.likeliest_suspect();
-    Event::Odds {
+    ProofProgress::Odds {
         suspects: bisection.suspects().len(),
         likeliest: positions.id(likeliest),
         odds: bisection.odds(likeliest) / bisection.total_odds(bisection.suspects()),

@@ -5,11 +5,11 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::test_plan::Test;
+use super::test_plan::TestPlan;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::data::{self, Id};
-use crate::repo::{Overlay, Repo};
+use crate::repo::{FileOverlay, Repo};
 use crate::text::syntax::Language;
 
 /// A folder's name has this many digits of its hash, which is ample for one user's searches.
@@ -22,7 +22,7 @@ pub fn folder_name(repo: &Repo, fix: Option<Id>, buggy_commit: Id, command: &str
 }
 
 /// Returns a hash of all else that a run depends on: the carried files, the command's scripts and the time limit.
-pub fn setup_hash(repo: &Repo, plan: &Test, carried_files: &Overlay) -> Result<Id> {
+pub fn setup_hash(repo: &Repo, plan: &TestPlan, carried_files: &FileOverlay) -> Result<Id> {
     let mut text = carried_files.index_info();
     text.extend(contents_of_scripts(&plan.command));
     text.extend(timeout_text(plan.timeout).into_bytes());

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::logs;
-use super::test_plan::Test;
+use super::test_plan::TestPlan;
 use crate::base::error::Result;
 use crate::data::{Id, RunEnding, RunPurpose, TestResult, TestRun};
 
@@ -18,7 +18,7 @@ const FIRST_FATAL_STATUS: i32 = 128;
 
 /// Returns whether a run passed, showed the bug, or says nothing about its commit.
 pub fn judge(
-    plan: &Test,
+    plan: &TestPlan,
     earlier_runs: &[TestRun],
     purpose: RunPurpose,
     ending: RunEnding,

@@ -44,5 +44,5 @@ mod test_plan;
 
 pub use close_call::suggest_bisection;
 pub use driver::prove;
-pub use progress::Event;
-pub use test_plan::Test;
+pub use progress::ProofProgress;
+pub use test_plan::TestPlan;

@@ -5,8 +5,7 @@ use std::path::Path;
 use crate::data::{Id, RunPurpose, TestRun};
 
 /// One step of a search, reported so that the caller can show progress.
-#[deprecated(note = "rename: ProofProgress")]
-pub enum Event<'a> {
+pub enum ProofProgress<'a> {
     /// The search has begun, and keeps its logs in this folder.
     Started { logs: &'a Path },
     /// A run is about to begin. Runs are numbered from 1, and `commit` is `None` for an uncommitted fix.

@@ -6,7 +6,7 @@
 use crate::base::error::Result;
 use crate::data::{FileRole, FileRoles, Id, Path, Subject};
 use crate::repo::Repo;
-use crate::text::message::Words;
+use crate::text::message::WordStems;
 
 const SAME_FILE_FACTOR: f64 = 20.0;
 const SAME_FOLDER_FACTOR: f64 = 2.5;
@@ -30,7 +30,7 @@ pub struct RelevanceScorer<'a> {
     roles: &'a FileRoles,
     /// These are the files of the fix or the symptom, with tests but without documentation.
     bug_paths: Vec<Path>,
-    bug_words: Words,
+    bug_words: WordStems,
 }
 
 impl<'a> RelevanceScorer<'a> {
@@ -41,7 +41,7 @@ impl<'a> RelevanceScorer<'a> {
             bug_paths.extend(symptom.spans.iter().map(|span| span.file.path.clone()));
         }
         bug_paths.retain(|path| roles.of(path) != FileRole::Documentation);
-        Ok(Self { repo, roles, bug_paths, bug_words: Words::of(&subject.title()) })
+        Ok(Self { repo, roles, bug_paths, bug_words: WordStems::of(&subject.title()) })
     }
 
     /// Returns how many times likelier than an ordinary commit this one is to be the culprit.
@@ -51,7 +51,7 @@ impl<'a> RelevanceScorer<'a> {
         // A commit that changes no file can still move a submodule.
         let nearest_file = file_factors.reduce(f64::max).unwrap_or(OTHER_SOURCE_FACTOR);
 
-        let subject_words = Words::of(&self.repo.commit(id)?.subject());
+        let subject_words = WordStems::of(&self.repo.commit(id)?.subject());
         let shared_words = subject_words.iter().filter(|&word| self.bug_words.contains(word)).count();
         let wording = SHARED_WORD_FACTOR.powi(shared_words.min(MOST_SHARED_WORDS) as i32);
 

@@ -5,19 +5,19 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 
 use super::journal::{Journal, JournalEntry};
-use super::progress::Event;
+use super::progress::ProofProgress;
 use super::supervisor::{self, ProcessSupervisor};
-use super::test_plan::Test;
+use super::test_plan::TestPlan;
 use super::{carry, journal_key, judge, logs};
 use crate::base::error::{Context, Result};
 use crate::data::{FileRoles, Id, RunEnding, RunPurpose, Subject, TestResult, TestRun};
-use crate::repo::{Absence, Overlay, Repo, Scratch};
+use crate::repo::{FileOverlay, MissingContent, Repo, ScratchRepository};
 use crate::text::failure::read_headline;
 
 /// A scratch work tree that is ready for testing, with the files that are laid over each commit in it.
 pub struct TestCheckout {
-    work_tree: Scratch,
-    pub carried_files: Overlay,
+    work_tree: ScratchRepository,
+    pub carried_files: FileOverlay,
     /// This commit stands for an uncommitted fix. Only the scratch repository holds it.
     pub draft_fix: Option<Id>,
 }
@@ -27,12 +27,12 @@ impl TestCheckout {
     pub fn create(
         repo: &Repo,
         roles: &FileRoles,
-        plan: &Test,
+        plan: &TestPlan,
         subject: &Subject,
         buggy_commit: Id,
         top: &std::path::Path,
     ) -> Result<Self> {
-        let work_tree = Scratch::borrowing_from(repo, top)?;
+        let work_tree = ScratchRepository::borrowing_from(repo, top)?;
         let draft_fix = match subject.fix().and_then(|fix| fix.uncommitted_source.as_ref()) {
             Some(source) => Some(work_tree.commit_draft(repo, buggy_commit, source, subject.uncommitted_changes())?),
             None => None,
@@ -54,11 +54,11 @@ enum CheckoutState {
 
 /// Runs the test command at any commit that it is given, and remembers every run. It does not choose the commits.
 pub struct TestRunner<'a> {
-    pub plan: &'a Test,
+    pub plan: &'a TestPlan,
     pub checkout: TestCheckout,
     supervisor: &'a ProcessSupervisor,
     pub journal: Journal,
-    on_progress: &'a mut dyn FnMut(Event<'_>),
+    on_progress: &'a mut dyn FnMut(ProofProgress<'_>),
     /// A run in the journal is used again only if it was made with the same hash. See `journal_key::setup_hash`.
     setup_hash: Id,
     /// These are the runs so far, in the order in which they were made.
@@ -71,11 +71,11 @@ pub struct TestRunner<'a> {
 impl<'a> TestRunner<'a> {
     pub fn new(
         repo: &Repo,
-        plan: &'a Test,
+        plan: &'a TestPlan,
         checkout: TestCheckout,
         supervisor: &'a ProcessSupervisor,
         journal: Journal,
-        on_progress: &'a mut dyn FnMut(Event<'_>),
+        on_progress: &'a mut dyn FnMut(ProofProgress<'_>),
     ) -> Result<Self> {
         let setup_hash = journal_key::setup_hash(repo, plan, &checkout.carried_files)?;
         Ok(Self {
@@ -91,7 +91,7 @@ impl<'a> TestRunner<'a> {
         })
     }
 
-    pub fn report(&mut self, progress: Event<'_>) {
+    pub fn report(&mut self, progress: ProofProgress<'_>) {
         (self.on_progress)(progress);
     }
 
@@ -103,7 +103,7 @@ impl<'a> TestRunner<'a> {
         let mut is_checked_out = false;
         let mut passes = 0;
         loop {
-            self.report(Event::Testing { number: self.runs.len() + 1, commit: shown_commit, purpose });
+            self.report(ProofProgress::Testing { number: self.runs.len() + 1, commit: shown_commit, purpose });
             let earlier_entry = self.journal.take_earlier_run(self.setup_hash, commit);
             let resumed = earlier_entry.is_some();
             let entry = match earlier_entry {
@@ -122,7 +122,7 @@ impl<'a> TestRunner<'a> {
                 TestResult::Fail | TestResult::Untestable => read_headline(&logs::read_output(&log)?),
             };
             let run = TestRun { commit: shown_commit, purpose, ending, result, complaint, seconds, log, resumed };
-            self.report(Event::Tested(&run));
+            self.report(ProofProgress::Tested(&run));
             self.runs.push(run.clone());
             passes += 1;
             if result != TestResult::Pass || passes >= self.plan.repeat {
@@ -157,13 +157,13 @@ impl<'a> TestRunner<'a> {
         let mut state = CheckoutState::Ready;
         for missing in missing_parts {
             match missing {
-                Absence::File(path) => {
+                MissingContent::File(path) => {
                     self.warn_once("a failure may be due to files that this clone lacks", &format!("{path}, for one"));
                 }
-                Absence::Submodule { path, cause } => {
+                MissingContent::Submodule { path, cause } => {
                     self.warn_once(&format!("the submodule {} was left empty", path.display()), &cause.message);
                 }
-                Absence::SubmoduleCommit { path, cause } => {
+                MissingContent::SubmoduleCommit { path, cause } => {
                     state = CheckoutState::SubmoduleCommitMissing;
                     let problem = format!("the submodule {} lacks a commit that is needed", path.display());
                     self.warn_once(&problem, &cause.message);

@@ -6,8 +6,7 @@ use std::time::Duration;
 use crate::data::Id;
 
 /// A shell command that tells a commit with the bug from one without it, and the options for running that command.
-#[deprecated(note = "rename: TestPlan")]
-pub struct Test {
+pub struct TestPlan {
     pub command: String,
     /// Tells whether the test files that the fix changes are laid over each commit.
     pub carries_tests: bool,

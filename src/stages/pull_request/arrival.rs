@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::data::{Analysis, Arrival, Candidate, Commit, Id, Options, PullRequest, Signature};
 use crate::engine::gather::History;
 use crate::repo::Repo;
-use crate::text::message::{Landing, LandingKind, landings, reviewers};
+use crate::text::message::{OwnPullRequest, RequestRelation, own_pull_requests, reviewers};
 
 /// A message can declare, and a revert undo, any number of commits. Only this many answers are looked into.
 const MOST_ANSWERS: usize = 5;
@@ -40,7 +40,7 @@ pub fn add(history: &History, options: &Options, analysis: &mut Analysis, advise
 
 /// A pull request that a commit's own message names.
 struct NamedRequest {
-    landing: Landing,
+    landing: OwnPullRequest,
     /// The request's head, or its patch sets on Gerrit. There are none unless the clone has fetched its refs.
     heads: Vec<Id>,
 }
@@ -67,7 +67,7 @@ fn find_arrival(
     } else if let Some(NamedRequest { landing, heads }) = named {
         arrival.request = Some(landing.request);
         arrival.inner = Squash { history, options, analysis, culprit }.inner_commit(landing, &heads)?;
-        let is_squash = landing.kind == LandingKind::Whole && repo.parents(culprit.commit.id)?.len() == 1;
+        let is_squash = landing.kind == RequestRelation::Whole && repo.parents(culprit.commit.id)?.len() == 1;
         if is_squash && heads.is_empty() {
             unfetched = Some(landing.request);
         }
@@ -91,18 +91,18 @@ fn merges_bringing(repo: &Repo, culprit: &Candidate, buggy_commit: Id) -> Result
 /// Returns the first of the merges whose message names a pull request, with that request.
 fn first_merged_request(merges: &[Arc<Commit>]) -> Option<(PullRequest, &Arc<Commit>)> {
     merges.iter().find_map(|merge| {
-        let landing = *landings(&merge.message).first()?;
+        let landing = *own_pull_requests(&merge.message).first()?;
         is_surely_a_request(landing).then_some((landing.request, merge))
     })
 }
 
 /// Tells whether the number is that of a pull request. One that a commit closes may be that of an issue.
-fn is_surely_a_request(landing: Landing) -> bool {
-    landing.kind != LandingKind::Closes
+fn is_surely_a_request(landing: OwnPullRequest) -> bool {
+    landing.kind != RequestRelation::Closes
 }
 
 fn named_request(repo: &Repo, commit: &Commit) -> Result<Option<NamedRequest>> {
-    for landing in landings(&commit.message).into_iter().take(MOST_NUMBERS_TRIED) {
+    for landing in own_pull_requests(&commit.message).into_iter().take(MOST_NUMBERS_TRIED) {
         let heads = repo.heads_of(landing.request)?;
         let is_its_request = match heads.last() {
             None => is_surely_a_request(landing),

@@ -10,8 +10,8 @@ use crate::data::{
 };
 use crate::engine::gather::{History, TraceDepth, trace_lines};
 use crate::repo::{PatchLines, Repo};
-use crate::text::lines::{Mapped, Whitespace, is_blank, map_back};
-use crate::text::message::{Landing, LandingKind, landings};
+use crate::text::lines::{MappedLine, Whitespace, is_blank, map_back};
+use crate::text::message::{OwnPullRequest, RequestRelation, own_pull_requests};
 use crate::text::syntax::{Language, lex};
 
 /// A request of more commits than this is not searched.
@@ -30,7 +30,7 @@ pub struct Squash<'a> {
 impl Squash<'_> {
     /// Returns the request's commit that made the faulty change, or `None` when it cannot be told or is the culprit
     /// over again. `heads` holds the request's head, or its patch sets on Gerrit.
-    pub fn inner_commit(&self, landing: Landing, heads: &[Id]) -> Result<Option<Arc<Commit>>> {
+    pub fn inner_commit(&self, landing: OwnPullRequest, heads: &[Id]) -> Result<Option<Arc<Commit>>> {
         let repo = &self.history.repo;
         let squash = &self.culprit.commit;
         let [base] = repo.parents(squash.id)?[..] else { return Ok(None) };
@@ -40,9 +40,9 @@ impl Squash<'_> {
         let Some(inner_id) = inner_id.filter(|&id| id != squash.id) else { return Ok(None) };
         let inner = repo.commit(inner_id)?;
         // A commit that was only rebased has nothing inside it.
-        let was_numbered_already = !is_gerrit && landings(&inner.message).contains(&landing);
+        let was_numbered_already = !is_gerrit && own_pull_requests(&inner.message).contains(&landing);
         let was_only_rebased =
-            (landing.kind != LandingKind::Whole || was_numbered_already) && inner.subject() == squash.subject();
+            (landing.kind != RequestRelation::Whole || was_numbered_already) && inner.subject() == squash.subject();
         Ok((!was_only_rebased).then_some(inner))
     }
 
@@ -60,7 +60,7 @@ impl Squash<'_> {
             return Ok(None);
         }
         for &patch_set in patch_sets {
-            let lines = steps.iter().map(|step| same_line_in(&self.history.repo, &step.spot, patch_set));
+            let lines = steps.iter().map(|step| same_line_in(&self.history.repo, &step.place, patch_set));
             if lines.collect::<Result<Vec<_>>>()?.iter().all(Option::is_some) {
                 return Ok(Some(patch_set));
             }
@@ -101,7 +101,7 @@ impl Squash<'_> {
     /// Returns the commit that removed most of the lines which the squash took away nearest to the fix.
     fn remover_of_lines(&self, commits: &[Id]) -> Result<Option<Id>> {
         let repo = &self.history.repo;
-        let Some(spot) = self.culprit.spots.first() else { return Ok(None) };
+        let Some(spot) = self.culprit.evidence_lines.first() else { return Ok(None) };
         let removal = removal_nearest_to(repo, spot)?;
         if removal.is_empty() {
             return Ok(None);
@@ -127,7 +127,7 @@ impl Squash<'_> {
         let mut lines_in_head = Vec::new();
         let mut faulty_tokens = Vec::new();
         for step in self.blamed_steps() {
-            if let Some(line) = same_line_in(repo, &step.spot, head)? {
+            if let Some(line) = same_line_in(repo, &step.place, head)? {
                 lines_in_head.push(line);
                 faulty_tokens.push(&step.introduced);
             }
@@ -146,7 +146,7 @@ impl Squash<'_> {
 
     /// Returns the commit that touches the files which the evidence points at, or `None` unless just one does.
     fn only_editor_of_files(&self, commits: &[Id]) -> Result<Option<Id>> {
-        let mut paths: Vec<&Path> = self.culprit.spots.iter().map(|spot| &spot.version.path).collect();
+        let mut paths: Vec<&Path> = self.culprit.evidence_lines.iter().map(|spot| &spot.version.path).collect();
         paths.extend(self.culprit.lines.iter().map(|(path, _)| path));
         let mut editors = Vec::new();
         for &id in commits {
@@ -168,7 +168,7 @@ fn same_line_in(repo: &Repo, spot: &FileLine, commit: Id) -> Result<Option<FileL
     let Some(file) = repo.file_at(commit, &spot.version.path)? else { return Ok(None) };
     let hunks = repo.hunks(file.blob, spot.version.blob, Whitespace::Ignored)?;
     Ok(match hunks.as_deref().map(|hunks| map_back(hunks, spot.line)) {
-        Some(Mapped::Kept(line)) => Some(FileLine { version: FileVersion::of(commit, &file), line }),
+        Some(MappedLine::Kept(line)) => Some(FileLine { version: FileVersion::of(commit, &file), line }),
         _ => None,
     })
 }
@@ -179,7 +179,7 @@ fn writer_of_tokens(repo: &Repo, trail: &Trail, tokens: &[u64], commits: &[Id]) 
     let mut writer = None;
     for step in trail.since_rewrite().iter().filter(|step| step.skipped.is_none()) {
         let Some(position) = commits.iter().position(|&id| id == step.commit()) else { break };
-        let FileLine { version, line } = &step.spot;
+        let FileLine { version, line } = &step.place;
         let text = repo.text(version.blob)?;
         let on_line = lex(Language::of(&version.path), &text, *line..line + 1);
         let has_tokens = !tokens.is_empty() && tokens.iter().all(|&hash| on_line.iter().any(|own| own.hash == hash));

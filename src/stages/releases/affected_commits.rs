@@ -2,7 +2,7 @@
 //! decides what the code leaves open.
 
 use super::bug_fixes::BugFixes;
-use super::catalog::Scene;
+use super::catalog::TrackingContext;
 use super::change_tracker::ChangeTracker;
 use super::ref_status::RefStatus;
 use super::spans::{JudgedTag, covering_spans};
@@ -13,7 +13,7 @@ use crate::repo::Repo;
 /// Returns the ranges that hold exactly the affected tags. `statuses` are those of all the catalog's refs.
 /// Without a `culprit` the bug may have been there from the beginning, so every tag without the fix counts.
 pub fn affected_commits(
-    context: Scene<'_>,
+    context: TrackingContext<'_>,
     fixes: &BugFixes<'_>,
     culprit: Option<&ChangeTracker<'_>>,
     statuses: &[RefStatus],
@@ -48,11 +48,11 @@ pub fn affected_commits(
 /// beginning of history.
 fn commits_bringing_bug(fixes: &BugFixes<'_>, culprit: Option<&ChangeTracker<'_>>) -> Vec<Option<Id>> {
     let mut starts = match culprit {
-        Some(culprit) => culprit.lineage.copies().map(Some).collect(),
+        Some(culprit) => culprit.family.copies().map(Some).collect(),
         None => vec![None],
     };
-    for revert in fixes.changes().flat_map(|fix| fix.lineage.reverts()) {
-        let has_bug = culprit.is_none_or(|culprit| culprit.lineage.live_copy(revert).is_some());
+    for revert in fixes.changes().flat_map(|fix| fix.family.reverts()) {
+        let has_bug = culprit.is_none_or(|culprit| culprit.family.live_copy(revert).is_some());
         if has_bug && !starts.contains(&Some(revert)) {
             starts.push(Some(revert));
         }
@@ -68,7 +68,7 @@ fn commits_ending_bug(
 ) -> Result<Vec<Id>> {
     let mut ends = fixes.completing_commits()?;
     let fixes_in_refs = statuses.iter().filter_map(|status| status.fixed_by());
-    let reverts_of_culprit = culprit.into_iter().flat_map(|culprit| culprit.lineage.reverts());
+    let reverts_of_culprit = culprit.into_iter().flat_map(|culprit| culprit.family.reverts());
     for end in fixes_in_refs.chain(reverts_of_culprit) {
         if !ends.contains(&end) {
             ends.push(end);

@@ -1,16 +1,16 @@
 //! Tells whether a commit has all that it takes to be rid of one bug, for which an advisory may list several fixes.
 
-use super::catalog::Scene;
+use super::catalog::TrackingContext;
 use super::change_tracker::ChangeTracker;
-use super::fix_tracker::Mend;
+use super::fix_tracker::FixTracker;
 use super::presence::Presence;
 use crate::base::error::Result;
 use crate::data::{Id, Subject, UnsureReason};
 
 /// The fixes of one bug, grouped into the sets of which any one is enough.
 pub struct BugFixes<'a> {
-    context: Scene<'a>,
-    fixes: Vec<Mend<'a>>,
+    context: TrackingContext<'a>,
+    fixes: Vec<FixTracker<'a>>,
     /// Each set holds positions in `fixes`. A commit is rid of the bug when it has every fix of one set.
     sufficient_sets: Vec<Vec<usize>>,
     /// The position of the fix whose culprits are asked about.
@@ -19,17 +19,17 @@ pub struct BugFixes<'a> {
 
 impl<'a> BugFixes<'a> {
     /// `advisory_fixes` are all the fixes of an advisory. They count only if the subject is one of them.
-    pub fn new(context: Scene<'a>, subject: &Subject, advisory_fixes: &[Id]) -> Result<Self> {
+    pub fn new(context: TrackingContext<'a>, subject: &Subject, advisory_fixes: &[Id]) -> Result<Self> {
         let position_in_advisory = advisory_fixes.iter().position(|&id| Some(id) == subject.fix_id());
         let mut fixes = Vec::new();
         if position_in_advisory.is_some() {
             for &id in advisory_fixes {
-                fixes.push(Mend::new(context, &context.repo.fix(id)?)?);
+                fixes.push(FixTracker::new(context, &context.repo.fix(id)?)?);
             }
         } else if let Some(fix) = subject.fix() {
-            fixes.push(Mend::new(context, fix)?);
+            fixes.push(FixTracker::new(context, fix)?);
         } else {
-            fixes.push(Mend::of_future_fix(context, subject.buggy_commit())?);
+            fixes.push(FixTracker::of_future_fix(context, subject.buggy_commit())?);
         }
         let sufficient_sets = sufficient_sets(context, &fixes)?;
         Ok(Self { context, fixes, sufficient_sets, analysed_position: position_in_advisory.unwrap_or(0) })
@@ -42,7 +42,7 @@ impl<'a> BugFixes<'a> {
 
     /// Returns the trackers of all the fixes and of their parts.
     pub fn changes(&self) -> impl Iterator<Item = &ChangeTracker<'a>> {
-        self.fixes.iter().flat_map(Mend::changes)
+        self.fixes.iter().flat_map(FixTracker::changes)
     }
 
     /// Tells whether the tip has a whole set of fixes. If so, the answer names the commit that completed the set.
@@ -72,7 +72,7 @@ impl<'a> BugFixes<'a> {
     pub fn doubt_about(&self, tip: Id) -> Result<Option<UnsureReason>> {
         for set in &self.sufficient_sets {
             let fixes = set.iter().map(|&position| &self.fixes[position].whole);
-            let lacked = fixes.filter(|fix| fix.lineage.live_copy(tip).is_none());
+            let lacked = fixes.filter(|fix| fix.family.live_copy(tip).is_none());
             let doubts = lacked.map(|fix| fix.doubt_about(tip)).collect::<Result<Vec<_>>>()?;
             if !doubts.is_empty() && doubts.iter().all(Option::is_some) {
                 return Ok(doubts[0]);
@@ -87,7 +87,7 @@ impl<'a> BugFixes<'a> {
         let mut completing = Vec::new();
         for set in &self.sufficient_sets {
             if let [only] = set[..] {
-                completing.extend(self.fixes[only].whole.lineage.copies());
+                completing.extend(self.fixes[only].whole.family.copies());
                 continue;
             }
             let ids: Vec<Id> = set.iter().filter_map(|&position| self.fixes[position].id).collect();
@@ -100,7 +100,7 @@ impl<'a> BugFixes<'a> {
 }
 
 /// Returns, without repeats, each fix's position together with those of the fixes that go with it.
-fn sufficient_sets(context: Scene<'_>, fixes: &[Mend<'_>]) -> Result<Vec<Vec<usize>>> {
+fn sufficient_sets(context: TrackingContext<'_>, fixes: &[FixTracker<'_>]) -> Result<Vec<Vec<usize>>> {
     let mut sets = Vec::new();
     for (position, fix) in fixes.iter().enumerate() {
         let mut set = Vec::new();
@@ -118,7 +118,7 @@ fn sufficient_sets(context: Scene<'_>, fixes: &[Mend<'_>]) -> Result<Vec<Vec<usi
 
 /// Tells whether two fixes are both needed: one follows the other, or a merge keeps both. Fixes that never meet are
 /// each enough for their own branch.
-fn go_together(context: Scene<'_>, first: &Mend<'_>, second: &Mend<'_>) -> Result<bool> {
+fn go_together(context: TrackingContext<'_>, first: &FixTracker<'_>, second: &FixTracker<'_>) -> Result<bool> {
     let repo = context.repo;
     let graph = &context.catalog.graph;
     let Some(first_id) = first.id else { return Ok(true) };

@@ -5,8 +5,7 @@ use crate::data::{FileRoles, Id, RefFilter};
 use crate::repo::{Copies, Reference, Repo, SearchedHistory, Subgraph};
 
 /// The refs in which changes are looked for, with all their commits. It is costly to make, so a batch makes it once.
-#[deprecated(note = "rename: RefCatalog")]
-pub struct Catalog {
+pub struct RefCatalog {
     /// The tags in version order, and then the branches.
     pub references: Vec<Reference>,
     /// The commit of each reference, in the same order.
@@ -18,7 +17,7 @@ pub struct Catalog {
     pub copies: Copies,
 }
 
-impl Catalog {
+impl RefCatalog {
     /// Returns the catalog of the tags and branches that the filter lets through.
     pub fn new(repo: &Repo, filter: &RefFilter) -> Result<Self> {
         let tags = repo.tags(filter)?;
@@ -53,11 +52,11 @@ fn warn_of_idle_patterns(filter: &RefFilter, tags: &[Reference], branches: &[Ref
     if tags.is_empty() {
         warnings.push("no tag counts as a release: the repository has none, or --tags matches none".into());
     } else {
-        for glob in filter.idle_tag_globs(&names_of(tags)) {
+        for glob in filter.unmatched_tag_globs(&names_of(tags)) {
             warnings.push(format!("--tags '{glob}' matches no tag"));
         }
     }
-    for glob in filter.idle_branch_globs(&names_of(branches)) {
+    for glob in filter.unmatched_branch_globs(&names_of(branches)) {
         warnings.push(format!("--branches '{glob}' matches no branch"));
     }
     warnings
@@ -69,10 +68,9 @@ fn names_of(references: &[Reference]) -> Vec<String> {
 
 /// All that it takes to follow a change through the refs of a catalog.
 #[derive(Clone, Copy)]
-#[deprecated(note = "rename: TrackingContext")]
-pub struct Scene<'a> {
+pub struct TrackingContext<'a> {
     pub repo: &'a Repo,
-    pub catalog: &'a Catalog,
+    pub catalog: &'a RefCatalog,
     /// These tell source files, by which a change is recognised, from tests and documentation.
     pub roles: &'a FileRoles,
 }

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::catalog::Scene;
+use super::catalog::TrackingContext;
 use super::presence::Presence;
 use super::removal::RemovalKind;
 use crate::base::error::Result;
@@ -17,9 +17,8 @@ use crate::repo::{ChangeEffect, ChangeFingerprint, CodeComparison, CopyFamily};
 
 /// Tells whether a commit contains one change, from its known copies and reverts, checked against the code.
 pub struct ChangeTracker<'a> {
-    context: Scene<'a>,
-    #[deprecated(note = "rename: family")]
-    pub lineage: CopyFamily<'a>,
+    context: TrackingContext<'a>,
+    pub family: CopyFamily<'a>,
     pub fingerprint: ChangeFingerprint<'a>,
     /// Where each walk back ended. The walk from the next tag soon meets the start of one, and can stop there.
     walk_ends: RefCell<FxHashMap<WalkKey, Id>>,
@@ -44,7 +43,7 @@ enum WalkCondition {
 }
 
 impl<'a> ChangeTracker<'a> {
-    pub fn of_fix(context: Scene<'a>, fix: &Fix) -> Result<Self> {
+    pub fn of_fix(context: TrackingContext<'a>, fix: &Fix) -> Result<Self> {
         let changes = context.repo.patch_of(fix)?.changes;
         let fingerprint = ChangeFingerprint::new(context.repo, context.roles, fix.parents.first().copied(), &changes)?;
         Self::new(context, fix.id.as_slice(), fingerprint)
@@ -52,12 +51,12 @@ impl<'a> ChangeTracker<'a> {
 
     /// Returns a tracker for the fix that a bug is still waiting for, which no commit has. All that is known of that
     /// fix is that it will come after `buggy_commit`.
-    pub fn of_future_fix(context: Scene<'a>, buggy_commit: Option<Id>) -> Result<Self> {
+    pub fn of_future_fix(context: TrackingContext<'a>, buggy_commit: Option<Id>) -> Result<Self> {
         Self::new(context, &[], ChangeFingerprint::empty(context.repo, buggy_commit))
     }
 
     /// Returns a tracker for the part of a culprit that can be the faulty code: what is left of it when the fix comes.
-    pub fn of_culprit(context: Scene<'a>, culprit: &Candidate, fix: &ChangeTracker<'_>) -> Result<Self> {
+    pub fn of_culprit(context: TrackingContext<'a>, culprit: &Candidate, fix: &ChangeTracker<'_>) -> Result<Self> {
         let own_ids: Vec<Id> = std::iter::once(culprit.commit.id).chain(culprit.picked_as).collect();
         let fingerprint =
             ChangeFingerprint::of_culprit(context.repo, context.roles, culprit.local_id(), &fix.fingerprint)?;
@@ -68,18 +67,18 @@ impl<'a> ChangeTracker<'a> {
         Ok(tracker)
     }
 
-    fn new(context: Scene<'a>, own_ids: &[Id], fingerprint: ChangeFingerprint<'a>) -> Result<Self> {
+    fn new(context: TrackingContext<'a>, own_ids: &[Id], fingerprint: ChangeFingerprint<'a>) -> Result<Self> {
         let catalog = context.catalog;
         fingerprint.prefetch(&catalog.tips)?;
         let family = catalog.copies.family(catalog.history(context.repo), own_ids, &fingerprint)?;
-        Ok(Self { context, lineage: family, fingerprint, walk_ends: RefCell::default() })
+        Ok(Self { context, family, fingerprint, walk_ends: RefCell::default() })
     }
 
     /// Tells whether the tip has this change, which must be a fix. A commit that the code shows to have brought or
     /// dropped it joins the family.
     pub fn fix_in(&mut self, tip: Id) -> Result<Presence> {
         let code = self.fingerprint.compare(tip)?;
-        match self.lineage.live_copy(tip) {
+        match self.family.live_copy(tip) {
             Some(copy) if looks_unfixed(code) => self.explain_unfixed_code(tip, code, copy),
             Some(copy) => Ok(Presence::Has(copy)),
             None if code.is_applied() => Ok(self.find_unknown_copy(tip)?.map_or(Presence::Lacks, Presence::Has)),
@@ -94,7 +93,7 @@ impl<'a> ChangeTracker<'a> {
             return Ok(Presence::Unsure { why: UnsureReason::IncompleteCopy(copy), by_history: true });
         }
         let remover = self.walk_back(tip, WalkCondition::HasOldCodeOfWeight(code.old), |commit| {
-            Ok(self.lineage.live_copy(commit).is_some() && self.fingerprint.compare(commit)?.old >= code.old)
+            Ok(self.family.live_copy(commit).is_some() && self.fingerprint.compare(commit)?.old >= code.old)
         })?;
         let left = self.fingerprint.compare(remover)?;
         let is_merge = repo.parents(remover)?.len() > 1;
@@ -112,20 +111,20 @@ impl<'a> ChangeTracker<'a> {
         if !is_undone {
             return Ok(Presence::Unsure { why: UnsureReason::Undone(remover), by_history: true });
         }
-        self.lineage.add(remover, ChangeEffect::Reverts, CopyMatch::Content);
+        self.family.add(remover, ChangeEffect::Reverts, CopyMatch::Content);
         Ok(Presence::Lacks)
     }
 
     /// Tells whether the tip has the faulty code of this change, which must be the culprit of `fix`. A commit that the
     /// code shows to have brought or dropped it joins the family.
     pub fn bug_in(&mut self, tip: Id, fix: &ChangeTracker<'_>) -> Result<Presence> {
-        if let Some(copy) = self.lineage.live_copy(tip) {
+        if let Some(copy) = self.family.live_copy(tip) {
             if self.fingerprint.compare(tip)?.is_wholly_old() && !self.has_faulty_code(tip, fix)? {
                 return self.explain_missing_bug(tip, copy);
             }
             return Ok(Presence::Has(copy));
         }
-        if self.lineage.earlier_commits.contains(tip) {
+        if self.family.earlier_commits.contains(tip) {
             return Ok(Presence::Lacks);
         }
         if self.fingerprint.compare(tip)?.is_applied()
@@ -139,15 +138,15 @@ impl<'a> ChangeTracker<'a> {
     /// Judges a tip that reaches a copy of the culprit, but whose code reads as it did before the culprit.
     fn explain_missing_bug(&mut self, tip: Id, copy: Id) -> Result<Presence> {
         let remover = self.walk_back(tip, WalkCondition::HasOnlyOldCode, |commit| {
-            Ok(self.lineage.live_copy(commit).is_some() && self.fingerprint.compare(commit)?.is_wholly_old())
+            Ok(self.family.live_copy(commit).is_some() && self.fingerprint.compare(commit)?.is_wholly_old())
         })?;
-        if self.lineage.has_copy(remover) {
+        if self.family.has_copy(remover) {
             return Ok(Presence::Unsure { why: UnsureReason::CulpritWithoutCode(copy), by_history: true });
         }
         if RemovalKind::of(self.context.repo, remover, copy)? != RemovalKind::Revert {
             return Ok(Presence::Has(copy));
         }
-        self.lineage.add(remover, ChangeEffect::Reverts, CopyMatch::Content);
+        self.family.add(remover, ChangeEffect::Reverts, CopyMatch::Content);
         Ok(Presence::Lacks)
     }
 
@@ -157,11 +156,11 @@ impl<'a> ChangeTracker<'a> {
             Ok(self.is_unexplained(commit) && self.has_faulty_code(commit, fix)?)
         })?;
         for parent in self.context.repo.parents(first_faulty)? {
-            if self.lineage.earlier_commits.contains(parent) && self.has_faulty_code(parent, fix)? {
+            if self.family.earlier_commits.contains(parent) && self.has_faulty_code(parent, fix)? {
                 return Ok(Presence::Unsure { why: UnsureReason::CodeWithoutCulprit, by_history: false });
             }
         }
-        self.lineage.add(first_faulty, ChangeEffect::Applies, CopyMatch::Content);
+        self.family.add(first_faulty, ChangeEffect::Applies, CopyMatch::Content);
         Ok(Presence::Has(first_faulty))
     }
 
@@ -176,7 +175,7 @@ impl<'a> ChangeTracker<'a> {
             None => 0,
         };
         // The culprit's own ids come first, and the last of them is the one in the fix's history.
-        let own_ids = self.lineage.members().iter().take_while(|member| member.matched_by.is_none());
+        let own_ids = self.family.members().iter().take_while(|member| member.matched_by.is_none());
         let Some(culprit) = own_ids.last() else { return Ok(false) };
         Ok(fix.fingerprint.compare(culprit.id)?.old > faulty_before_culprit)
     }
@@ -188,7 +187,7 @@ impl<'a> ChangeTracker<'a> {
             return Ok(Some(UnsureReason::AsIfFixed));
         }
         // Code that looked otherwise before the branch forked is an older form of the fault, and history vouches for it.
-        let fork = self.context.catalog.graph.fork_point(self.context.repo, tip, &self.lineage.earlier_commits)?;
+        let fork = self.context.catalog.graph.fork_point(self.context.repo, tip, &self.family.earlier_commits)?;
         let at_fork = match fork {
             Some(fork) => self.fingerprint.compare(fork)?,
             None => CodeComparison { old: at_tip.total(), ..CodeComparison::default() },
@@ -209,17 +208,17 @@ impl<'a> ChangeTracker<'a> {
     /// Finds the commit that gave the tip the change's lines, and adds it to the family. Returns `None` when the lines
     /// were there before the change was made.
     fn find_unknown_copy(&mut self, tip: Id) -> Result<Option<Id>> {
-        if self.lineage.earlier_commits.contains(tip) {
+        if self.family.earlier_commits.contains(tip) {
             return Ok(None);
         }
         let copy = self.walk_back(tip, WalkCondition::HasNewCode, |commit| {
             Ok(self.is_unexplained(commit) && self.fingerprint.compare(commit)?.is_applied())
         })?;
         // A revert that left the lines in place undid something else.
-        if !self.brings_new_lines(copy)? || self.lineage.reverts().any(|revert| revert == copy) {
+        if !self.brings_new_lines(copy)? || self.family.reverts().any(|revert| revert == copy) {
             return Ok(None);
         }
-        self.lineage.add(copy, ChangeEffect::Applies, CopyMatch::Content);
+        self.family.add(copy, ChangeEffect::Applies, CopyMatch::Content);
         Ok(Some(copy))
     }
 
@@ -237,12 +236,12 @@ impl<'a> ChangeTracker<'a> {
 
     /// Tells whether the commit is neither older than the change nor known to have a copy of it.
     fn is_unexplained(&self, commit: Id) -> bool {
-        !self.lineage.earlier_commits.contains(commit) && self.lineage.live_copy(commit).is_none()
+        !self.family.earlier_commits.contains(commit) && self.family.live_copy(commit).is_none()
     }
 
     /// Walks back from a tip of which something holds, and returns a commit of whose parents it does not.
     fn walk_back(&self, tip: Id, condition: WalkCondition, holds: impl Fn(Id) -> Result<bool>) -> Result<Id> {
-        let key = |start: Id| WalkKey { start, condition, family_size: self.lineage.members().len() };
+        let key = |start: Id| WalkKey { start, condition, family_size: self.family.members().len() };
         let mut commit = tip;
         let end = loop {
             if let Some(&known_end) = self.walk_ends.borrow().get(&key(commit)) {

@@ -3,14 +3,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::catalog::Catalog;
+use super::catalog::RefCatalog;
 use crate::base::error::Result;
 use crate::data::{FileRoles, Id, RefFilter};
 use crate::repo::{ChangeFingerprint, CopyFamily, Repo, SearchedHistory};
 
 /// The release in which a bug first reached users.
-#[deprecated(note = "rename: FirstRelease")]
-pub enum Shipped {
+pub enum FirstRelease {
     /// This tag is the oldest with the culprit and without the fix.
     In(String),
     /// No release has the culprit without the fix.
@@ -18,16 +17,15 @@ pub enum Shipped {
 }
 
 /// Tells, for each fix of a range, in which release its bug first appeared.
-#[deprecated(note = "rename: FirstReleaseFinder")]
-pub struct Shipping {
+pub struct FirstReleaseFinder {
     /// Its references are the tags, oldest first.
-    catalog: Catalog,
+    catalog: RefCatalog,
     /// The commits after which the range of fixes starts.
     range_starts: Vec<Id>,
     roles: FileRoles,
 }
 
-impl Shipping {
+impl FirstReleaseFinder {
     pub fn new(repo: &Repo, filter: &RefFilter, roles: FileRoles, range_starts: &[Id]) -> Result<Self> {
         let mut tags = repo.tags(filter)?;
         let tagged_commits: Vec<Id> = tags.iter().map(|tag| tag.commit).collect();
@@ -35,12 +33,11 @@ impl Shipping {
         let newest_first = repo.dag().range(&tagged_commits, &[])?;
         let positions: FxHashMap<Id, usize> = newest_first.into_iter().rev().zip(0..).collect();
         tags.sort_by_key(|tag| positions[&tag.commit]);
-        Ok(Self { catalog: Catalog::of(repo, tags, range_starts)?, range_starts: range_starts.to_vec(), roles })
+        Ok(Self { catalog: RefCatalog::of(repo, tags, range_starts)?, range_starts: range_starts.to_vec(), roles })
     }
 
     /// Tells whether a copy of the fix, made on another branch, came before the range.
-    #[deprecated(note = "rename: was_fixed_before_range")]
-    pub fn starts_have(&self, repo: &Repo, fix: Id) -> Result<bool> {
+    pub fn was_fixed_before_range(&self, repo: &Repo, fix: Id) -> Result<bool> {
         if self.range_starts.is_empty() {
             return Ok(false);
         }
@@ -57,7 +54,7 @@ impl Shipping {
     }
 
     /// Returns the bug's first release, or `None` when there are no releases or too little history to tell.
-    pub fn first(&self, repo: &Repo, culprit: Id, fix: Option<Id>) -> Result<Option<Shipped>> {
+    pub fn first(&self, repo: &Repo, culprit: Id, fix: Option<Id>) -> Result<Option<FirstRelease>> {
         if self.catalog.references.is_empty() || repo.is_shallow_boundary(culprit) {
             return Ok(None);
         }
@@ -67,7 +64,7 @@ impl Shipping {
         let lacks_fix = |tag: Id| fix.as_ref().is_none_or(|fix| fix.any_copy_in(tag).is_none());
         let mut tags = self.catalog.references.iter();
         let first = tags.find(|tag| culprit.any_copy_in(tag.commit).is_some() && lacks_fix(tag.commit));
-        Ok(Some(first.map_or(Shipped::Never, |tag| Shipped::In(tag.name.clone()))))
+        Ok(Some(first.map_or(FirstRelease::Never, |tag| FirstRelease::In(tag.name.clone()))))
     }
 
     /// Returns a commit's family, as far as it can matter to these tips. A copy tells nothing new of a tip that comes

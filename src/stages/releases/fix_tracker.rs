@@ -1,6 +1,6 @@
 //! Tells whether a commit has one fix, which may be a merge whose commits a branch took one by one.
 
-use super::catalog::Scene;
+use super::catalog::TrackingContext;
 use super::change_tracker::ChangeTracker;
 use super::presence::Presence;
 use crate::base::error::Result;
@@ -10,17 +10,16 @@ use crate::data::{Fix, Id, UnsureReason};
 const MOST_PARTS: usize = 50;
 
 /// Tracks one fix as a whole and, if it is a merge, each of the commits that it brings.
-#[deprecated(note = "rename: FixTracker")]
-pub struct Mend<'a> {
-    context: Scene<'a>,
+pub struct FixTracker<'a> {
+    context: TrackingContext<'a>,
     /// The fix's commit, or `None` when it is uncommitted or does not exist yet.
     pub id: Option<Id>,
     pub whole: ChangeTracker<'a>,
     parts: Vec<ChangeTracker<'a>>,
 }
 
-impl<'a> Mend<'a> {
-    pub fn new(context: Scene<'a>, fix: &Fix) -> Result<Self> {
+impl<'a> FixTracker<'a> {
+    pub fn new(context: TrackingContext<'a>, fix: &Fix) -> Result<Self> {
         let mut parts = Vec::new();
         for id in merged_commits(context, fix)? {
             if context.repo.parents(id)?.len() == 1 {
@@ -31,14 +30,14 @@ impl<'a> Mend<'a> {
     }
 
     /// Returns a tracker for a bug that has no fix yet. Every commit lacks that fix.
-    pub fn of_future_fix(context: Scene<'a>, buggy_commit: Option<Id>) -> Result<Self> {
+    pub fn of_future_fix(context: TrackingContext<'a>, buggy_commit: Option<Id>) -> Result<Self> {
         Ok(Self { context, id: None, whole: ChangeTracker::of_future_fix(context, buggy_commit)?, parts: Vec::new() })
     }
 
     /// Tells whether the tip has the fix. More than half of a merge's commits count as the whole, unless the tip's
     /// code plainly lacks one of the others.
     pub fn presence(&mut self, tip: Id) -> Result<Presence> {
-        if self.whole.lineage.live_copy(tip).is_some() || self.whole.lineage.last_revert_in(tip).is_some() {
+        if self.whole.family.live_copy(tip).is_some() || self.whole.family.last_revert_in(tip).is_some() {
             return self.whole.fix_in(tip);
         }
         let mut copies = Vec::new();
@@ -47,7 +46,7 @@ impl<'a> Mend<'a> {
             match part.fix_in(tip)? {
                 Presence::Has(copy) => copies.push(copy),
                 Presence::Lacks => plainly_lacks_a_part |= part.fingerprint.compare(tip)?.is_mostly_old(),
-                Presence::Unsure { .. } => copies.extend(part.lineage.live_copy(tip)),
+                Presence::Unsure { .. } => copies.extend(part.family.live_copy(tip)),
             }
         }
         if !plainly_lacks_a_part && 2 * copies.len() > self.parts.len() {
@@ -64,7 +63,7 @@ impl<'a> Mend<'a> {
 
     /// Returns every commit known to do what the fix, or one of its parts, does.
     pub fn copies(&self) -> Vec<Id> {
-        self.changes().flat_map(|change| change.lineage.copies()).collect()
+        self.changes().flat_map(|change| change.family.copies()).collect()
     }
 
     /// Returns the tracker of the whole fix, and then those of its parts.
@@ -74,7 +73,7 @@ impl<'a> Mend<'a> {
 }
 
 /// Returns the commits that a merge brings, or none when the fix is no merge or brings too many.
-fn merged_commits(context: Scene<'_>, fix: &Fix) -> Result<Vec<Id>> {
+fn merged_commits(context: TrackingContext<'_>, fix: &Fix) -> Result<Vec<Id>> {
     if fix.parents.len() < 2 {
         return Ok(Vec::new());
     }

@@ -29,9 +29,9 @@ mod removal;
 mod spans;
 mod survey;
 
-pub use catalog::{Catalog, Scene};
+pub use catalog::{RefCatalog, TrackingContext};
 pub use change_tracker::ChangeTracker;
-pub use first_release::{Shipped, Shipping};
-pub use fix_tracker::Mend;
+pub use first_release::{FirstRelease, FirstReleaseFinder};
+pub use fix_tracker::FixTracker;
 pub use presence::Presence;
 pub use survey::add;

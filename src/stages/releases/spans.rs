@@ -4,7 +4,7 @@
 //! ranges are built to give one answer in every order: an affected tag reaches no `fixed` of some range that it enters,
 //! and any other tag reaches a `fixed` that descends from each `introduced` that it reaches.
 
-use super::catalog::Scene;
+use super::catalog::TrackingContext;
 use crate::base::error::Result;
 use crate::data::{CommitSpan, Id};
 use crate::repo::CommitSet;
@@ -19,7 +19,7 @@ pub struct JudgedTag {
 /// Returns the ranges. `starts` are the commits that bring the bug, with `None` for the beginning of history, and `ends`
 /// are those that take it away. Where these do not explain a tag, its own commit becomes a start or an end.
 pub fn covering_spans(
-    context: Scene<'_>,
+    context: TrackingContext<'_>,
     starts: &[Option<Id>],
     ends: &[Id],
     tags: &[JudgedTag],
@@ -57,7 +57,7 @@ struct BuggyInterval<'a> {
 
 impl<'a> BuggyInterval<'a> {
     /// Returns the interval from `start` that holds no unaffected tag. `ends` and `tags` must come oldest first.
-    fn new(context: Scene<'a>, start: Option<Id>, ends: &[Id], tags: &[JudgedTag]) -> Result<Self> {
+    fn new(context: TrackingContext<'a>, start: Option<Id>, ends: &[Id], tags: &[JudgedTag]) -> Result<Self> {
         let graph = &context.catalog.graph;
         let bound = |id: Id| IntervalBound { id, descendants: graph.descendants(id) };
         let mut interval = Self { start: start.map(bound), ends: Vec::new() };
@@ -96,7 +96,7 @@ impl<'a> BuggyInterval<'a> {
 
 /// Returns where to end an interval so that it leaves out an unaffected tag. A fix from another branch ends it where
 /// the two branches meet. Failing that, the tag itself does.
-fn end_before_tag(context: Scene<'_>, start: Option<Id>, ends: &[Id], tag: Id) -> Result<Id> {
+fn end_before_tag(context: TrackingContext<'_>, start: Option<Id>, ends: &[Id], tag: Id) -> Result<Id> {
     let Some(start) = start else { return Ok(tag) };
     let mut chosen = tag;
     for &end in ends {

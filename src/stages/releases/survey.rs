@@ -2,7 +2,7 @@
 
 use super::affected_commits::affected_commits;
 use super::bug_fixes::BugFixes;
-use super::catalog::{Catalog, Scene};
+use super::catalog::{RefCatalog, TrackingContext};
 use super::change_tracker::ChangeTracker;
 use super::presence::Presence;
 use super::ref_status::RefStatus;
@@ -12,7 +12,12 @@ use crate::repo::{ChangeEffect, Reference, Repo};
 
 /// Adds the affected releases to the verdict and to the first `top` candidates. An analysis with no candidate learns
 /// only where the fix has arrived. `advisory_fixes` are all the fixes of this one's advisory, if it has one.
-pub fn add(context: Scene<'_>, advisory_fixes: &[Id], mut analysis: Analysis, top: usize) -> Result<Analysis> {
+pub fn add(
+    context: TrackingContext<'_>,
+    advisory_fixes: &[Id],
+    mut analysis: Analysis,
+    top: usize,
+) -> Result<Analysis> {
     let mut survey = RefSurvey::new(context, BugFixes::new(context, &analysis.subject, advisory_fixes)?)?;
     for (rank, candidate) in analysis.candidates.iter_mut().enumerate() {
         if rank < top || analysis.verdict.contains(&candidate.commit.id) {
@@ -34,14 +39,14 @@ pub fn add(context: Scene<'_>, advisory_fixes: &[Id], mut analysis: Analysis, to
 
 /// Knows which refs have a bug's fixes, which is the same for all its candidates, and judges the refs for each of those.
 struct RefSurvey<'a> {
-    context: Scene<'a>,
+    context: TrackingContext<'a>,
     fixes: BugFixes<'a>,
     /// Whether each ref of the catalog has the fixes, in the catalog's order.
     fix_presences: Vec<Presence>,
 }
 
 impl<'a> RefSurvey<'a> {
-    fn new(context: Scene<'a>, mut fixes: BugFixes<'a>) -> Result<Self> {
+    fn new(context: TrackingContext<'a>, mut fixes: BugFixes<'a>) -> Result<Self> {
         let fix_presences = context.catalog.tips.iter().map(|&tip| fixes.presence(tip)).collect::<Result<_>>()?;
         Ok(Self { context, fixes, fix_presences })
     }
@@ -76,8 +81,8 @@ impl<'a> RefSurvey<'a> {
     /// is not listed as a revert of it, nor the culprit as a revert of the fix.
     fn copies_and_reverts(&self, culprit: Option<&ChangeTracker<'_>>) -> Vec<CopyOrRevert> {
         let catalog = self.context.catalog;
-        let is_a_fix = |id: Id| self.fixes.changes().any(|fix| fix.lineage.has_copy(id));
-        let is_the_culprit = |id: Id| culprit.is_some_and(|culprit| culprit.lineage.has_copy(id));
+        let is_a_fix = |id: Id| self.fixes.changes().any(|fix| fix.family.has_copy(id));
+        let is_the_culprit = |id: Id| culprit.is_some_and(|culprit| culprit.family.has_copy(id));
         let mut listed = Vec::new();
         if let Some(culprit) = culprit {
             listed = describe_family(catalog, culprit, TrackedChange::Culprit);
@@ -101,9 +106,9 @@ enum TrackedChange {
 }
 
 /// Describes each copy and each revert of a change, with a ref that has it. The change itself is left out.
-fn describe_family(catalog: &Catalog, tracker: &ChangeTracker<'_>, change: TrackedChange) -> Vec<CopyOrRevert> {
+fn describe_family(catalog: &RefCatalog, tracker: &ChangeTracker<'_>, change: TrackedChange) -> Vec<CopyOrRevert> {
     let mut entries = Vec::new();
-    for member in tracker.lineage.members() {
+    for member in tracker.family.members() {
         let Some(matched_by) = member.matched_by else { continue };
         let has_member = |reference: &&Reference| member.is_reached_by(reference.commit);
         // Topic branches, such as a bot's, have longer names than the branch that they start from.
@@ -169,7 +174,7 @@ fn affected_branches(branches: &[Reference], statuses: &[RefStatus]) -> Vec<Stri
     affected.map(|(branch, _)| branch.name.clone()).collect()
 }
 
-fn undecided_refs(catalog: &Catalog, statuses: &[RefStatus]) -> Vec<UndecidedRef> {
+fn undecided_refs(catalog: &RefCatalog, statuses: &[RefStatus]) -> Vec<UndecidedRef> {
     let mut undecided = Vec::new();
     for (position, (reference, &status)) in catalog.references.iter().zip(statuses).enumerate() {
         if let RefStatus::Unsure { why, .. } = status {

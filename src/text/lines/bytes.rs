@@ -19,14 +19,13 @@ pub fn indent(line: &[u8]) -> usize {
 }
 
 /// Returns the bytes of the line that are not whitespace.
-#[deprecated(note = "rename: without_whitespace")]
-pub fn squeeze(line: &[u8]) -> impl Iterator<Item = u8> + '_ {
+pub fn without_whitespace(line: &[u8]) -> impl Iterator<Item = u8> + '_ {
     line.iter().copied().filter(|byte| !byte.is_ascii_whitespace())
 }
 
 /// Tells whether two lines differ in whitespace at most.
 pub(super) fn equal_without_whitespace(left: &[u8], right: &[u8]) -> bool {
-    squeeze(left).eq(squeeze(right))
+    without_whitespace(left).eq(without_whitespace(right))
 }
 
 /// Returns a hash of the bytes. It has no random seed, so that results are the same in every run.
@@ -38,7 +37,7 @@ pub fn hash(bytes: &[u8]) -> u64 {
 
 /// Returns a hash of the line without its whitespace.
 pub fn line_key(line: &[u8]) -> u64 {
-    squeeze(line).fold(FNV_OFFSET_BASIS, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME))
+    without_whitespace(line).fold(FNV_OFFSET_BASIS, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME))
 }
 
 /// Returns the number of bytes with which both start.

@@ -10,10 +10,10 @@ mod similarity;
 mod text;
 pub mod unified;
 
-pub use bytes::{common_prefix, hash, indent, is_blank, line_key, squeeze};
+pub use bytes::{common_prefix, hash, indent, is_blank, line_key, without_whitespace};
 pub use diff::{Hunk, Whitespace, diff, diff_sequences};
 pub use encoding::{BYTE_ORDER_MARK, beyond_encoding};
-pub use mapping::{Mapped, map_back, map_range_back, merged};
+pub use mapping::{MappedLine, map_back, map_range_back, merged};
 pub use merge::merge;
 pub use moves::block_weight;
 pub use similarity::{Fingerprint, edit_similarity};

@@ -1,6 +1,6 @@
 //! How alike two files or two lines are.
 
-use super::bytes::{hash, squeeze};
+use super::bytes::{hash, without_whitespace};
 use crate::base::limits;
 
 /// Git cuts a line into chunks of at most this many bytes when it scores a rename.
@@ -71,8 +71,8 @@ impl Fingerprint {
 /// Returns how alike two lines are apart from whitespace, from 0 to 1: one minus their edit distance as a share of the
 /// longer line.
 pub fn edit_similarity(left: &[u8], right: &[u8]) -> f64 {
-    let left: Vec<u8> = squeeze(left).take(COMPARED_LINE_BYTES).collect();
-    let right: Vec<u8> = squeeze(right).take(COMPARED_LINE_BYTES).collect();
+    let left: Vec<u8> = without_whitespace(left).take(COMPARED_LINE_BYTES).collect();
+    let right: Vec<u8> = without_whitespace(right).take(COMPARED_LINE_BYTES).collect();
     let longer_length = left.len().max(right.len()).max(1);
     1.0 - strsim::generic_levenshtein(&left, &right) as f64 / longer_length as f64
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use regex::{Captures, Match};
 
 use super::lazy_regex::pattern;
-use super::trackers::Project;
+use super::trackers::TrackerProject;
 
 /// Names such as `UTF-8` look like a ticket's key, but are those of standards.
 const STANDARDS: [&str; 9] = ["UTF-", "SHA-", "ISO-", "RFC-", "AES-", "GPL-", "CRC-", "TLS-", "UCS-"];
@@ -14,18 +14,17 @@ const LONGEST_ADDRESS: usize = 300;
 
 /// One place where a message refers to an issue, a ticket or a CVE.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[deprecated(note = "rename: IssueCitation")]
-pub struct Citation<'a> {
+pub struct IssueCitation<'a> {
     /// The issue's name: `#12`, `ABC-12` or a CVE id.
     pub name: String,
     /// The link, or the `owner/name` before the number, if the message gives either.
     pub address: Option<&'a str>,
 }
 
-impl Citation<'_> {
+impl IssueCitation<'_> {
     /// Returns the tracker that the citation names, or `None` when it names none.
-    pub fn project(&self) -> Option<Project> {
-        Project::at(self.address?)
+    pub fn project(&self) -> Option<TrackerProject> {
+        TrackerProject::from_address(self.address?)
     }
 
     /// Tells whether the issue is cited by its URL, and not as `#12` or `owner/name#12`.
@@ -35,7 +34,7 @@ impl Citation<'_> {
 }
 
 /// Returns every `#12`, `owner/name#12`, `ABC-12`, CVE id and link to a numbered issue, in the message's order.
-pub fn citations(message: &str) -> impl Iterator<Item = Citation<'_>> {
+pub fn citations(message: &str) -> impl Iterator<Item = IssueCitation<'_>> {
     let reference = pattern!(concat!(
         // A number, as in `#12`, `/issues/12`, `show_bug.cgi?id=12`, `GH-12` or the end of `owner/name#12`.
         r"(?-u)(?:\B#|/issues/|/work_items/|show_bug\.cgi\?id=|\b(?:GH|gh)-|/[\w.-]+#)([0-9]+)\b",
@@ -45,16 +44,16 @@ pub fn citations(message: &str) -> impl Iterator<Item = Citation<'_>> {
     reference.captures_iter(message).filter_map(|captures| read_citation(message, &captures))
 }
 
-fn read_citation<'a>(message: &'a str, captures: &Captures<'a>) -> Option<Citation<'a>> {
+fn read_citation<'a>(message: &'a str, captures: &Captures<'a>) -> Option<IssueCitation<'a>> {
     let reference = captures.get_match();
     match captures.get(1) {
         Some(number) => numbered_citation(message, reference, number),
         None if STANDARDS.iter().any(|prefix| reference.as_str().starts_with(prefix)) => None,
-        None => Some(Citation { name: reference.as_str().to_owned(), address: None }),
+        None => Some(IssueCitation { name: reference.as_str().to_owned(), address: None }),
     }
 }
 
-fn numbered_citation<'a>(message: &'a str, reference: Match<'a>, number: Match<'a>) -> Option<Citation<'a>> {
+fn numbered_citation<'a>(message: &'a str, reference: Match<'a>, number: Match<'a>) -> Option<IssueCitation<'a>> {
     let spelling = reference.as_str();
     // The link's target is a citation of its own, and tells more than its label does.
     if spelling.starts_with('#') && labels_a_link_to_an_issue(message, reference) {
@@ -67,7 +66,7 @@ fn numbered_citation<'a>(message: &'a str, reference: Match<'a>, number: Match<'
         let end = if spelling.contains('#') { number.start() - 1 } else { reference.end() };
         Some(&message[start_of_address(message, reference.start())..end])
     };
-    Some(Citation { name: format!("#{}", number.as_str()), address })
+    Some(IssueCitation { name: format!("#{}", number.as_str()), address })
 }
 
 /// Tells whether the reference is the label of a link to an issue, in Markdown or HTML.
@@ -97,7 +96,7 @@ pub fn issue_references(message: &str) -> Vec<String> {
 
 /// Does what [`issue_references`] does, for a repository whose own trackers are known: a link to an unrelated project
 /// is spelt `owner/name#12`. `own_trackers` is called only if the message gives an address.
-pub fn issue_references_within<'a>(message: &str, own_trackers: impl Fn() -> &'a [Project]) -> Vec<String> {
+pub fn issue_references_within<'a>(message: &str, own_trackers: impl Fn() -> &'a [TrackerProject]) -> Vec<String> {
     let mut seen = HashSet::new();
     let mut names = Vec::new();
     for citation in citations(message) {
@@ -115,12 +114,12 @@ pub fn issue_references_within<'a>(message: &str, own_trackers: impl Fn() -> &'a
 }
 
 /// Returns the name of an issue that is cited with an address, or `None` for an `owner/name#12` not known to be ours.
-fn name_with_address(citation: Citation<'_>, own_trackers: &[Project]) -> Option<String> {
+fn name_with_address(citation: IssueCitation<'_>, own_trackers: &[TrackerProject]) -> Option<String> {
     let tracker = if own_trackers.is_empty() { None } else { citation.project() };
     let Some(tracker) = tracker else {
         return citation.is_link().then_some(citation.name);
     };
-    if own_trackers.iter().any(|own| own.is(&tracker)) {
+    if own_trackers.iter().any(|own| own.is_same_as(&tracker)) {
         return Some(citation.name);
     }
     if !citation.is_link() {
@@ -139,7 +138,7 @@ mod tests {
         let message = "BUG-567 UTF-8 (#12)\n\nCVE-2020-8177 https://example.com/o/r/issues/9 and #12, other/repo#5, \
                        <https://example.com/g/sub/p/-/work_items/7> [#3](https://example.com/x/y/issues/3) o/r#4";
         assert_eq!(issue_references(message), ["BUG-567", "#12", "CVE-2020-8177", "#9", "#7", "#3"]);
-        let own = [Project::at("git@example.com:O/R.git").unwrap()];
+        let own = [TrackerProject::from_address("git@example.com:O/R.git").unwrap()];
         assert_eq!(
             issue_references_within(message, || &own),
             ["BUG-567", "#12", "CVE-2020-8177", "#9", "g/sub/p#7", "x/y#3", "#4"]

@@ -2,7 +2,7 @@
 
 use super::lazy_regex::pattern;
 use super::relation::{HashRelation, relation_of};
-use super::subjects::{Quotation, quoted_subject_at};
+use super::subjects::{QuotedSubject, quoted_subject_at};
 
 /// Git abbreviates a hash to no fewer digits than this.
 pub(super) const FEWEST_HASH_DIGITS: usize = 7;
@@ -15,8 +15,7 @@ const LONGEST_LIST_GAP: usize = 400;
 ///
 /// The hashes are as the message spells them, so they may be short, or of no commit at all.
 #[derive(Debug, Default, PartialEq, Eq)]
-#[deprecated(note = "rename: NamedCommits")]
-pub struct Claims<'a> {
+pub struct NamedCommits<'a> {
     /// The commits that the message says it reverts.
     pub reverts: Vec<&'a str>,
     /// The subject in `Revert "…"`.
@@ -38,7 +37,7 @@ struct HashOccurrence<'a> {
     rest_of_message: &'a str,
 }
 
-impl<'a> Claims<'a> {
+impl<'a> NamedCommits<'a> {
     pub fn parse(message: &'a str) -> Self {
         let mut named = Self { reverted_subject: reverted_subject(message), ..Self::default() };
         let mut previous_relation = None;
@@ -72,7 +71,7 @@ impl<'a> Claims<'a> {
     }
 
     /// Returns the subject that is quoted after a hash, as in `Fixes: <hash> ("subject")`, or `None` if there is none.
-    pub fn quotation(&self, hash: &str) -> Option<Quotation> {
+    pub fn quotation(&self, hash: &str) -> Option<QuotedSubject> {
         self.occurrences
             .iter()
             .filter(|occurrence| occurrence.hash == hash)
@@ -146,10 +145,13 @@ mod tests {
             "x\n\nReverts abc1234",
             "x\n\nThis reverts\ncommit abc1234.",
         ] {
-            assert_eq!(Claims::parse(message).reverts, ["abc1234"], "{message}");
+            assert_eq!(NamedCommits::parse(message).reverts, ["abc1234"], "{message}");
         }
-        assert_eq!(Claims::parse("x\n\nThis reverts commits abc1234 and def5678.").reverts, ["abc1234", "def5678"]);
-        assert_eq!(Claims::parse("Revert \"Add x\" (#12)").reverted_subject, Some("Add x"));
+        assert_eq!(
+            NamedCommits::parse("x\n\nThis reverts commits abc1234 and def5678.").reverts,
+            ["abc1234", "def5678"]
+        );
+        assert_eq!(NamedCommits::parse("Revert \"Add x\" (#12)").reverted_subject, Some("Add x"));
     }
 
     #[test]
@@ -184,7 +186,7 @@ mod tests {
             "x\n\nThe leak was introduced in\ncommit abc1234.",
             "x\n\nCommit abc1234 (\"é\") broke the build.",
         ] {
-            assert_eq!(Claims::parse(message).culprits, ["abc1234"], "{message}");
+            assert_eq!(NamedCommits::parse(message).culprits, ["abc1234"], "{message}");
         }
     }
 
@@ -207,7 +209,7 @@ mod tests {
             "feat(ui)!: add tabs\n\nThis reverts commit abc1234.",
             "Add tabs (#12)\n\n* Try it\n\n* Revert \"Try it\"\n\nThis reverts commit abc1234.",
         ] {
-            let claims = Claims::parse(message);
+            let claims = NamedCommits::parse(message);
             assert!(claims.mentions == ["abc1234"] && claims.culprits.is_empty() && !claims.is_revert(), "{message}");
         }
     }
@@ -215,10 +217,10 @@ mod tests {
     #[test]
     fn quoted_trailers_and_follow_ups_are_only_mentions() {
         for message in ["x\n\n    Fixes: abc1234 (\"quoted\")", "x\n\nFollow-up to abc1234"] {
-            let claims = Claims::parse(message);
+            let claims = NamedCommits::parse(message);
             assert_eq!((claims.culprits.len(), claims.mentions), (0, vec!["abc1234"]), "{message}");
         }
-        assert_eq!(Claims::parse("x\n\nFixes: #1234567"), Claims::default());
+        assert_eq!(NamedCommits::parse("x\n\nFixes: #1234567"), NamedCommits::default());
     }
 
     #[test]
@@ -231,9 +233,9 @@ mod tests {
             "Backport-of: abc1234",
             "Rebased-From: abc1234",
         ] {
-            assert_eq!(Claims::parse(&format!("x\n\n{line}\n")).picked_from, ["abc1234"], "{line}");
+            assert_eq!(NamedCommits::parse(&format!("x\n\n{line}\n")).picked_from, ["abc1234"], "{line}");
         }
-        assert_eq!(Claims::parse("x\n\nCherry-picked from #1234567"), Claims::default());
+        assert_eq!(NamedCommits::parse("x\n\nCherry-picked from #1234567"), NamedCommits::default());
     }
 
     #[test]
@@ -250,10 +252,10 @@ mod tests {
             (r#"("Call f("x") once")"#, r#"Call f("x") once"#),
         ] {
             let message = format!("x\n\nFixes: abc1234 {quotation}\nFixes: 0123abc (\"Another\")\n");
-            assert_eq!(Claims::parse(&message).quotation("abc1234").unwrap().text, subject, "{quotation}");
+            assert_eq!(NamedCommits::parse(&message).quotation("abc1234").unwrap().text, subject, "{quotation}");
         }
         for sequel in ["", " (v2.1)", "\n\n\"Far below\""] {
-            assert!(Claims::parse(&format!("x\n\nFixes: abc1234{sequel}")).quotation("abc1234").is_none());
+            assert!(NamedCommits::parse(&format!("x\n\nFixes: abc1234{sequel}")).quotation("abc1234").is_none());
         }
     }
 }

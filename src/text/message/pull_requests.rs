@@ -36,16 +36,14 @@ const BRACKET_OPENINGS: [(&str, Forge); 4] =
 
 /// A pull request that a message names as the one that brought its commit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[deprecated(note = "rename: OwnPullRequest")]
-pub struct Landing {
+pub struct OwnPullRequest {
     pub request: PullRequest,
-    pub kind: LandingKind,
+    pub kind: RequestRelation,
 }
 
 /// How a commit relates to the pull request that its message names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[deprecated(note = "rename: RequestRelation")]
-pub enum LandingKind {
+pub enum RequestRelation {
     /// The commit stands for the whole request: it is its merge or its squash.
     Whole,
     /// The commit is one of the request's commits.
@@ -55,22 +53,24 @@ pub enum LandingKind {
 }
 
 /// Returns the pull requests that a message names as its own, with the most certain first.
-#[deprecated(note = "rename: own_pull_requests")]
-pub fn landings(message: &str) -> Vec<Landing> {
+pub fn own_pull_requests(message: &str) -> Vec<OwnPullRequest> {
     let mut requests = Vec::new();
     if let Some(request) = request_in_subject(&subject_of(message)) {
-        requests.push(Landing { request, kind: LandingKind::Whole });
+        requests.push(OwnPullRequest { request, kind: RequestRelation::Whole });
     }
     requests.extend(message.lines().rev().take(TRAILER_LINES_READ).filter_map(request_in_trailer));
-    requests.sort_by_key(|own| own.kind == LandingKind::Closes);
+    requests.sort_by_key(|own| own.kind == RequestRelation::Closes);
     requests
 }
 
 /// Reads one line as a trailer. Only one at the margin counts, since an indented one is quoted from another message.
-fn request_in_trailer(line: &str) -> Option<Landing> {
+fn request_in_trailer(line: &str) -> Option<OwnPullRequest> {
     if let Some(reference) = line.strip_prefix("See merge request ") {
         let (_project, number) = reference.rsplit_once('!')?;
-        return Some(Landing { request: request_numbered(Forge::GitLab, number)?, kind: LandingKind::Whole });
+        return Some(OwnPullRequest {
+            request: request_numbered(Forge::GitLab, number)?,
+            kind: RequestRelation::Whole,
+        });
     }
     let (key, value) = line.split_once(' ')?;
     let value = value.trim();
@@ -78,16 +78,16 @@ fn request_in_trailer(line: &str) -> Option<Landing> {
         "reviewed-on:" => {
             let request = request_in_link(value).or_else(|| gerrit_change_in_short_link(value))?;
             // A change on Gerrit is always one commit.
-            let kind = if request.forge == Forge::Gerrit { LandingKind::Whole } else { LandingKind::Part };
-            Some(Landing { request, kind })
+            let kind = if request.forge == Forge::Gerrit { RequestRelation::Whole } else { RequestRelation::Part };
+            Some(OwnPullRequest { request, kind })
         }
         "pr-url:" | "pull-request:" | "part-of:" | "github-pull:" => {
             let request = request_in_link(value).or_else(|| github_number(value))?;
-            Some(Landing { request, kind: LandingKind::Part })
+            Some(OwnPullRequest { request, kind: RequestRelation::Part })
         }
         "closes" | "closes:" => match request_in_link(value) {
-            Some(request) => Some(Landing { request, kind: LandingKind::Part }),
-            None => Some(Landing { request: github_number(value)?, kind: LandingKind::Closes }),
+            Some(request) => Some(OwnPullRequest { request, kind: RequestRelation::Part }),
+            None => Some(OwnPullRequest { request: github_number(value)?, kind: RequestRelation::Closes }),
         },
         _ => None,
     }
@@ -174,7 +174,7 @@ mod tests {
 
     #[test]
     fn each_forges_way_of_landing() {
-        use {Forge::*, LandingKind::*};
+        use {Forge::*, RequestRelation::*};
         for (message, forge, kind) in [
             ("Merge pull request #12 from a/b\n\nAdd it", GitHub, Whole),
             ("Merge pull request 'Add it' (#12) from a/b into main", GitHub, Whole),
@@ -189,10 +189,14 @@ mod tests {
             ("Merged in a (pull request #12)", Other, Whole),
             ("Add it\r\n\r\nCloses #12\r\n", GitHub, Closes),
         ] {
-            assert_eq!(landings(message)[0], Landing { request: PullRequest { forge, number: 12 }, kind }, "{message}");
+            assert_eq!(
+                own_pull_requests(message)[0],
+                OwnPullRequest { request: PullRequest { forge, number: 12 }, kind },
+                "{message}"
+            );
         }
         for message in ["Add it (fixes #12)", "Revert \"Add it (#12)\"", "Add it\n\n    PR-URL: #12", "Mend #12"] {
-            assert_eq!(landings(message), [], "{message}");
+            assert_eq!(own_pull_requests(message), [], "{message}");
         }
     }
 

@@ -3,7 +3,7 @@
 use regex::{Captures, Regex};
 
 use super::lazy_regex::pattern;
-use super::named_commits::Claims;
+use super::named_commits::NamedCommits;
 use super::relation::mixes_digits_and_letters;
 use crate::data::Id;
 
@@ -29,7 +29,7 @@ pub fn scrub(message: &str, culprits: &[(Id, String)]) -> String {
 }
 
 fn without_reverted_subject(message: &str) -> String {
-    match Claims::parse(message).reverted_subject {
+    match NamedCommits::parse(message).reverted_subject {
         Some(subject) => message.replacen(subject, "", 1),
         None => message.to_owned(),
     }

@@ -8,8 +8,7 @@ const LONGEST_QUOTATION: usize = 600;
 const SHORTEST_PART: usize = 12;
 
 /// A commit's subject as another message quotes it after the commit's hash.
-#[deprecated(note = "rename: QuotedSubject")]
-pub struct Quotation {
+pub struct QuotedSubject {
     /// The subject, joined into one line.
     pub text: String,
     /// Whether quotation marks or a date show it to be a subject. Bare words in brackets may be a mere remark.
@@ -17,7 +16,7 @@ pub struct Quotation {
 }
 
 /// Returns the quotation with which the text after a hash starts, or `None` when it starts with none.
-pub(super) fn quoted_subject_at(after_hash: &str) -> Option<Quotation> {
+pub(super) fn quoted_subject_at(after_hash: &str) -> Option<QuotedSubject> {
     /// This group of the pattern holds bare words in brackets.
     const UNMARKED_GROUP: usize = 4;
 
@@ -42,7 +41,7 @@ pub(super) fn quoted_subject_at(after_hash: &str) -> Option<Quotation> {
     if words.is_empty() {
         return None;
     }
-    Some(Quotation { text: words.join(" "), has_marks: captures.get(UNMARKED_GROUP).is_none() })
+    Some(QuotedSubject { text: words.join(" "), has_marks: captures.get(UNMARKED_GROUP).is_none() })
 }
 
 /// Cuts the text after the first `")` that closes the subject, and not a bracket that the subject itself opened.

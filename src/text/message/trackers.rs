@@ -4,19 +4,17 @@ use super::lazy_regex::pattern;
 
 /// A place where issues are numbered: one project on a forge, or a whole tracker such as a Bugzilla.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-#[deprecated(note = "rename: TrackerProject")]
-pub struct Project {
+pub struct TrackerProject {
     /// The host's name, which is empty when only `owner/name` is known.
     host: String,
     /// The project's `owner/name`, which is empty for a whole tracker.
     pub path: String,
 }
 
-impl Project {
+impl TrackerProject {
     /// Reads a remote's URL in any of git's forms, the link to an issue, or `owner/name`. Returns `None` for anything
     /// else, such as a local path.
-    #[deprecated(note = "rename: from_address")]
-    pub fn at(address: &str) -> Option<Self> {
+    pub fn from_address(address: &str) -> Option<Self> {
         let address_pattern = pattern!(concat!(
             r"^(?:(?:",
             // A URL's start, as in `https://user@example.com:8443/`.
@@ -52,8 +50,7 @@ impl Project {
     }
 
     /// Tells whether both are the same project. An unknown host matches any.
-    #[deprecated(note = "rename: is_same_as")]
-    pub fn is(&self, other: &Self) -> bool {
+    pub fn is_same_as(&self, other: &Self) -> bool {
         self.path == other.path && (self.host == other.host || self.host.is_empty() || other.host.is_empty())
     }
 
@@ -73,7 +70,7 @@ mod tests {
 
     #[test]
     fn spellings_of_one_project() {
-        let project = Project::at("https://example.com/o/r").unwrap();
+        let project = TrackerProject::from_address("https://example.com/o/r").unwrap();
         for address in [
             "https://user:secret@www.example.com:8443/O/R.git/",
             "ssh://git@ssh.example.com:443/o/r.git",
@@ -86,15 +83,18 @@ mod tests {
             "o/r",
         ] {
             assert!(
-                Project::at(address).is_some_and(|other| other.is(&project)),
+                TrackerProject::from_address(address).is_some_and(|other| other.is_same_as(&project)),
                 "{address}: {:?}",
-                Project::at(address)
+                TrackerProject::from_address(address)
             );
         }
         for address in ["https://example.org/o/r", "https://example.com/p/r", "https://example.com/issues/7"] {
-            assert!(!Project::at(address).unwrap().is(&project), "{address}");
+            assert!(!TrackerProject::from_address(address).unwrap().is_same_as(&project), "{address}");
         }
-        assert_eq!(Project::at("https://bugs.example.com/show_bug.cgi?id=7"), Project::at("https://bugs.example.com"));
-        assert_eq!(["/srv/o/r.git", "file:///o/r", "../r", "."].map(Project::at), [const { None }; 4]);
+        assert_eq!(
+            TrackerProject::from_address("https://bugs.example.com/show_bug.cgi?id=7"),
+            TrackerProject::from_address("https://bugs.example.com")
+        );
+        assert_eq!(["/srv/o/r.git", "file:///o/r", "../r", "."].map(TrackerProject::from_address), [const { None }; 4]);
     }
 }

@@ -13,13 +13,12 @@ const SHORTEST_STEM: usize = 3;
 
 /// The set of word stems in some text. Comparing two sets tells whether a message speaks of a piece of code.
 #[derive(Debug, Clone, Default)]
-#[deprecated(note = "rename: WordStems")]
-pub struct Words {
+pub struct WordStems {
     /// The hashes of the stems, sorted and distinct.
     hashes: Vec<u32>,
 }
 
-impl Words {
+impl WordStems {
     /// Returns the stems of all the words in a text.
     pub fn of(text: &str) -> Self {
         Self::of_names(split_into_names(text))
@@ -39,8 +38,8 @@ impl Words {
     pub fn of_names<'a>(names: impl Iterator<Item = &'a [u8]>) -> Self {
         let mut hashes = Vec::new();
         for name in names.filter(|name| name.len() <= LONGEST_WORD) {
-            hashes.extend(name.split(|&byte| byte == b'_').flat_map(camel_case_parts).filter_map(stem));
-            hashes.extend(stem(name));
+            hashes.extend(name.split(|&byte| byte == b'_').flat_map(camel_case_parts).filter_map(stem_hash));
+            hashes.extend(stem_hash(name));
         }
         hashes.sort_unstable();
         hashes.dedup();
@@ -74,8 +73,7 @@ fn is_trailer(line: &str) -> bool {
 }
 
 /// Returns the hash of a word's stem, or `None` for a word too short, too long or too common to mean anything.
-#[deprecated(note = "rename: stem_hash")]
-pub fn stem(word: &[u8]) -> Option<u32> {
+pub fn stem_hash(word: &[u8]) -> Option<u32> {
     // Every word of every message passes here, so its lower case is made on the stack.
     let mut buffer = [0; LONGEST_WORD];
     let lower = buffer.get_mut(..word.len())?;
@@ -110,7 +108,7 @@ mod tests {
 
     #[test]
     fn prose_meets_code() {
-        assert!(Words::of("parseHeaders").shares_any(&Words::of_message("Fix parsing")));
-        assert!(!Words::of("Thor").shares_any(&Words::of_message("Fix it\n\nSigned-off-by: A U Thor")));
+        assert!(WordStems::of("parseHeaders").shares_any(&WordStems::of_message("Fix parsing")));
+        assert!(!WordStems::of("Thor").shares_any(&WordStems::of_message("Fix it\n\nSigned-off-by: A U Thor")));
     }
 }

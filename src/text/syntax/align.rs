@@ -9,8 +9,7 @@ use crate::text::lines::diff_sequences;
 const MOST_TOKENS: usize = 20_000;
 
 /// Says which tokens of a hunk's old side live on in its new side, however the lines were broken or indented.
-#[deprecated(note = "rename: TokenAlignment")]
-pub struct Alignment<'a> {
+pub struct TokenAlignment<'a> {
     pub old: Vec<Token<'a>>,
     pub new: Vec<Token<'a>>,
     /// For each new token, this holds the index of the old token that it continues, or `None` if it was added.
@@ -21,7 +20,7 @@ pub struct Alignment<'a> {
     pub swaps: Vec<(usize, usize)>,
 }
 
-impl<'a> Alignment<'a> {
+impl<'a> TokenAlignment<'a> {
     pub fn new(old: Vec<Token<'a>>, new: Vec<Token<'a>>) -> Self {
         let mut alignment =
             Self { source: vec![None; new.len()], survives: vec![false; old.len()], swaps: Vec::new(), old, new };
@@ -90,7 +89,7 @@ mod tests {
 
     fn repeats(old: &str, new: &str, line: u32) -> bool {
         let (old, new, language) = (Text::new(old.into()), Text::new(new.into()), Language::of(&Path::new("a.c")));
-        Alignment::new(lex(language, &old, 0..9), lex(language, &new, 0..9)).repeated_by(line).is_some()
+        TokenAlignment::new(lex(language, &old, 0..9), lex(language, &new, 0..9)).repeated_by(line).is_some()
     }
 
     #[test]

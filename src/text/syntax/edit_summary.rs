@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::guards::{Guard, acquires, is_condition, is_exit, subject_of};
+use super::guards::{Guard, acquires, is_condition, is_exit, tested_part};
 use super::language::Language;
 use super::lexer::lex;
-use super::token::{Token, TokenKind, by_line, expressions, line_hash};
+use super::token::{Token, TokenKind, expressions, line_hash, token_lines};
 use crate::text::lines::{Hunk, Text, indent};
-use crate::text::message::Words;
+use crate::text::message::WordStems;
 
 /// Only this many lines of each side of an edit are read.
 const MOST_LINES: usize = 20_000;
@@ -64,12 +64,6 @@ impl EditCounts {
         let (_, times) = self.entries[index];
         times
     }
-
-    #[deprecated(note = "use times(hash), which has the fields added and removed")]
-    pub fn get(&self, hash: u32) -> (u16, u16) {
-        let times = self.times(hash);
-        (times.added, times.removed)
-    }
 }
 
 /// A guard that an edit adds or removes outright.
@@ -80,14 +74,13 @@ pub struct GuardLine {
     /// The line is on the new side if the guard was added, and on the old side otherwise.
     pub line: u32,
     /// These are the parts of the names that the guard tests.
-    pub words: Words,
+    pub words: WordStems,
 }
 
 /// What one commit did to the code of one file, or of some hunks in it. A line that is both added and removed was only
 /// moved, and counts nowhere but in `lines`.
 #[derive(Debug, Default)]
-#[deprecated(note = "rename: EditSummary")]
-pub struct Digest {
+pub struct EditSummary {
     /// This tells whether the edit changes only layout and comments.
     pub is_cosmetic: bool,
     pub names: EditCounts,
@@ -95,7 +88,7 @@ pub struct Digest {
     pub expressions: EditCounts,
     pub lines: EditCounts,
     /// These are the parts of the names that the edit adds.
-    pub words: Words,
+    pub words: WordStems,
     pub guards: Vec<GuardLine>,
     /// These two count lines of code.
     pub added: u32,
@@ -106,7 +99,7 @@ pub struct Digest {
     pub acquisitions_added: u32,
 }
 
-impl Digest {
+impl EditSummary {
     pub fn new<'h>(
         language: &Language,
         before: &Text,
@@ -158,8 +151,9 @@ impl Digest {
         self.exits_added += u32::from(added && is_exit(line));
         self.acquisitions_added += u32::from(added && acquires(line));
         if let Some(guard) = Guard::of(line) {
-            let tested_names = subject_of(line).iter().filter(|token| token.kind == TokenKind::Word && token.is_name());
-            let words = Words::of_names(tested_names.map(|token| token.text));
+            let tested_names =
+                tested_part(line).iter().filter(|token| token.kind == TokenKind::Word && token.is_name());
+            let words = WordStems::of_names(tested_names.map(|token| token.text));
             self.guards.push(GuardLine { guard, added, line: line[0].line, words });
         }
     }
@@ -182,7 +176,7 @@ impl Digest {
     }
 
     /// Returns the parts of the names that the edit adds more often than it removes them.
-    fn words_gained(&self, new: &[Token<'_>]) -> Words {
+    fn words_gained(&self, new: &[Token<'_>]) -> WordStems {
         let mut names: Vec<&Token<'_>> = new.iter().filter(|token| token.is_name()).collect();
         names.sort_unstable_by_key(|token| token.hash);
         names.dedup_by_key(|token| token.hash);
@@ -190,7 +184,7 @@ impl Digest {
             let times = self.names.times(token.hash as u32);
             times.added > times.removed
         });
-        Words::of_names(names.iter().map(|token| token.text))
+        WordStems::of_names(names.iter().map(|token| token.text))
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -220,8 +214,8 @@ fn edited_lines<'t, 'a>(
     old: &'t [Token<'a>],
     new: &'t [Token<'a>],
 ) -> impl Iterator<Item = (&'t [Token<'a>], EditSide)> {
-    let removed = by_line(old).map(|line| (line, EditSide::Removed));
-    removed.chain(by_line(new).map(|line| (line, EditSide::Added)))
+    let removed = token_lines(old).map(|line| (line, EditSide::Removed));
+    removed.chain(token_lines(new).map(|line| (line, EditSide::Added)))
 }
 
 /// Returns a hash that is the same for the same tokens in any order.
@@ -253,7 +247,7 @@ fn keeps_code(language: &Language, before: &Text, after: &Text, span: Hunk) -> b
 fn nesting(text: &Text, tokens: &[Token<'_>]) -> Vec<usize> {
     let mut open_indents: Vec<usize> = Vec::new();
     let mut depths: Vec<usize> = Vec::new();
-    for line in by_line(tokens) {
+    for line in token_lines(tokens) {
         let width = indent(text.line(line[0].line));
         open_indents.truncate(open_indents.partition_point(|&outer| outer < width));
         open_indents.push(width);

@@ -104,8 +104,7 @@ fn joins_conditions(token: &Token<'_>) -> bool {
 }
 
 /// Returns the part of a guard's line that says what it tests. For `if (!p) return q;` that leaves out `return q;`.
-#[deprecated(note = "rename: tested_part")]
-pub fn subject_of<'t, 'a>(line: &'t [Token<'a>]) -> &'t [Token<'a>] {
+pub fn tested_part<'t, 'a>(line: &'t [Token<'a>]) -> &'t [Token<'a>] {
     let Some(keyword) = line.iter().position(|token| token.text == b"if") else { return line };
     let mut open_brackets: i32 = 0;
     for index in keyword..line.len() - 1 {

@@ -30,7 +30,7 @@ pub enum Usage {
 
 /// One statement of a file, reduced to what is needed to compare it with its other versions.
 #[derive(Debug, Clone)]
-pub struct Statement {
+pub struct ParsedStatement {
     pub kind: StatementKind,
     /// These are its own lines, such as the condition of an `if`, without the statements nested in it.
     pub lines: Range<u32>,
@@ -46,7 +46,7 @@ pub struct Statement {
     pub names: Vec<(Usage, u64)>,
 }
 
-impl Statement {
+impl ParsedStatement {
     /// Returns the hashes of the names that the statement defines, reads or calls.
     pub fn names_that(&self, wanted: Usage) -> impl Iterator<Item = u64> + '_ {
         self.names.iter().filter(move |(usage, _)| *usage == wanted).map(|(_, hash)| *hash)
@@ -58,7 +58,7 @@ impl Statement {
 #[derive(Debug, Default)]
 pub struct Outline {
     pub functions: Vec<Function>,
-    pub statements: Vec<Statement>,
+    pub statements: Vec<ParsedStatement>,
     /// This tells whether nesting past the limit was left out.
     pub too_deep: bool,
     pub has_errors: bool,
@@ -71,7 +71,7 @@ impl Outline {
     }
 
     /// Returns the statements that start within the lines.
-    pub fn starting_in(&self, lines: &Range<u32>) -> &[Statement] {
+    pub fn starting_in(&self, lines: &Range<u32>) -> &[ParsedStatement] {
         &self.statements
             [self.count_starting_before(lines.start)..self.count_starting_before(lines.end.max(lines.start))]
     }
@@ -81,7 +81,7 @@ impl Outline {
     }
 
     /// Returns the statements that have tokens of their own on the lines, with one that started above them.
-    pub fn touching(&self, lines: &Range<u32>) -> impl Iterator<Item = &Statement> {
+    pub fn touching(&self, lines: &Range<u32>) -> impl Iterator<Item = &ParsedStatement> {
         let innermost = self.enclosing(lines.start).next();
         let started_above =
             innermost.filter(|statement| statement.lines.start < lines.start && statement.lines.end > lines.start);
@@ -89,7 +89,7 @@ impl Outline {
     }
 
     /// Returns the statements that span the line, innermost first.
-    pub fn enclosing(&self, line: u32) -> impl Iterator<Item = &Statement> {
+    pub fn enclosing(&self, line: u32) -> impl Iterator<Item = &ParsedStatement> {
         let last_started = self.statements.partition_point(|statement| statement.lines.start <= line).checked_sub(1);
         std::iter::successors(last_started, |&index| self.statements[index].parent)
             .map(|index| &self.statements[index])

@@ -8,7 +8,7 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree, TreeCursor};
 
 use super::language::Language;
 use super::node_roles::NodeRole;
-use super::outline::{Function, Outline, Statement, StatementKind, Usage};
+use super::outline::{Function, Outline, ParsedStatement, StatementKind, Usage};
 use super::token::HASH_MULTIPLIER;
 use crate::base::limits;
 use crate::text::lines::{Text, hash};
@@ -191,7 +191,7 @@ impl OutlineBuilder<'_> {
             _ => 0,
         };
         let index = self.outline.statements.len();
-        self.outline.statements.push(Statement {
+        self.outline.statements.push(ParsedStatement {
             kind,
             lines: start..start + 1,
             end,

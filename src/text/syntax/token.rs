@@ -67,7 +67,7 @@ pub(super) fn is_word_byte(byte: u8) -> bool {
 }
 
 /// Splits tokens into those of each line. A line with no tokens is left out.
-pub(super) fn by_line<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+pub fn token_lines<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
     tokens.chunk_by(|left, right| left.line == right.line)
 }
 

@@ -1,7 +1,7 @@
 //! The labelled examples that weights are fitted to.
 
 use crate::data::{Id, Signals};
-use crate::engine::gather::Pool;
+use crate::engine::gather::Shortlist;
 
 /// One fix's shortlist, with its right answers marked.
 pub struct RankingExample {
@@ -17,13 +17,13 @@ pub(super) struct LabelledChoice {
 
 impl RankingExample {
     /// Returns `None` for an empty shortlist, which leaves nothing to choose between.
-    pub fn new(shortlist: &Pool, culprits: &[Id]) -> Option<Self> {
-        if shortlist.suspects.is_empty() {
+    pub fn new(shortlist: &Shortlist, culprits: &[Id]) -> Option<Self> {
+        if shortlist.candidates.is_empty() {
             return None;
         }
-        let lists_a_culprit = shortlist.suspects.iter().any(|candidate| culprits.contains(&candidate.id));
-        let mut choices = vec![LabelledChoice { signals: shortlist.outside.clone(), is_right: !lists_a_culprit }];
-        for candidate in &shortlist.suspects {
+        let lists_a_culprit = shortlist.candidates.iter().any(|candidate| culprits.contains(&candidate.id));
+        let mut choices = vec![LabelledChoice { signals: shortlist.none_of_these.clone(), is_right: !lists_a_culprit }];
+        for candidate in &shortlist.candidates {
             choices.push(LabelledChoice {
                 signals: candidate.signals.clone(),
                 is_right: culprits.contains(&candidate.id),

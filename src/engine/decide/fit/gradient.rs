@@ -3,7 +3,7 @@
 //! A gradient has one slope for each weight, so it is kept in a `Weights` too.
 
 use super::example::RankingExample;
-use crate::data::{HIDDEN, NetworkLayer, Signal, Weights};
+use crate::data::{HIDDEN_UNITS, NetworkLayer, Signal, Weights};
 use crate::engine::decide::network::{NetworkPass, softmax};
 
 /// How far the true weight of a signal may lie from its prior. Declared culprits were mostly found with blame, so
@@ -40,7 +40,7 @@ pub fn add_example(weights: &Weights, example: &RankingExample, mask: &[f32], gr
 fn propagate_back(weights: &Weights, values: &[f32], activations: &NetworkLayer, error: f32, gradient: &mut Weights) {
     let unit_errors: NetworkLayer =
         std::array::from_fn(|unit| if activations[unit] > 0.0 { error * weights.output[unit] } else { 0.0 });
-    for unit in 0..HIDDEN {
+    for unit in 0..HIDDEN_UNITS {
         gradient.output[unit] += error * activations[unit];
         gradient.bias[unit] += unit_errors[unit];
     }
@@ -58,8 +58,8 @@ pub fn hold_to_priors(weights: &mut Weights, gradient: &mut Weights, batch_share
     for (index, signal) in Signal::ALL.iter().enumerate().filter(|(_, signal)| signal.prior() != 0.0) {
         let input = &mut weights.inputs[index];
         let slopes = &mut gradient.inputs[index];
-        input.hidden = [0.0; HIDDEN];
-        slopes.hidden = [0.0; HIDDEN];
+        input.hidden = [0.0; HIDDEN_UNITS];
+        slopes.hidden = [0.0; HIDDEN_UNITS];
         let excess = input.direct / input.scale - signal.prior();
         slopes.direct += batch_share * excess / input.scale / PRIOR_SPREAD.powi(2);
     }

@@ -1,7 +1,7 @@
 //! The weights from which a fit starts when it is given none.
 
 use super::example::RankingExample;
-use crate::data::{Goal, HIDDEN, NetworkInput, NetworkLayer, Signal, Weights};
+use crate::data::{Goal, HIDDEN_UNITS, NetworkInput, NetworkLayer, Signal, Weights};
 
 /// This is added to each variance, which keeps a signal that seldom varies from being blown up by standardising.
 const LEAST_VARIANCE: f32 = 0.02;
@@ -47,8 +47,8 @@ pub fn priors_of(initial: &Weights) -> Weights {
 pub fn zero_weights() -> Weights {
     Weights {
         inputs: vec![NetworkInput::UNUSED; Signal::ALL.len()],
-        bias: [0.0; HIDDEN],
-        output: [0.0; HIDDEN],
+        bias: [0.0; HIDDEN_UNITS],
+        output: [0.0; HIDDEN_UNITS],
         trust: 1.0,
     }
 }

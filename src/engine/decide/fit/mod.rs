@@ -10,7 +10,7 @@ mod initial;
 mod options;
 
 pub use example::RankingExample;
-pub use options::Training;
+pub use options::TrainingOptions;
 
 use crate::data::{Goal, NetworkInput, Signal, Weights};
 use adam::AdamOptimiser;
@@ -24,7 +24,7 @@ const SEED: u64 = 1;
 const TEMPERING: f32 = 0.94;
 
 /// Returns weights fitted to the examples.
-pub fn fit_weights(examples: &[&RankingExample], training: &Training<'_>) -> Weights {
+pub fn fit_weights(examples: &[&RankingExample], training: &TrainingOptions<'_>) -> Weights {
     let mut random = fastrand::Rng::with_seed(SEED);
     let mut weights = training.start.cloned().unwrap_or_else(|| initial_weights(examples, training.goal, &mut random));
     let resting = training.start.cloned().unwrap_or_else(|| priors_of(&weights));
@@ -54,7 +54,7 @@ pub fn fit_weights(examples: &[&RankingExample], training: &Training<'_>) -> Wei
 
 /// Returns a factor for each signal: 0 for one that is unused or hidden at random, and for the others what makes up for
 /// the hidden ones on average.
-fn dropout_mask(training: &Training<'_>, dropout: f32, random: &mut fastrand::Rng) -> Vec<f32> {
+fn dropout_mask(training: &TrainingOptions<'_>, dropout: f32, random: &mut fastrand::Rng) -> Vec<f32> {
     let mut mask = Vec::with_capacity(Signal::ALL.len());
     for &signal in Signal::ALL {
         let is_shown = training.uses(signal) && random.f32() >= dropout;
@@ -64,7 +64,7 @@ fn dropout_mask(training: &Training<'_>, dropout: f32, random: &mut fastrand::Rn
 }
 
 /// Lowers the probabilities that fitted weights give, so that they match how often the answers are right.
-fn calibrate(weights: &mut Weights, examples: &[&RankingExample], training: &Training<'_>) {
+fn calibrate(weights: &mut Weights, examples: &[&RankingExample], training: &TrainingOptions<'_>) {
     if training.goal == Goal::Vulnerability {
         // A weighted sum cannot tell when the culprit is off the shortlist, so that share is held back from every
         // answer.
@@ -92,7 +92,8 @@ mod tests {
         };
         let example = RankingExample { choices: vec![choice(0.0), choice(1.0), choice(0.0)] };
         let margin = |without| {
-            let weights = fit_weights(&[&example; 200], &Training { start: None, goal: Goal::Regression, without });
+            let weights =
+                fit_weights(&[&example; 200], &TrainingOptions { start: None, goal: Goal::Regression, without });
             weights.score(&example.choices[1].signals) - weights.score(&example.choices[0].signals)
         };
         assert!(margin(None) > 1.0);

@@ -3,8 +3,7 @@
 use crate::data::{Goal, Signal, SignalGroup, Weights};
 
 /// Says which weights to fit, and from where.
-#[deprecated(note = "rename: TrainingOptions")]
-pub struct Training<'a> {
+pub struct TrainingOptions<'a> {
     /// The weights to adjust, or `None` to fit from nothing. The result is also pulled towards them, which lets a few
     /// fixes suffice.
     pub start: Option<&'a Weights>,
@@ -44,7 +43,7 @@ const LEAST_EPOCHS_TO_ADJUST: usize = 4;
 const FOR_VULNERABILITIES: TrainingSchedule =
     TrainingSchedule { epochs: 300, batch_size: usize::MAX, rate: 1e-2, dropout: 0.0, decay: 0.0, ridge: 270.0 };
 
-impl Training<'_> {
+impl TrainingOptions<'_> {
     pub(super) fn schedule(&self, example_count: usize) -> TrainingSchedule {
         if self.goal == Goal::Vulnerability {
             FOR_VULNERABILITIES

@@ -1,6 +1,5 @@
 //! Thinning out the anchors of a fix that has more than can be traced.
 
-use super::fix_hunk::file_index;
 use crate::base::limits;
 use crate::data::Anchor;
 
@@ -13,11 +12,11 @@ pub fn within_limit(anchors: Vec<Anchor>) -> (Vec<Anchor>, Option<String>) {
         return (anchors, None);
     }
     let mut indices: Vec<usize> = (0..total).collect();
-    indices.sort_by_key(|&index| anchors[index].site);
+    indices.sort_by_key(|&index| anchors[index].hunk);
     let mut kept = Vec::new();
-    let files = indices.chunk_by(|&a, &b| file_index(&anchors[a]) == file_index(&anchors[b]));
+    let files = indices.chunk_by(|&a, &b| anchors[a].hunk.file == anchors[b].hunk.file);
     for (file, file_share) in fair_shares(files, most) {
-        let hunks = file.chunk_by(|&a, &b| anchors[a].site == anchors[b].site);
+        let hunks = file.chunk_by(|&a, &b| anchors[a].hunk == anchors[b].hunk);
         for (hunk, share) in fair_shares(hunks, file_share) {
             kept.extend((0..share).map(|pick| hunk[pick * hunk.len() / share]));
         }

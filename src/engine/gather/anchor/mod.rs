@@ -17,6 +17,5 @@ mod limit;
 mod related;
 
 pub use changed::{changed_code, context, layout, removed_code, removed_lines};
-pub use fix_hunk::file_index;
 pub use limit::within_limit;
 pub use related::related;

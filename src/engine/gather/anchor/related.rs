@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use super::fix_hunk::{HunkToAnchor, hunks_of};
 use crate::base::error::Result;
 use crate::data::{Anchor, AnchorKind};
-use crate::engine::gather::case::{Case, Name, Place, Profile};
+use crate::engine::gather::fix::{FixIdentifier, FixProfile, HunkLocation, PreparedFix};
 use crate::text::lines::hash;
 use crate::text::syntax::{
-    Outline, Statement, StatementKind, Token, TokenKind, Usage, declares, distinct_lines_with_word, function_at,
+    Outline, ParsedStatement, StatementKind, Token, TokenKind, Usage, declares, distinct_lines_with_word, function_at,
     lines_with_word,
 };
 
@@ -31,39 +31,44 @@ const SCOPE_LINES: u32 = 40;
 struct RelatedLine<'a> {
     line: u32,
     /// The name that ties the line to the hunk, if a name does.
-    name: Option<&'a Name>,
+    name: Option<&'a FixIdentifier>,
 }
 
 /// Returns anchors for the lines that the fix's hunks depend on.
-pub fn related(fix: &Case<'_>, profile: &Profile) -> Result<Vec<Anchor>> {
-    let studied_hunks = hunks_of(fix).filter_map(|site| {
-        let is_site = |location: &&Place| location.file == site.file_index && location.hunk == site.hunk_index;
-        Some((profile.places.iter().find(is_site)?, site))
+pub fn related(fix: &PreparedFix<'_>, profile: &FixProfile) -> Result<Vec<Anchor>> {
+    let studied_hunks = hunks_of(fix).filter_map(|fix_hunk| {
+        let is_site =
+            |location: &&HunkLocation| location.file == fix_hunk.file_index && location.hunk == fix_hunk.hunk_index;
+        Some((profile.hunks.iter().find(is_site)?, fix_hunk))
     });
     let mut anchors = Vec::new();
-    for (location, site) in studied_hunks.take(MOST_HUNKS) {
-        let outline = fix.repo.outline_around(&site.version.file(), location.lines.start)?;
-        add_for_hunk(&site, location, outline.as_deref(), &names_in_hunk(&site, profile), &mut anchors);
+    for (location, fix_hunk) in studied_hunks.take(MOST_HUNKS) {
+        let outline = fix.repo.outline_around(&fix_hunk.version.file(), location.lines.start)?;
+        add_for_hunk(&fix_hunk, location, outline.as_deref(), &names_in_hunk(&fix_hunk, profile), &mut anchors);
     }
     Ok(anchors)
 }
 
 /// Returns the names on either side of the hunk. Those that the fix adds or removes come first, and then the rarest.
-fn names_in_hunk<'a>(site: &HunkToAnchor<'_>, profile: &'a Profile) -> Vec<&'a Name> {
-    let tokens = site.file.old_tokens(&site.hunk.before).into_iter().chain(site.file.new_tokens(&site.hunk.after));
+fn names_in_hunk<'a>(fix_hunk: &HunkToAnchor<'_>, profile: &'a FixProfile) -> Vec<&'a FixIdentifier> {
+    let tokens = fix_hunk
+        .file
+        .old_tokens(&fix_hunk.hunk.before)
+        .into_iter()
+        .chain(fix_hunk.file.new_tokens(&fix_hunk.hunk.after));
     let keys: FxHashSet<u32> =
         tokens.filter(|token| token.kind == TokenKind::Word).map(|token| token.hash as u32).collect();
-    let mut names: Vec<&Name> = profile.names.iter().filter(|name| keys.contains(&name.key)).collect();
+    let mut names: Vec<&FixIdentifier> = profile.names.iter().filter(|name| keys.contains(&name.key)).collect();
     names.sort_by_key(|name| (!(name.gained || name.lost), name.occurrences));
     names.truncate(MOST_NAMES);
     names
 }
 
 fn add_for_hunk(
-    site: &HunkToAnchor<'_>,
-    location: &Place,
+    fix_hunk: &HunkToAnchor<'_>,
+    location: &HunkLocation,
     outline: Option<&Outline>,
-    names: &[&Name],
+    names: &[&FixIdentifier],
     anchors: &mut Vec<Anchor>,
 ) {
     let lines = &location.lines;
@@ -75,15 +80,14 @@ fn add_for_hunk(
     let above = scope.start..lines.start.max(scope.start);
     let definitions = names
         .iter()
-        .filter_map(|&name| Some(RelatedLine { line: definition(site, outline, &above, name)?, name: Some(name) }));
-    add_anchors(site, AnchorKind::Definition, definitions, anchors);
+        .filter_map(|&name| Some(RelatedLine { line: definition(fix_hunk, outline, &above, name)?, name: Some(name) }));
+    add_anchors(fix_hunk, AnchorKind::Definition, definitions, anchors);
 
     let below = lines.end..scope.end.max(lines.end);
-    let next_uses = names
-        .iter()
-        .filter(|name| name.gained)
-        .filter_map(|&name| Some(RelatedLine { line: code_lines_with(site, &below, name).next()?, name: Some(name) }));
-    add_anchors(site, AnchorKind::Use, next_uses, anchors);
+    let next_uses = names.iter().filter(|name| name.gained).filter_map(|&name| {
+        Some(RelatedLine { line: code_lines_with(fix_hunk, &below, name).next()?, name: Some(name) })
+    });
+    add_anchors(fix_hunk, AnchorKind::Use, next_uses, anchors);
 
     let conditions = outline
         .into_iter()
@@ -91,28 +95,28 @@ fn add_for_hunk(
         .filter(|statement| matches!(statement.kind, StatementKind::Branch | StatementKind::Loop))
         .filter(|statement| statement.lines.start < lines.start)
         .map(|statement| RelatedLine { line: statement.lines.start, name: None });
-    add_anchors(site, AnchorKind::Control, conditions.take(MOST_ENCLOSING), anchors);
+    add_anchors(fix_hunk, AnchorKind::Control, conditions.take(MOST_ENCLOSING), anchors);
 
     if let Some(function) = &location.function {
-        let head = lines_with_word(&site.file.before, function.lines.clone(), function.name.as_bytes()).take(1);
-        add_anchors(site, AnchorKind::Signature, head.map(|line| RelatedLine { line, name: None }), anchors);
+        let head = lines_with_word(&fix_hunk.file.before, function.lines.clone(), function.name.as_bytes()).take(1);
+        add_anchors(fix_hunk, AnchorKind::Signature, head.map(|line| RelatedLine { line, name: None }), anchors);
     }
 }
 
 /// Adds anchors of one kind for the first few distinct lines that lie outside the hunk itself.
 fn add_anchors<'a>(
-    site: &HunkToAnchor<'_>,
+    fix_hunk: &HunkToAnchor<'_>,
     kind: AnchorKind,
     related_lines: impl Iterator<Item = RelatedLine<'a>>,
     anchors: &mut Vec<Anchor>,
 ) {
     let first_new = anchors.len();
     for RelatedLine { line, name } in related_lines {
-        if site.hunk.before.contains(&line) || anchors[first_new..].iter().any(|anchor| anchor.spot.line == line) {
+        if fix_hunk.hunk.before.contains(&line) || anchors[first_new..].iter().any(|anchor| anchor.place.line == line) {
             continue;
         }
         let focus = Vec::from_iter(name.map(|name| hash(name.text.as_bytes())));
-        anchors.push(site.anchor_with_focus(kind, line, focus));
+        anchors.push(fix_hunk.anchor_with_focus(kind, line, focus));
         if anchors.len() - first_new == MOST_OF_KIND {
             break;
         }
@@ -121,24 +125,30 @@ fn add_anchors<'a>(
 
 /// Returns the line that last assigns the name `above` the hunk or, failing that, the file's own declaration of it.
 /// Without a syntax tree, it returns the last line above that looks like a declaration.
-fn definition(site: &HunkToAnchor<'_>, outline: Option<&Outline>, above: &Range<u32>, name: &Name) -> Option<u32> {
+fn definition(
+    fix_hunk: &HunkToAnchor<'_>,
+    outline: Option<&Outline>,
+    above: &Range<u32>,
+    name: &FixIdentifier,
+) -> Option<u32> {
     let Some(outline) = outline else {
-        let declares_name = |line: &u32| declares(&tokens_on(site, *line), name.text.as_bytes());
-        return code_lines_with(site, above, name).filter(declares_name).last();
+        let declares_name = |line: &u32| declares(&tokens_on(fix_hunk, *line), name.text.as_bytes());
+        return code_lines_with(fix_hunk, above, name).filter(declares_name).last();
     };
     let key = hash(name.text.as_bytes());
-    let defines_name = |statement: &&Statement| statement.names_that(Usage::Defines).any(|defined| defined == key);
+    let defines_name =
+        |statement: &&ParsedStatement| statement.names_that(Usage::Defines).any(|defined| defined == key);
     match outline.starting_in(above).iter().rev().find(defines_name) {
-        Some(statement) => code_lines_with(site, &statement.lines, name).next(),
-        None => distinct_lines_with_word(&site.file.before, 0..u32::MAX, name.text.as_bytes())
+        Some(statement) => code_lines_with(fix_hunk, &statement.lines, name).next(),
+        None => distinct_lines_with_word(&fix_hunk.file.before, 0..u32::MAX, name.text.as_bytes())
             .take(MOST_USES)
-            .find(|&line| is_outer_definition(site, line, name)),
+            .find(|&line| is_outer_definition(fix_hunk, line, name)),
     }
 }
 
 /// Tells whether the line declares the name outside every function, or is the head of a function of that name.
-fn is_outer_definition(site: &HunkToAnchor<'_>, line: u32, name: &Name) -> bool {
-    let tokens = tokens_on(site, line);
+fn is_outer_definition(fix_hunk: &HunkToAnchor<'_>, line: u32, name: &FixIdentifier) -> bool {
+    let tokens = tokens_on(fix_hunk, line);
     let word = name.text.as_bytes();
     let is_import = tokens.first().is_some_and(|first| matches!(first.text, b"import" | b"use" | b"from" | b"using"));
     // `struct name` only uses a type.
@@ -147,21 +157,22 @@ fn is_outer_definition(site: &HunkToAnchor<'_>, line: u32, name: &Name) -> bool 
         && tokens.last().is_some_and(|last| last.text == b";");
     !(is_import || is_type || is_prototype)
         && declares(&tokens, word)
-        && function_at(site.file.language, &site.file.before, line).is_none_or(|function| function.name == name.text)
+        && function_at(fix_hunk.file.language, &fix_hunk.file.before, line)
+            .is_none_or(|function| function.name == name.text)
 }
 
 /// Returns those of the lines that use the name in code, rather than only in a comment or string.
 fn code_lines_with<'a>(
-    site: &'a HunkToAnchor<'_>,
+    fix_hunk: &'a HunkToAnchor<'_>,
     lines: &Range<u32>,
-    name: &'a Name,
+    name: &'a FixIdentifier,
 ) -> impl Iterator<Item = u32> + 'a {
     let word = name.text.as_bytes();
-    distinct_lines_with_word(&site.file.before, lines.clone(), word).filter(move |&line| {
-        tokens_on(site, line).iter().any(|token| token.kind == TokenKind::Word && token.text == word)
+    distinct_lines_with_word(&fix_hunk.file.before, lines.clone(), word).filter(move |&line| {
+        tokens_on(fix_hunk, line).iter().any(|token| token.kind == TokenKind::Word && token.text == word)
     })
 }
 
-fn tokens_on<'a>(site: &HunkToAnchor<'a>, line: u32) -> Vec<Token<'a>> {
-    site.file.old_tokens(&(line..line + 1))
+fn tokens_on<'a>(fix_hunk: &HunkToAnchor<'a>, line: u32) -> Vec<Token<'a>> {
+    fix_hunk.file.old_tokens(&(line..line + 1))
 }

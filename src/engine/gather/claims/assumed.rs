@@ -3,11 +3,10 @@
 use super::own_history::in_own_history;
 use crate::base::error::{Error, Result};
 use crate::data::{Basis, Candidate, Evidence, EvidenceKind, FoundBy};
-use crate::engine::gather::case::Case;
+use crate::engine::gather::fix::PreparedFix;
 
 /// Returns a candidate for each assumed commit. It is an error if the fix's history has neither one of them nor its copy.
-#[deprecated(note = "rename: assumed_culprits")]
-pub fn assumed(fix: &Case<'_>) -> Result<Vec<Candidate>> {
+pub fn assumed_culprits(fix: &PreparedFix<'_>) -> Result<Vec<Candidate>> {
     let mut candidates = Vec::new();
     for named in &fix.options.assumed {
         let Some(ancestor) = in_own_history(fix, &named.to_string())? else {

@@ -5,12 +5,11 @@ use crate::data::Id;
 /// One statement of a cause. Where it leaves several commits open, the code chooses among them.
 pub struct Declaration {
     pub commits: Vec<Id>,
-    pub form: Form,
+    pub form: DeclaredBy,
 }
 
 /// What in the message led to a declaration's commits.
-#[deprecated(note = "rename: DeclaredBy")]
-pub enum Form {
+pub enum DeclaredBy {
     Hash,
     /// The quoted subject did, since the hash is of no ancestor or of one with another subject.
     Subject {

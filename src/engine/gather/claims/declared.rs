@@ -1,12 +1,12 @@
 //! Holds what the fix's message says of its cause against the history.
 
-use super::declarations::{Declaration, Declarations, Form};
+use super::declarations::{Declaration, Declarations, DeclaredBy};
 use super::own_history::{blamed_in_own_history, in_own_history};
 use super::requests::commits_of_request;
 use crate::base::error::Result;
 use crate::data::Id;
-use crate::engine::gather::case::Case;
-use crate::text::message::{Claims, Quotation, blamed_requests, is_same_subject, quotes_subject};
+use crate::engine::gather::fix::PreparedFix;
+use crate::text::message::{NamedCommits, QuotedSubject, blamed_requests, is_same_subject, quotes_subject};
 
 /// Each mentioned commit can cost a search of the history, so only this many are looked up.
 const MOST_MENTIONS: usize = 5;
@@ -17,8 +17,7 @@ const MOST_NAMESAKES: usize = 5;
 
 /// The ancestors that the fix's message names.
 #[derive(Default)]
-#[deprecated(note = "rename: NamedAncestors")]
-pub struct Pointers {
+pub struct NamedAncestors {
     /// Those that it blames.
     pub declared: Declarations,
     /// Those that it names without blame.
@@ -30,13 +29,12 @@ pub struct Pointers {
 }
 
 /// Returns the ancestors that the fix's message names, or none when the options say to ignore the message.
-#[deprecated(note = "rename: named_ancestors")]
-pub fn pointers(fix: &Case<'_>) -> Result<Pointers> {
-    let mut named = Pointers::default();
+pub fn named_ancestors(fix: &PreparedFix<'_>) -> Result<NamedAncestors> {
+    let mut named = NamedAncestors::default();
     if !fix.options.declared {
         return Ok(named);
     }
-    let claims = Claims::parse(fix.whole_message);
+    let claims = NamedCommits::parse(fix.whole_message);
     for digits in &claims.culprits {
         if let Some(declaration) = declared_by_hash(fix, digits, claims.quotation(digits), &mut named.warnings)?
             && !declaration.commits.iter().any(|id| named.declared.contains(id))
@@ -62,7 +60,7 @@ pub fn pointers(fix: &Case<'_>) -> Result<Pointers> {
     Ok(named)
 }
 
-fn declared_by_request(fix: &Case<'_>, warnings: &mut Vec<String>) -> Result<Declarations> {
+fn declared_by_request(fix: &PreparedFix<'_>, warnings: &mut Vec<String>) -> Result<Declarations> {
     let mut declarations = Declarations::default();
     for number in blamed_requests(fix.whole_message).into_iter().take(MOST_REQUESTS) {
         let commits = commits_of_request(fix, number)?;
@@ -71,7 +69,7 @@ fn declared_by_request(fix: &Case<'_>, warnings: &mut Vec<String>) -> Result<Dec
                 "the message blames #{number}, but no commit in the fix's history is known to come from it"
             ));
         } else {
-            declarations.push(Declaration { commits, form: Form::PullRequest(number) });
+            declarations.push(Declaration { commits, form: DeclaredBy::PullRequest(number) });
         }
     }
     Ok(declarations)
@@ -79,9 +77,9 @@ fn declared_by_request(fix: &Case<'_>, warnings: &mut Vec<String>) -> Result<Dec
 
 /// Returns the ancestors that a blamed hash, and the subject quoted after it, may stand for.
 fn declared_by_hash(
-    fix: &Case<'_>,
+    fix: &PreparedFix<'_>,
     digits: &str,
-    quotation: Option<Quotation>,
+    quotation: Option<QuotedSubject>,
     warnings: &mut Vec<String>,
 ) -> Result<Option<Declaration>> {
     let hashed = blamed_in_own_history(fix, digits)?;
@@ -92,7 +90,7 @@ fn declared_by_hash(
         if let Some(&nearest) = commits.first() {
             warnings.push(warn_of_other_subject(digits, hashed, nearest));
             commits.extend(hashed);
-            return Ok(Some(Declaration { commits, form: Form::Subject { hashed } }));
+            return Ok(Some(Declaration { commits, form: DeclaredBy::Subject { hashed } }));
         }
         if hashed.is_some() && quotation.has_marks {
             warnings.push(format!("the message blames {digits}, but the subject that it quotes is not that commit's"));
@@ -102,13 +100,18 @@ fn declared_by_hash(
     if hashed.is_none() && digits.contains(|c: char| c.is_ascii_alphabetic()) {
         warnings.push(format!("the message blames {digits}, which is not in the fix's history"));
     }
-    Ok(hashed.map(|id| Declaration { commits: vec![id], form: Form::Hash }))
+    Ok(hashed.map(|id| Declaration { commits: vec![id], form: DeclaredBy::Hash }))
 }
 
 /// Tells whether the quotation may lead to another commit than the hash does. It doesn't if it is the subject of the
 /// named commit: an ancestor with that subject which is no copy only looks like it. Nor does it if it is the subject of
 /// `hashed`, the copy on this branch, which may have been given a new one.
-fn quotes_another_commit(fix: &Case<'_>, quotation: &Quotation, digits: &str, hashed: Option<Id>) -> Result<bool> {
+fn quotes_another_commit(
+    fix: &PreparedFix<'_>,
+    quotation: &QuotedSubject,
+    digits: &str,
+    hashed: Option<Id>,
+) -> Result<bool> {
     // The subject of a commit that the clone lacks is unknown, so a pick that names its hash is believed.
     let Some(named) = fix.repo.commit_named(digits) else { return Ok(hashed.is_none()) };
     for id in std::iter::once(named).chain(hashed) {
@@ -130,7 +133,7 @@ fn warn_of_other_subject(digits: &str, hashed: Option<Id>, with_subject: Id) -> 
 }
 
 /// Returns the nearest ancestors with the quoted subject, or else those with a subject of which it is the start.
-fn ancestors_with_subject(fix: &Case<'_>, quoted: &str) -> Result<Vec<Id>> {
+fn ancestors_with_subject(fix: &PreparedFix<'_>, quoted: &str) -> Result<Vec<Id>> {
     let mut with_same = Vec::new();
     let mut with_longer = Vec::new();
     let start = quoted.trim_end_matches(['.', '…', ' ']);

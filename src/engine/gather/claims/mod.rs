@@ -7,7 +7,7 @@ mod own_history;
 mod requests;
 mod reverts;
 
-pub use assumed::assumed;
-pub use declarations::{Declaration, Declarations, Form};
-pub use declared::{Pointers, pointers};
+pub use assumed::assumed_culprits;
+pub use declarations::{Declaration, Declarations, DeclaredBy};
+pub use declared::{NamedAncestors, named_ancestors};
 pub use reverts::{claimed_reverts, silent_reverts};

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::base::error::Result;
 use crate::data::{Commit, Forge, Id, PullRequest};
-use crate::engine::gather::case::Case;
+use crate::engine::gather::fix::PreparedFix;
 use crate::repo::{Copies, CopyRule, Repo};
-use crate::text::message::{Landing, LandingKind, landings};
+use crate::text::message::{OwnPullRequest, RequestRelation, own_pull_requests};
 
 /// At most this many of a request's commits become candidates.
 const MOST_COMMITS: usize = 20;
@@ -17,7 +17,7 @@ const LONGEST_GAP: usize = 50;
 
 /// Returns the ancestors of the fix that came from a pull request, without merges. Those that touch the fixed files
 /// come first.
-pub fn commits_of_request(fix: &Case<'_>, number: u32) -> Result<Vec<Id>> {
+pub fn commits_of_request(fix: &PreparedFix<'_>, number: u32) -> Result<Vec<Id>> {
     let mut in_fixed_files = Vec::new();
     let mut elsewhere = Vec::new();
     for id in landed_commits(fix, number)? {
@@ -35,7 +35,7 @@ pub fn commits_of_request(fix: &Case<'_>, number: u32) -> Result<Vec<Id>> {
 }
 
 /// Returns what the request's merge brought or, if it has none, the ancestors that name it or are copies of its commits.
-fn landed_commits(fix: &Case<'_>, number: u32) -> Result<Vec<Id>> {
+fn landed_commits(fix: &PreparedFix<'_>, number: u32) -> Result<Vec<Id>> {
     let repo = fix.repo;
     let digits = number.to_string();
     let originals = commits_of_ref(fix, number)?;
@@ -46,7 +46,7 @@ fn landed_commits(fix: &Case<'_>, number: u32) -> Result<Vec<Id>> {
         // Most messages lack the digits, and need no parsing.
         let landing = if commit.message.contains(&digits) { landing_of(&commit, number) } else { None };
         if let [base, head] = repo.parents(commit.id)?[..]
-            && landing.is_some_and(|landing| landing.kind == LandingKind::Whole)
+            && landing.is_some_and(|landing| landing.kind == RequestRelation::Whole)
         {
             return repo.dag().commits_since(base, head);
         }
@@ -65,8 +65,8 @@ fn landed_commits(fix: &Case<'_>, number: u32) -> Result<Vec<Id>> {
 
 /// Returns how a commit's message names the number. A number that it closes may be that of an issue and not of a
 /// request, and the fix of that issue is then what is blamed.
-fn landing_of(commit: &Commit, number: u32) -> Option<Landing> {
-    landings(&commit.message).into_iter().find(|landing| landing.request.number == number)
+fn landing_of(commit: &Commit, number: u32) -> Option<OwnPullRequest> {
+    own_pull_requests(&commit.message).into_iter().find(|landing| landing.request.number == number)
 }
 
 fn is_rebased_from(repo: &Repo, commit: &Commit, originals: &[Arc<Commit>]) -> Result<bool> {
@@ -79,7 +79,7 @@ fn is_rebased_from(repo: &Repo, commit: &Commit, originals: &[Arc<Commit>]) -> R
 }
 
 /// Returns what the request's ref holds beyond the fix's history, which is the originals of commits that were rebased.
-fn commits_of_ref(fix: &Case<'_>, number: u32) -> Result<Vec<Arc<Commit>>> {
+fn commits_of_ref(fix: &PreparedFix<'_>, number: u32) -> Result<Vec<Arc<Commit>>> {
     let mut commits = Vec::new();
     for forge in [Forge::GitHub, Forge::GitLab] {
         for head in fix.repo.heads_of(PullRequest { forge, number })? {

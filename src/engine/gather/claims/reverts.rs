@@ -4,10 +4,9 @@ use super::own_history::blamed_in_own_history;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::data::{Basis, Candidate, Change, Evidence, EvidenceKind, FoundBy, Goal, Id, Trail};
-use crate::engine::gather::case::Case;
-use crate::engine::gather::possible_culprits::Leads;
+use crate::engine::gather::fix::PreparedFix;
 use crate::repo::{PatchLines, Repo};
-use crate::text::message::Claims;
+use crate::text::message::NamedCommits;
 
 /// The histories of this many fixed files are searched for a commit that the fix undoes without naming it.
 const MOST_FILES_SEARCHED: usize = 8;
@@ -26,9 +25,9 @@ pub struct CheckedReverts {
 }
 
 /// Returns the commits that the message says it reverts and the diff bears out, with any others that it undoes as well.
-pub fn claimed_reverts(fix: &Case<'_>) -> Result<CheckedReverts> {
+pub fn claimed_reverts(fix: &PreparedFix<'_>) -> Result<CheckedReverts> {
     let repo = fix.repo;
-    let claims = Claims::parse(fix.whole_message);
+    let claims = NamedCommits::parse(fix.whole_message);
     let mut reverts = CheckedReverts::default();
     if !fix.options.declared || !claims.is_revert() {
         return Ok(reverts);
@@ -59,7 +58,7 @@ pub fn claimed_reverts(fix: &Case<'_>) -> Result<CheckedReverts> {
 }
 
 /// Returns the ancestors that the message says it reverts: those with its hashes, or else the one with its subject.
-fn claimed_ancestors(fix: &Case<'_>, claims: &Claims<'_>, warnings: &mut Vec<String>) -> Result<Vec<Id>> {
+fn claimed_ancestors(fix: &PreparedFix<'_>, claims: &NamedCommits<'_>, warnings: &mut Vec<String>) -> Result<Vec<Id>> {
     let mut claimed = Vec::new();
     for digits in &claims.reverts {
         match blamed_in_own_history(fix, digits)? {
@@ -122,7 +121,7 @@ fn cancel_claimed(
 
 /// Returns the commits of which the fix is the exact inverse, whatever its message says, or `None` when it is no revert.
 /// The commits that the trails blame are tried first.
-pub fn silent_reverts(fix: &Case<'_>, trails: &[Trail]) -> Result<Option<Leads>> {
+pub fn silent_reverts(fix: &PreparedFix<'_>, trails: &[Trail]) -> Result<Option<Vec<Candidate>>> {
     let repo = fix.repo;
     let changes = unpaired_changes(fix)?;
     if !fix.options.declared || fix.options.method.goal() == Goal::Vulnerability || changes.len() > limits::FIX_FILES {
@@ -146,7 +145,7 @@ pub fn silent_reverts(fix: &Case<'_>, trails: &[Trail]) -> Result<Option<Leads>>
         return Ok(None);
     }
     let undone = exactly_undone(repo, &changes, PatchLines::net_by_file(repo, &changes)?, &suspects)?;
-    Ok((!undone.is_empty()).then_some(Leads::Given(undone)))
+    Ok((!undone.is_empty()).then_some(undone))
 }
 
 /// Returns the suspects that the fix's `unexplained` lines undo whole, or none unless they explain all those lines.
@@ -178,7 +177,7 @@ fn reverted_candidate(repo: &Repo, id: Id, sentence: impl Into<String>) -> Resul
 }
 
 /// Returns every file that the fix changes, with a rename as a deletion and an addition.
-fn unpaired_changes(fix: &Case<'_>) -> Result<Vec<Change>> {
+fn unpaired_changes(fix: &PreparedFix<'_>) -> Result<Vec<Change>> {
     Ok(match fix.subject.fix_id() {
         Some(id) => fix.repo.changes(id)?.to_vec(),
         None => fix.subject.uncommitted_changes().to_vec(),
@@ -195,9 +194,9 @@ fn has_file_of(changes: &[Change], wanted: &Change) -> bool {
 }
 
 /// Returns the commits that last changed the fixed files, nearest first.
-fn recent_editors(fix: &Case<'_>) -> Result<Vec<Id>> {
+fn recent_editors(fix: &PreparedFix<'_>) -> Result<Vec<Id>> {
     let mut by_distance = Vec::new();
-    for version in fix.files.iter().filter_map(|file| fix.before(file)).take(MOST_FILES_SEARCHED) {
+    for version in fix.files.iter().filter_map(|file| fix.version_before(file)).take(MOST_FILES_SEARCHED) {
         for step in fix.repo.file_history(&version).within(RECENT_COMMITS).take(RECENT_REVISIONS) {
             let (distance, revision) = step?;
             by_distance.push((distance, revision.version.commit));

@@ -21,8 +21,7 @@ const CHANGES_OF_BEHAVIOUR: [Signal; 9] = [
 
 /// A commit that may be the culprit, with all that `decide` needs in order to rank and explain it.
 #[derive(Debug, Clone)]
-#[deprecated(note = "rename: UnrankedCandidate")]
-pub struct Suspect {
+pub struct UnrankedCandidate {
     pub id: Id,
     /// The number of commits between the fix and this one.
     pub distance: u32,
@@ -53,7 +52,7 @@ pub(super) struct WeightedFact {
     pub fact: Fact,
 }
 
-impl Suspect {
+impl UnrankedCandidate {
     /// Tells whether the commit changed what the fixed code does, rather than only standing near it.
     pub fn changed_behaviour(&self) -> bool {
         CHANGES_OF_BEHAVIOUR.iter().any(|&signal| self.signals[signal] > 0.0)
@@ -96,14 +95,14 @@ impl Suspect {
 /// Every commit that some check has met so far, before the shortlist is cut from them.
 #[derive(Default)]
 pub(super) struct CandidateTable {
-    by_id: BTreeMap<Id, Suspect>,
+    by_id: BTreeMap<Id, UnrankedCandidate>,
 }
 
 impl CandidateTable {
     /// Returns the commit's entry, adding one if need be. A commit that is met several times keeps its shortest
     /// distance, and the most direct of the ways in which it was found.
-    pub fn get_or_add(&mut self, id: Id, distance: u32, source: FoundBy) -> &mut Suspect {
-        let candidate = self.by_id.entry(id).or_insert_with(|| Suspect {
+    pub fn get_or_add(&mut self, id: Id, distance: u32, source: FoundBy) -> &mut UnrankedCandidate {
+        let candidate = self.by_id.entry(id).or_insert_with(|| UnrankedCandidate {
             id,
             distance,
             source,
@@ -119,17 +118,17 @@ impl CandidateTable {
         candidate
     }
 
-    pub fn get_mut(&mut self, id: Id) -> Option<&mut Suspect> {
+    pub fn get_mut(&mut self, id: Id) -> Option<&mut UnrankedCandidate> {
         self.by_id.get_mut(&id)
     }
 
     /// Returns the candidates in the order of their hashes.
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Suspect> {
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut UnrankedCandidate> {
         self.by_id.values_mut()
     }
 
     /// Returns the candidates in the order of their hashes.
-    pub fn into_candidates(self) -> impl Iterator<Item = Suspect> {
+    pub fn into_candidates(self) -> impl Iterator<Item = UnrankedCandidate> {
         self.by_id.into_values()
     }
 }

@@ -2,15 +2,15 @@
 
 use regex::Regex;
 
-use super::candidate::Suspect;
+use super::candidate::UnrankedCandidate;
 use super::fact::Fact;
 use super::scale::{flag, log_count, share_of};
-use super::shortlist::Pool;
+use super::shortlist::Shortlist;
 use super::strength;
 use crate::base::error::Result;
 use crate::data::{AnchorKind, Change, Commit, DAY, Signal, Signals, Signature, Trail, fixed_lines};
-use crate::engine::gather::case::{Case, Profile};
-use crate::text::message::{Words, pattern, stem};
+use crate::engine::gather::fix::{FixProfile, PreparedFix};
+use crate::text::message::{WordStems, pattern, stem_hash};
 
 /// Younger commits count as this old. A fix seldom declares a culprit from its own series, whose hash is not final yet,
 /// so labels would teach that a fresh commit is innocent.
@@ -32,13 +32,18 @@ const MESSAGE_LENGTH_UNIT: usize = 40;
 const LEAST_SHARED_RARITY: f32 = 0.5;
 
 /// Sets these signals for every candidate, and for "none of these". The shortlist must be in order of rough score.
-pub(super) fn add_signals(fix: &Case<'_>, profile: &Profile, trails: &[Trail], shortlist: &mut Pool) -> Result<()> {
+pub(super) fn add_signals(
+    fix: &PreparedFix<'_>,
+    profile: &FixProfile,
+    trails: &[Trail],
+    shortlist: &mut Shortlist,
+) -> Result<()> {
     let of_fix = signals_of_fix(fix, profile, trails);
     let leading_distances: Vec<u32> =
-        shortlist.suspects.iter().take(LEADING_CANDIDATES).map(|candidate| candidate.distance).collect();
+        shortlist.candidates.iter().take(LEADING_CANDIDATES).map(|candidate| candidate.distance).collect();
     // An uncommitted fix takes its parent's date, because the clock would make two runs differ.
     let fix_time = fix.repo.commit(fix.subject.fix_id().unwrap_or(fix.parent))?.committer.seconds();
-    for candidate in &mut shortlist.suspects {
+    for candidate in &mut shortlist.candidates {
         let commit = fix.repo.commit(candidate.id)?;
         let signals = &mut candidate.signals;
         for &signal in Signal::ALL {
@@ -54,16 +59,16 @@ pub(super) fn add_signals(fix: &Case<'_>, profile: &Profile, trails: &[Trail], s
         record_shared_words(&commit, candidate);
     }
 
-    let listed = shortlist.suspects.len();
+    let listed = shortlist.candidates.len();
     let others = fix.repo.dag().ancestors(&[fix.parent]).take(MANY_OTHERS + listed).count().saturating_sub(listed);
-    shortlist.outside = of_fix;
-    shortlist.outside[Signal::Outside] = 1.0;
-    shortlist.outside[Signal::FewOthers] = log_count(MANY_OTHERS) - log_count(others);
+    shortlist.none_of_these = of_fix;
+    shortlist.none_of_these[Signal::Outside] = 1.0;
+    shortlist.none_of_these[Signal::FewOthers] = log_count(MANY_OTHERS) - log_count(others);
     Ok(())
 }
 
 /// Returns the signals that describe the fix, and so are the same for all of its candidates.
-fn signals_of_fix(fix: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Signals {
+fn signals_of_fix(fix: &PreparedFix<'_>, profile: &FixProfile, trails: &[Trail]) -> Signals {
     let changes_a_line = trails.iter().any(|trail| trail.anchor.kind == AnchorKind::Removed);
     let beyond_horizon = fixed_lines(trails).filter(|trail| trail.steps.is_empty()).count();
     let cites_change =
@@ -80,12 +85,12 @@ fn signals_of_fix(fix: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Signal
     signals
 }
 
-fn has_author_of_fix(fix: &Case<'_>, commit: &Commit) -> bool {
+fn has_author_of_fix(fix: &PreparedFix<'_>, commit: &Commit) -> bool {
     !commit.author.name.is_empty() && fix.subject.author().is_some_and(|author| author.name == commit.author.name)
 }
 
 /// Sets how long before the report the commit was made, and how long before the fix it was written.
-fn set_age_signals(fix: &Case<'_>, fix_time: Option<i64>, commit: &Commit, signals: &mut Signals) {
+fn set_age_signals(fix: &PreparedFix<'_>, fix_time: Option<i64>, commit: &Commit, signals: &mut Signals) {
     let noticed = fix.subject.reported().or(fix_time);
     let days = seconds_between(commit.committer.seconds(), noticed).map_or(UNKNOWN_AGE_DAYS, |seconds| seconds / DAY);
     signals[Signal::Age] = log_count(days.max(LEAST_AGE_DAYS));
@@ -101,11 +106,11 @@ fn seconds_between(earlier: Option<i64>, later: Option<i64>) -> Option<i64> {
 }
 
 /// Sets how many files the commit changes, and how their paths relate to the fix's files and message.
-fn set_path_signals(fix: &Case<'_>, profile: &Profile, changes: &[Change], signals: &mut Signals) {
+fn set_path_signals(fix: &PreparedFix<'_>, profile: &FixProfile, changes: &[Change], signals: &mut Signals) {
     let paths = || changes.iter().take(MOST_PATHS).map(Change::path);
     let base_names = paths().filter_map(|path| path.file_name().split(|&byte| byte == b'.').next());
-    let words = Words::of_names(base_names);
-    let in_message = words.iter().filter(|&word| profile.message.contains(word)).count();
+    let words = WordStems::of_names(base_names);
+    let in_message = words.iter().filter(|&word| profile.message_words.contains(word)).count();
     let is_fixed_folder = |folder: &[u8]| profile.files.iter().any(|&file| fix.files[file].path().folder() == folder);
     signals[Signal::PathInMessage] = share_of(in_message, 1 + words.iter().len());
     signals[Signal::FolderShared] = flag(paths().any(|path| is_fixed_folder(path.folder())));
@@ -126,11 +131,11 @@ fn set_message_signals(commit: &Commit, signals: &mut Signals) {
 }
 
 /// Records the rare words that the commit's subject shares with the fix, as the subject spells them.
-fn record_shared_words(commit: &Commit, candidate: &mut Suspect) {
+fn record_shared_words(commit: &Commit, candidate: &mut UnrankedCandidate) {
     let subject = commit.subject();
     let mut shared: Vec<(&str, f32)> = Vec::new();
     for word in subject.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_') {
-        let Some(word_stem) = stem(word.as_bytes()) else { continue };
+        let Some(word_stem) = stem_hash(word.as_bytes()) else { continue };
         if let Some(&(_, rarity)) = candidate.rare_words.iter().find(|&&(rare_stem, _)| rare_stem == word_stem) {
             shared.push((word, rarity));
         }

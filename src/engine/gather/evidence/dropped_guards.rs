@@ -6,13 +6,14 @@
 use super::candidate::CandidateTable;
 use super::fact::{CandidateEdit, Fact};
 use super::strength;
-use super::token_lines::token_lines;
 use crate::base::error::Result;
 use crate::data::Signal;
-use crate::engine::gather::case::{Case, Findings, Place, Profile, Touch};
+use crate::engine::gather::fix::{FixProfile, HunkLocation, PastEdit, PreparedFix, SearchResults};
 use crate::repo::FileDiff;
-use crate::text::message::Words;
-use crate::text::syntax::{Guard, Token, TokenKind, function_at, is_condition, lines_with_word, subject_of};
+use crate::text::message::WordStems;
+use crate::text::syntax::{
+    Guard, Token, TokenKind, function_at, is_condition, lines_with_word, tested_part, token_lines,
+};
 
 /// Only this many revisions of a file are looked at. A protection dropped longer ago would have been missed sooner.
 const RECENT_REVISIONS: usize = 10;
@@ -33,18 +34,17 @@ struct AddedCheck<'a> {
 }
 
 pub(super) fn add_signals(
-    fix: &Case<'_>,
-    profile: &Profile,
-    results: &Findings,
+    fix: &PreparedFix<'_>,
+    profile: &FixProfile,
+    results: &SearchResults,
     table: &mut CandidateTable,
 ) -> Result<()> {
     for &file_index in &profile.files {
         let fixed_file = &fix.files[file_index];
-        for (index_in_file, location) in
-            profile.places.iter().filter(|location| location.file == file_index).enumerate()
+        for (index_in_file, location) in profile.hunks.iter().filter(|location| location.file == file_index).enumerate()
         {
             let Some(check) = check_added_at(fixed_file, location) else { continue };
-            for edit in results.touches.iter().filter(|edit| edit.rank < RECENT_REVISIONS) {
+            for edit in results.edits.iter().filter(|edit| edit.revisions_back < RECENT_REVISIONS) {
                 let Some(start) = start_after_small_edit(edit, profile, location, index_in_file) else { continue };
                 let diff = fix.repo.file_diff(&edit.change)?;
                 let Some(line) = dropped_protection(&diff, start, fixed_file, location, &check) else { continue };
@@ -61,18 +61,23 @@ pub(super) fn add_signals(
 
 /// Returns the line at which the fix's hunk started after an earlier edit, or `None` unless that is a small edit of its
 /// function that removes something.
-fn start_after_small_edit(edit: &Touch, profile: &Profile, location: &Place, index_in_file: usize) -> Option<u32> {
-    let proximity = edit.local.as_ref()?;
+fn start_after_small_edit(
+    edit: &PastEdit,
+    profile: &FixProfile,
+    location: &HunkLocation,
+    index_in_file: usize,
+) -> Option<u32> {
+    let proximity = edit.proximity.as_ref()?;
     let nearby = proximity.digest.as_ref()?;
-    let mut edited_hunks = proximity.functions.iter().map(|&index| &profile.places[index]);
+    let mut edited_hunks = proximity.functions.iter().map(|&index| &profile.hunks[index]);
     let edits_function =
         edited_hunks.any(|edited| edited.file == location.file && edited.function == location.function);
     let is_small_removal = nearby.removed > 0 && nearby.added + nearby.removed <= LARGEST_EDIT;
-    (edits_function && is_small_removal).then(|| proximity.places[index_in_file])
+    (edits_function && is_small_removal).then(|| proximity.hunk_starts[index_in_file])
 }
 
 /// Returns the check that the fix adds in a hunk, or `None` when it leaves no more tests there than it found.
-fn check_added_at<'a>(file: &'a FileDiff, location: &Place) -> Option<AddedCheck<'a>> {
+fn check_added_at<'a>(file: &'a FileDiff, location: &HunkLocation) -> Option<AddedCheck<'a>> {
     let old = file.old_tokens(&location.lines);
     let new = file.new_tokens(&file.hunks[location.hunk].after);
     if count_tests(&new) <= count_tests(&old) {
@@ -80,9 +85,9 @@ fn check_added_at<'a>(file: &'a FileDiff, location: &Place) -> Option<AddedCheck
     }
     let lines: Vec<&[Token<'_>]> = token_lines(&new).filter(|line| count_tests(line) > 0).collect();
     let guard = Guard::of(lines.first()?).unwrap_or(Guard::NullCheck);
-    let tested_before = if is_condition(&old) { access_paths(subject_of(&old)) } else { Vec::new() };
+    let tested_before = if is_condition(&old) { access_paths(tested_part(&old)) } else { Vec::new() };
     let mut tested_objects: Vec<AccessPath<'_>> =
-        lines.iter().flat_map(|line| access_paths(subject_of(line))).collect();
+        lines.iter().flat_map(|line| access_paths(tested_part(line))).collect();
     if tested_objects.iter().any(|object| !tested_before.contains(object)) {
         tested_objects.retain(|object| !tested_before.contains(object));
     }
@@ -119,7 +124,7 @@ fn dropped_protection(
     diff: &FileDiff,
     start: u32,
     fixed_file: &FileDiff,
-    location: &Place,
+    location: &HunkLocation,
     check: &AddedCheck<'_>,
 ) -> Option<u32> {
     let function = location.function.as_ref()?;
@@ -153,14 +158,14 @@ fn dropped_protection(
 /// Tells whether a line tests the object, sets it, or makes a call that may prepare or check it.
 fn protects(line: &[Token<'_>], object: &AccessPath<'_>) -> bool {
     let Some(callee) = sole_callee(line) else { return tests_or_sets(line, object) };
-    let callee_words = Words::of_names([callee].into_iter());
-    if callee_words.shares_any(&Words::of(LOGGING_WORDS)) {
+    let callee_words = WordStems::of_names([callee].into_iter());
+    if callee_words.shares_any(&WordStems::of(LOGGING_WORDS)) {
         return false;
     }
     let arguments = access_paths(line);
     if arguments.is_empty() {
         // A call with no arguments can only be known by being named after the object.
-        return object.last().is_some_and(|&name| callee_words.shares_any(&Words::of_names([name].into_iter())));
+        return object.last().is_some_and(|&name| callee_words.shares_any(&WordStems::of_names([name].into_iter())));
     }
     let is_object_or_owner = |path: &AccessPath<'_>| object.starts_with(path) && path.len() + 1 >= object.len();
     arguments.iter().any(is_object_or_owner)
@@ -169,7 +174,7 @@ fn protects(line: &[Token<'_>], object: &AccessPath<'_>) -> bool {
 /// Tells whether a line tests the object or, if the object is a member of another, assigns to it.
 fn tests_or_sets(line: &[Token<'_>], object: &AccessPath<'_>) -> bool {
     if is_condition(line) || line[0].text == b"assert" {
-        return access_paths(subject_of(line)).contains(object);
+        return access_paths(tested_part(line)).contains(object);
     }
     let Some(sign) = line.iter().position(|token| token.text == b"=") else { return false };
     object.len() > 1 && access_paths(&line[..sign]).contains(object)

@@ -1,14 +1,14 @@
 //! Signals about what a commit did to the fixed files: how near the fix it came, and whether its edit looks like the
 //! kind of bug that the fix repairs.
 
-use super::candidate::{CandidateTable, Suspect};
+use super::candidate::{CandidateTable, UnrankedCandidate};
 use super::fact::{CandidateEdit, Fact};
 use super::scale::{flag, log_count, reciprocal_rank, share_of};
 use super::strength;
 use crate::data::{AnchorKind, FileLine, FileVersion, FoundBy, Signal, Signals, Trail};
-use crate::engine::gather::case::{Findings, Local, Profile, Touch};
-use crate::text::message::Words;
-use crate::text::syntax::{Digest, Guard};
+use crate::engine::gather::fix::{EditProximity, FixProfile, PastEdit, SearchResults};
+use crate::text::message::WordStems;
+use crate::text::syntax::{EditSummary, Guard};
 
 /// Where the fix adds a release or a lock, these are the shares of one signal that a commit gets for taking a resource,
 /// and for adding an early exit.
@@ -25,21 +25,21 @@ enum GuardRegion {
     WholeFile,
 }
 
-pub(super) fn add_signals(profile: &Profile, trails: &[Trail], results: &Findings, table: &mut CandidateTable) {
+pub(super) fn add_signals(profile: &FixProfile, trails: &[Trail], results: &SearchResults, table: &mut CandidateTable) {
     let changed_lines = trails.iter().filter(|trail| trail.anchor.kind == AnchorKind::Removed);
     let oldest_owner = changed_lines.filter_map(Trail::owner).map(|step| step.distance).max().unwrap_or(u32::MAX);
     let fixed_functions = count_fixed_functions(profile);
     // The edits come file by file, newest first. This counts the newer edits of the current file's fixed functions.
     let mut newer_function_edits = 0;
-    for edit in &results.touches {
-        let Some(proximity) = &edit.local else {
+    for edit in &results.edits {
+        let Some(proximity) = &edit.proximity else {
             let candidate = table.get_or_add(edit.commit, edit.distance, FoundBy::Search);
             add_removed_guards(profile, edit, &edit.digest, GuardRegion::WholeFile, candidate);
             continue;
         };
         let source = if edit.distance > oldest_owner { FoundBy::BlameAncestor } else { FoundBy::FixAncestor };
         let candidate = table.get_or_add(edit.commit, edit.distance, source);
-        if edit.rank == 0 {
+        if edit.revisions_back == 0 {
             newer_function_edits = 0;
         }
         add_file_signals(profile, results, edit, proximity, &mut candidate.signals);
@@ -62,22 +62,25 @@ pub(super) fn add_signals(profile: &Profile, trails: &[Trail], results: &Finding
     }
 }
 
-fn count_fixed_functions(profile: &Profile) -> usize {
-    let mut functions: Vec<_> = profile
-        .places
-        .iter()
-        .filter_map(|location| Some((location.file, &location.function.as_ref()?.lines)))
-        .collect();
+fn count_fixed_functions(profile: &FixProfile) -> usize {
+    let mut functions: Vec<_> =
+        profile.hunks.iter().filter_map(|location| Some((location.file, &location.function.as_ref()?.lines))).collect();
     functions.dedup();
     functions.len()
 }
 
 /// Adds the signals that any edit of a fixed file earns, however far from the fix it lies.
-fn add_file_signals(profile: &Profile, results: &Findings, edit: &Touch, proximity: &Local, signals: &mut Signals) {
+fn add_file_signals(
+    profile: &FixProfile,
+    results: &SearchResults,
+    edit: &PastEdit,
+    proximity: &EditProximity,
+    signals: &mut Signals,
+) {
     signals[Signal::FilesTouched] += 1.0 / profile.files.len() as f32;
-    if reciprocal_rank(edit.rank) > signals[Signal::FileOrder] {
-        signals[Signal::FileOrder] = reciprocal_rank(edit.rank);
-        signals[Signal::FileRank] = log_count(edit.rank);
+    if reciprocal_rank(edit.revisions_back) > signals[Signal::FileOrder] {
+        signals[Signal::FileOrder] = reciprocal_rank(edit.revisions_back);
+        signals[Signal::FileRank] = log_count(edit.revisions_back);
     }
     signals.raise(Signal::CreatedFile, flag(edit.change.old.is_none()));
     signals.raise(Signal::Closeness, proximity.gap.map_or(0.0, |gap| 1.0 / (1.0 + log_count(gap))));
@@ -87,7 +90,12 @@ fn add_file_signals(profile: &Profile, results: &Findings, edit: &Touch, proximi
 }
 
 /// Adds the size and the place of the part of an edit that lies near the fix, which `nearby` sums up.
-fn add_nearby_edit(edit: &Touch, proximity: &Local, nearby: &Digest, candidate: &mut Suspect) {
+fn add_nearby_edit(
+    edit: &PastEdit,
+    proximity: &EditProximity,
+    nearby: &EditSummary,
+    candidate: &mut UnrankedCandidate,
+) {
     candidate.signals.raise(Signal::LocalAdded, log_count(nearby.added));
     candidate.signals.raise(Signal::LocalRemoved, log_count(nearby.removed));
     candidate.signals.raise(Signal::LocalConditions, log_count(nearby.conditions));
@@ -101,7 +109,7 @@ fn add_nearby_edit(edit: &Touch, proximity: &Local, nearby: &Digest, candidate: 
 }
 
 /// Credits an edit near the fix that uses what the fix now guards, or that takes what the fix now releases.
-fn add_bug_patterns(profile: &Profile, edit: &Touch, nearby: &Digest, candidate: &mut Suspect) {
+fn add_bug_patterns(profile: &FixProfile, edit: &PastEdit, nearby: &EditSummary, candidate: &mut UnrankedCandidate) {
     let guarded_names = profile.names.iter().filter(|name| name.guarded && name.gained);
     let used_more = guarded_names.clone().filter(|name| {
         let times = nearby.names.times(name.key);
@@ -120,7 +128,13 @@ fn add_bug_patterns(profile: &Profile, edit: &Touch, nearby: &Digest, candidate:
 }
 
 /// For each guard that the fix adds, credits an edit that removed a guard on the same thing.
-fn add_removed_guards(profile: &Profile, edit: &Touch, digest: &Digest, region: GuardRegion, candidate: &mut Suspect) {
+fn add_removed_guards(
+    profile: &FixProfile,
+    edit: &PastEdit,
+    digest: &EditSummary,
+    region: GuardRegion,
+    candidate: &mut UnrankedCandidate,
+) {
     let (signal, full_strength) = match region {
         GuardRegion::NearTheFix => (Signal::RemovedGuard, strength::REMOVED_GUARD_NEAR),
         GuardRegion::WholeFile => (Signal::RemovedGuardFar, strength::REMOVED_GUARD_FAR),
@@ -138,8 +152,8 @@ fn add_removed_guards(profile: &Profile, edit: &Touch, digest: &Digest, region: 
 
 /// Finds the guard that an edit removed and that is most like the fix's. Returns its likeness and its line in the old
 /// file, or `None` when there is none or the edit added as many guards that are just as alike.
-fn unreplaced_guard(digest: &Digest, wanted: Guard, guarded_words: &Words) -> Option<(f32, u32)> {
-    let likeness_of = |words: &Words| {
+fn unreplaced_guard(digest: &EditSummary, wanted: Guard, guarded_words: &WordStems) -> Option<(f32, u32)> {
+    let likeness_of = |words: &WordStems| {
         share_of(guarded_words.iter().filter(|&word| words.contains(word)).count(), guarded_words.iter().len())
     };
     let of_that_kind = digest.guards.iter().filter(|line| line.guard.stands_for(wanted));

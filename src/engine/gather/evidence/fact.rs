@@ -2,8 +2,8 @@
 //!
 //! Verifying a fact reads diffs, so it waits until the shortlist is known.
 
-use crate::data::{Change, EvidenceKind, Trail, TrailEnd, TrailStep};
-use crate::engine::gather::case::{NEARBY, Place, Touch};
+use crate::data::{Change, EvidenceKind, FixHunkId, Trail, TrailEnd, TrailStep};
+use crate::engine::gather::fix::{NEARBY_LINES, PastEdit};
 use crate::repo::FileDiff;
 use crate::text::lines::Hunk;
 use crate::text::syntax::Guard;
@@ -61,25 +61,6 @@ impl Fact {
     }
 }
 
-/// Identifies one hunk of the fix, by the index of its file and its index within that file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct FixHunkId {
-    pub file: usize,
-    pub hunk: usize,
-}
-
-impl FixHunkId {
-    /// Returns the hunk for whose sake the trail was traced.
-    pub fn of_trail(trail: &Trail) -> Self {
-        let (file, hunk) = trail.anchor.site;
-        Self { file, hunk }
-    }
-
-    pub fn of_location(location: &Place) -> Self {
-        Self { file: location.file, hunk: location.hunk }
-    }
-}
-
 /// A line of the fix's parent, with the step of its trail at which one commit touched it.
 #[derive(Debug, Clone)]
 pub struct TracedLine {
@@ -97,10 +78,10 @@ impl TracedLine {
     /// `step` must be one of the trail's own steps, since its position is found by its address.
     pub fn new(trail: &Trail, step: &TrailStep) -> Self {
         let ends_trail =
-            std::ptr::eq(step, trail.last()) && matches!(trail.stop, TrailEnd::Origin | TrailEnd::FirstCommit);
+            std::ptr::eq(step, trail.last()) && matches!(trail.end, TrailEnd::Origin | TrailEnd::FirstCommit);
         Self {
-            fix_hunk: FixHunkId::of_trail(trail),
-            line: trail.anchor.spot.line,
+            fix_hunk: trail.anchor.hunk,
+            line: trail.anchor.place.line,
             step: step.clone(),
             is_latest: std::ptr::eq(step, &trail.steps[0]),
             is_origin: step.rewrote || ends_trail,
@@ -127,8 +108,8 @@ struct NearestHunk {
 }
 
 impl CandidateEdit {
-    pub fn of(edit: &Touch) -> Self {
-        let proximity = edit.local.as_ref();
+    pub fn of(edit: &PastEdit) -> Self {
+        let proximity = edit.proximity.as_ref();
         Self {
             change: edit.change.clone(),
             nearest_hunk: proximity
@@ -146,7 +127,7 @@ impl CandidateEdit {
 
     /// Tells whether this is the edit's nearest hunk, and lies within a few lines of the fix.
     pub fn is_beside_the_fix(&self, hunk: &Hunk) -> bool {
-        self.nearest_hunk.is_some_and(|nearest| hunk.after.start == nearest.start && nearest.gap <= NEARBY)
+        self.nearest_hunk.is_some_and(|nearest| hunk.after.start == nearest.start && nearest.gap <= NEARBY_LINES)
     }
 }
 

@@ -30,37 +30,36 @@ mod shortlist;
 mod strength;
 mod summary;
 mod terms;
-mod token_lines;
 mod trails;
 mod word_search;
 mod words;
 
-pub use candidate::Suspect;
-pub use paths::placings;
+pub use candidate::UnrankedCandidate;
+pub use paths::path_origins;
 pub use rarity::WordRarity;
-pub use shortlist::{Pool, Shortlist};
-pub use word_search::{commits_worded_alike, first_commits_with_rare_words, same_issue};
+pub use shortlist::{Shortlist, ShortlistRequest};
+pub use word_search::{commits_citing_same_issue, commits_worded_alike, first_commits_with_rare_words};
 
 use crate::base::error::Result;
 use crate::data::{FoundBy, Trail};
-use crate::engine::gather::case::{Case, Findings, Profile};
+use crate::engine::gather::fix::{FixProfile, PreparedFix, SearchResults};
 use candidate::CandidateTable;
 
 /// Returns the most promising candidates for a fix. `rarity` may have been counted before the search read its last
 /// messages; it is brought up to date here.
 pub fn build_shortlist(
-    fix: &Case<'_>,
-    profile: &Profile,
+    fix: &PreparedFix<'_>,
+    profile: &FixProfile,
     trails: &[Trail],
-    results: &Findings,
+    results: &SearchResults,
     mut rarity: WordRarity,
-    request: &Shortlist<'_>,
-) -> Result<Pool> {
+    request: &ShortlistRequest<'_>,
+) -> Result<Shortlist> {
     let mut table = CandidateTable::default();
     trails::add_signals(fix, profile, trails, &mut table);
     edits::add_signals(profile, trails, results, &mut table);
     dropped_guards::add_signals(fix, profile, results, &mut table)?;
-    paths::add_signals(fix, request.placings, &mut table)?;
+    paths::add_signals(fix, request.path_origins, &mut table)?;
     terms::add_signals(profile, results, &mut table);
     for &(id, distance) in request.kept {
         table.get_or_add(id, distance, FoundBy::Search);
@@ -70,9 +69,9 @@ pub fn build_shortlist(
     words::note_shared_issues(fix, results, request.kept, &mut table);
 
     let mut shortlist = shortlist::select(fix, trails, results, request, table)?;
-    summary::add_signals(trails, &mut shortlist.suspects);
+    summary::add_signals(trails, &mut shortlist.candidates);
     commits::add_signals(fix, profile, trails, &mut shortlist)?;
-    rivals::add_signals(&mut shortlist.suspects);
-    sentences::write_evidence(fix, profile, &mut shortlist.suspects);
+    rivals::add_signals(&mut shortlist.candidates);
+    sentences::write_evidence(fix, profile, &mut shortlist.candidates);
     Ok(shortlist)
 }

@@ -5,7 +5,7 @@ use super::strength;
 use crate::base::error::Result;
 use crate::data::Signal::{self, *};
 use crate::data::{EvidenceKind, FoundBy, Id, Path};
-use crate::engine::gather::case::Case;
+use crate::engine::gather::fix::PreparedFix;
 
 /// Each file costs a walk through its history, so only this many are looked up.
 const MOST_FILES: usize = 8;
@@ -17,8 +17,7 @@ const SHARED_AMONG_PATHS: [Signal; 7] =
 const EARNED_BY_ANY_PATH: [Signal; 6] = [Owns, OwnerOrder, Novelty, WroteAnyToken, Depth, Closeness];
 
 /// The commit that gave a file the path, or the mode, which the fix changes.
-#[deprecated(note = "rename: PathOrigin")]
-pub struct Placing {
+pub struct PathOrigin {
     pub commit: Id,
     /// The number of commits between the fix and this one.
     pub distance: u32,
@@ -28,14 +27,13 @@ pub struct Placing {
 }
 
 /// Returns the origin of each path or mode that the fix changes.
-#[deprecated(note = "rename: path_origins")]
-pub fn placings(fix: &Case<'_>) -> Result<Vec<Placing>> {
+pub fn path_origins(fix: &PreparedFix<'_>) -> Result<Vec<PathOrigin>> {
     let mut origins = Vec::new();
     for file in &fix.files {
         if origins.len() >= MOST_FILES {
             break;
         }
-        let Some(before) = fix.before(file) else { continue };
+        let Some(before) = fix.version_before(file) else { continue };
         let Some(after) = &file.change.new else { continue };
         let is_moved = before.path != after.path;
         let changes_only_mode = before.blob == after.blob;
@@ -46,12 +44,12 @@ pub fn placings(fix: &Case<'_>) -> Result<Vec<Placing>> {
         } else {
             continue;
         };
-        origins.push(Placing { commit, distance, path: before.path, is_moved });
+        origins.push(PathOrigin { commit, distance, path: before.path, is_moved });
     }
     Ok(origins)
 }
 
-pub(super) fn add_signals(fix: &Case<'_>, origins: &[Placing], table: &mut CandidateTable) -> Result<()> {
+pub(super) fn add_signals(fix: &PreparedFix<'_>, origins: &[PathOrigin], table: &mut CandidateTable) -> Result<()> {
     for origin in origins {
         let candidate = table.get_or_add(origin.commit, origin.distance, FoundBy::Search);
         for signal in SHARED_AMONG_PATHS {

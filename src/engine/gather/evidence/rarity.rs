@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::gather::case::{Findings, Profile};
-use crate::text::message::Words;
+use crate::engine::gather::fix::{FixProfile, SearchResults};
+use crate::text::message::WordStems;
 
 /// A short history proves no word rare, so rarity is measured as if the logarithm of the number of texts were at least
 /// this large.
@@ -23,16 +23,16 @@ pub struct WordRarity {
 
 impl WordRarity {
     /// Counts the words of the fix's message and code in every commit message that has been read so far.
-    pub fn in_messages(profile: &Profile, results: &Findings) -> Self {
-        let mut rarity = Self::of_words(profile.message.iter().chain(profile.code.iter()));
+    pub fn in_messages(profile: &FixProfile, results: &SearchResults) -> Self {
+        let mut rarity = Self::of_words(profile.message_words.iter().chain(profile.code_words.iter()));
         rarity.count_new_messages(results);
         rarity
     }
 
     /// Counts the words of the fix's message in the code that each edit adds.
-    pub(super) fn in_added_code(profile: &Profile, results: &Findings) -> Self {
-        let mut rarity = Self::of_words(profile.message.iter());
-        rarity.count_texts(results.touches.iter().map(|edit| &edit.digest.words));
+    pub(super) fn in_added_code(profile: &FixProfile, results: &SearchResults) -> Self {
+        let mut rarity = Self::of_words(profile.message_words.iter());
+        rarity.count_texts(results.edits.iter().map(|edit| &edit.digest.words));
         rarity
     }
 
@@ -42,12 +42,12 @@ impl WordRarity {
     }
 
     /// Counts the messages that the search has read since the last count. The search only ever appends messages.
-    pub(super) fn count_new_messages(&mut self, results: &Findings) {
+    pub(super) fn count_new_messages(&mut self, results: &SearchResults) {
         let new_messages = &results.messages[self.texts_counted..];
         self.count_texts(new_messages.iter().map(|message| &message.parsed.message));
     }
 
-    fn count_texts<'a>(&mut self, texts: impl Iterator<Item = &'a Words>) {
+    fn count_texts<'a>(&mut self, texts: impl Iterator<Item = &'a WordStems>) {
         for text in texts {
             self.count_text(text);
         }
@@ -58,7 +58,7 @@ impl WordRarity {
         }
     }
 
-    fn count_text(&mut self, text: &Words) {
+    fn count_text(&mut self, text: &WordStems) {
         self.texts_counted += 1;
         if text.iter().len() > LONG_TEXT_RATIO * self.texts_with_word.len() {
             for (&word, count) in &mut self.texts_with_word {
@@ -79,7 +79,7 @@ impl WordRarity {
     }
 
     /// Returns the summed rarity of the words that both sets have. `of_fix` must be among the words that were counted.
-    pub(super) fn shared(&self, of_fix: &Words, of_commit: &Words) -> f32 {
+    pub(super) fn shared(&self, of_fix: &WordStems, of_commit: &WordStems) -> f32 {
         if of_fix.iter().len() < of_commit.iter().len() {
             self.sum_over(of_fix, of_commit)
         } else {
@@ -87,7 +87,7 @@ impl WordRarity {
         }
     }
 
-    fn sum_over(&self, fewer: &Words, more: &Words) -> f32 {
+    fn sum_over(&self, fewer: &WordStems, more: &WordStems) -> f32 {
         let counted = fewer.iter().filter_map(|word| Some((word, self.of(word)?)));
         counted.filter(|&(word, _)| more.contains(word)).map(|(_, rarity)| rarity).sum()
     }

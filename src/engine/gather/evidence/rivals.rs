@@ -1,7 +1,7 @@
 //! Signals that compare each candidate with the others on the shortlist. The network scores one candidate at a time,
 //! and so could not otherwise see which is best at what.
 
-use super::candidate::Suspect;
+use super::candidate::UnrankedCandidate;
 use super::scale::flag;
 use crate::data::Signal::{self, *};
 
@@ -23,7 +23,7 @@ const DIVISOR_FLOOR: f32 = 1e-3;
 /// The logarithms of two distances count as differing by at most this much, which is a factor of about twenty.
 const LARGEST_LOG_GAP: f32 = 3.0;
 
-pub(super) fn add_signals(candidates: &mut [Suspect]) {
+pub(super) fn add_signals(candidates: &mut [UnrankedCandidate]) {
     for (own, relative) in COMPARED {
         let largest = candidates.iter().map(|candidate| candidate.signals[own]).fold(0.0, f32::max);
         for candidate in candidates.iter_mut() {

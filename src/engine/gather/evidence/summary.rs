@@ -1,6 +1,6 @@
 //! Signals that sum up a shortlisted commit's steps on all the trails, and its other signals.
 
-use super::candidate::Suspect;
+use super::candidate::UnrankedCandidate;
 use super::scale::flag;
 use crate::data::Signal::{self, *};
 use crate::data::{Signals, SkipReason, Trail, TrailStep, fixed_lines};
@@ -36,7 +36,7 @@ struct StepsOfCommit<'a> {
     anywhere: Vec<&'a TrailStep>,
 }
 
-pub(super) fn add_signals(trails: &[Trail], candidates: &mut [Suspect]) {
+pub(super) fn add_signals(trails: &[Trail], candidates: &mut [UnrankedCandidate]) {
     let newest_owner = fixed_lines(trails).filter_map(Trail::owner).map(|step| step.distance).min().unwrap_or(u32::MAX);
     for candidate in candidates {
         let is_own = |step: &&TrailStep| step.commit() == candidate.id;

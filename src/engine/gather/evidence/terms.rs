@@ -7,8 +7,8 @@ use super::candidate::CandidateTable;
 use super::fact::{CandidateEdit, Fact, LinkToFix, TermDirection, TermEdit, TermKind};
 use super::strength;
 use crate::data::{FoundBy, Id, Signal};
-use crate::engine::gather::case::{Findings, Name, Phrase, Profile, Touch};
-use crate::text::syntax::Digest;
+use crate::engine::gather::fix::{ChangedFragment, FixIdentifier, FixProfile, PastEdit, SearchResults};
+use crate::text::syntax::EditSummary;
 
 /// A term that `n` edits touch counts `1 / n` to this power for each of them, so a rare term points harder.
 const RARITY_EXPONENT: f32 = 0.7;
@@ -37,7 +37,7 @@ enum NameRole {
 }
 
 impl NameRole {
-    fn applies_to(self, name: &Name) -> bool {
+    fn applies_to(self, name: &FixIdentifier) -> bool {
         match self {
             Self::Gained => name.gained,
             Self::Lost => name.lost,
@@ -139,17 +139,17 @@ struct TermHistory<'a> {
 
 /// How many more times a term occurs after one edit than before it.
 struct CountChange<'a> {
-    edit: &'a Touch,
+    edit: &'a PastEdit,
     in_file: i32,
     near_the_fix: i32,
 }
 
 impl<'a> TermHistory<'a> {
-    fn find(results: &'a Findings, kind: TermKind, key: u32, text: &'a str) -> Self {
+    fn find(results: &'a SearchResults, kind: TermKind, key: u32, text: &'a str) -> Self {
         let mut changes = Vec::new();
-        for edit in &results.touches {
+        for edit in &results.edits {
             let in_file = net_count(&edit.digest, kind, key);
-            let nearby = edit.local.as_ref().and_then(|proximity| proximity.digest.as_ref());
+            let nearby = edit.proximity.as_ref().and_then(|proximity| proximity.digest.as_ref());
             let near_the_fix = nearby.map_or(0, |digest| net_count(digest, kind, key));
             if in_file != 0 || near_the_fix != 0 {
                 changes.push(CountChange { edit, in_file, near_the_fix });
@@ -168,7 +168,7 @@ impl<'a> TermHistory<'a> {
 }
 
 /// Returns how many more times an edit adds a term than it removes it.
-fn net_count(digest: &Digest, kind: TermKind, key: u32) -> i32 {
+fn net_count(digest: &EditSummary, kind: TermKind, key: u32) -> i32 {
     let times = match kind {
         TermKind::Line => digest.lines.times(key),
         TermKind::Expression => digest.expressions.times(key),
@@ -179,18 +179,18 @@ fn net_count(digest: &Digest, kind: TermKind, key: u32) -> i32 {
 
 /// The history of each of the fix's terms. Each list is in the order of the profile's list of the same name.
 struct TermHistories<'a> {
-    profile: &'a Profile,
+    profile: &'a FixProfile,
     lines: Vec<TermHistory<'a>>,
     expressions: Vec<TermHistory<'a>>,
     names: Vec<TermHistory<'a>>,
 }
 
 impl<'a> TermHistories<'a> {
-    fn find(profile: &'a Profile, results: &'a Findings) -> Self {
-        let of_phrases = |phrases: &'a [Phrase], kind: TermKind| {
+    fn find(profile: &'a FixProfile, results: &'a SearchResults) -> Self {
+        let of_phrases = |phrases: &'a [ChangedFragment], kind: TermKind| {
             phrases.iter().map(|phrase| TermHistory::find(results, kind, phrase.key, &phrase.text)).collect()
         };
-        let of_name = |name: &'a Name| TermHistory::find(results, TermKind::Name, name.key, &name.text);
+        let of_name = |name: &'a FixIdentifier| TermHistory::find(results, TermKind::Name, name.key, &name.text);
         Self {
             profile,
             lines: of_phrases(&profile.lines, TermKind::Line),
@@ -220,7 +220,7 @@ fn pick<'h, 'a, T>(
     histories.iter().zip(terms).filter(|(_, term)| is_wanted(term)).map(|(history, _)| history).collect()
 }
 
-pub(super) fn add_signals(profile: &Profile, results: &Findings, table: &mut CandidateTable) {
+pub(super) fn add_signals(profile: &FixProfile, results: &SearchResults, table: &mut CandidateTable) {
     let histories = TermHistories::find(profile, results);
     for rule in &RULES {
         rule.apply(&histories.of_set(rule.terms), table);
@@ -233,7 +233,7 @@ pub(super) fn add_signals(profile: &Profile, results: &Findings, table: &mut Can
 impl TermRule {
     /// Sets the rule's signal for each commit, from the summed rarity of the terms that it edited as wanted.
     fn apply(&self, terms: &[&TermHistory<'_>], table: &mut CandidateTable) {
-        let mut sums: BTreeMap<Id, (f32, &Touch)> = BTreeMap::new();
+        let mut sums: BTreeMap<Id, (f32, &PastEdit)> = BTreeMap::new();
         for term in terms {
             let strength = self.strength * term.rarity();
             let is_telling = self.region == TermRegion::NearTheFix || term.is_long_enough_to_tell();
@@ -288,20 +288,20 @@ impl TermRule {
 
 /// Credits the commits that brought a name with this role into a file that had none of it.
 fn add_introductions(
-    profile: &Profile,
-    results: &Findings,
+    profile: &FixProfile,
+    results: &SearchResults,
     signal: Signal,
     role: NameRole,
     table: &mut CandidateTable,
 ) {
     let names_with_role = profile.names.iter().filter(|name| role.applies_to(name)).count() as f32;
-    for edit in &results.touches {
-        let introduced: Vec<&Name> =
+    for edit in &results.edits {
+        let introduced: Vec<&FixIdentifier> =
             edit.introduces.iter().map(|&index| &profile.names[index]).filter(|name| role.applies_to(name)).collect();
         let Some(longest) = introduced.iter().max_by_key(|name| name.text.len()) else { continue };
         let is_new_file = edit.change.old.is_none();
         let mut weight = if is_new_file { NEW_FILE_DISCOUNT } else { 1.0 };
-        if edit.local.is_none() {
+        if edit.proximity.is_none() {
             weight *= OTHER_FILE_DISCOUNT;
         }
         let candidate = table.get_or_add(edit.commit, edit.distance, FoundBy::Search);

@@ -3,7 +3,7 @@
 use super::rarity::WordRarity;
 use super::scale::log_count;
 use crate::data::Id;
-use crate::engine::gather::case::{AncestorMessage, Case, Findings, Profile};
+use crate::engine::gather::fix::{AncestorMessage, FixProfile, PreparedFix, SearchResults};
 
 /// A message that is less like the fix than this is no lead.
 const LEAST_LIKENESS: f32 = 0.02;
@@ -17,8 +17,8 @@ const MOST_CITING_COMMITS: usize = 3;
 /// Returns up to `count` commits whose subjects come closest to the fix's message and code, with their distances. After
 /// them come up to half as many commits that such messages cite, whose distances are not known.
 pub fn commits_worded_alike(
-    profile: &Profile,
-    results: &Findings,
+    profile: &FixProfile,
+    results: &SearchResults,
     rarity: &WordRarity,
     count: usize,
 ) -> Vec<(Id, Option<u32>)> {
@@ -37,11 +37,11 @@ pub fn commits_worded_alike(
     alike.chain(citations.take(count / 2).map(|cited| (cited.commit, None))).collect()
 }
 
-fn likeness_to_fix(profile: &Profile, rarity: &WordRarity, message: &AncestorMessage) -> f32 {
+fn likeness_to_fix(profile: &FixProfile, rarity: &WordRarity, message: &AncestorMessage) -> f32 {
     let parsed = &message.parsed;
-    let parts_of_fix = [&profile.subject, &profile.message, &profile.code];
+    let parts_of_fix = [&profile.subject_words, &profile.message_words, &profile.code_words];
     let in_subject: f32 = parts_of_fix.iter().map(|part| rarity.shared(part, &parsed.subject)).sum();
-    let in_message = rarity.shared(&profile.subject, &parsed.message);
+    let in_message = rarity.shared(&profile.subject_words, &parsed.message);
     (in_subject + in_message)
         / (SUBJECT_LENGTH_OFFSET + parsed.subject.iter().len() as f32).sqrt()
         / (LOG_DISTANCE_OFFSET + log_count(message.distance))
@@ -50,13 +50,13 @@ fn likeness_to_fix(profile: &Profile, rarity: &WordRarity, message: &AncestorMes
 /// For each of the `count` rarest words of the fix's subject, returns the oldest commit whose subject has that word,
 /// with its distance. That is often where a feature began.
 pub fn first_commits_with_rare_words(
-    profile: &Profile,
-    results: &Findings,
+    profile: &FixProfile,
+    results: &SearchResults,
     rarity: &WordRarity,
     count: usize,
 ) -> Vec<(Id, u32)> {
     let mut first_commits = Vec::new();
-    for word in profile.subject.iter() {
+    for word in profile.subject_words.iter() {
         let Some(word_rarity) = rarity.of(word) else { continue };
         first_commits.extend(first_subject_with(word, results).map(|commit| (word_rarity, commit)));
     }
@@ -65,14 +65,16 @@ pub fn first_commits_with_rare_words(
 }
 
 /// Returns the oldest commit read whose subject has the word, with its distance.
-pub(super) fn first_subject_with(word: u32, results: &Findings) -> Option<(Id, u32)> {
+pub(super) fn first_subject_with(word: u32, results: &SearchResults) -> Option<(Id, u32)> {
     let with_word = results.messages.iter().filter(|message| message.parsed.subject.contains(word));
     with_word.map(|message| (message.commit, message.distance)).max_by_key(|&(_, distance)| distance)
 }
 
 /// Returns the nearest few commits that cite an issue which the fix cites too, with their distances.
-#[deprecated(note = "rename: commits_citing_same_issue")]
-pub fn same_issue(fix: &Case<'_>, results: &Findings) -> impl Iterator<Item = (Id, u32)> + use<> {
+pub fn commits_citing_same_issue(
+    fix: &PreparedFix<'_>,
+    results: &SearchResults,
+) -> impl Iterator<Item = (Id, u32)> + use<> {
     let mut commits = Vec::new();
     for message in &results.messages {
         if message.parsed.issues.iter().any(|issue| fix.subject.issues().contains(issue)) {

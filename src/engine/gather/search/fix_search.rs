@@ -8,9 +8,9 @@ use super::limits::SearchLimits;
 use super::searcher::{Searcher, UnreadEdit};
 use super::{fixed_files, related_files};
 use crate::base::error::Result;
-use crate::base::meter::{self, Task};
+use crate::base::meter::{self, WorkKind};
 use crate::data::{Change, Id, Trail};
-use crate::engine::gather::case::{AncestorMessage, Case, Findings, Profile};
+use crate::engine::gather::fix::{AncestorMessage, FixProfile, PreparedFix, SearchResults};
 use crate::repo::Ancestor;
 use crate::text::syntax::Language;
 
@@ -23,8 +23,8 @@ const MOST_STEPS_READ: usize = 60;
 #[derive(Clone, Copy)]
 pub struct FixSearch<'a> {
     pub searcher: &'a Searcher,
-    pub fix: &'a Case<'a>,
-    pub profile: &'a Profile,
+    pub fix: &'a PreparedFix<'a>,
+    pub profile: &'a FixProfile,
 }
 
 /// A commit whose edits are about to be read.
@@ -37,16 +37,17 @@ struct UnreadCommit {
 
 impl FixSearch<'_> {
     /// Reads the recent messages, the history of the fixed files, and that of the files related to them.
-    pub fn run(&self, limits: SearchLimits) -> Result<Findings> {
+    pub fn run(&self, limits: SearchLimits) -> Result<SearchResults> {
         let Self { searcher, fix, profile } = *self;
-        let mut results = Findings { messages: self.recent_messages(limits.recent_commits)?, ..Findings::default() };
+        let mut results =
+            SearchResults { messages: self.recent_messages(limits.recent_commits)?, ..SearchResults::default() };
         for (position, &file_index) in profile.files.iter().enumerate() {
             let limits = SearchLimits { revisions: limits.revisions / (1 + position / 2), ..limits };
             fixed_files::search(searcher, fix, profile, file_index, limits, &mut results)?;
         }
         related_files::search(searcher, fix, profile, limits.horizon, &mut results)?;
         let mut has_message: FxHashSet<Id> = results.messages.iter().map(|message| message.commit).collect();
-        for edit in &results.touches {
+        for edit in &results.edits {
             if has_message.insert(edit.commit) {
                 results.messages.push(self.message_of(edit.commit, edit.distance)?);
             }
@@ -55,15 +56,15 @@ impl FixSearch<'_> {
     }
 
     /// Adds the edits on the trails that the search did not reach, or that lie in files from which the code moved.
-    pub fn add_trail_steps(&self, trails: &[Trail], results: &mut Findings) -> Result<()> {
+    pub fn add_trail_steps(&self, trails: &[Trail], results: &mut SearchResults) -> Result<()> {
         let repo = self.fix.repo;
-        let mut known: BTreeSet<Id> = results.touches.iter().map(|edit| edit.commit).collect();
+        let mut known: BTreeSet<Id> = results.edits.iter().map(|edit| edit.commit).collect();
         let new_steps = trails.iter().flat_map(|trail| &trail.steps).filter(|step| known.insert(step.commit()));
         for step in new_steps.take(MOST_STEPS_READ) {
-            let change = repo.last_change(&step.spot.version)?.change();
+            let change = repo.last_change(&step.place.version)?.change();
             let edit = self.searcher.read_edit(repo, self.profile, uncounted(step.commit(), change, step.distance))?;
             if !edit.digest.is_cosmetic {
-                results.touches.push(edit);
+                results.edits.push(edit);
             }
             self.add_message(step.commit(), step.distance, results)?;
         }
@@ -71,7 +72,7 @@ impl FixSearch<'_> {
     }
 
     /// Adds the messages and edits of commits that no file's history led to.
-    pub fn add_commits(&self, commits: impl IntoIterator<Item = Ancestor>, results: &mut Findings) -> Result<()> {
+    pub fn add_commits(&self, commits: impl IntoIterator<Item = Ancestor>, results: &mut SearchResults) -> Result<()> {
         let repo = self.fix.repo;
         let mut unread: Vec<UnreadCommit> = Vec::new();
         for Ancestor { id, distance } in commits {
@@ -79,7 +80,7 @@ impl FixSearch<'_> {
             let changes = self.changes_in_same_languages(id)?;
             if changes.len() <= MOST_FILES_READ
                 && repo.parents(id)?.len() == 1
-                && results.touches.iter().all(|edit| edit.commit != id)
+                && results.edits.iter().all(|edit| edit.commit != id)
                 && unread.iter().all(|commit| commit.id != id)
             {
                 unread.push(UnreadCommit { id, distance, changes });
@@ -94,7 +95,7 @@ impl FixSearch<'_> {
                     self.searcher.read_edit(repo, self.profile, uncounted(commit.id, change, commit.distance))
                     && !edit.digest.is_cosmetic
                 {
-                    results.touches.push(edit);
+                    results.edits.push(edit);
                 }
             }
         }
@@ -111,7 +112,7 @@ impl FixSearch<'_> {
                 messages.push(message);
             }
         }
-        meter::note(Task::Commits, self.fix.parent, messages.len() as u32);
+        meter::note(WorkKind::Commits, self.fix.parent, messages.len() as u32);
         Ok(messages)
     }
 
@@ -124,7 +125,7 @@ impl FixSearch<'_> {
         Ok(self.fix.repo.changes(commit)?.iter().filter(is_in_same_family).take(MOST_FILES_READ + 1).cloned().collect())
     }
 
-    fn add_message(&self, commit: Id, distance: u32, results: &mut Findings) -> Result<()> {
+    fn add_message(&self, commit: Id, distance: u32, results: &mut SearchResults) -> Result<()> {
         if results.messages.iter().all(|known| known.commit != commit) {
             results.messages.push(self.message_of(commit, distance)?);
         }

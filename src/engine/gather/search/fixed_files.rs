@@ -6,10 +6,10 @@ use super::limits::SearchLimits;
 use super::positions::{FixPositions, LineZone, PositionWalk, overlaps};
 use super::searcher::{Searcher, UnreadEdit};
 use crate::base::error::Result;
-use crate::engine::gather::case::{Case, Findings, Local, Profile};
+use crate::engine::gather::fix::{EditProximity, FixProfile, PreparedFix, SearchResults};
 use crate::repo::{Repo, Revision};
 use crate::text::lines::{Hunk, Whitespace};
-use crate::text::syntax::Digest;
+use crate::text::syntax::EditSummary;
 
 /// An edit within this many lines of a hunk of the fix counts as close to it, even outside its function.
 const CLOSE_LINES: u32 = 12;
@@ -17,14 +17,14 @@ const CLOSE_LINES: u32 = 12;
 /// Adds to `results` the edits of one fixed file, nearest first, other than those of layout and comments alone.
 pub fn search(
     searcher: &Searcher,
-    fix: &Case<'_>,
-    profile: &Profile,
+    fix: &PreparedFix<'_>,
+    profile: &FixProfile,
     file_index: usize,
     limits: SearchLimits,
-    results: &mut Findings,
+    results: &mut SearchResults,
 ) -> Result<()> {
     let repo = fix.repo;
-    let Some(start) = fix.before(&fix.files[file_index]) else { return Ok(()) };
+    let Some(start) = fix.version_before(&fix.files[file_index]) else { return Ok(()) };
     repo.prefetch_histories_within([&start], limits.horizon)?;
     let positions = FixPositions::new(fix, profile, file_index);
     results.lines_nearby += positions.count_lines(LineZone::NearHunk);
@@ -43,15 +43,15 @@ pub fn search(
             // The lines that it only reformats are carried on to their real authors.
             return Ok(Whitespace::Ignored);
         }
-        edit.local = Some(proximity(repo, revision, positions)?);
-        results.touches.push(edit);
+        edit.proximity = Some(proximity(repo, revision, positions)?);
+        results.edits.push(edit);
         revisions_back += 1;
         Ok(Whitespace::Counts)
     })
 }
 
 /// Measures how close a revision's hunks come to those of the fix.
-fn proximity(repo: &Repo, revision: &Revision, positions: &FixPositions) -> Result<Local> {
+fn proximity(repo: &Repo, revision: &Revision, positions: &FixPositions) -> Result<EditProximity> {
     let hunks = match revision.parents.first() {
         Some(parent) => repo.hunks(parent.blob, revision.version.blob, Whitespace::Counts)?.unwrap_or_default(),
         None => repo.file_diff(&revision.change())?.hunks,
@@ -60,11 +60,11 @@ fn proximity(repo: &Repo, revision: &Revision, positions: &FixPositions) -> Resu
     let gap = nearest.map(|(gap, _)| gap);
     let functions: Vec<usize> = positions.functions_changed_by(&hunks).collect();
     let is_close = !functions.is_empty() || gap.is_some_and(|gap| gap <= CLOSE_LINES);
-    Ok(Local {
+    Ok(EditProximity {
         gap,
         line: nearest.map_or(0, |(_, line)| line),
         functions,
-        places: positions.hunks.iter().map(|lines| lines.start).collect(),
+        hunk_starts: positions.hunks.iter().map(|lines| lines.start).collect(),
         digest: if is_close { Some(digest_of_close_parts(repo, revision, &hunks, positions)?) } else { None },
         wrote_nearby: positions.count_lines_written(&hunks, LineZone::NearHunk),
         wrote_in_function: positions.count_lines_written(&hunks, LineZone::InFunction),
@@ -72,14 +72,19 @@ fn proximity(repo: &Repo, revision: &Revision, positions: &FixPositions) -> Resu
 }
 
 /// Returns a digest of those of a revision's hunks that lie in a fixed function or close to a hunk of the fix.
-fn digest_of_close_parts(repo: &Repo, revision: &Revision, hunks: &[Hunk], positions: &FixPositions) -> Result<Digest> {
+fn digest_of_close_parts(
+    repo: &Repo,
+    revision: &Revision,
+    hunks: &[Hunk],
+    positions: &FixPositions,
+) -> Result<EditSummary> {
     let functions = positions.functions.iter().map(|function| function.lines.clone());
     let around_hunks =
         positions.hunks.iter().map(|lines| lines.start.saturating_sub(CLOSE_LINES)..lines.end + CLOSE_LINES);
     let regions: Vec<Range<u32>> = functions.chain(around_hunks).collect();
     let close_parts: Vec<Hunk> = hunks.iter().filter_map(|hunk| part_within(hunk, &regions)).collect();
     let diff = repo.file_diff(&revision.change())?;
-    Ok(Digest::new(diff.language, &diff.before, &diff.after, close_parts.iter()))
+    Ok(EditSummary::new(diff.language, &diff.before, &diff.after, close_parts.iter()))
 }
 
 /// Returns the hunk if it touches one of the regions. Of a long insertion, only the part that spans them is returned.

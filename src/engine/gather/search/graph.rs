@@ -7,8 +7,7 @@ use crate::data::{Id, Path};
 /// The commits that blame names for a fix and their neighbours in the fixed files' histories, with the files and
 /// functions that each shares with the fix.
 #[derive(Debug, Default)]
-#[deprecated(note = "rename: FixGraph")]
-pub struct Neighbourhood {
+pub struct FixGraph {
     /// The fixed files, by their names in the fix's parent.
     pub files: Vec<Path>,
     /// The name of each fixed function, with the index of its file.
@@ -21,7 +20,7 @@ pub struct Neighbourhood {
 #[derive(Debug)]
 pub struct CommitInGraph {
     pub id: Id,
-    pub tier: Tier,
+    pub tier: GraphTier,
     /// How many commits were walked between the fix and this one.
     pub distance: u32,
     /// The fixed files that it changes, as indices into the graph's files.
@@ -34,8 +33,7 @@ pub struct CommitInGraph {
 
 /// Why a commit is in the graph. The tiers that are likelier to hold the culprit sort first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[deprecated(note = "rename: GraphTier")]
-pub enum Tier {
+pub enum GraphTier {
     /// Blame names it for a fixed line.
     Blamed,
     /// It comes shortly before a blamed commit in the file's history.
@@ -46,12 +44,12 @@ pub enum Tier {
 
 impl CommitInGraph {
     /// Returns a node that has no edge yet.
-    pub(super) fn new(id: Id, tier: Tier, distance: u32) -> Self {
+    pub(super) fn new(id: Id, tier: GraphTier, distance: u32) -> Self {
         Self { id, tier, distance, files: BTreeSet::new(), functions: BTreeSet::new(), precedes: BTreeSet::new() }
     }
 }
 
-impl Tier {
+impl GraphTier {
     /// Returns the score that AgenticSZZ gives to the commits of this tier.
     pub fn fitness(self) -> f64 {
         match self {

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::graph::{CommitInGraph, Neighbourhood, Tier};
+use super::graph::{CommitInGraph, FixGraph, GraphTier};
 use super::positions::{FixPositions, PositionWalk};
 use crate::base::error::Result;
 use crate::data::{FileVersion, Id, Trail};
-use crate::engine::gather::anchor;
-use crate::engine::gather::case::{Case, Profile};
+use crate::engine::gather::fix::{FixProfile, PreparedFix};
 use crate::repo::Repo;
 use crate::text::lines::Whitespace;
 
@@ -18,11 +17,11 @@ const CROWDED_COMMITS: usize = 200;
 
 /// A graph in the making.
 struct FixGraphBuilder<'a> {
-    fix: &'a Case<'a>,
-    profile: &'a Profile,
+    fix: &'a PreparedFix<'a>,
+    profile: &'a FixProfile,
     trails: &'a [Trail],
     /// The files and functions so far. The commits are in `nodes` until the end.
-    graph: Neighbourhood,
+    graph: FixGraph,
     nodes: BTreeMap<Id, CommitInGraph>,
 }
 
@@ -38,18 +37,18 @@ struct WalkedRevision {
 
 /// Returns the graph around a fix. It reaches `Options::graph_depth` revisions behind the commits that the trails
 /// blame.
-pub fn build_graph(fix: &Case<'_>, profile: &Profile, trails: &[Trail]) -> Result<Neighbourhood> {
-    let mut builder = FixGraphBuilder { fix, profile, trails, graph: Neighbourhood::default(), nodes: BTreeMap::new() };
+pub fn build_graph(fix: &PreparedFix<'_>, profile: &FixProfile, trails: &[Trail]) -> Result<FixGraph> {
+    let mut builder = FixGraphBuilder { fix, profile, trails, graph: FixGraph::default(), nodes: BTreeMap::new() };
     let mut histories = Vec::new();
     for &file_index in &profile.files {
-        if let Some(start) = fix.before(&fix.files[file_index]) {
+        if let Some(start) = fix.version_before(&fix.files[file_index]) {
             histories.push(builder.add_file(file_index, &start)?);
         }
     }
     builder.add_owners();
     let FixGraphBuilder { mut graph, mut nodes, .. } = builder;
     if nodes.len() > CROWDED_COMMITS {
-        nodes.retain(|_, node| node.tier == Tier::Blamed || !node.functions.is_empty());
+        nodes.retain(|_, node| node.tier == GraphTier::Blamed || !node.functions.is_empty());
     }
     for history in &histories {
         connect(history, &mut nodes);
@@ -64,11 +63,11 @@ impl FixGraphBuilder<'_> {
     fn add_file(&mut self, file_index: usize, start: &FileVersion) -> Result<Vec<WalkedRevision>> {
         let graph_file = self.graph.files.len();
         self.graph.files.push(start.path.clone());
-        let hunks = self.profile.places.iter().filter(|hunk| hunk.file == file_index);
+        let hunks = self.profile.hunks.iter().filter(|hunk| hunk.file == file_index);
         let names: BTreeSet<&String> = hunks.filter_map(|hunk| Some(&hunk.function.as_ref()?.name)).collect();
         self.graph.functions.extend(names.into_iter().map(|name| (name.clone(), graph_file)));
 
-        let trails = self.trails.iter().filter(|trail| anchor::file_index(&trail.anchor) == file_index);
+        let trails = self.trails.iter().filter(|trail| trail.anchor.hunk.file == file_index);
         let blamed: BTreeSet<Id> = trails.filter_map(|trail| Some(trail.owner()?.commit())).collect();
         let depth = self.fix.options.graph_depth;
         let to_oldest_blamed = revisions_to_oldest(self.fix.repo, start, &blamed)?;
@@ -76,11 +75,11 @@ impl FixGraphBuilder<'_> {
         let behind_blamed = ancestors_within(&history, &blamed, depth);
         for (position, revision) in history.iter().enumerate() {
             let tier = if blamed.contains(&revision.commit) {
-                Tier::Blamed
+                GraphTier::Blamed
             } else if behind_blamed.contains(&revision.commit) {
-                Tier::BlameAncestor
+                GraphTier::BlameAncestor
             } else if position < to_oldest_blamed || blamed.is_empty() {
-                Tier::FixAncestor
+                GraphTier::FixAncestor
             } else {
                 continue;
             };
@@ -122,7 +121,7 @@ impl FixGraphBuilder<'_> {
 
     /// Returns the graph's index of the function that holds one of the profile's hunks.
     fn function_of(&self, hunk_index: usize, graph_file: usize) -> Option<usize> {
-        let function = self.profile.places[hunk_index].function.as_ref()?;
+        let function = self.profile.hunks[hunk_index].function.as_ref()?;
         self.graph.functions.iter().position(|(name, file)| *name == function.name && *file == graph_file)
     }
 
@@ -132,9 +131,9 @@ impl FixGraphBuilder<'_> {
         for owner in self.trails.iter().filter_map(Trail::owner) {
             let node = self.nodes.entry(owner.commit()).or_insert_with(|| CommitInGraph {
                 precedes: BTreeSet::from([None]),
-                ..CommitInGraph::new(owner.commit(), Tier::Blamed, owner.distance)
+                ..CommitInGraph::new(owner.commit(), GraphTier::Blamed, owner.distance)
             });
-            node.tier = Tier::Blamed;
+            node.tier = GraphTier::Blamed;
         }
     }
 }

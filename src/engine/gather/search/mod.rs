@@ -22,7 +22,7 @@ mod related_files;
 mod searcher;
 
 pub use fix_search::FixSearch;
-pub use graph::{CommitInGraph, Neighbourhood, Tier};
+pub use graph::{CommitInGraph, FixGraph, GraphTier};
 pub use graph_builder::build_graph;
 pub use limits::SearchLimits;
 pub use line_history::history_of_lines;

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
 use crate::data::FileVersion;
-use crate::engine::gather::case::{Case, NEARBY, Profile};
+use crate::engine::gather::fix::{FixProfile, NEARBY_LINES, PreparedFix};
 use crate::repo::{Repo, Revision};
-use crate::text::lines::{Hunk, Mapped, Whitespace, is_blank, map_back, map_range_back};
+use crate::text::lines::{Hunk, MappedLine, Whitespace, is_blank, map_back, map_range_back};
 
 /// The authors of at most this many lines of one function, or around one hunk, are counted.
 const MOST_TRACKED_LINES: usize = 600;
@@ -56,11 +56,14 @@ pub struct PositionWalk<'a> {
 
 impl FixPositions {
     /// Returns the positions in one fixed file, as it is in the fix's parent.
-    pub fn new(fix: &Case<'_>, profile: &Profile, file_index: usize) -> Self {
+    pub fn new(fix: &PreparedFix<'_>, profile: &FixProfile, file_index: usize) -> Self {
         let mut positions = Self::default();
-        for (hunk_index, hunk) in profile.places.iter().enumerate().filter(|(_, hunk)| hunk.file == file_index) {
+        for (hunk_index, hunk) in profile.hunks.iter().enumerate().filter(|(_, hunk)| hunk.file == file_index) {
             positions.hunks.push(hunk.lines.clone());
-            positions.track(hunk.lines.start.saturating_sub(NEARBY)..hunk.lines.end + NEARBY, LineZone::NearHunk);
+            positions.track(
+                hunk.lines.start.saturating_sub(NEARBY_LINES)..hunk.lines.end + NEARBY_LINES,
+                LineZone::NearHunk,
+            );
             if let Some(function) = &hunk.function
                 && positions.functions.iter().all(|known| known.lines != function.lines)
             {
@@ -90,8 +93,8 @@ impl FixPositions {
             lines: map_range_back(hunks, &function.lines),
         });
         let unchanged_lines = self.lines.iter().filter_map(|line| match map_back(hunks, line.number) {
-            Mapped::Kept(number) => Some(TrackedLine { number, zone: line.zone }),
-            Mapped::Written(_) => None,
+            MappedLine::Kept(number) => Some(TrackedLine { number, zone: line.zone }),
+            MappedLine::Written(_) => None,
         });
         Self {
             hunks: self.hunks.iter().map(|lines| map_range_back(hunks, lines)).collect(),

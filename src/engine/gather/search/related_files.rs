@@ -10,10 +10,10 @@ use std::collections::BTreeMap;
 use super::searcher::{Searcher, UnreadEdit};
 use crate::base::error::{Result, unless_damaged};
 use crate::data::{File, FileVersion, Path};
-use crate::engine::gather::case::{Case, Findings, Name, Profile, Touch};
+use crate::engine::gather::fix::{FixIdentifier, FixProfile, PastEdit, PreparedFix, SearchResults};
 use crate::repo::Repo;
 use crate::text::lines::Text;
-use crate::text::message::Words;
+use crate::text::message::WordStems;
 use crate::text::syntax::{Language, lines_with_word};
 
 /// Only this many of the fix's names are looked for.
@@ -54,10 +54,10 @@ struct OpenedFile {
 /// Adds to `results` the edits of related files that add or remove one of the fix's distinctive names.
 pub fn search(
     searcher: &Searcher,
-    fix: &Case<'_>,
-    profile: &Profile,
+    fix: &PreparedFix<'_>,
+    profile: &FixProfile,
     horizon: u32,
-    results: &mut Findings,
+    results: &mut SearchResults,
 ) -> Result<()> {
     let repo = fix.repo;
     let names = distinctive_names(profile);
@@ -78,33 +78,33 @@ pub fn search(
             if let Some(edit) = unless_damaged(searcher.read_edit(repo, profile, unread))?
                 && names.iter().any(|name| adds_or_removes(&edit, name))
             {
-                results.touches.push(edit);
+                results.edits.push(edit);
             }
         }
     }
     Ok(())
 }
 
-fn adds_or_removes(edit: &Touch, name: &Name) -> bool {
+fn adds_or_removes(edit: &PastEdit, name: &FixIdentifier) -> bool {
     let times = edit.digest.names.times(name.key);
     times.added > 0 || times.removed > 0
 }
 
 /// Returns the names worth looking for in other files. Those that the message mentions come first, then the longest.
-fn distinctive_names(profile: &Profile) -> Vec<&Name> {
-    let is_distinctive = |name: &&Name| {
+fn distinctive_names(profile: &FixProfile) -> Vec<&FixIdentifier> {
+    let is_distinctive = |name: &&FixIdentifier| {
         name.text.len() >= SHORTEST_NAME
             && name.occurrences <= MOST_OCCURRENCES
             && (name.gained || name.lost || name.is_fixed_function || name.in_message)
     };
-    let mut names: Vec<&Name> = profile.names.iter().filter(is_distinctive).collect();
+    let mut names: Vec<&FixIdentifier> = profile.names.iter().filter(is_distinctive).collect();
     names.sort_by_key(|name| (!name.in_message, Reverse(name.text.len())));
     names.truncate(MOST_NAMES);
     names
 }
 
 /// Returns the files in the fix's languages that are likely to hold definitions and callers, likeliest first.
-fn likely_files(fix: &Case<'_>, profile: &Profile, results: &Findings) -> Result<Vec<File>> {
+fn likely_files(fix: &PreparedFix<'_>, profile: &FixProfile, results: &SearchResults) -> Result<Vec<File>> {
     let fixed: Vec<&File> = profile.files.iter().filter_map(|&index| fix.files[index].change.old.as_ref()).collect();
     let mut votes = votes_from_shared_commits(fix.repo, results)?;
     for file in fixed.iter().take(MOST_FOLDERS) {
@@ -123,12 +123,13 @@ fn likely_files(fix: &Case<'_>, profile: &Profile, results: &Findings) -> Result
 }
 
 /// Returns votes for the files that changed together with the fixed ones. A smaller commit's vote counts for more.
-fn votes_from_shared_commits(repo: &Repo, results: &Findings) -> Result<BTreeMap<Path, f32>> {
-    let is_near_the_fix = |edit: &&Touch| {
-        edit.rank < RECENT_REVISIONS || edit.local.as_ref().is_some_and(|proximity| !proximity.functions.is_empty())
+fn votes_from_shared_commits(repo: &Repo, results: &SearchResults) -> Result<BTreeMap<Path, f32>> {
+    let is_near_the_fix = |edit: &&PastEdit| {
+        edit.revisions_back < RECENT_REVISIONS
+            || edit.proximity.as_ref().is_some_and(|proximity| !proximity.functions.is_empty())
     };
     let mut votes: BTreeMap<Path, f32> = BTreeMap::new();
-    for edit in results.touches.iter().filter(is_near_the_fix).take(MOST_VOTING_EDITS) {
+    for edit in results.edits.iter().filter(is_near_the_fix).take(MOST_VOTING_EDITS) {
         let changes = repo.changes(edit.commit)?;
         if changes.len() <= MOST_FILES_IN_VOTING_COMMIT {
             for change in changes.iter() {
@@ -139,10 +140,10 @@ fn votes_from_shared_commits(repo: &Repo, results: &Findings) -> Result<BTreeMap
     Ok(votes)
 }
 
-fn vote_for_neighbour(neighbour: &Path, fixed: &Path, profile: &Profile) -> f32 {
+fn vote_for_neighbour(neighbour: &Path, fixed: &Path, profile: &FixProfile) -> f32 {
     if stem(neighbour) == stem(fixed) {
         NAMESAKE_VOTE
-    } else if profile.message.shares_any(&Words::of_names(std::iter::once(stem(neighbour)))) {
+    } else if profile.message_words.shares_any(&WordStems::of_names(std::iter::once(stem(neighbour)))) {
         MENTIONED_VOTE
     } else {
         NEIGHBOUR_VOTE
@@ -154,7 +155,7 @@ fn stem(path: &Path) -> &[u8] {
     path.file_name().split(|&byte| byte == b'.').next().unwrap_or_default()
 }
 
-fn open_files(repo: &Repo, files: Vec<File>, names: &[&Name]) -> Result<Vec<OpenedFile>> {
+fn open_files(repo: &Repo, files: Vec<File>, names: &[&FixIdentifier]) -> Result<Vec<OpenedFile>> {
     repo.prefetch(files.iter().map(|file| file.blob))?;
     let mut opened = Vec::new();
     for file in files {
@@ -166,7 +167,7 @@ fn open_files(repo: &Repo, files: Vec<File>, names: &[&Name]) -> Result<Vec<Open
     Ok(opened)
 }
 
-fn holds(text: &Text, name: &Name) -> bool {
+fn holds(text: &Text, name: &FixIdentifier) -> bool {
     lines_with_word(text, 0..u32::MAX, name.text.as_bytes()).next().is_some()
 }
 

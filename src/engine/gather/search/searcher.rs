@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use crate::base::error::Result;
-use crate::base::meter::{self, Task};
+use crate::base::meter::{self, WorkKind};
 use crate::data::{Change, Id};
-use crate::engine::gather::case::{CitedCommit, Profile, Touch, Wording};
+use crate::engine::gather::fix::{CitedCommit, FixProfile, MessageTerms, PastEdit};
 use crate::repo::{Memo, Repo};
 use crate::text::lines::Whitespace;
-use crate::text::message::{Claims, Words, issue_references};
-use crate::text::syntax::{Digest, Language, lines_with_word};
+use crate::text::message::{NamedCommits, WordStems, issue_references};
+use crate::text::syntax::{EditSummary, Language, lines_with_word};
 
 /// A name on more lines of the fixed files than this is too common for its arrival in a file to mean anything.
 const RARE_NAME_LINES: usize = 40;
@@ -24,8 +24,8 @@ const BYTES_PER_WORD: usize = 6;
 
 /// Reads edits and messages for the searches in one repository, and caches them.
 pub struct Searcher {
-    digests: Memo<DigestKey, Arc<Digest>>,
-    messages: Memo<Id, Arc<Wording>>,
+    digests: Memo<DigestKey, Arc<EditSummary>>,
+    messages: Memo<Id, Arc<MessageTerms>>,
 }
 
 /// All that the digest of an edit depends on.
@@ -71,13 +71,13 @@ impl Searcher {
         Ok(())
     }
 
-    pub(super) fn read_message(&self, repo: &Repo, id: Id) -> Result<Arc<Wording>> {
+    pub(super) fn read_message(&self, repo: &Repo, id: Id) -> Result<Arc<MessageTerms>> {
         self.messages.get_or(id, || {
             let commit = repo.commit(id)?;
             let citations = cited_commits(repo, &commit.message);
-            Ok(Arc::new(Wording {
-                subject: Words::of(&commit.subject()),
-                message: Words::of_message(&commit.message),
+            Ok(Arc::new(MessageTerms {
+                subject: WordStems::of(&commit.subject()),
+                message: WordStems::of_message(&commit.message),
                 citations,
                 is_merge: repo.parents(id)?.len() > 1,
                 issues: issue_references(&commit.message),
@@ -86,27 +86,27 @@ impl Searcher {
     }
 
     /// Reads what an edit adds and removes. Its proximity to the fix is left for the caller to fill in.
-    pub(super) fn read_edit(&self, repo: &Repo, profile: &Profile, edit: UnreadEdit) -> Result<Touch> {
+    pub(super) fn read_edit(&self, repo: &Repo, profile: &FixProfile, edit: UnreadEdit) -> Result<PastEdit> {
         let UnreadEdit { commit, change, distance, revisions_back } = edit;
         let old_blob = change.old.as_ref().map(|file| file.blob);
         let new_blob = change.new.as_ref().map(|file| file.blob);
         // The diff counts as work even when its digest is cached, so that the count does not depend on the cache.
         if let Some((old, new)) = old_blob.zip(new_blob) {
-            meter::note(Task::Diffs, (old, new, Whitespace::Counts), 1);
+            meter::note(WorkKind::Diffs, (old, new, Whitespace::Counts), 1);
         }
         let key = DigestKey { old_blob, new_blob, language: Language::of(change.path()).name };
         let digest = self.digests.get_or(key, || {
             let diff = repo.file_diff(&change)?;
-            Ok(Arc::new(Digest::new(diff.language, &diff.before, &diff.after, diff.hunks.iter())))
+            Ok(Arc::new(EditSummary::new(diff.language, &diff.before, &diff.after, diff.hunks.iter())))
         })?;
         let introduces = introduced_names(repo, profile, old_blob, &digest)?;
-        Ok(Touch { commit, change, distance, rank: revisions_back, digest, local: None, introduces })
+        Ok(PastEdit { commit, change, distance, revisions_back, digest, proximity: None, introduces })
     }
 }
 
 /// Returns the commits of this repository that a message names, those that it blames first.
 fn cited_commits(repo: &Repo, message: &str) -> Vec<CitedCommit> {
-    let claims = Claims::parse(message);
+    let claims = NamedCommits::parse(message);
     let mut citations = Vec::new();
     for (position, digits) in claims.culprits.iter().chain(&claims.mentions).enumerate().take(MOST_CITED) {
         if let Some(commit) = repo.commit_cited(digits) {
@@ -117,7 +117,12 @@ fn cited_commits(repo: &Repo, message: &str) -> Vec<CitedCommit> {
 }
 
 /// Returns the indices of the profile's rare names that an edit adds to a file which did not hold them.
-fn introduced_names(repo: &Repo, profile: &Profile, old_blob: Option<Id>, digest: &Digest) -> Result<Vec<usize>> {
+fn introduced_names(
+    repo: &Repo,
+    profile: &FixProfile,
+    old_blob: Option<Id>,
+    digest: &EditSummary,
+) -> Result<Vec<usize>> {
     let mut introduced = Vec::new();
     for (index, name) in profile.names.iter().enumerate().filter(|(_, name)| name.occurrences <= RARE_NAME_LINES) {
         let times = digest.names.times(name.key);

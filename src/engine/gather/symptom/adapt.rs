@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::sentences;
 use crate::base::error::Result;
 use crate::data::{Id, Options, Symptom, Trail};
-use crate::engine::gather::facts::Inquiry;
-use crate::engine::gather::possible_culprits::Leads;
+use crate::engine::gather::facts::GatheredFacts;
+use crate::engine::gather::possible_culprits::PossibleCulprits;
 use crate::repo::Repo;
 
 /// Returns the options under which a symptom is studied. A description of a failure reverts and declares nothing.
@@ -15,19 +15,23 @@ pub fn options_for_symptom(options: &Options) -> Options {
 }
 
 /// Returns the facts without the commits that are known to be good, and with no sentence that speaks of a fix.
-#[deprecated(note = "rename: adapt_facts")]
-pub fn adapt_inquiry(repo: &Repo, options: &Options, symptom: &Symptom, mut facts: Inquiry) -> Result<Inquiry> {
+pub fn adapt_facts(
+    repo: &Repo,
+    options: &Options,
+    symptom: &Symptom,
+    mut facts: GatheredFacts,
+) -> Result<GatheredFacts> {
     facts.warnings.splice(..0, symptom.warnings.iter().cloned());
-    if let Leads::Nothing(reason) = &mut facts.leads {
+    if let PossibleCulprits::Nothing(reason) = &mut facts.possible_culprits {
         *reason = why_no_culprit(options, symptom, &facts.trails);
         return Ok(facts);
     }
     let good: FxHashSet<Id> = repo.dag().ancestors(&symptom.good).ids().collect::<Result<_>>()?;
-    remove_good_commits(&mut facts.leads, &good);
-    if facts.leads.is_empty() {
-        facts.leads = Leads::Nothing("no commit since --good bears on these lines");
+    remove_good_commits(&mut facts.possible_culprits, &good);
+    if facts.possible_culprits.is_empty() {
+        facts.possible_culprits = PossibleCulprits::Nothing("no commit since --good bears on these lines");
     }
-    sentences::replace_evidence(repo, &facts.trails, &mut facts.leads)?;
+    sentences::replace_evidence(repo, &facts.trails, &mut facts.possible_culprits)?;
     Ok(facts)
 }
 
@@ -44,12 +48,12 @@ fn why_no_culprit(options: &Options, symptom: &Symptom, trails: &[Trail]) -> &'s
 }
 
 /// A commit that the user assumes to be the culprit stays, whatever `--good` says.
-fn remove_good_commits(culprits: &mut Leads, good: &FxHashSet<Id>) {
+fn remove_good_commits(culprits: &mut PossibleCulprits, good: &FxHashSet<Id>) {
     match culprits {
-        Leads::Nothing(_) | Leads::Given(_) => {}
-        Leads::Blamed(blamed) => blamed.retain(|candidate| !good.contains(&candidate.commit.id)),
-        Leads::ToRank(input) => {
-            input.pool.suspects.retain(|candidate| !good.contains(&candidate.id));
+        PossibleCulprits::Nothing(_) | PossibleCulprits::Given(_) => {}
+        PossibleCulprits::Blamed(blamed) => blamed.retain(|candidate| !good.contains(&candidate.commit.id)),
+        PossibleCulprits::ToRank(input) => {
+            input.shortlist.candidates.retain(|candidate| !good.contains(&candidate.id));
             input.overflow.retain(|candidate| !good.contains(&candidate.commit.id));
         }
     }

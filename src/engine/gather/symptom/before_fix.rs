@@ -4,16 +4,15 @@ use std::ops::Range;
 
 use crate::base::error::{Error, Result};
 use crate::data::{Fix, LineSpan, Options, Subject, Symptom};
-use crate::engine::gather::case::Case;
+use crate::engine::gather::fix::PreparedFix;
 use crate::repo::{FileDiff, Repo};
 
 /// Returns the lines that a fix changes, as if it were yet to be written. For a fix that only adds lines, they are the
 /// lines between which it adds them. With `whole_functions`, each range grows to the function that holds it.
-#[deprecated(note = "rename: symptom_before_fix")]
-pub fn before_the_fix(repo: &Repo, options: &Options, fix: &Fix, whole_functions: bool) -> Result<Subject> {
+pub fn symptom_before_fix(repo: &Repo, options: &Options, fix: &Fix, whole_functions: bool) -> Result<Subject> {
     let &parent = fix.parents.first().ok_or_else(|| Error::new("the fix has no parent in this repository"))?;
     let subject = Subject::Fix(fix.clone());
-    let diffs = Case::new(repo, &subject, parent, options)?.files;
+    let diffs = PreparedFix::new(repo, &subject, parent, options)?.files;
     let edited_files = diffs.iter().filter_map(|diff| Some((diff.change.old.as_ref()?, diff)));
     let only_adds = edited_files.clone().all(|(_, diff)| diff.removed_lines().next().is_none());
     let mut spans = Vec::new();

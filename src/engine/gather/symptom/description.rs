@@ -3,17 +3,16 @@
 use super::{named_lines, trace};
 use crate::base::error::{Error, Result};
 use crate::data::{Id, Options, Subject, Symptom};
-use crate::input::Source;
+use crate::input::InputFile;
 use crate::repo::Repo;
 
 /// What the user says about a bug that has no fix yet, before any of it is looked up in the repository.
 #[derive(Default)]
-#[deprecated(note = "rename: BugDescription")]
-pub struct Complaint {
+pub struct BugDescription {
     /// The arguments of `-L`.
     pub lines: Vec<String>,
     /// A stack trace or a compiler's errors.
-    pub trace: Option<Source>,
+    pub trace: Option<InputFile>,
     /// The revision that has the bug, or `None` for HEAD.
     pub commit: Option<String>,
     /// Revisions that do not have the bug.
@@ -22,7 +21,7 @@ pub struct Complaint {
     pub message: String,
 }
 
-impl Complaint {
+impl BugDescription {
     /// Finds the lines that the description points at, and returns them as the subject of an analysis. A description
     /// with neither lines nor a trace is that of a failing test.
     pub fn locate(&self, repo: &Repo, options: &Options) -> Result<Subject> {

@@ -20,6 +20,6 @@ mod named_lines;
 mod sentences;
 mod trace;
 
-pub(super) use adapt::{adapt_inquiry, options_for_symptom};
-pub use before_fix::before_the_fix;
-pub use description::{Complaint, good_commits};
+pub(super) use adapt::{adapt_facts, options_for_symptom};
+pub use before_fix::symptom_before_fix;
+pub use description::{BugDescription, good_commits};

@@ -2,8 +2,8 @@
 
 use crate::base::error::Result;
 use crate::data::{AnchorKind, Candidate, Evidence, EvidenceKind, Id, Signal, Trail, TrailStep};
-use crate::engine::gather::evidence::Suspect;
-use crate::engine::gather::possible_culprits::Leads;
+use crate::engine::gather::evidence::UnrankedCandidate;
+use crate::engine::gather::possible_culprits::PossibleCulprits;
 use crate::repo::Repo;
 
 /// At most this many of a commit's lines get a sentence.
@@ -22,12 +22,12 @@ struct TouchedLine<'a> {
 }
 
 /// Replaces the evidence of every inferred candidate with sentences about the symptom's lines.
-pub fn replace_evidence(repo: &Repo, trails: &[Trail], culprits: &mut Leads) -> Result<()> {
+pub fn replace_evidence(repo: &Repo, trails: &[Trail], culprits: &mut PossibleCulprits) -> Result<()> {
     let blamed: &mut [Candidate] = match culprits {
-        Leads::Nothing(_) | Leads::Given(_) => return Ok(()),
-        Leads::Blamed(blamed) => blamed,
-        Leads::ToRank(input) => {
-            for candidate in &mut input.pool.suspects {
+        PossibleCulprits::Nothing(_) | PossibleCulprits::Given(_) => return Ok(()),
+        PossibleCulprits::Blamed(blamed) => blamed,
+        PossibleCulprits::ToRank(input) => {
+            for candidate in &mut input.shortlist.candidates {
                 candidate.replace_evidence(evidence_for(repo, trails, candidate)?);
             }
             &mut input.overflow
@@ -40,7 +40,7 @@ pub fn replace_evidence(repo: &Repo, trails: &[Trail], culprits: &mut Leads) -> 
 }
 
 /// Returns the sentences for a shortlisted commit, strongest first. There is always at least one.
-fn evidence_for(repo: &Repo, trails: &[Trail], candidate: &Suspect) -> Result<Vec<Evidence>> {
+fn evidence_for(repo: &Repo, trails: &[Trail], candidate: &UnrankedCandidate) -> Result<Vec<Evidence>> {
     let mut evidence = lines_written(repo, trails, candidate.id)?;
     if evidence.is_empty() {
         evidence.push(place_in_history(candidate));
@@ -56,8 +56,8 @@ fn lines_written(repo: &Repo, trails: &[Trail], id: Id) -> Result<Vec<Evidence>>
     let mut lines: Vec<TouchedLine<'_>> = Vec::new();
     for trail in trails {
         let Some(step) = trail.steps.iter().find(|step| step.commit() == id) else { continue };
-        let text = repo.text(step.spot.version.blob)?;
-        let code = String::from_utf8_lossy(text.line(step.spot.line).trim_ascii()).into_owned();
+        let text = repo.text(step.place.version.blob)?;
+        let code = String::from_utf8_lossy(text.line(step.place.line).trim_ascii()).into_owned();
         lines.push(TouchedLine { trail, step, code });
     }
     // A real edit comes before a cosmetic one, then a named line before one near it, and then words before a brace.
@@ -67,7 +67,7 @@ fn lines_written(repo: &Repo, trails: &[Trail], id: Id) -> Result<Vec<Evidence>>
     });
     let mut shown: Vec<TouchedLine<'_>> = Vec::new();
     for line in lines {
-        if shown.len() < MOST_LINES && shown.iter().all(|earlier| earlier.step.spot != line.step.spot) {
+        if shown.len() < MOST_LINES && shown.iter().all(|earlier| earlier.step.place != line.step.place) {
             shown.push(line);
         }
     }
@@ -92,7 +92,7 @@ impl TouchedLine<'_> {
         let verb = if self.is_real_edit() { "wrote" } else { "touched" };
         let is_latest = std::ptr::eq(self.step, &self.trail.steps[0]);
         let link = if is_latest { "now" } else { "which became" };
-        let place = format!("{}:{}", anchor.spot.version.path, anchor.spot.line + 1);
+        let place = format!("{}:{}", anchor.place.version.path, anchor.place.line + 1);
         let (kind, role) = match anchor.kind {
             AnchorKind::Removed => (EvidenceKind::Blame, ""),
             AnchorKind::Control => (EvidenceKind::ControlFlow, ", a condition or loop around the lines"),
@@ -104,7 +104,7 @@ impl TouchedLine<'_> {
 }
 
 /// Returns the little that can be said of a commit which touched no traced line.
-fn place_in_history(candidate: &Suspect) -> Evidence {
+fn place_in_history(candidate: &UnrankedCandidate) -> Evidence {
     if candidate.signals[Signal::FunctionsTouched] > 0.0 {
         return Evidence::new(EvidenceKind::Function, "changed a function that holds some of the lines");
     }

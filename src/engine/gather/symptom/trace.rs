@@ -4,7 +4,7 @@ use super::frame_files::{FrameFile, FrameMatcher};
 use super::frame_lines::lines_of_frame;
 use crate::base::error::{Error, Result};
 use crate::data::{FileRole, Id, LineSpan, Options};
-use crate::input::Source;
+use crate::input::InputFile;
 use crate::repo::Repo;
 use crate::text::failure::{Failure, Frame, read_failure};
 
@@ -21,7 +21,7 @@ pub struct LocatedTrace {
 }
 
 /// Finds the lines of `commit` that a trace points at. It is an error when there are none.
-pub fn locate(repo: &Repo, options: &Options, commit: Id, trace: &Source) -> Result<LocatedTrace> {
+pub fn locate(repo: &Repo, options: &Options, commit: Id, trace: &InputFile) -> Result<LocatedTrace> {
     let failure = read_failure(&trace.text);
     let files = repo.files(commit)?;
     let matcher = FrameMatcher::new(repo, commit, files.iter().filter(|file| options.pathspec.matches(&file.path)));
@@ -62,7 +62,7 @@ fn places_by_worth(failure: &Failure) -> [&[Frame]; 3] {
     [&failure.frames, &failure.complaints, &failure.mentions]
 }
 
-fn no_frame_error(repo: &Repo, commit: Id, trace: &Source, failure: &Failure) -> Error {
+fn no_frame_error(repo: &Repo, commit: Id, trace: &InputFile, failure: &Failure) -> Error {
     let Some(Frame { path, line, .. }) = places_by_worth(failure).into_iter().flatten().next() else {
         return Error::new(format!("'{}' names no file and line", trace.name))
             .hint("paste a stack trace or a compiler's error; native code needs debug information (-g)");

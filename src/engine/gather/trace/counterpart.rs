@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::edit::ExaminedEdit;
 use super::removed::{COMPARED_TOKENS, TOKEN_BUDGET};
-use crate::text::lines::{edit_similarity, is_blank, squeeze};
-use crate::text::syntax::Token;
+use crate::text::lines::{edit_similarity, is_blank, without_whitespace};
+use crate::text::syntax::{Token, token_lines};
 
 /// A name says the most about which line this is, punctuation the least, and a keyword or literal is in between.
 const NAME_WEIGHT: f32 = 1.0;
@@ -122,12 +122,12 @@ pub fn most_similar_removed_line(edit: &ExaminedEdit<'_>, line: u32) -> Option<u
     let text = edit.diff.after.line(line);
     let mut removed: Vec<u32> = edit.diff.removed_lines().filter(|&old| !is_blank(before.line(old))).collect();
     removed.sort_by_key(|old| Reverse(old.abs_diff(line)));
-    let new_length = squeeze(text).count() as f64;
+    let new_length = without_whitespace(text).count() as f64;
     let mut best_line = None;
     let mut best_similarity = V_SZZ_SIMILARITY;
     for old in removed {
         // Lengths alone rule out most lines.
-        let old_length = squeeze(before.line(old)).count() as f64;
+        let old_length = without_whitespace(before.line(old)).count() as f64;
         if old_length.min(new_length) <= V_SZZ_SIMILARITY * old_length.max(new_length) {
             continue;
         }
@@ -151,7 +151,7 @@ fn comparable_lines<'a>(
     let removing_hunks = hunks.clone().filter(|&index| !edit.diff.hunks[index].before.is_empty());
     let old_sides = removing_hunks.map(|index| &edit.alignment(index).old);
     if hunks.len() <= FEW_HUNKS && old_sides.clone().map(Vec::len).sum::<usize>() <= TOKEN_BUDGET {
-        let lines = old_sides.flat_map(|tokens| tokens.chunk_by(|a, b| a.line == b.line));
+        let lines = old_sides.flat_map(|tokens| token_lines(tokens));
         return lines.filter(|tokens| tokens[0].line.abs_diff(expected) <= FARTHEST_LINE).collect();
     }
     let start = edit.diff.hunks[hunks.start].before.start.max(expected.saturating_sub(FARTHEST_LINE));

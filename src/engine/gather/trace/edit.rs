@@ -11,7 +11,7 @@ use crate::base::error::Result;
 use crate::data::{FileLine, FileVersion, Id};
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Hunk, line_key};
-use crate::text::syntax::{Alignment, Token};
+use crate::text::syntax::{Token, TokenAlignment};
 
 /// What one commit did to one file, as the tracer examines it.
 ///
@@ -33,7 +33,7 @@ pub struct ExaminedEdit<'a> {
     pub hunks_beyond_encoding: OnceCell<Option<Vec<Hunk>>>,
     /// For a new file, the deleted file that it brings back.
     pub restored_file: OnceCell<Result<Option<FileVersion>>>,
-    alignments: Vec<OnceCell<Alignment<'a>>>,
+    alignments: Vec<OnceCell<TokenAlignment<'a>>>,
     control_balances: Vec<OnceCell<i32>>,
     removed_keys: OnceCell<FxHashSet<u64>>,
     removed_index: OnceCell<RemovedLineIndex>,
@@ -88,14 +88,14 @@ impl<'a> ExaminedEdit<'a> {
     }
 
     /// Returns which old token each new token of a hunk continues.
-    pub fn alignment(&self, hunk_index: usize) -> &Alignment<'a> {
+    pub fn alignment(&self, hunk_index: usize) -> &TokenAlignment<'a> {
         let hunk = &self.diff.hunks[hunk_index];
         self.alignments[hunk_index]
-            .get_or_init(|| Alignment::new(self.diff.old_tokens(&hunk.before), self.diff.new_tokens(&hunk.after)))
+            .get_or_init(|| TokenAlignment::new(self.diff.old_tokens(&hunk.before), self.diff.new_tokens(&hunk.after)))
     }
 
     /// Returns the alignment of the hunk that writes the line.
-    pub fn alignment_at(&self, line: u32) -> Option<&Alignment<'a>> {
+    pub fn alignment_at(&self, line: u32) -> Option<&TokenAlignment<'a>> {
         self.hunk_index(line).map(|index| self.alignment(index))
     }
 

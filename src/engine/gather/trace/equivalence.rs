@@ -7,8 +7,8 @@ use super::rules::{MoveDetection, TraceRules};
 use super::{calls, moves, refactoring};
 use crate::base::error::Result;
 use crate::data::{FileLine, SkipReason};
-use crate::text::lines::{Mapped, Whitespace, beyond_encoding, map_back};
-use crate::text::syntax::Alignment;
+use crate::text::lines::{MappedLine, Whitespace, beyond_encoding, map_back};
+use crate::text::syntax::TokenAlignment;
 
 /// Returns the old line that means the same as `line`, or `None` when the commit really changed it. Only the kinds of
 /// change that the rules step past are looked for.
@@ -63,13 +63,13 @@ fn same_but_for_encoding(edit: &ExaminedEdit<'_>, line: u32) -> Option<u32> {
     }
     let compare = || beyond_encoding(&edit.diff.before, &edit.diff.after, Whitespace::Ignored);
     match map_back(edit.hunks_beyond_encoding.get_or_init(compare).as_ref()?, line) {
-        Mapped::Kept(old_line) => Some(old_line),
-        Mapped::Written(_) => None,
+        MappedLine::Kept(old_line) => Some(old_line),
+        MappedLine::Written(_) => None,
     }
 }
 
 /// Returns the old line that has exactly this line's tokens, of which comments are none.
-fn same_but_for_comment(alignment: &Alignment<'_>, line: u32) -> Option<u32> {
+fn same_but_for_comment(alignment: &TokenAlignment<'_>, line: u32) -> Option<u32> {
     let old_tokens = alignment.repeated_by(line)?;
     let old_line = old_tokens[0].line;
     let tokens_on_old_line = alignment.old.partition_point(|token| token.line <= old_line)

@@ -3,7 +3,7 @@
 use crate::base::error::Result;
 use crate::data::{FileLine, FileVersion, SkipReason};
 use crate::repo::Repo;
-use crate::text::lines::{Mapped, Whitespace, map_back};
+use crate::text::lines::{MappedLine, Whitespace, map_back};
 
 /// An older line that means the same as one that a commit wrote. A trail steps past the commit, and goes on from here.
 pub struct EquivalentLine {
@@ -44,7 +44,7 @@ pub fn unchanged_in(
 ) -> Result<Option<FileLine>> {
     let Some(hunks) = repo.hunks(earlier.blob, later.version.blob, whitespace)? else { return Ok(None) };
     Ok(match map_back(&hunks, later.line) {
-        Mapped::Kept(line) => Some(FileLine { version: earlier.clone(), line }),
-        Mapped::Written(_) => None,
+        MappedLine::Kept(line) => Some(FileLine { version: earlier.clone(), line }),
+        MappedLine::Written(_) => None,
     })
 }

@@ -14,7 +14,7 @@ use super::move_index::{MoveIndex, MoveSources};
 use super::rules::{MoveDetection, TraceRules};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::base::meter::{self, Task};
+use crate::base::meter::{self, WorkKind};
 use crate::data::{Change, File, FileLine, FileVersion, Id, SkipReason};
 use crate::repo::Repo;
 use crate::text::lines::{Text, block_weight, map_range_back};
@@ -155,7 +155,7 @@ fn changed_files(edit: &ExaminedEdit<'_>, parent: Id, detection: MoveDetection) 
             }
             Ok(())
         })?;
-    meter::note(Task::Diffs, (parent, commit, family), index.file_count() as u32);
+    meter::note(WorkKind::Diffs, (parent, commit, family), index.file_count() as u32);
     Ok(FilesAtCommit { commit: parent, index })
 }
 

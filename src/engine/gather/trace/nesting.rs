@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::data::{File, FileLine};
 use crate::repo::Repo;
 use crate::text::lines::indent;
-use crate::text::syntax::{Statement, StatementKind};
+use crate::text::syntax::{ParsedStatement, StatementKind};
 
 /// The condition's own line is looked for in this many hunks above the re-indented line.
 const HUNKS_ABOVE: usize = 12;
@@ -44,7 +44,7 @@ fn changes_control_above(edit: &ExaminedEdit<'_>, line: u32) -> bool {
 /// Returns the line's nesting, or `None` when the file has no syntax tree.
 fn nesting_of(repo: &Repo, file: &File, line: u32) -> Result<Option<LineNesting>> {
     let Some(outline) = repo.outline_around(file, line)? else { return Ok(None) };
-    let controls_line = |statement: &&Statement| {
+    let controls_line = |statement: &&ParsedStatement| {
         matches!(statement.kind, StatementKind::Branch | StatementKind::Loop) && statement.lines.end <= line
     };
     let in_function = outline.enclosing(line).take_while(|statement| statement.kind != StatementKind::Function);

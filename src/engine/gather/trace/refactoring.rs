@@ -8,7 +8,7 @@ use super::renames::is_consistent_rename;
 use crate::base::error::Result;
 use crate::data::{FileLine, SkipReason};
 use crate::text::lines::indent;
-use crate::text::syntax::{Alignment, Statement, Token, TokenKind};
+use crate::text::syntax::{ParsedStatement, Token, TokenAlignment, TokenKind};
 
 /// The tokens in which a new line differs from its old form, as indices into the two sides of their alignment.
 struct TokenDifferences {
@@ -63,7 +63,7 @@ pub fn refactored_in_place(edit: &ExaminedEdit<'_>, line: u32, focus: &[u64]) ->
 
 impl TokenDifferences {
     /// Compares `line` with `old_line`, and with every other old line from which it keeps a token.
-    fn between(alignment: &Alignment<'_>, line: u32, old_line: u32) -> Self {
+    fn between(alignment: &TokenAlignment<'_>, line: u32, old_line: u32) -> Self {
         let new_tokens = alignment.on_line(line);
         let mut first_line = old_line;
         let mut last_line = old_line;
@@ -79,7 +79,7 @@ impl TokenDifferences {
         }
     }
 
-    fn tokens<'a>(&'a self, alignment: &'a Alignment<'a>) -> impl Iterator<Item = &'a Token<'a>> {
+    fn tokens<'a>(&'a self, alignment: &'a TokenAlignment<'a>) -> impl Iterator<Item = &'a Token<'a>> {
         let removed = self.removed.iter().map(|&index| &alignment.old[index]);
         removed.chain(self.written.iter().map(|&index| &alignment.new[index]))
     }
@@ -88,7 +88,7 @@ impl TokenDifferences {
 /// Returns the renames that account for all the differences, or `None` when something else changed too.
 fn renames_that_explain(
     edit: &ExaminedEdit<'_>,
-    alignment: &Alignment<'_>,
+    alignment: &TokenAlignment<'_>,
     differences: &TokenDifferences,
 ) -> Result<Option<Vec<TokenRename>>> {
     // The swaps are in order on both sides, so either side can be searched.
@@ -120,7 +120,7 @@ fn statements_agree(
     edit: &ExaminedEdit<'_>,
     line: u32,
     old_line: u32,
-    agree: impl Fn(&Statement, &Statement) -> bool,
+    agree: impl Fn(&ParsedStatement, &ParsedStatement) -> bool,
 ) -> Result<bool> {
     let Some(old_file) = &edit.diff.change.old else { return Ok(false) };
     let before = edit.repo.outline_around(old_file, old_line)?;
@@ -133,16 +133,16 @@ fn statements_agree(
 }
 
 /// Tells whether the two statements lie inside the same things.
-fn same_context(old: &Statement, new: &Statement) -> bool {
+fn same_context(old: &ParsedStatement, new: &ParsedStatement) -> bool {
     old.context == new.context
 }
 
-fn same_tree(old: &Statement, new: &Statement) -> bool {
+fn same_tree(old: &ParsedStatement, new: &ParsedStatement) -> bool {
     old.shape == new.shape && same_context(old, new)
 }
 
 /// Tells whether the two statements run under the same conditions, and read and write the same names.
-fn same_flow(old: &Statement, new: &Statement) -> bool {
+fn same_flow(old: &ParsedStatement, new: &ParsedStatement) -> bool {
     old.kind == new.kind && same_context(old, new) && old.names == new.names
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::text::syntax::Token;
+use crate::text::syntax::{Token, token_lines};
 
 /// Only this many tokens of a line are compared, which lets a `u128` record the ones that are matched.
 pub const COMPARED_TOKENS: usize = 128;
@@ -34,7 +34,7 @@ impl RemovedLineIndex {
     /// Adds the lines that a hunk removes. Hunks must be added in order.
     pub fn add_hunk(&mut self, hunk_index: usize, removed_tokens: &[Token<'_>]) {
         let mut start = 0;
-        for tokens in removed_tokens.chunk_by(|a, b| a.line == b.line) {
+        for tokens in token_lines(removed_tokens) {
             let line_index = self.lines.len();
             for token in tokens.iter().take(COMPARED_TOKENS).filter(|token| !token.is_punctuation()) {
                 let holders = self.lines_by_token.entry(token.hash).or_default();

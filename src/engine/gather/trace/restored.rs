@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::data::{FileLine, FileVersion, Id, Path};
 use crate::repo::Repo;
 use crate::text::lines::Whitespace;
-use crate::text::message::Claims;
+use crate::text::message::NamedCommits;
 
 /// A new file may have been deleted up to this many commits earlier.
 const DELETED_WITHIN: usize = 256;
@@ -29,7 +29,7 @@ fn before_reverted_commit(edit: &ExaminedEdit<'_>, new_line: &FileLine) -> Resul
     if !may_name_revert(&commit.message) {
         return Ok(None);
     }
-    for reverted in Claims::parse(&commit.message).reverts.iter().filter_map(|digits| repo.commit_named(digits)) {
+    for reverted in NamedCommits::parse(&commit.message).reverts.iter().filter_map(|digits| repo.commit_named(digits)) {
         if let Some(&before) = repo.parents(reverted)?.first()
             && let Some(file) = repo.file_at(before, &new_line.version.path)?
             && let Some(old) = unchanged_in(repo, &FileVersion::of(before, &file), new_line, Whitespace::Counts)?

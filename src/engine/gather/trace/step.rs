@@ -26,12 +26,12 @@ pub fn judge(
     step: &mut TrailStep,
     focus: &mut Vec<u64>,
 ) -> Result<Option<FileLine>> {
-    let line = step.spot.line;
+    let line = step.place.line;
     if rules.follow == FollowEdits::SimilarLines {
         return Ok(counterpart::most_similar_removed_line(edit, line).and_then(|old| edit.old_line(old)));
     }
     let exclusion = exclusion_of(edit.repo, edit.version.commit, rules)?;
-    if let Some(equivalent) = equivalent_in_history(edit, revision, rules, &step.spot, focus)? {
+    if let Some(equivalent) = equivalent_in_history(edit, revision, rules, &step.place, focus)? {
         undo_renames(focus, &equivalent.renames);
         let is_listed = exclusion == Some(SkipReason::IgnoreRevs);
         step.skipped = Some(if is_listed { SkipReason::IgnoreRevs } else { equivalent.reason });
@@ -131,7 +131,7 @@ fn judge_listed_commit(
     step: &mut TrailStep,
     focus: &mut Vec<u64>,
 ) -> Result<Option<FileLine>> {
-    let line = step.spot.line;
+    let line = step.place.line;
     if is_pure_insertion(edit, line)? {
         return judge_real_edit(edit, rules, None, step, focus);
     }
@@ -151,7 +151,7 @@ fn judge_real_edit(
     step: &mut TrailStep,
     focus: &mut Vec<u64>,
 ) -> Result<Option<FileLine>> {
-    let line = step.spot.line;
+    let line = step.place.line;
     credit_tokens(edit, earlier.as_ref(), step, focus)?;
     match &earlier {
         Some(old) if rules.skip_refactorings && step.novelty == 0.0 => step.nesting = nesting_change(edit, line, old)?,
@@ -191,7 +191,7 @@ fn wrote_all_focus_tokens(
     credit_tokens(edit, earlier, &mut step.clone(), &mut unexplained)?;
     Ok(!focus.is_empty()
         && unexplained.is_empty()
-        && refactoring::refactored_in_place(edit, step.spot.line, focus)?.is_none())
+        && refactoring::refactored_in_place(edit, step.place.line, focus)?.is_none())
 }
 
 /// Works out which of the line's tokens this commit wrote. It sets the step's novelty, and moves the focus tokens among
@@ -202,7 +202,7 @@ fn credit_tokens(
     step: &mut TrailStep,
     focus: &mut Vec<u64>,
 ) -> Result<()> {
-    let Some((earlier, alignment)) = earlier.zip(edit.alignment_at(step.spot.line)) else {
+    let Some((earlier, alignment)) = earlier.zip(edit.alignment_at(step.place.line)) else {
         // A line with no earlier form is all this commit's work.
         step.introduced = std::mem::take(focus);
         return Ok(());
@@ -214,7 +214,7 @@ fn credit_tokens(
     }
     let mut token_count = 0;
     let mut written = Vec::new();
-    for index in alignment.on_line(step.spot.line).filter(|&index| !alignment.new[index].is_punctuation()) {
+    for index in alignment.on_line(step.place.line).filter(|&index| !alignment.new[index].is_punctuation()) {
         let token = alignment.new[index].hash;
         token_count += 1;
         if let Some(times_left @ 1..) = unmatched_old.get_mut(&token) {

@@ -42,7 +42,7 @@ impl Tracer {
         let Some(first_anchor) = anchors.first() else { return Ok(Vec::new()) };
         let Some(fixed_file) = &file.change.new else { return Ok(anchors.to_vec()) };
         // A refactoring undone is a refactoring, so the fix is judged backwards.
-        let before = &first_anchor.spot.version;
+        let before = &first_anchor.place.version;
         let after = FileVersion::of(fix.unwrap_or(before.commit), fixed_file);
         let diff = repo.file_diff(&Change { old: Some(after.file()), new: Some(before.file()) })?;
         let undoing = ExaminedEdit::new(&self.move_indexes, repo, Some(after.commit), before, &diff);
@@ -55,7 +55,7 @@ impl Tracer {
         };
         let mut kept = Vec::new();
         for anchor in anchors {
-            if equivalent_line(&undoing, &rules, anchor.spot.line, &[])?.is_none() {
+            if equivalent_line(&undoing, &rules, anchor.place.line, &[])?.is_none() {
                 kept.push(anchor.clone());
             }
         }

@@ -13,7 +13,7 @@ use super::step;
 use crate::base::error::Result;
 use crate::data::{Anchor, FileLine, FileVersion, Trail, TrailEnd, TrailStep};
 use crate::repo::{FileDiff, Repo, Revision};
-use crate::text::lines::{Hunk, Mapped, Whitespace, map_back};
+use crate::text::lines::{Hunk, MappedLine, Whitespace, map_back};
 
 /// A trace in progress: the trails so far, and the lines that are still being followed.
 pub struct TraceWalk<'a> {
@@ -66,7 +66,7 @@ impl<'a> TraceWalk<'a> {
         anchors: Vec<Anchor>,
         rules: &'a TraceRules<'a>,
     ) -> Self {
-        let empty_trail = |anchor| Trail { anchor, steps: Vec::new(), stop: TrailEnd::Horizon };
+        let empty_trail = |anchor| Trail { anchor, steps: Vec::new(), end: TrailEnd::Horizon };
         Self {
             move_indexes,
             repo,
@@ -167,8 +167,8 @@ impl<'a> TraceWalk<'a> {
             trail.steps.push(step);
             match earlier {
                 Some(earlier) if goes_on => self.go_on_from(earlier, cursor, revision)?,
-                None if goes_on || dead_end != TrailEnd::Origin => trail.stop = dead_end,
-                _ => trail.stop = TrailEnd::Answered,
+                None if goes_on || dead_end != TrailEnd::Origin => trail.end = dead_end,
+                _ => trail.end = TrailEnd::Answered,
             }
         }
         Ok(())
@@ -206,10 +206,10 @@ fn sorted_focus(anchor: &Anchor) -> Vec<u64> {
 fn starting_lines(anchors: &[Anchor]) -> Vec<LinesInVersion> {
     let mut groups = Vec::new();
     let mut first_trail = 0;
-    for run in anchors.chunk_by(|a, b| a.spot.version == b.spot.version) {
+    for run in anchors.chunk_by(|a, b| a.place.version == b.place.version) {
         let cursors =
-            (first_trail..).zip(run).map(|(trail, anchor)| LineCursor { trail, line: anchor.spot.line, distance: 0 });
-        groups.push(LinesInVersion { version: run[0].spot.version.clone(), cursors: cursors.collect() });
+            (first_trail..).zip(run).map(|(trail, anchor)| LineCursor { trail, line: anchor.place.line, distance: 0 });
+        groups.push(LinesInVersion { version: run[0].place.version.clone(), cursors: cursors.collect() });
         first_trail += run.len();
     }
     groups
@@ -218,11 +218,11 @@ fn starting_lines(anchors: &[Anchor]) -> Vec<LinesInVersion> {
 /// Takes out the cursors whose lines the hunks leave unchanged, and returns them with their old line numbers.
 fn take_unchanged(cursors: &mut Vec<LineCursor>, hunks: &[Hunk]) -> Vec<LineCursor> {
     let unchanged = cursors.extract_if(.., |cursor| match map_back(hunks, cursor.line) {
-        Mapped::Kept(old_line) => {
+        MappedLine::Kept(old_line) => {
             cursor.line = old_line;
             true
         }
-        Mapped::Written(_) => false,
+        MappedLine::Written(_) => false,
     });
     unchanged.collect()
 }
@@ -230,7 +230,7 @@ fn take_unchanged(cursors: &mut Vec<LineCursor>, hunks: &[Hunk]) -> Vec<LineCurs
 /// Returns the step as plain blame sees it: the commit wrote the whole line.
 fn unjudged_step(revision: &Revision, cursor: &LineCursor) -> TrailStep {
     TrailStep {
-        spot: FileLine { version: revision.version.clone(), line: cursor.line },
+        place: FileLine { version: revision.version.clone(), line: cursor.line },
         distance: cursor.distance - 1,
         skipped: None,
         rewrote: false,

@@ -8,7 +8,7 @@ use ureq::http::{Response, StatusCode};
 use super::cache::ReplyFile;
 use super::http::build_agent;
 use super::provider_error::ProviderError;
-use super::settings::Settings;
+use super::settings::EndpointSettings;
 use super::slots::RequestSlots;
 use crate::base::error::{Error, Result};
 use crate::stages::llm::model_text::on_one_line;
@@ -31,7 +31,7 @@ const SHORTEST_SECRET_KEY: usize = 6;
 
 /// The client of the user's model server. All threads share one, so that its limits hold for the whole run.
 pub struct Endpoint {
-    pub settings: Settings,
+    pub settings: EndpointSettings,
     http: ureq::Agent,
     /// What this server has refused so far, so that it is not sent that again.
     workarounds: SharedWorkarounds,
@@ -73,7 +73,7 @@ impl RetryPause {
 
 impl Endpoint {
     /// Prepares the client without connecting. It fails when the proxy or the certificates are set wrongly.
-    pub fn new(settings: Settings) -> Result<Self> {
+    pub fn new(settings: EndpointSettings) -> Result<Self> {
         let http = build_agent(&settings.url, settings.timeout)?;
         let slots = RequestSlots::new(settings.concurrency);
         Ok(Self { settings, http, workarounds: SharedWorkarounds::default(), slots })
@@ -81,7 +81,7 @@ impl Endpoint {
 
     /// Returns the model's reply to a request, from the cache if it is there.
     pub fn complete(&self, request: &ModelRequest<'_>) -> Result<ModelReply> {
-        let Settings { api, model, cache, .. } = &self.settings;
+        let EndpointSettings { api, model, cache, .. } = &self.settings;
         let Some(folder) = cache else { return Ok(self.send_with_retries(request)?.reply) };
         let file = ReplyFile::for_request(folder, *api, model, request)?;
         if let Some(reply) = file.load().and_then(|response| api.read_reply(&response))
@@ -119,7 +119,7 @@ impl Endpoint {
     }
 
     fn send_once(&self, request: &ModelRequest<'_>) -> Result<ReceivedReply, SendFailure> {
-        let Settings { api, model, .. } = &self.settings;
+        let EndpointSettings { api, model, .. } = &self.settings;
         let workarounds = self.workarounds.current();
         let body = api.request_body(model, request, workarounds);
         let exchange = self.slots.hold_one(|| self.post(api.with_workarounds(workarounds), &body));
@@ -149,7 +149,7 @@ impl Endpoint {
         request: &ModelRequest<'_>,
         in_use: Workarounds,
     ) -> Option<Workaround> {
-        let Settings { api, model, .. } = &self.settings;
+        let EndpointSettings { api, model, .. } = &self.settings;
         let refused_body = api.request_body(model, request, in_use);
         Workaround::called_for_by(&format!("{} {}", error.message, error.parameter))
             .find(|&workaround| api.request_body(model, request, in_use.with(workaround)) != refused_body)

@@ -14,4 +14,4 @@ mod settings;
 mod slots;
 
 pub use client::Endpoint;
-pub use settings::Settings;
+pub use settings::EndpointSettings;

@@ -9,8 +9,7 @@ use crate::stages::llm::wire::Api;
 
 /// Which model to ask, how to reach it, and how much may be spent on one fix.
 #[derive(Clone)]
-#[deprecated(note = "rename: EndpointSettings")]
-pub struct Settings {
+pub struct EndpointSettings {
     pub url: Uri,
     pub model: String,
     pub api: Api,

@@ -14,8 +14,7 @@ pub(super) const MOST_PATTERN_BYTES: usize = 1 << 20;
 
 /// The type of value that a parameter takes.
 #[derive(Clone, Copy)]
-#[deprecated(note = "rename: ParameterKind")]
-pub enum Kind {
+pub enum ParameterKind {
     Text,
     /// It takes a whole number, 0 or more.
     Number,
@@ -29,16 +28,16 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Parameter {
     pub name: &'static str,
-    kind: Kind,
+    kind: ParameterKind,
     is_required: bool,
     description: Option<&'static str>,
 }
 
-pub const fn required(name: &'static str, kind: Kind) -> Parameter {
+pub const fn required(name: &'static str, kind: ParameterKind) -> Parameter {
     Parameter { name, kind, is_required: true, description: None }
 }
 
-pub const fn optional(name: &'static str, kind: Kind) -> Parameter {
+pub const fn optional(name: &'static str, kind: ParameterKind) -> Parameter {
     Parameter { name, kind, is_required: false, description: None }
 }
 
@@ -50,10 +49,10 @@ impl Parameter {
 
     fn schema(&self) -> Value {
         let mut schema = match self.kind {
-            Kind::Text => json!({"type": "string"}),
-            Kind::Number => json!({"type": "integer"}),
-            Kind::Switch => json!({"type": "boolean"}),
-            Kind::List => json!({"type": "array", "items": {"type": "string"}}),
+            ParameterKind::Text => json!({"type": "string"}),
+            ParameterKind::Number => json!({"type": "integer"}),
+            ParameterKind::Switch => json!({"type": "boolean"}),
+            ParameterKind::List => json!({"type": "array", "items": {"type": "string"}}),
         };
         if let Some(description) = self.description {
             schema["description"] = json!(description);
@@ -80,7 +79,7 @@ impl Parameter {
         match value {
             Value::Null => true,
             Value::String(text) => text.trim().is_empty(),
-            Value::Array(items) => items.is_empty() && matches!(self.kind, Kind::List),
+            Value::Array(items) => items.is_empty() && matches!(self.kind, ParameterKind::List),
             _ => false,
         }
     }
@@ -89,19 +88,19 @@ impl Parameter {
     /// because a hash that was sent as a number may have lost digits.
     fn accepts(&self, value: &Value) -> bool {
         match self.kind {
-            Kind::Text => value.is_string(),
-            Kind::Number => whole_number(value).is_some(),
-            Kind::Switch => value.is_boolean(),
-            Kind::List => as_list(value).iter().all(Value::is_string),
+            ParameterKind::Text => value.is_string(),
+            ParameterKind::Number => whole_number(value).is_some(),
+            ParameterKind::Switch => value.is_boolean(),
+            ParameterKind::List => as_list(value).iter().all(Value::is_string),
         }
     }
 
     fn kind_in_words(&self) -> &'static str {
         match self.kind {
-            Kind::Text => "a string",
-            Kind::Number => "a whole number, 0 or more",
-            Kind::Switch => "true or false",
-            Kind::List => "a list of strings",
+            ParameterKind::Text => "a string",
+            ParameterKind::Number => "a whole number, 0 or more",
+            ParameterKind::Switch => "true or false",
+            ParameterKind::List => "a list of strings",
         }
     }
 }
@@ -137,12 +136,11 @@ fn whole_number(value: &Value) -> Option<u64> {
 }
 
 /// The arguments of one call. They are known to fit the tool's parameters, so none is silently replaced by a default.
-#[deprecated(note = "rename: ToolArguments")]
-pub struct Arguments<'a> {
+pub struct ToolArguments<'a> {
     object: &'a Value,
 }
 
-impl<'a> Arguments<'a> {
+impl<'a> ToolArguments<'a> {
     /// Returns the arguments in a JSON object, or an error that tells the model which one is unknown, missing or wrong.
     pub fn checked(object: &'a Value, parameters: &[Parameter]) -> Result<Self> {
         let known_names: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
@@ -164,8 +162,7 @@ impl<'a> Arguments<'a> {
     }
 
     /// Returns the text of a parameter that is declared as required, and so is sure to be there.
-    #[deprecated(note = "rename: required_text")]
-    pub fn given(&self, name: &str) -> &'a str {
+    pub fn required_text(&self, name: &str) -> &'a str {
         self.text(name).unwrap_or_default()
     }
 

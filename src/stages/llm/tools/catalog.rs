@@ -2,8 +2,8 @@
 //!
 //! The descriptions are written for a model, and are short because every word is paid for in every turn.
 
-use super::arguments::Kind::{Number, Text};
-use super::arguments::{Arguments, Parameter, optional, required};
+use super::arguments::ParameterKind::{Number, Text};
+use super::arguments::{Parameter, ToolArguments, optional, required};
 use super::paging::paged;
 use super::toolbox::Toolbox;
 use super::{code, commits, functions, histories, line_history, nodes};
@@ -16,13 +16,13 @@ pub struct Tool {
     /// Its parameters apart from `skip`, which every tool takes.
     own_parameters: &'static [Parameter],
     /// Tells whether a call with these arguments counts against the limit on whole diffs that a model may read.
-    pub reads_whole_diff: fn(&Arguments<'_>) -> bool,
+    pub reads_whole_diff: fn(&ToolArguments<'_>) -> bool,
     run: ToolFunction,
     output: ToolOutput,
 }
 
 /// The function that answers a call, with text or with an error that the model will read.
-type ToolFunction = fn(&Toolbox, &Arguments<'_>) -> Result<String>;
+type ToolFunction = fn(&Toolbox, &ToolArguments<'_>) -> Result<String>;
 
 /// How much of its answer a tool's function returns.
 enum ToolOutput {
@@ -53,7 +53,7 @@ impl Tool {
 
 impl Toolbox {
     /// Runs a tool, and returns one page of its answer.
-    pub fn call(&self, tool: &Tool, arguments: &Arguments<'_>) -> Result<String> {
+    pub fn call(&self, tool: &Tool, arguments: &ToolArguments<'_>) -> Result<String> {
         let text = (tool.run)(self, arguments)?;
         Ok(match tool.output {
             ToolOutput::WholeText => paged(&text, arguments.skip(), self.room),

@@ -2,7 +2,7 @@
 
 use regex::bytes::RegexBuilder;
 
-use super::arguments::{Arguments, MOST_PATTERN_BYTES};
+use super::arguments::{MOST_PATTERN_BYTES, ToolArguments};
 use super::excerpts::{code_around, numbered_lines};
 use super::resolve::{commit_argument, line_argument};
 use super::search::{MOST_MATCHES, MatchingLine, files_nearest_first, search_files};
@@ -21,12 +21,12 @@ struct BlamedLines {
 }
 
 /// Returns the function around a line, or as much of it as lies near.
-pub fn expand_context(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+pub fn expand_context(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
     code_around(toolbox.repo(), &line_argument(toolbox, arguments, "line")?)
 }
 
 /// Returns each commit that wrote some of the lines once, with all of its lines below it.
-pub fn blame(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+pub fn blame(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
     let FileLine { version, line: start } = line_argument(toolbox, arguments, "start")?;
     let text = toolbox.repo().text(version.blob)?;
     let requested_end = arguments.number("end").unwrap_or(0).clamp(start + 1, text.len());
@@ -36,7 +36,7 @@ pub fn blame(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
     let mut groups: Vec<BlamedLines> = Vec::new();
     for trail in toolbox.trace_to_owners(lines)? {
         let commit = trail.last().commit();
-        let line = trail.anchor.spot.line;
+        let line = trail.anchor.place.line;
         let numbered_code = numbered_lines(&text, line..line + 1);
         match groups.iter_mut().find(|group| group.commit == commit) {
             Some(group) => group.numbered_code += &numbered_code,
@@ -55,8 +55,8 @@ pub fn blame(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
 }
 
 /// Returns the lines that match a regular expression, in the files whose path starts with the `path` argument.
-pub fn grep(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let pattern = RegexBuilder::new(arguments.given("pattern"))
+pub fn grep(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
+    let pattern = RegexBuilder::new(arguments.required_text("pattern"))
         .multi_line(true)
         .size_limit(MOST_PATTERN_BYTES)
         .build()

@@ -1,6 +1,6 @@
 //! Answers the tools about single commits: `list_candidates`, `show` and `is_ancestor`.
 
-use super::arguments::Arguments;
+use super::arguments::ToolArguments;
 use super::diffs::{HunkFilter, commit_diff, fix_diff};
 use super::paging::{paged, short_id, word_wrapped};
 use super::resolve::{names_the_fix, resolve_ancestor};
@@ -20,7 +20,7 @@ const LISTED_SKIPPED_COMMITS: usize = 3;
 const MESSAGE_ROOM: usize = 6000;
 
 /// Returns the best of the offline ranking, and the commits that it passed over.
-pub fn list_candidates(toolbox: &Toolbox, _: &Arguments<'_>) -> Result<String> {
+pub fn list_candidates(toolbox: &Toolbox, _: &ToolArguments<'_>) -> Result<String> {
     let mut out = String::new();
     for candidate in toolbox.analysis.candidates.iter().take(LISTED_CANDIDATES) {
         out += &describe_candidate(toolbox, candidate)?;
@@ -30,7 +30,7 @@ pub fn list_candidates(toolbox: &Toolbox, _: &Arguments<'_>) -> Result<String> {
 
 /// Returns a candidate's heading, its probability and its best evidence.
 pub fn describe_candidate(toolbox: &Toolbox, candidate: &Candidate) -> Result<String> {
-    let odds = candidate.percent().unwrap_or_else(|| candidate.source.name().into());
+    let odds = candidate.percent().unwrap_or_else(|| candidate.found_by.name().into());
     let mut out = format!("{} [{odds}]\n", toolbox.heading(candidate.local_id())?);
     // That the fix's message cites the commit is just what a blind evaluation hides.
     let visible =
@@ -51,8 +51,8 @@ pub fn describe_skipped_commits(toolbox: &Toolbox) -> Result<String> {
 }
 
 /// Returns one page of the message and diff of the fix or of an ancestor.
-pub fn show(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let name = arguments.given("commit").trim();
+pub fn show(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
+    let name = arguments.required_text("commit").trim();
     let filter =
         HunkFilter { path: arguments.text("path"), text: arguments.text("text"), function: arguments.text("function") };
     let message;
@@ -71,7 +71,7 @@ pub fn show(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
 }
 
 /// Tells whether a call of `show` is narrowed neither to a text nor to a function.
-pub fn shows_whole_diff(arguments: &Arguments<'_>) -> bool {
+pub fn shows_whole_diff(arguments: &ToolArguments<'_>) -> bool {
     arguments.text("text").is_none() && arguments.text("function").is_none()
 }
 
@@ -89,13 +89,13 @@ pub fn heading_and_message(toolbox: &Toolbox, commit: Id) -> Result<String> {
 }
 
 /// Returns a sentence that says whether the `commit` argument is in the history of the `of` argument.
-pub fn is_ancestor(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let commit = resolve_ancestor(toolbox, arguments.given("commit"))?;
+pub fn is_ancestor(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
+    let commit = resolve_ancestor(toolbox, arguments.required_text("commit"))?;
     let commit_name = short_id(commit);
-    if names_the_fix(toolbox, arguments.given("of").trim()) {
+    if names_the_fix(toolbox, arguments.required_text("of").trim()) {
         return Ok(format!("Yes: {commit_name} is an ancestor of the fix."));
     }
-    let other = resolve_ancestor(toolbox, arguments.given("of"))?;
+    let other = resolve_ancestor(toolbox, arguments.required_text("of"))?;
     let other_name = short_id(other);
     Ok(if commit == other {
         "They are the same commit.".into()

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::render::{Look, hunks, put};
+use crate::render::{DisplayStyle, hunks, put};
 use crate::repo::FileDiff;
 use crate::text::lines::Hunk;
 
@@ -87,7 +87,7 @@ impl PiecewiseDiff {
             if fits && shown.len() >= diff.hunks.len() && changed_lines(&shown) == changed_lines(&diff.hunks) {
                 shown = diff.hunks.to_vec();
             }
-            hunks::unified(&Look::default(), diff, &shown, &mut out);
+            hunks::write_unified(&DisplayStyle::default(), diff, &shown, &mut out);
         }
         if self.unread_files > 0 {
             put!(out, "[cut: {} more files]", self.unread_files);

@@ -1,6 +1,6 @@
 //! Answers the tools that take the name of a function or another symbol: `read_function`, `locate_symbol` and `callers`.
 
-use super::arguments::Arguments;
+use super::arguments::ToolArguments;
 use super::definitions::{FunctionDefinition, find_definitions, first_definition, unqualified};
 use super::excerpts::numbered_lines;
 use super::paging::{ECHOED_CHARACTERS, clipped, short_id};
@@ -16,8 +16,8 @@ use crate::text::lines::Text;
 use crate::text::syntax::{Language, declares, function_at, lex, lines_with_word};
 
 /// Returns the code of the functions of a name, or explains why there is none at the commit.
-pub fn read_function(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let name = arguments.given("name");
+pub fn read_function(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
+    let name = arguments.required_text("name");
     let path = arguments.text("path");
     let commit = commit_argument(toolbox, arguments)?;
     let definitions = find_definitions(toolbox, commit, name, path)?;
@@ -78,8 +78,8 @@ fn predecessor_at(toolbox: &Toolbox, commit: Id, mut beginning: FileLine) -> Res
 }
 
 /// Returns the lines that define or declare a name.
-pub fn locate_symbol(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let name = arguments.given("name");
+pub fn locate_symbol(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
+    let name = arguments.required_text("name");
     let commit = commit_argument(toolbox, arguments)?;
     let files = files_in_the_fix_languages(toolbox, commit)?;
     let listing = search_files(toolbox, &files, |file, text| Ok(declarations_in(file, text, name.trim())))?;
@@ -103,8 +103,8 @@ fn declarations_in(file: &File, text: &Text, name: &str) -> Vec<MatchingLine> {
 }
 
 /// Returns the lines that use a name. Every use counts, since a function is also called through a pointer or a table.
-pub fn callers(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
-    let name = unqualified(arguments.given("name"));
+pub fn callers(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
+    let name = unqualified(arguments.required_text("name"));
     if name.is_empty() {
         return Err(Error::new("give the name of a function"));
     }

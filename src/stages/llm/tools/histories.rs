@@ -2,7 +2,7 @@
 
 use regex::{Regex, RegexBuilder};
 
-use super::arguments::{Arguments, MOST_PATTERN_BYTES};
+use super::arguments::{MOST_PATTERN_BYTES, ToolArguments};
 use super::definitions::{definition_in, find_definitions, first_definition};
 use super::functions::explain_missing_function;
 use super::predecessor::find_predecessor;
@@ -34,7 +34,7 @@ struct PickaxeMatch {
 }
 
 /// Lists the commits that change how often a text occurs in a file, as `git log -S` does.
-pub fn pickaxe(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+pub fn pickaxe(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
     let repo = toolbox.repo();
     let commit = commit_argument(toolbox, arguments)?;
     let files: Vec<FileVersion> = match arguments.text("path") {
@@ -51,7 +51,7 @@ pub fn pickaxe(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
     for file in &files {
         for (index, step) in repo.file_history(file).take(MOST_REVISIONS).enumerate() {
             let (distance, revision) = step?;
-            if let Some(description) = describe_change_in_count(toolbox, &revision, arguments.given("text"))? {
+            if let Some(description) = describe_change_in_count(toolbox, &revision, arguments.required_text("text"))? {
                 matches.push(PickaxeMatch { distance, description });
             }
             if index + 1 == MOST_REVISIONS {
@@ -82,9 +82,9 @@ fn describe_change_in_count(toolbox: &Toolbox, revision: &Revision, text: &str) 
 }
 
 /// Lists the commits that changed a function, or explains why there is no such function at the commit.
-pub fn function_history(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+pub fn function_history(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
     let commit = commit_argument(toolbox, arguments)?;
-    let name = arguments.given("function");
+    let name = arguments.required_text("function");
     let path = arguments.text("path");
     match find_definitions(toolbox, commit, name, path)?.first() {
         Some(definition) => function_log(toolbox, &definition.version, name),
@@ -109,7 +109,7 @@ pub fn function_log(toolbox: &Toolbox, version: &FileVersion, name: &str) -> Res
 }
 
 /// Lists the commits of a file or of the whole history, or those among them whose message matches a pattern.
-pub fn log(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+pub fn log(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
     let pattern = arguments.text("pattern").map(compile_message_pattern).transpose()?;
     if arguments.text("path").is_some() {
         file_log(toolbox, &file_argument(toolbox, arguments)?, pattern.as_ref())

@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use super::arguments::Arguments;
+use super::arguments::ToolArguments;
 use super::definitions::first_definition;
 use super::excerpts::{describe_place, edit_around};
 use super::predecessor::{MOST_PREDECESSORS, PredecessorFunction, PredecessorKind, find_predecessor};
@@ -29,7 +29,7 @@ const RADIUS_WITH_A_REMARK: u32 = 2;
 const ORDINARY_RADIUS: u32 = 1;
 
 /// Answers the tool of this name.
-pub fn line_history(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+pub fn line_history(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
     let line = line_argument(toolbox, arguments, "line")?;
     LineHistory::trace(toolbox, vec![line])?.describe(toolbox, PAGES_WITH_CODE * toolbox.room)
 }
@@ -183,7 +183,7 @@ fn add_stretch(
 
 fn follow_line(toolbox: &Toolbox, line: FileLine) -> Result<HistoryStretch> {
     let trail = toolbox.trace_to_origins(vec![line])?.remove(0);
-    Ok(HistoryStretch { edits: trail.steps.into_iter().map(TracedEdit::from_step).collect(), end: trail.stop })
+    Ok(HistoryStretch { edits: trail.steps.into_iter().map(TracedEdit::from_step).collect(), end: trail.end })
 }
 
 fn follow_function(repo: &Repo, predecessor: &PredecessorFunction) -> Result<HistoryStretch> {
@@ -251,7 +251,7 @@ impl CommitEdits {
 
 impl TracedEdit {
     fn from_step(step: TrailStep) -> Self {
-        let TrailStep { spot, distance, skipped, novelty, rewrote, .. } = step;
+        let TrailStep { place: spot, distance, skipped, novelty, rewrote, .. } = step;
         Self { spot, distance, skipped, novelty, remark: rewrote.then(|| "rewritten here".into()) }
     }
 

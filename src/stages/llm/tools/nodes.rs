@@ -1,7 +1,7 @@
 //! Answers the tools about the graph of commits, files and functions around the fix: `traverse_graph`, `query_node` and
 //! `read_node_content`.
 
-use super::arguments::Arguments;
+use super::arguments::ToolArguments;
 use super::commits::heading_and_message;
 use super::definitions::definition_in;
 use super::diffs::{HunkFilter, fix_diff};
@@ -13,7 +13,7 @@ use super::search::ALL_LINES;
 use super::toolbox::Toolbox;
 use crate::base::error::Result;
 use crate::data::{Candidate, Change, FoundBy, Id};
-use crate::render::{Look, WireGraph, hunks, put};
+use crate::render::{DisplayStyle, ExportedGraph, hunks, put};
 
 /// What the `node` argument of a call names.
 enum NodeArgument<'a> {
@@ -25,8 +25,8 @@ enum NodeArgument<'a> {
 
 impl<'a> NodeArgument<'a> {
     /// Reads `fix`, a commit, `file:<path>`, `function:<path>:<name>`, or the bare path of a file.
-    fn read(toolbox: &Toolbox, arguments: &Arguments<'a>) -> Result<Self> {
-        let node = arguments.given("node").trim();
+    fn read(toolbox: &Toolbox, arguments: &ToolArguments<'a>) -> Result<Self> {
+        let node = arguments.required_text("node").trim();
         if let Some(path) = node.strip_prefix("file:") {
             return Ok(Self::File { path });
         }
@@ -44,7 +44,7 @@ impl<'a> NodeArgument<'a> {
     }
 
     /// Returns the id that this node has in the graph, if it is in it.
-    fn id_in(&self, graph: &WireGraph) -> String {
+    fn id_in(&self, graph: &ExportedGraph) -> String {
         match self {
             Self::Fix => id_of_the_fix(graph).to_owned(),
             Self::Commit(commit) => commit.to_string(),
@@ -55,17 +55,17 @@ impl<'a> NodeArgument<'a> {
 }
 
 /// Returns the id of the fix's node, which is always the graph's first.
-fn id_of_the_fix(graph: &WireGraph) -> &str {
+fn id_of_the_fix(graph: &ExportedGraph) -> &str {
     &graph.nodes[0].id
 }
 
 /// Tells by its spelling alone whether the `node` argument is a commit or the fix, and not a file or a function.
-pub fn node_looks_like_a_commit(arguments: &Arguments<'_>) -> bool {
-    !arguments.given("node").contains([':', '/', '.'])
+pub fn node_looks_like_a_commit(arguments: &ToolArguments<'_>) -> bool {
+    !arguments.required_text("node").contains([':', '/', '.'])
 }
 
 /// Lists a node's neighbours, each with the direction and the kind of the edge that leads to it.
-pub fn traverse_graph(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+pub fn traverse_graph(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
     let graph = toolbox.graph()?;
     let id = NodeArgument::read(toolbox, arguments)?.id_in(graph);
     if graph.nodes.iter().all(|node| node.id != id) {
@@ -86,7 +86,7 @@ pub fn traverse_graph(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<St
     Ok(out)
 }
 
-fn describe_neighbour(toolbox: &Toolbox, graph: &WireGraph, id: &str) -> Result<String> {
+fn describe_neighbour(toolbox: &Toolbox, graph: &ExportedGraph, id: &str) -> Result<String> {
     if id == id_of_the_fix(graph) {
         return Ok("fix".to_owned());
     }
@@ -96,7 +96,7 @@ fn describe_neighbour(toolbox: &Toolbox, graph: &WireGraph, id: &str) -> Result<
 }
 
 /// Returns the message and files of a commit or the fix, or the commits of a file or a function.
-pub fn query_node(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+pub fn query_node(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
     match NodeArgument::read(toolbox, arguments)? {
         NodeArgument::Fix => Ok(with_file_list(word_wrapped(&toolbox.fix.message), &toolbox.changes)),
         NodeArgument::Commit(commit) => {
@@ -119,7 +119,7 @@ fn with_file_list(message: String, changes: &[Change]) -> String {
 }
 
 /// Returns the diff of the fix, a commit's diff where it meets the fix, or the code of a file or a function.
-pub fn read_node_content(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<String> {
+pub fn read_node_content(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
     let repo = toolbox.repo();
     match NodeArgument::read(toolbox, arguments)? {
         NodeArgument::Fix => fix_diff(toolbox, &HunkFilter::default(), toolbox.room),
@@ -141,6 +141,6 @@ fn diff_near_fix(toolbox: &Toolbox, commit: Id) -> Result<String> {
     let unranked = Candidate::new(toolbox.repo().commit(commit)?, FoundBy::Agent);
     let candidate = toolbox.candidate(commit).unwrap_or(&unranked);
     let mut out = format!("{} (see 'show' for all of {})", toolbox.heading(commit)?, short_id(commit));
-    hunks::relevant(toolbox.repo(), &Look::default(), &toolbox.analysis, candidate, &mut out)?;
+    hunks::write_relevant(toolbox.repo(), &DisplayStyle::default(), &toolbox.analysis, candidate, &mut out)?;
     Ok(out)
 }

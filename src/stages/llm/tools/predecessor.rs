@@ -14,7 +14,7 @@ use crate::base::error::Result;
 use crate::base::limits;
 use crate::data::{Change, File, FileLine, FileVersion, Id};
 use crate::repo::{FileDiff, Repo};
-use crate::text::lines::{Mapped, map_back, squeeze};
+use crate::text::lines::{MappedLine, map_back, without_whitespace};
 use crate::text::syntax::{Function, Language};
 
 /// At most so many predecessors are followed, one behind the other, since each is a guess.
@@ -149,7 +149,7 @@ impl<'a> PredecessorSearch<'a> {
                 continue;
             }
             lines_with_names += 1;
-            if let Mapped::Kept(old_line) = map_back(&diff.hunks, line) {
+            if let MappedLine::Kept(old_line) = map_back(&diff.hunks, line) {
                 kept_lines.push(old_line);
             }
         }
@@ -221,10 +221,13 @@ impl<'a> PredecessorSearch<'a> {
         let new_text = repo.text(self.new_line.version.blob)?;
         let code = new_text.line(self.new_line.line);
         let old_text = repo.text(old_file.blob)?;
-        let equal_lines: Vec<u32> =
-            (0..old_text.len()).filter(|&line| squeeze(old_text.line(line)).eq(squeeze(code))).collect();
+        let equal_lines: Vec<u32> = (0..old_text.len())
+            .filter(|&line| without_whitespace(old_text.line(line)).eq(without_whitespace(code)))
+            .collect();
         match equal_lines[..] {
-            [line] if squeeze(code).count() >= SHORTEST_COPIED_LINE => definition_around(repo, old_file, line),
+            [line] if without_whitespace(code).count() >= SHORTEST_COPIED_LINE => {
+                definition_around(repo, old_file, line)
+            }
             _ => Ok(None),
         }
     }

@@ -13,9 +13,9 @@ const FEWEST_SHARED_WORDS: usize = 2;
 /// lines that the fix changes, then those that a search found, and then those traced from any other line.
 pub fn lines_traced_to(toolbox: &Toolbox, commit: Id) -> Vec<&FileLine> {
     let trails = &toolbox.analysis.trails;
-    let from_fixed_lines = fixed_lines(trails).flat_map(|trail| &trail.steps).map(|step| &step.spot);
-    let from_searches = toolbox.candidate(commit).into_iter().flat_map(|candidate| &candidate.spots);
-    let from_any_line = trails.iter().flat_map(|trail| &trail.steps).map(|step| &step.spot);
+    let from_fixed_lines = fixed_lines(trails).flat_map(|trail| &trail.steps).map(|step| &step.place);
+    let from_searches = toolbox.candidate(commit).into_iter().flat_map(|candidate| &candidate.evidence_lines);
+    let from_any_line = trails.iter().flat_map(|trail| &trail.steps).map(|step| &step.place);
     from_fixed_lines.chain(from_searches).chain(from_any_line).filter(|spot| spot.version.commit == commit).collect()
 }
 

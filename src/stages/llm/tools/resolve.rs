@@ -1,6 +1,6 @@
 //! Turns the names that a model gives into commits, files and lines, and refuses any that lie after the fix.
 
-use super::arguments::Arguments;
+use super::arguments::ToolArguments;
 use super::paging::{ECHOED_CHARACTERS, clipped, short_id};
 use super::toolbox::Toolbox;
 use crate::base::error::{Error, Result};
@@ -83,7 +83,7 @@ pub fn file_at(toolbox: &Toolbox, commit: Id, path: &Path) -> Result<FileVersion
 }
 
 /// Returns the commit of the `commit` argument, which by default is the fix's parent.
-pub fn commit_argument(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<Id> {
+pub fn commit_argument(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<Id> {
     match arguments.text("commit") {
         None => Ok(toolbox.parent),
         Some(name) if names_the_fix(toolbox, name) => {
@@ -94,12 +94,12 @@ pub fn commit_argument(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<I
 }
 
 /// Returns the file of the `path` argument at the `commit` argument.
-pub fn file_argument(toolbox: &Toolbox, arguments: &Arguments<'_>) -> Result<FileVersion> {
-    resolve_file(toolbox, commit_argument(toolbox, arguments)?, arguments.given("path"))
+pub fn file_argument(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<FileVersion> {
+    resolve_file(toolbox, commit_argument(toolbox, arguments)?, arguments.required_text("path"))
 }
 
 /// Returns the line of that file whose number, counted from 1, is in the argument called `parameter`.
-pub fn line_argument(toolbox: &Toolbox, arguments: &Arguments<'_>, parameter: &str) -> Result<FileLine> {
+pub fn line_argument(toolbox: &Toolbox, arguments: &ToolArguments<'_>, parameter: &str) -> Result<FileLine> {
     let version = file_argument(toolbox, arguments)?;
     let length = toolbox.repo().text(version.blob)?.len();
     match arguments.number(parameter) {

@@ -8,8 +8,8 @@ use super::paging::{clipped, short_id};
 use super::vocabulary::FixVocabulary;
 use crate::base::error::{Error, Result};
 use crate::data::{Analysis, Candidate, Change, File, FileLine, FileRole, Fix, Id, Options, Path, Trail};
-use crate::engine::gather::{History, TraceDepth, neighbourhood, trace_lines};
-use crate::render::{DateFormat, WireGraph};
+use crate::engine::gather::{History, TraceDepth, graph_around_fix, trace_lines};
+use crate::render::{DateFormat, ExportedGraph};
 use crate::repo::Repo;
 use crate::text::message::{pattern, scrub};
 
@@ -36,7 +36,7 @@ pub struct Toolbox {
     /// In a blind evaluation, the id and subject of each commit that must not be given away. Otherwise it is `None`.
     hidden_commits: Option<Vec<(Id, String)>>,
     /// The graph around the fix, which is built when a tool first needs it.
-    graph: OnceLock<Result<WireGraph>>,
+    graph: OnceLock<Result<ExportedGraph>>,
 }
 
 impl Toolbox {
@@ -100,8 +100,9 @@ impl Toolbox {
     }
 
     /// Returns the graph of commits, files and functions around the fix.
-    pub(super) fn graph(&self) -> Result<&WireGraph> {
-        let build = || WireGraph::new(self.repo(), &self.fix, &neighbourhood(&self.history, &self.fix, &self.options)?);
+    pub(super) fn graph(&self) -> Result<&ExportedGraph> {
+        let build =
+            || ExportedGraph::new(self.repo(), &self.fix, &graph_around_fix(&self.history, &self.fix, &self.options)?);
         self.graph.get_or_init(build).as_ref().map_err(Error::clone)
     }
 

@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::data::{Change, Fix};
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Hunk, Text};
-use crate::text::message::Words;
+use crate::text::message::WordStems;
 use crate::text::syntax::{Language, lex};
 
 /// Of a vast fix, only so many files are read.
@@ -50,12 +50,12 @@ pub struct FixVocabulary {
     /// The identifiers anywhere in the functions that it changes.
     pub names_in_functions: NameSet,
     /// The words of its message and its advisory.
-    pub message_words: Words,
+    pub message_words: WordStems,
 }
 
 impl FixVocabulary {
     pub fn collect(repo: &Repo, fix: &Fix, changes: &[Change]) -> Result<Self> {
-        let message_words = Words::of_message(&format!("{}\n{}", fix.message, fix.description));
+        let message_words = WordStems::of_message(&format!("{}\n{}", fix.message, fix.description));
         let mut vocabulary = Self { message_words, ..Self::default() };
         for change in changes.iter().take(MOST_FILES) {
             let diff = repo.file_diff(change)?;
@@ -93,7 +93,7 @@ impl FixVocabulary {
 
     /// Counts the words of the fix's message that occur in these identifiers.
     pub fn count_message_words(&self, names: &NameSet) -> usize {
-        let words = Words::of_names(names.iter().map(Vec::as_slice));
+        let words = WordStems::of_names(names.iter().map(Vec::as_slice));
         words.iter().filter(|&word| self.message_words.contains(word)).count()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::data::{File, FileLine, FileVersion};
-use crate::render::{Look, hunks};
+use crate::render::{DisplayStyle, hunks};
 use crate::repo::{FileDiff, Repo};
 use crate::stages::llm::tools::{Toolbox, code_around, shortened};
 use crate::text::lines::Hunk;
@@ -42,7 +42,7 @@ pub fn fix_hunks(toolbox: &Toolbox, most: usize) -> Result<Vec<FixHunk>> {
 impl FixHunk {
     fn new(toolbox: &Toolbox, diff: &FileDiff, old_file: &File, hunk: &Hunk) -> Self {
         let mut printed = String::new();
-        hunks::unified(&Look::default(), diff, std::slice::from_ref(hunk), &mut printed);
+        hunks::write_unified(&DisplayStyle::default(), diff, std::slice::from_ref(hunk), &mut printed);
         let printed = toolbox.visible_diff(printed);
         let from_new_name = printed.splitn(HEADER_LINES_DROPPED + 1, '\n').last().unwrap_or_default();
         // One hunk may take half a page.

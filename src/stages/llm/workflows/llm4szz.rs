@@ -95,7 +95,7 @@ fn edits_to_examine(toolbox: &Toolbox, faulty_lines: Vec<FileLine>) -> Result<Ve
         trails.iter().flat_map(|trail| &trail.steps).filter(|step| step.skipped.is_none()).collect();
     steps.sort_by_key(|step| (step.distance, step.commit()));
     steps.dedup_by_key(|step| step.commit());
-    let mut edits: Vec<FileLine> = steps.iter().take(COMMITS_FROM_TRAILS).map(|step| step.spot.clone()).collect();
+    let mut edits: Vec<FileLine> = steps.iter().take(COMMITS_FROM_TRAILS).map(|step| step.place.clone()).collect();
     for candidate in toolbox.analysis.candidates.iter().take(COMMITS_FROM_RANKING) {
         if edits.iter().all(|edit| edit.version.commit != candidate.local_id()) {
             edits.extend(line_edited_by(toolbox, candidate).cloned());
@@ -107,8 +107,8 @@ fn edits_to_examine(toolbox: &Toolbox, faulty_lines: Vec<FileLine>) -> Result<Ve
 /// Returns the first line at which a trail met the candidate, or else the first at which a search did.
 fn line_edited_by<'a>(toolbox: &'a Toolbox, candidate: &'a Candidate) -> Option<&'a FileLine> {
     let mut steps = toolbox.analysis.trails.iter().flat_map(|trail| &trail.steps);
-    let on_a_trail = steps.find(|step| step.commit() == candidate.local_id()).map(|step| &step.spot);
-    on_a_trail.or(candidate.spots.first())
+    let on_a_trail = steps.find(|step| step.commit() == candidate.local_id()).map(|step| &step.place);
+    on_a_trail.or(candidate.evidence_lines.first())
 }
 
 /// Returns the code that stood in an edited line's place before its commit, or a note that there was none.

@@ -4,10 +4,9 @@
 //!
 //! The search may run inside another program, through the library, and must leave that program as it found it. So the
 //! command's processes are watched and ended by a process of their own (`keeper`), and signals are caught only for as long
-//! as the search lasts (`signals`).
+//! as the search lasts (`base::signals`).
 
 mod keeper;
-mod signals;
 
 use std::fs::File;
 use std::io::{ErrorKind as IoErrorKind, Read};
@@ -17,8 +16,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::base::error::{Context, Error, ErrorKind, Result};
+use crate::base::signals::{STOP_SIGNALS, SignalCatcher};
 use crate::data::RunEnding;
-use signals::{STOP_SIGNALS, SignalCatcher};
 
 /// While a command runs, we look this often for an interruption and at the time.
 const CHECK_INTERVAL: Duration = Duration::from_millis(20);

@@ -4,8 +4,7 @@ use super::fix_lines::{added_tokens, removed_tokens};
 use super::quote::quoted;
 use super::writer::SentenceWriter;
 use crate::engine::gather::evidence::fact::CandidateEdit;
-use crate::engine::gather::evidence::token_lines::token_lines;
-use crate::text::syntax::{Token, function_at, is_condition, line_hash};
+use crate::text::syntax::{Token, function_at, is_condition, line_hash, token_lines};
 
 /// This many of a commit's hunks, from the nearest to the fix, are searched for one in the fixed function.
 const NEAREST_HUNKS: usize = 4;

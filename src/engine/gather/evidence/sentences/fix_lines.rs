@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::gather::evidence::fact::FixHunkId;
-use crate::engine::gather::evidence::token_lines::token_lines;
+use crate::data::FixHunkId;
 use crate::repo::FileDiff;
 use crate::text::lines::{Hunk, indent, line_key};
-use crate::text::syntax::{Token, line_hash};
+use crate::text::syntax::{Token, line_hash, token_lines};
 
 /// To bound the work on a huge fix, no further hunk is read after this many added lines, or this many removed ones.
 const MOST_LINES: usize = 5000;

@@ -6,10 +6,9 @@ use super::names::is_identifier;
 use super::quote::{first_difference, quoted, quoted_at};
 use super::writer::SentenceWriter;
 use crate::engine::gather::evidence::fact::CandidateEdit;
-use crate::engine::gather::evidence::token_lines::token_lines;
-use crate::text::message::Words;
+use crate::text::message::WordStems;
 use crate::text::syntax::{
-    Guard, Token, TokenKind, acquires, function_at, is_condition, is_exit, line_hash, subject_of,
+    Guard, Token, TokenKind, acquires, function_at, is_condition, is_exit, line_hash, tested_part, token_lines,
 };
 
 /// This many of a commit's hunks, from the nearest to the fix, are searched for what made the fix's guard necessary.
@@ -99,12 +98,12 @@ impl SentenceWriter<'_> {
 }
 
 /// Returns the words of the names that a guard is about.
-fn guarded_words(line: &[Token<'_>]) -> Words {
-    Words::of_names(subject_of(line).iter().filter(|token| is_identifier(token)).map(|token| token.text))
+fn guarded_words(line: &[Token<'_>]) -> WordStems {
+    WordStems::of_names(tested_part(line).iter().filter(|token| is_identifier(token)).map(|token| token.text))
 }
 
 /// Counts the words that the guard on this line shares with those of another guard.
-fn count_shared(line: &[Token<'_>], other_words: &Words) -> usize {
+fn count_shared(line: &[Token<'_>], other_words: &WordStems) -> usize {
     guarded_words(line).iter().filter(|&word| other_words.contains(word)).count()
 }
 
@@ -116,7 +115,7 @@ fn uncalled_names(line: &[Token<'_>]) -> Vec<u64> {
 
 /// Returns the kind of the guard on a line, or `None` when the line leaves any doubt.
 fn certain_kind(line: &[Token<'_>]) -> Option<Guard> {
-    let tested = subject_of(line);
+    let tested = tested_part(line);
     let mut words = tested.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.text);
     // Further along the line, an "if" may be a word of some long string.
     let opening = line.iter().find(|token| !matches!(token.text, b"}" | b"else"));

@@ -33,8 +33,8 @@ impl LineInCommit {
     /// Returns `None` when the commit's diff cannot be read, or does not hold the line.
     pub fn find(writer: &SentenceWriter<'_>, traced: &TracedLine) -> Option<Self> {
         let repo = writer.fix.repo;
-        let line = traced.step.spot.line;
-        let diff = repo.file_diff(&repo.last_change(&traced.step.spot.version).ok()?.change()).ok()?;
+        let line = traced.step.place.line;
+        let diff = repo.file_diff(&repo.last_change(&traced.step.place.version).ok()?.change()).ok()?;
         let hunk = diff.hunks.iter().find(|hunk| hunk.after.contains(&line))?.clone();
         let action = action_on(traced, &diff, &hunk);
         let lasted = has_lasted(writer, traced, &diff);
@@ -93,7 +93,7 @@ fn action_on(traced: &TracedLine, diff: &FileDiff, hunk: &Hunk) -> LineAction {
     if traced.is_origin {
         return LineAction::Added;
     }
-    let text = diff.after.line(traced.step.spot.line);
+    let text = diff.after.line(traced.step.place.line);
     let wrote_no_token = traced.step.novelty == 0.0;
     if wrote_no_token && let Some(old) = removed_twin(text, diff, hunk) {
         if indent(diff.before.line(old)) != indent(text) {
@@ -114,7 +114,7 @@ fn removed_twin(text: &[u8], diff: &FileDiff, hunk: &Hunk) -> Option<u32> {
 
 /// Tells whether the fix found the line as the commit left it, apart from whitespace and comments.
 fn has_lasted(writer: &SentenceWriter<'_>, traced: &TracedLine, diff: &FileDiff) -> bool {
-    let line = traced.step.spot.line;
+    let line = traced.step.place.line;
     if line_key(diff.after.line(line)) == line_key(writer.text_at_fix(traced)) {
         return true;
     }

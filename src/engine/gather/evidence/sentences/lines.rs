@@ -4,8 +4,8 @@ use super::fix_lines::LineFate;
 use super::line_in_commit::{LineAction, LineInCommit};
 use super::quote::{first_difference, offset_of, quoted, quoted_at};
 use super::writer::SentenceWriter;
-use crate::data::SkipReason;
-use crate::engine::gather::evidence::fact::{FixHunkId, TracedLine};
+use crate::data::{FixHunkId, SkipReason};
+use crate::engine::gather::evidence::fact::TracedLine;
 use crate::text::syntax::{Token, TokenKind};
 
 /// A line is still "next to" a hunk when at most this many lines lie between them.

@@ -19,10 +19,10 @@ mod uses;
 mod words;
 mod writer;
 
-use super::candidate::{Suspect, WeightedEvidence, WeightedFact};
+use super::candidate::{UnrankedCandidate, WeightedEvidence, WeightedFact};
 use super::fact::Fact;
 use crate::data::{Evidence, EvidenceKind};
-use crate::engine::gather::case::{Case, Profile};
+use crate::engine::gather::fix::{FixProfile, PreparedFix};
 use quote::main_quotation;
 use writer::SentenceWriter;
 
@@ -32,7 +32,7 @@ const MOST_FAILURES: usize = 6;
 const ENOUGH_REASONS: usize = 2;
 
 /// Turns each candidate's facts into evidence: of each kind, the strongest fact that the diffs bear out.
-pub fn write_evidence(fix: &Case<'_>, profile: &Profile, candidates: &mut [Suspect]) {
+pub fn write_evidence(fix: &PreparedFix<'_>, profile: &FixProfile, candidates: &mut [UnrankedCandidate]) {
     let writer = SentenceWriter::new(fix, profile);
     for candidate in candidates {
         let mut facts = std::mem::take(&mut candidate.facts);
@@ -55,7 +55,7 @@ pub fn write_evidence(fix: &Case<'_>, profile: &Profile, candidates: &mut [Suspe
 }
 
 /// Tells whether a sentence of this kind would add to what is already said of the candidate.
-fn needs_sentence_of(candidate: &Suspect, kind: EvidenceKind) -> bool {
+fn needs_sentence_of(candidate: &UnrankedCandidate, kind: EvidenceKind) -> bool {
     // A sentence about a line near the fix already says that the commit changed that file and function.
     let history_is_obvious =
         candidate.has_evidence_of(EvidenceKind::Context) || candidate.evidence.len() >= ENOUGH_REASONS;
@@ -66,7 +66,7 @@ fn needs_sentence_of(candidate: &Suspect, kind: EvidenceKind) -> bool {
 }
 
 /// Tells whether an earlier sentence quotes the same line, in which case a second one adds nothing.
-fn repeats_a_quotation(candidate: &Suspect, sentence: &str) -> bool {
+fn repeats_a_quotation(candidate: &UnrankedCandidate, sentence: &str) -> bool {
     let Some(line) = main_quotation(sentence) else { return false };
     candidate.evidence.iter().any(|said| main_quotation(&said.evidence.text) == Some(line))
 }

@@ -7,9 +7,9 @@ use super::line_in_commit::LineInCommit;
 use super::names::{is_assigned, is_capitalised, is_identifier, is_value, path_ending_at, path_ends, spelling_of};
 use super::quote::quoted;
 use super::writer::SentenceWriter;
-use crate::engine::gather::evidence::fact::{FixHunkId, TracedLine};
-use crate::engine::gather::evidence::token_lines::token_lines;
-use crate::text::syntax::{Outline, Token, Usage, is_condition, lines_with_word, subject_of};
+use crate::data::FixHunkId;
+use crate::engine::gather::evidence::fact::TracedLine;
+use crate::text::syntax::{Outline, Token, Usage, is_condition, lines_with_word, tested_part, token_lines};
 
 /// For a hunk outside any function, a variable is looked for within this many lines on each side.
 const SCOPE_LINES: u32 = 40;
@@ -75,7 +75,7 @@ fn is_read(line: &[Token<'_>], at: usize) -> bool {
 
 /// Tells whether a line is a condition on the value of the path itself, and not on one of its members.
 fn tests_path(line: &[Token<'_>], path: &[u8]) -> bool {
-    let condition = subject_of(line);
+    let condition = tested_part(line);
     let has_member = |at: usize| condition.get(at + 1).is_some_and(|next| matches!(next.text, b"." | b"->"));
     is_condition(line) && path_ends(condition, path).any(|at| is_read(condition, at) && !has_member(at))
 }

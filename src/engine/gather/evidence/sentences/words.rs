@@ -3,7 +3,7 @@
 use super::names::{is_reserved, is_word_letter};
 use super::quote::quoted;
 use super::writer::SentenceWriter;
-use crate::engine::gather::case::looks_like_code;
+use crate::engine::gather::fix::looks_like_code;
 
 /// A plain word tells a reader something from this length on.
 const TELLING_WORD_BYTES: usize = 6;

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::fix_lines::FixLines;
-use crate::data::Path;
-use crate::engine::gather::case::{Case, Profile};
-use crate::engine::gather::evidence::fact::{CandidateEdit, FixHunkId, TracedLine};
+use crate::data::{FixHunkId, Path};
+use crate::engine::gather::evidence::fact::{CandidateEdit, TracedLine};
+use crate::engine::gather::fix::{FixProfile, PreparedFix};
 use crate::repo::FileDiff;
 use crate::text::syntax::{Function, Outline, Token};
 
@@ -14,13 +14,13 @@ const HEAD_LINES: u32 = 10;
 
 /// Checks facts about commits against one fix, and words those that hold.
 pub struct SentenceWriter<'a> {
-    pub fix: &'a Case<'a>,
-    pub profile: &'a Profile,
+    pub fix: &'a PreparedFix<'a>,
+    pub profile: &'a FixProfile,
     pub fix_lines: FixLines<'a>,
 }
 
 impl<'a> SentenceWriter<'a> {
-    pub fn new(fix: &'a Case<'a>, profile: &'a Profile) -> Self {
+    pub fn new(fix: &'a PreparedFix<'a>, profile: &'a FixProfile) -> Self {
         Self { fix, profile, fix_lines: FixLines::new(&fix.files) }
     }
 
@@ -36,7 +36,7 @@ impl<'a> SentenceWriter<'a> {
 
     /// Returns the function that holds a hunk of the fix, or `None` when there is none or it may have been misread.
     pub fn function_of(&self, fix_hunk: FixHunkId) -> Option<&Function> {
-        let location = self.profile.places.iter().find(|location| FixHunkId::of_location(location) == fix_hunk)?;
+        let location = self.profile.hunks.iter().find(|location| location.id() == fix_hunk)?;
         let function = location.function.as_ref()?;
         let file = self.fix_lines.file(fix_hunk);
         let head = file.old_tokens(&(function.lines.start..function.lines.end.min(function.lines.start + HEAD_LINES)));
@@ -46,7 +46,7 @@ impl<'a> SentenceWriter<'a> {
 
     /// Returns the name of the fixed function that an edit seems to change, and a hunk of the fix in that function.
     pub fn function_edited(&self, edit: &CandidateEdit) -> Option<(&str, FixHunkId)> {
-        let fix_hunk = FixHunkId::of_location(&self.profile.places[edit.location?]);
+        let fix_hunk = self.profile.hunks[edit.location?].id();
         Some((&self.function_of(fix_hunk)?.name, fix_hunk))
     }
 

@@ -2,12 +2,12 @@
 
 use super::steps::{EditingStep, anchor_tokens, candidate_for_line, editing_steps, name_in_fix, rank_owners};
 use crate::data::{FoundBy, Signal, SkipReason, Trail};
-use crate::engine::gather::case::{Case, Profile};
 use crate::engine::gather::evidence::candidate::CandidateTable;
 use crate::engine::gather::evidence::fact::{Fact, TracedLine};
 use crate::engine::gather::evidence::scale::{flag, reciprocal_rank};
 use crate::engine::gather::evidence::strength;
-use crate::text::message::Words;
+use crate::engine::gather::fix::{FixProfile, PreparedFix};
+use crate::text::message::WordStems;
 use crate::text::syntax::{Token, is_condition, line_hash};
 
 /// The relevance to the fix of an import, or of a line with no name on it, such as a brace.
@@ -30,7 +30,7 @@ struct LineWeight {
     lines_with_focus: f32,
 }
 
-pub fn add_signals(fix: &Case<'_>, profile: &Profile, trails: &[&Trail], table: &mut CandidateTable) {
+pub fn add_signals(fix: &PreparedFix<'_>, profile: &FixProfile, trails: &[&Trail], table: &mut CandidateTable) {
     let even_share = 1.0 / trails.len() as f32;
     let relevances: Vec<f32> = trails.iter().map(|trail| relevance_of(profile, &anchor_tokens(fix, trail))).collect();
     let total_relevance: f32 = relevances.iter().sum();
@@ -45,20 +45,20 @@ pub fn add_signals(fix: &Case<'_>, profile: &Profile, trails: &[&Trail], table: 
 }
 
 /// Returns how much a changed line bears on the fix. Imports, braces and lines that the fix only moves are incidental.
-fn relevance_of(profile: &Profile, line: &[Token<'_>]) -> f32 {
+fn relevance_of(profile: &FixProfile, line: &[Token<'_>]) -> f32 {
     let names = || line.iter().filter(|token| token.is_name());
     if is_import(line) || names().next().is_none() {
         return INCIDENTAL_RELEVANCE;
     }
-    let words = Words::of_names(names().map(|token| token.text));
+    let words = WordStems::of_names(names().map(|token| token.text));
     let is_gone_after_fix = profile.lines.iter().any(|phrase| !phrase.gained && phrase.key == line_hash(line));
     let flows_into_fix = names().any(|token| name_in_fix(profile, token.hash).is_some_and(|name| name.gained));
     BASE_RELEVANCE
         + RELEVANCE_OF_SIGN * flag(is_gone_after_fix)
         + RELEVANCE_OF_SIGN * flag(flows_into_fix)
         + RELEVANCE_OF_SIGN * flag(is_condition(line))
-        + RELEVANCE_OF_SUBJECT * flag(words.shares_any(&profile.subject))
-        + RELEVANCE_OF_SIGN * flag(words.shares_any(&profile.message))
+        + RELEVANCE_OF_SUBJECT * flag(words.shares_any(&profile.subject_words))
+        + RELEVANCE_OF_SIGN * flag(words.shares_any(&profile.message_words))
 }
 
 /// The keyword may be the second token, as in `#include` and `pub use`.

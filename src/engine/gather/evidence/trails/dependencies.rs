@@ -3,18 +3,18 @@
 
 use super::steps::{EditingStep, editing_steps, name_in_fix};
 use crate::data::{AnchorKind, FoundBy, Signal, Trail};
-use crate::engine::gather::case::Profile;
 use crate::engine::gather::evidence::candidate::CandidateTable;
 use crate::engine::gather::evidence::fact::{Fact, TracedLine};
 use crate::engine::gather::evidence::scale::flag;
 use crate::engine::gather::evidence::strength;
+use crate::engine::gather::fix::FixProfile;
 
 /// A name that is merely on the fix's lines counts as this share of one that the fix starts or stops using.
 const UNCHANGED_NAME_WEIGHT: f32 = 0.5;
 
 /// Credits the commit that last edited the trail's line, and any that wrote the dependency on it. The trails of changed
 /// and surrounding lines are passed over.
-pub fn add_signals(profile: &Profile, trail: &Trail, table: &mut CandidateTable) {
+pub fn add_signals(profile: &FixProfile, trail: &Trail, table: &mut CandidateTable) {
     let (owner_signal, writer_signal) = match trail.anchor.kind {
         AnchorKind::Definition => (Signal::DefinitionOwned, Signal::DefinitionWritten),
         AnchorKind::Use => (Signal::UseOwned, Signal::UseWritten),
@@ -34,7 +34,7 @@ pub fn add_signals(profile: &Profile, trail: &Trail, table: &mut CandidateTable)
         candidate.signals.raise(owner_signal, weight * flag(is_owner));
         candidate.signals.raise(writer_signal, weight * flag(is_writer));
         if candidate.lines.is_empty() {
-            candidate.lines.push((trail.anchor.spot.version.path.clone(), trail.anchor.spot.line));
+            candidate.lines.push((trail.anchor.place.version.path.clone(), trail.anchor.place.line));
         }
 
         let base = strength::DEPENDENCY + strength::WROTE_DEPENDENCY_BONUS * weight * flag(is_writer);

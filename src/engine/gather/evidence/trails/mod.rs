@@ -9,9 +9,9 @@ mod surrounding_lines;
 
 use super::candidate::CandidateTable;
 use crate::data::{AnchorKind, Signal, Trail};
-use crate::engine::gather::case::{Case, Profile};
+use crate::engine::gather::fix::{FixProfile, PreparedFix};
 
-pub(super) fn add_signals(fix: &Case<'_>, profile: &Profile, trails: &[Trail], table: &mut CandidateTable) {
+pub(super) fn add_signals(fix: &PreparedFix<'_>, profile: &FixProfile, trails: &[Trail], table: &mut CandidateTable) {
     let of_kind = |kind: AnchorKind| trails.iter().filter(|trail| trail.anchor.kind == kind).collect::<Vec<_>>();
     let changed = of_kind(AnchorKind::Removed);
     let surrounding = of_kind(AnchorKind::Context);

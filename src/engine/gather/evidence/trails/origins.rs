@@ -24,7 +24,7 @@ pub fn add_signals(trails: &[&Trail], origin_signal: Signal, table: &mut Candida
         }
         if let Some(oldest) = trail.steps.last()
             && oldest.skipped.is_none()
-            && trail.stop.is_exhausted()
+            && trail.end.is_exhausted()
         {
             table.get_or_add(oldest.commit(), oldest.distance, FoundBy::BlameAncestor).signals[origin_signal] += share;
         }

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::data::{AnchorKind, FoundBy, Id, Signal, Trail, TrailStep};
-use crate::engine::gather::case::{Case, Name, Profile};
-use crate::engine::gather::evidence::candidate::{CandidateTable, Suspect};
-use crate::engine::gather::evidence::fact::FixHunkId;
+use crate::engine::gather::evidence::candidate::{CandidateTable, UnrankedCandidate};
 use crate::engine::gather::evidence::scale::reciprocal_rank;
+use crate::engine::gather::fix::{FixIdentifier, FixProfile, PreparedFix};
 use crate::text::syntax::Token;
 
 /// A step at which a commit really edited a line, rather than only reformatting or moving it.
@@ -22,19 +21,19 @@ pub struct EditingStep<'a> {
 pub fn editing_steps(trail: &Trail) -> impl Iterator<Item = EditingStep<'_>> {
     let edits = trail.since_rewrite().iter().filter(|step| step.skipped.is_none());
     edits.enumerate().map(|(depth, step)| {
-        let is_oldest = std::ptr::eq(step, trail.last()) && trail.stop.is_exhausted();
+        let is_oldest = std::ptr::eq(step, trail.last()) && trail.end.is_exhausted();
         EditingStep { step, depth, is_origin: step.rewrote || is_oldest }
     })
 }
 
 /// Returns the tokens of the trail's anchor, as the fix found that line.
-pub fn anchor_tokens<'a>(fix: &'a Case<'_>, trail: &Trail) -> Vec<Token<'a>> {
-    let line = trail.anchor.spot.line;
-    fix.files[FixHunkId::of_trail(trail).file].old_tokens(&(line..line + 1))
+pub fn anchor_tokens<'a>(fix: &'a PreparedFix<'_>, trail: &Trail) -> Vec<Token<'a>> {
+    let line = trail.anchor.place.line;
+    fix.files[trail.anchor.hunk.file].old_tokens(&(line..line + 1))
 }
 
 /// Returns what the profile knows of the name whose token has this hash.
-pub fn name_in_fix(profile: &Profile, token_hash: u64) -> Option<&Name> {
+pub fn name_in_fix(profile: &FixProfile, token_hash: u64) -> Option<&FixIdentifier> {
     profile.names.iter().find(|name| name.key == token_hash as u32)
 }
 
@@ -44,11 +43,11 @@ pub fn candidate_for_line<'a>(
     trail: &Trail,
     step: &TrailStep,
     source: FoundBy,
-) -> &'a mut Suspect {
+) -> &'a mut UnrankedCandidate {
     let candidate = table.get_or_add(step.commit(), step.distance, source);
     // Lines that the fix changes say more than lines around them, so a candidate with the former lists only those.
     if trail.anchor.kind == AnchorKind::Removed || !candidate.source.is_on_changed_line() {
-        candidate.lines.push((trail.anchor.spot.version.path.clone(), trail.anchor.spot.line));
+        candidate.lines.push((trail.anchor.place.version.path.clone(), trail.anchor.place.line));
     }
     candidate
 }

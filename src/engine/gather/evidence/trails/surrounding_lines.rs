@@ -1,12 +1,12 @@
 //! Signals about who wrote the lines around the fix's hunks. They matter most for a fix that only adds lines.
 
 use super::steps::{EditingStep, anchor_tokens, candidate_for_line, editing_steps, name_in_fix, rank_owners};
-use crate::data::{FoundBy, Signal, Trail};
-use crate::engine::gather::case::{Case, Profile};
+use crate::data::{FixHunkId, FoundBy, Signal, Trail};
 use crate::engine::gather::evidence::candidate::CandidateTable;
-use crate::engine::gather::evidence::fact::{Fact, FixHunkId, TracedLine};
+use crate::engine::gather::evidence::fact::{Fact, TracedLine};
 use crate::engine::gather::evidence::scale::{flag, share_of};
 use crate::engine::gather::evidence::strength;
+use crate::engine::gather::fix::{FixProfile, PreparedFix};
 
 /// How one traced line relates to the hunk of the fix that it surrounds.
 struct SurroundingLine {
@@ -20,8 +20,8 @@ struct SurroundingLine {
     is_just_below: bool,
 }
 
-pub fn add_signals(fix: &Case<'_>, profile: &Profile, trails: &[&Trail], table: &mut CandidateTable) {
-    let by_hunk = trails.chunk_by(|a, b| a.anchor.site == b.anchor.site);
+pub fn add_signals(fix: &PreparedFix<'_>, profile: &FixProfile, trails: &[&Trail], table: &mut CandidateTable) {
+    let by_hunk = trails.chunk_by(|a, b| a.anchor.hunk == b.anchor.hunk);
     let line_share = 1.0 / trails.len() as f32;
     let hunk_share = 1.0 / by_hunk.clone().count() as f32;
     for around_hunk in by_hunk {
@@ -35,11 +35,11 @@ pub fn add_signals(fix: &Case<'_>, profile: &Profile, trails: &[&Trail], table: 
 
 impl SurroundingLine {
     /// `around_hunk` holds the trails of all the lines around the same hunk, this one included.
-    fn new(fix: &Case<'_>, profile: &Profile, trail: &Trail, around_hunk: &[&Trail]) -> Self {
-        let FixHunkId { file, hunk } = FixHunkId::of_trail(trail);
+    fn new(fix: &PreparedFix<'_>, profile: &FixProfile, trail: &Trail, around_hunk: &[&Trail]) -> Self {
+        let FixHunkId { file, hunk } = trail.anchor.hunk;
         let hunk_lines = &fix.files[file].hunks[hunk].before;
-        let own_line = trail.anchor.spot.line;
-        let traced_lines = around_hunk.iter().map(|other| other.anchor.spot.line);
+        let own_line = trail.anchor.place.line;
+        let traced_lines = around_hunk.iter().map(|other| other.anchor.place.line);
 
         let tokens = anchor_tokens(fix, trail);
         let names = tokens.iter().filter(|token| token.is_name());

@@ -8,11 +8,11 @@ use crate::base::error::{Error, Result};
 use crate::base::threads::in_order;
 use crate::commands::command::{Command, EvalOptions, EvalTarget};
 use crate::commands::console::Console;
-use crate::commands::eval::table::{Entry, Row};
-use crate::commands::eval::{Labelled, Outcome, Sample};
+use crate::commands::eval::table::{EvaluatedFix, MethodResults};
+use crate::commands::eval::{LabelledFix, ScoredAnswer, TrainingSample};
 use crate::data::{Algorithm, Goal, Method, Subject, Weights};
-use crate::engine::gather::{History, Inquiry};
-use crate::input::Listed;
+use crate::engine::gather::{GatheredFacts, History};
+use crate::input::ListedFix;
 use crate::repo::Repo;
 use crate::session::settings::{Choices, Settings};
 use crate::session::{Session, thread_count};
@@ -28,11 +28,11 @@ pub struct MethodTrials<'a> {
     pub options: &'a EvalOptions,
     algorithms: Vec<Algorithm>,
     /// The fixes that were scored.
-    pub scored_fixes: Vec<Entry>,
+    pub scored_fixes: Vec<EvaluatedFix>,
     /// How each method did on those fixes.
-    pub rows: Vec<Row>,
+    pub rows: Vec<MethodResults>,
     /// What was gathered for fitting. The scored samples come in the order of `scored_fixes`.
-    pub samples: Vec<Sample>,
+    pub samples: Vec<TrainingSample>,
     /// The weights that the first repository uses, from which fitting starts.
     pub starting_weights: Option<Arc<Weights>>,
     pub threads: usize,
@@ -51,7 +51,7 @@ struct TrialSessions {
 
 /// A labelled fix, and what it is used for.
 struct TrialFix {
-    labelled: Labelled,
+    labelled: LabelledFix,
     /// Whether the methods are scored on it. Otherwise it is only fitted to.
     is_scored: bool,
 }
@@ -59,8 +59,8 @@ struct TrialFix {
 /// What came of trying one fix.
 struct TrialResult {
     /// There is one for each method, or none for a fix that is not scored.
-    outcomes: Vec<Outcome>,
-    gathered: Option<Inquiry>,
+    outcomes: Vec<ScoredAnswer>,
+    gathered: Option<GatheredFacts>,
     failure: Option<Error>,
 }
 
@@ -71,7 +71,10 @@ impl<'a> MethodTrials<'a> {
         Self {
             command,
             options,
-            rows: algorithms.iter().map(|algorithm| Row { method: algorithm.name(), outcomes: Vec::new() }).collect(),
+            rows: algorithms
+                .iter()
+                .map(|algorithm| MethodResults { method: algorithm.name(), outcomes: Vec::new() })
+                .collect(),
             algorithms,
             scored_fixes: Vec::new(),
             samples: Vec::new(),
@@ -98,7 +101,7 @@ impl<'a> MethodTrials<'a> {
         &mut self,
         repo: Repo,
         name: &str,
-        entries: Option<&[Listed]>,
+        entries: Option<&[ListedFix]>,
         console: &mut Console,
     ) -> Result<()> {
         let history = Arc::new(History::new(repo));
@@ -162,7 +165,7 @@ impl<'a> MethodTrials<'a> {
     fn choose_fixes(
         &mut self,
         repo: &Repo,
-        entries: Option<&[Listed]>,
+        entries: Option<&[ListedFix]>,
         console: &mut Console,
     ) -> Result<Vec<TrialFix>> {
         let mut scored = match entries {
@@ -185,7 +188,7 @@ impl<'a> MethodTrials<'a> {
     }
 
     /// Returns the usable entries of a list, and reports the others.
-    fn resolve_entries(&mut self, repo: &Repo, entries: &[Listed], console: &mut Console) -> Vec<Labelled> {
+    fn resolve_entries(&mut self, repo: &Repo, entries: &[ListedFix], console: &mut Console) -> Vec<LabelledFix> {
         let mut fixes = Vec::new();
         for entry in entries {
             match labels::from_entry(repo, entry) {
@@ -216,10 +219,14 @@ impl<'a> MethodTrials<'a> {
             for (row, outcome) in self.rows.iter_mut().zip(result.outcomes) {
                 row.outcomes.push((self.scored_fixes.len(), outcome));
             }
-            self.scored_fixes.push(Entry { repo: repo_name.to_owned(), fix: id, subject: repo.commit(id)?.subject() });
+            self.scored_fixes.push(EvaluatedFix {
+                repo: repo_name.to_owned(),
+                fix: id,
+                subject: repo.commit(id)?.subject(),
+            });
         }
         if let Some(gathered) = result.gathered {
-            self.samples.push(Sample::new(repo_name, fix.is_scored, gathered, &fix.labelled.culprits));
+            self.samples.push(TrainingSample::new(repo_name, fix.is_scored, gathered, &fix.labelled.culprits));
         }
         Ok(())
     }
@@ -234,7 +241,7 @@ impl TrialSessions {
     fn lines_of(&self, fix: &TrialFix) -> Subject {
         let session = self.iter().next().expect("an evaluation scores or fits something");
         let is_vague = !fix.is_scored;
-        fix.labelled.unfixed(session.repo(), &session.options, is_vague)
+        fix.labelled.as_unfixed_lines(session.repo(), &session.options, is_vague)
     }
 
     fn try_fix(&self, fix: &TrialFix, subject: &Subject, goal: Goal) -> TrialResult {
@@ -242,7 +249,7 @@ impl TrialSessions {
         if fix.is_scored {
             for session in &self.to_score {
                 let analysis = session.find_culprit(subject);
-                result.outcomes.push(Outcome::new(&analysis, &fix.labelled.culprits));
+                result.outcomes.push(ScoredAnswer::new(&analysis, &fix.labelled.culprits));
                 result.failure = result.failure.or(analysis.succeeded().err());
             }
         }
@@ -251,7 +258,7 @@ impl TrialSessions {
             Some(Ok(gathered)) => result.gathered = Some(gathered),
             // The fix still counts, as one for which nothing was found.
             Some(Err(error)) => {
-                result.gathered = Some(Inquiry::blank(fix.labelled.fix.clone().into(), Method::Fitted(goal)));
+                result.gathered = Some(GatheredFacts::blank(fix.labelled.fix.clone().into(), Method::Fitted(goal)));
                 result.failure = Some(error);
             }
         }

@@ -8,11 +8,11 @@ use crate::commands::clones::clone_path;
 use crate::commands::command::{Command, EvalFormat, EvalOptions};
 use crate::commands::completion::Completion;
 use crate::commands::console::Console;
-use crate::commands::eval::selection::{self, Score, Typed};
+use crate::commands::eval::selection::{self, SelectionScore, TypedCommit};
 use crate::commands::range::RevisionRange;
 use crate::data::Id;
-use crate::engine::select::{Classifier, Selector};
-use crate::input::{Source, read_fixes};
+use crate::engine::select::{Classifier, FixSelector};
+use crate::input::{InputFile, read_fixes};
 use crate::render::{counted, json_line, printable, put};
 use crate::session::Session;
 use crate::session::settings::Choices;
@@ -30,11 +30,11 @@ struct HistoryToRead {
 
 /// The typed commits of all the histories.
 struct TypedCommits {
-    commits: Vec<Typed>,
+    commits: Vec<TypedCommit>,
     /// For each commit, whether it is taken as a fix once its type is hidden.
     selected: Vec<bool>,
     /// The selector of the last history, under which all are cross-validated.
-    selector: Selector,
+    selector: FixSelector,
 }
 
 pub fn run(command: &Command, options: &EvalOptions, console: &mut Console) -> Result<Completion> {
@@ -67,7 +67,7 @@ fn histories_to_read(options: &EvalOptions) -> Result<Vec<HistoryToRead>> {
         return Ok(vec![HistoryToRead { repo_name: String::new(), revisions: options.revisions.clone() }]);
     };
     let mut histories = Vec::new();
-    for entry in read_fixes(&Source::read(path)?)? {
+    for entry in read_fixes(&InputFile::read(path)?)? {
         if let Some(fault) = entry.fault {
             return Err(fault);
         }
@@ -78,7 +78,7 @@ fn histories_to_read(options: &EvalOptions) -> Result<Vec<HistoryToRead>> {
 
 fn read_histories(command: &Command, options: &EvalOptions, console: &mut Console) -> Result<TypedCommits> {
     let histories = histories_to_read(options)?;
-    let given_weights = options.weights.as_deref().map(Source::read).transpose()?;
+    let given_weights = options.weights.as_deref().map(InputFile::read).transpose()?;
     let given_classifier = given_weights.map(|source| Classifier::parse(&source.name, &source.text)).transpose()?;
     let mut commits = Vec::new();
     let mut selected = Vec::new();
@@ -110,12 +110,12 @@ fn read_histories(command: &Command, options: &EvalOptions, console: &mut Consol
 fn newest_typed_commits(
     command: &Command,
     session: &Session,
-    selector: &Selector,
+    selector: &FixSelector,
     history: &HistoryToRead,
-) -> Result<Vec<Typed>> {
+) -> Result<Vec<TypedCommit>> {
     let repo = session.repo();
     let wanted = command.filter.max_count.unwrap_or(usize::MAX);
-    let read = |&id: &Id| Typed::read(repo, &session.options, selector, &history.repo_name, id);
+    let read = |&id: &Id| TypedCommit::read(repo, &session.options, selector, &history.repo_name, id);
     let mut typed = Vec::new();
     for commits in RevisionRange::of_revisions(&history.revisions).commits(repo)?.chunks(COMMITS_AT_ONCE) {
         if typed.len() >= wanted {
@@ -130,10 +130,10 @@ fn newest_typed_commits(
     Ok(typed)
 }
 
-fn score_table(scores: &[Score]) -> String {
+fn score_table(scores: &[SelectionScore]) -> String {
     let width = scores.iter().map(|score| printable(&score.repo).chars().count()).max().unwrap_or(0);
     let mut table = format!("{:width$}  commits  fixes  precision  recall     F1\n", "");
-    for Score { repo, commits, fixes, precision, recall, f1 } in scores {
+    for SelectionScore { repo, commits, fixes, precision, recall, f1 } in scores {
         put!(table, "{:width$}  {commits:7}  {fixes:5}  {precision:9.3}  {recall:6.3}  {f1:5.3}", printable(repo));
     }
     table

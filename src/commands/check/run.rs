@@ -1,15 +1,15 @@
 //! Runs `--check`: has the trailers of each commit reviewed, and prints what is wrong with them.
 
-use super::batch::{Batch, Job};
-use super::check::Reviewer;
-use super::command::Command;
-use super::completion::Completion;
-use super::console::Console;
+use super::checker::TrailerChecker;
 use crate::base::error::{Error, Result};
 use crate::base::threads::in_order;
+use crate::commands::batch::{Batch, Job};
+use crate::commands::command::Command;
+use crate::commands::completion::Completion;
+use crate::commands::console::Console;
 use crate::data::{Fix, TrailerFlaw, UNSHALLOW_HINT};
 use crate::render::counted;
-use crate::report::{Format, Reviews, Trailer};
+use crate::report::{Format, TrailerReviewWriter, TrailerWriter};
 
 /// Ends in `SomeFailed` when a trailer is wrong.
 pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
@@ -19,8 +19,9 @@ pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
     let repo = session.repo();
     let look = batch.context.look()?;
     let template = session.settings.output.trailer.clone()?;
-    let reviewer = Reviewer { blind: session, selector: command.filter.selector(session)?, template: &template };
-    let writer = Reviews { trailer: Trailer { template: template.clone(), abbrev: look.abbrev }, look };
+    let reviewer = TrailerChecker { blind: session, selector: command.filter.selector(session)?, template: &template };
+    let writer =
+        TrailerReviewWriter { trailer: TrailerWriter { template: template.clone(), abbrev: look.abbrev }, look };
     let commits = commits_to_check(&batch)?;
 
     let mut flaws = Vec::new();

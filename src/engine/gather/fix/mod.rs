@@ -16,6 +16,6 @@ mod profile;
 mod profile_builder;
 mod search_results;
 
-pub use prepared_fix::Case;
-pub use profile::{NEARBY, Name, Phrase, Place, Profile, looks_like_code};
-pub use search_results::{AncestorMessage, CitedCommit, Findings, Local, Touch, Wording};
+pub use prepared_fix::PreparedFix;
+pub use profile::{ChangedFragment, FixIdentifier, FixProfile, HunkLocation, NEARBY_LINES, looks_like_code};
+pub use search_results::{AncestorMessage, CitedCommit, EditProximity, MessageTerms, PastEdit, SearchResults};

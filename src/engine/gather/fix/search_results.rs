@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use crate::data::{Change, Id};
-use crate::text::message::Words;
-use crate::text::syntax::Digest;
+use crate::text::message::WordStems;
+use crate::text::syntax::EditSummary;
 
 /// The past edits and commit messages that the search read for one fix.
 #[derive(Default)]
-#[deprecated(note = "rename: SearchResults")]
-pub struct Findings {
-    #[deprecated(note = "rename: edits")]
-    pub touches: Vec<Touch>,
+pub struct SearchResults {
+    pub edits: Vec<PastEdit>,
     /// The message of every commit that was met, in the history of a file or among the recent ancestors.
     pub messages: Vec<AncestorMessage>,
     /// How many lines of the fix's parent lie near its hunks. `EditProximity::wrote_nearby` is a part of these.
@@ -21,29 +19,25 @@ pub struct Findings {
 }
 
 /// One earlier commit's edit of one file.
-#[deprecated(note = "rename: PastEdit")]
-pub struct Touch {
+pub struct PastEdit {
     pub commit: Id,
     pub change: Change,
     /// How many commits were walked between the fix and this one.
     pub distance: u32,
     /// How many revisions of the file lie between the fix and this one. Where they were not counted, this is the
     /// distance, which bounds them.
-    #[deprecated(note = "rename: revisions_back")]
-    pub rank: usize,
+    pub revisions_back: usize,
     /// The names, expressions and guards that the edit adds and removes.
-    pub digest: Arc<Digest>,
+    pub digest: Arc<EditSummary>,
     /// How close the edit comes to the fix's hunks, or `None` for a file that the fix does not change.
-    #[deprecated(note = "rename: proximity")]
-    pub local: Option<Local>,
+    pub proximity: Option<EditProximity>,
     /// The names that the edit adds and the file did not hold before, as indices into `FixProfile::names`.
     pub introduces: Vec<usize>,
 }
 
 /// How close an earlier edit of a fixed file comes to the hunks of the fix.
 #[derive(Default)]
-#[deprecated(note = "rename: EditProximity")]
-pub struct Local {
+pub struct EditProximity {
     /// How many lines lie between the edit and the nearest hunk of the fix.
     pub gap: Option<u32>,
     /// The first line of the edit's hunk that is nearest to the fix, as the commit left the file.
@@ -51,10 +45,9 @@ pub struct Local {
     /// The fix's hunks whose function the edit changes, as indices into `FixProfile::hunks`.
     pub functions: Vec<usize>,
     /// The line at which each of the fix's hunks in this file starts, as the commit left the file.
-    #[deprecated(note = "rename: hunk_starts")]
-    pub places: Vec<u32>,
+    pub hunk_starts: Vec<u32>,
     /// A digest of only those parts of the edit that lie in the fixed functions or near a hunk of the fix.
-    pub digest: Option<Digest>,
+    pub digest: Option<EditSummary>,
     /// How many lines of the fix's parent near a hunk of the fix this edit wrote.
     pub wrote_nearby: u32,
     /// How many lines of the fix's parent in the fixed functions this edit wrote.
@@ -67,14 +60,13 @@ pub struct AncestorMessage {
     pub commit: Id,
     /// How many commits were walked between the fix and this one.
     pub distance: u32,
-    pub parsed: Arc<Wording>,
+    pub parsed: Arc<MessageTerms>,
 }
 
 /// A commit's message, split into its words and the commits and issues that it names.
-#[deprecated(note = "rename: MessageTerms")]
-pub struct Wording {
-    pub subject: Words,
-    pub message: Words,
+pub struct MessageTerms {
+    pub subject: WordStems,
+    pub message: WordStems,
     pub citations: Vec<CitedCommit>,
     pub issues: Vec<String>,
     pub is_merge: bool,

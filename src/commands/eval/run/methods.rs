@@ -11,7 +11,7 @@ use crate::commands::command::{Command, EvalFormat, EvalOptions};
 use crate::commands::completion::Completion;
 use crate::commands::console::Console;
 use crate::commands::eval::table;
-use crate::input::{Listed, Source, read_fixes};
+use crate::input::{InputFile, ListedFix, read_fixes};
 use crate::render::{json_line, printable};
 use crate::repo::Repo;
 use crate::session::DateFilter;
@@ -40,9 +40,9 @@ pub fn run(command: &Command, options: &EvalOptions, console: &mut Console) -> R
 }
 
 /// Returns the entries of `--input`, or `None` when it was not given.
-fn read_list(command: &Command, options: &EvalOptions, console: &mut Console) -> Result<Option<Vec<Listed>>> {
+fn read_list(command: &Command, options: &EvalOptions, console: &mut Console) -> Result<Option<Vec<ListedFix>>> {
     let Some(path) = &options.list else { return Ok(None) };
-    let mut entries = read_fixes(&Source::read(path)?)?;
+    let mut entries = read_fixes(&InputFile::read(path)?)?;
     match command.reports.date_filter {
         DateFilter::On => warn_of_dates(&entries, console),
         DateFilter::Off => entries.iter_mut().for_each(|entry| entry.reported = None),
@@ -50,8 +50,8 @@ fn read_list(command: &Command, options: &EvalOptions, console: &mut Console) ->
     Ok(Some(entries))
 }
 
-fn by_repository(entries: Vec<Listed>) -> BTreeMap<String, Vec<Listed>> {
-    let mut groups: BTreeMap<String, Vec<Listed>> = BTreeMap::new();
+fn by_repository(entries: Vec<ListedFix>) -> BTreeMap<String, Vec<ListedFix>> {
+    let mut groups: BTreeMap<String, Vec<ListedFix>> = BTreeMap::new();
     for entry in entries {
         groups.entry(entry.repo.clone().unwrap_or_default()).or_default().push(entry);
     }

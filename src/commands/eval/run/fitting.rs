@@ -5,10 +5,10 @@ use std::path::Path;
 use super::trials::MethodTrials;
 use crate::base::error::{Context, Error, Result};
 use crate::commands::console::Console;
-use crate::commands::eval::table::Row;
-use crate::commands::eval::{self, Sample};
+use crate::commands::eval::table::MethodResults;
+use crate::commands::eval::{self, TrainingSample};
 use crate::data::{SignalGroup, Weights};
-use crate::engine::decide::Training;
+use crate::engine::decide::TrainingOptions;
 use crate::render::counted;
 use crate::session::settings::weights_key;
 
@@ -28,7 +28,7 @@ struct ValidationRun {
 }
 
 /// Writes the weights if `--fit` asks for them, and returns the rows that `--cross-validate` adds to the table.
-pub fn fit_weights(trials: &MethodTrials<'_>, console: &mut Console) -> Result<Vec<Row>> {
+pub fn fit_weights(trials: &MethodTrials<'_>, console: &mut Console) -> Result<Vec<MethodResults>> {
     let options = &trials.options.fit;
     let count = trials.samples.len();
     if count < LEAST_TO_FIT {
@@ -55,7 +55,7 @@ pub fn save_weights(path: &Path, json: &str, console: &mut Console) -> Result<()
 }
 
 fn fit_to_all(trials: &MethodTrials<'_>, start: Option<&Weights>, path: &Path, console: &mut Console) -> Result<()> {
-    let weights = eval::fit(trials.samples.iter(), &Training { start, goal: trials.goal(), without: None });
+    let weights = eval::fit(trials.samples.iter(), &TrainingOptions { start, goal: trials.goal(), without: None });
     save_weights(path, &weights.to_json(), console)?;
     let fixes = counted(trials.samples.len(), "fix", "fixes");
     console.remark(&format!("wrote weights fitted to {fixes} to {}", path.display()));
@@ -69,7 +69,11 @@ fn fit_to_all(trials: &MethodTrials<'_>, start: Option<&Weights>, path: &Path, c
 }
 
 /// Returns a row for the refitted weights, rows for the ablation if it is wanted, and one for the starting weights.
-fn cross_validate(trials: &MethodTrials<'_>, start: Option<&Weights>, console: &mut Console) -> Result<Vec<Row>> {
+fn cross_validate(
+    trials: &MethodTrials<'_>,
+    start: Option<&Weights>,
+    console: &mut Console,
+) -> Result<Vec<MethodResults>> {
     let options = &trials.options.fit;
     let refitted = ValidationRun { name: "refitted".into(), without: None, most_folds: usize::MAX };
     let mut rows = vec![validate(trials, start, refitted, options.folds_folder.as_deref(), console)?];
@@ -80,7 +84,7 @@ fn cross_validate(trials: &MethodTrials<'_>, start: Option<&Weights>, console: &
     }
     if let Some(start) = start {
         let outcomes = trials.samples.iter().filter_map(|sample| sample.outcome(start)).enumerate().collect();
-        rows.push(Row { method: "not refitted".into(), outcomes });
+        rows.push(MethodResults { method: "not refitted".into(), outcomes });
     }
     Ok(rows)
 }
@@ -101,10 +105,10 @@ fn validate(
     run: ValidationRun,
     folds_folder: Option<&Path>,
     console: &mut Console,
-) -> Result<Row> {
-    let training = Training { start, goal: trials.goal(), without: run.without };
+) -> Result<MethodResults> {
+    let training = TrainingOptions { start, goal: trials.goal(), without: run.without };
     let fix_numbers = scored_fix_numbers(&trials.samples);
-    let mut row = Row { method: run.name, outcomes: Vec::new() };
+    let mut row = MethodResults { method: run.name, outcomes: Vec::new() };
     for fold in eval::cross_validate(&trials.samples, &training, run.most_folds, trials.threads)? {
         if let Some(folder) = folds_folder {
             std::fs::create_dir_all(folder).context(|| format!("could not create '{}'", folder.display()))?;
@@ -117,7 +121,7 @@ fn validate(
 }
 
 /// Returns for each sample how many scored ones come before it. For a scored sample, that is its place in the table.
-fn scored_fix_numbers(samples: &[Sample]) -> Vec<usize> {
+fn scored_fix_numbers(samples: &[TrainingSample]) -> Vec<usize> {
     let mut numbers = Vec::new();
     let mut scored = 0;
     for sample in samples {

@@ -8,8 +8,7 @@ use crate::data::{Change, Commit, FileVersion, Id, Options, Subject};
 use crate::repo::{FileDiff, Repo};
 
 /// A fix that is ready to be traced: the diffs of the files that matter, with the repository and the options.
-#[deprecated(note = "rename: PreparedFix")]
-pub struct Case<'a> {
+pub struct PreparedFix<'a> {
     pub repo: &'a Repo,
     /// What is being examined. Its message may have had the commits that it names taken out.
     pub subject: &'a Subject,
@@ -29,7 +28,7 @@ pub struct Case<'a> {
     pub is_text: bool,
 }
 
-impl<'a> Case<'a> {
+impl<'a> PreparedFix<'a> {
     pub fn new(repo: &'a Repo, subject: &'a Subject, parent: Id, options: &'a Options) -> Result<Self> {
         let patch = repo.patch_of_subject(subject)?;
         let SelectedFiles { files, set_aside, omits_code, mut warnings } = match subject.symptom() {
@@ -71,8 +70,7 @@ impl<'a> Case<'a> {
     }
 
     /// Returns the file as it was before the fix, or `None` when the fix adds it.
-    #[deprecated(note = "rename: version_before")]
-    pub fn before(&self, file: &FileDiff) -> Option<FileVersion> {
+    pub fn version_before(&self, file: &FileDiff) -> Option<FileVersion> {
         file.change.old.as_ref().map(|old| FileVersion::of(self.parent, old))
     }
 

@@ -7,10 +7,10 @@ use crate::base::threads::in_order;
 use crate::commands::command::{Command, EvalOptions};
 use crate::commands::completion::Completion;
 use crate::commands::console::Console;
-use crate::commands::eval::Labelled;
+use crate::commands::eval::LabelledFix;
 use crate::commands::range::RevisionRange;
 use crate::data::{Fix, Id};
-use crate::input::Listed;
+use crate::input::ListedFix;
 use crate::render::json_line;
 use crate::repo::Repo;
 use crate::session::settings::Settings;
@@ -33,20 +33,20 @@ pub fn print(command: &Command, options: &EvalOptions, repo_name: &str, console:
 }
 
 /// Returns the first `count` fixes in the order of their hashes, which samples the whole history evenly.
-pub fn sample_evenly(mut fixes: Vec<Labelled>, count: usize) -> Vec<Labelled> {
+pub fn sample_evenly(mut fixes: Vec<LabelledFix>, count: usize) -> Vec<LabelledFix> {
     fixes.sort_by_key(|labelled| labelled.fix.id);
     fixes.truncate(count);
     fixes
 }
 
 /// Returns the fixes of a range whose messages declare their culprits.
-pub fn declared_in(repo: &Repo, revisions: &[String], threads: usize) -> Result<Vec<Labelled>> {
+pub fn declared_in(repo: &Repo, revisions: &[String], threads: usize) -> Result<Vec<LabelledFix>> {
     let commits = RevisionRange::of_revisions(revisions).commits(repo)?;
     let mut fixes = Vec::new();
     in_order(
         &commits,
         threads,
-        |&id| Labelled::declared_by(repo, id),
+        |&id| LabelledFix::declared_by(repo, id),
         |_, labelled| {
             fixes.extend(labelled?);
             Ok(())
@@ -56,19 +56,19 @@ pub fn declared_in(repo: &Repo, revisions: &[String], threads: usize) -> Result<
 }
 
 /// Returns the fix and the culprits that an entry of a list names, or an error that says where the entry is.
-pub fn from_entry(repo: &Repo, entry: &Listed) -> Result<Labelled> {
+pub fn from_entry(repo: &Repo, entry: &ListedFix) -> Result<LabelledFix> {
     match &entry.fault {
         Some(fault) => Err(fault.clone()),
         None => resolve_entry(repo, entry).context(|| &entry.place),
     }
 }
 
-fn resolve_entry(repo: &Repo, entry: &Listed) -> Result<Labelled> {
+fn resolve_entry(repo: &Repo, entry: &ListedFix) -> Result<LabelledFix> {
     let names: Vec<&str> = std::iter::once(&entry.name).chain(&entry.culprits).map(String::as_str).collect();
     let mut culprits = repo.resolve_all(&names)?.into_iter().collect::<Result<Vec<Id>>>()?;
     let fix = culprits.remove(0);
     if culprits.is_empty() {
         return Err(Error::new("no bug_commit_hash"));
     }
-    Labelled::new(repo, Fix { reported: entry.reported, ..repo.fix(fix)? }, culprits)
+    LabelledFix::new(repo, Fix { reported: entry.reported, ..repo.fix(fix)? }, culprits)
 }

@@ -2,40 +2,35 @@
 
 use std::ops::Range;
 
-use crate::text::message::Words;
+use crate::data::FixHunkId;
+use crate::text::message::WordStems;
 use crate::text::syntax::{Function, Guard};
 
 /// This many lines on each side of a hunk count as near it.
-#[deprecated(note = "rename: NEARBY_LINES")]
-pub const NEARBY: u32 = 5;
+pub const NEARBY_LINES: u32 = 5;
 
 /// A summary of a fix's code and message, with which earlier commits are compared. Of a large fix, only the largest
 /// files are studied.
 #[derive(Default)]
-#[deprecated(note = "rename: FixProfile")]
-pub struct Profile {
+pub struct FixProfile {
     /// The studied files that existed before the fix, largest change first, as indices into `PreparedFix::files`.
     pub files: Vec<usize>,
     /// The hunks of those files.
-    #[deprecated(note = "rename: hunks")]
-    pub places: Vec<Place>,
+    pub hunks: Vec<HunkLocation>,
     /// The identifiers in and around the fix. Those that say the most about it come first.
-    pub names: Vec<Name>,
+    pub names: Vec<FixIdentifier>,
     /// The expressions that the fix adds or removes, sorted by key.
-    pub expressions: Vec<Phrase>,
+    pub expressions: Vec<ChangedFragment>,
     /// The whole lines that the fix adds or removes, sorted by key.
-    pub lines: Vec<Phrase>,
+    pub lines: Vec<ChangedFragment>,
     /// The guards that the fix adds, each with the words of what it guards.
-    pub guards: Vec<(Guard, Words)>,
+    pub guards: Vec<(Guard, WordStems)>,
     /// The words of the first line of the fix's message.
-    #[deprecated(note = "rename: subject_words")]
-    pub subject: Words,
+    pub subject_words: WordStems,
     /// The words of the fix's message and of the bug's description.
-    #[deprecated(note = "rename: message_words")]
-    pub message: Words,
+    pub message_words: WordStems,
     /// The parts of the names on the changed lines, and of the names of the functions that hold those lines.
-    #[deprecated(note = "rename: code_words")]
-    pub code: Words,
+    pub code_words: WordStems,
     /// How many lines of code the fix adds, in all its files.
     pub added: u32,
     /// How many lines of code the fix removes, in all its files.
@@ -45,8 +40,7 @@ pub struct Profile {
 
 /// An identifier in or near the fix, and the part that it plays there.
 #[derive(Debug, Default)]
-#[deprecated(note = "rename: FixIdentifier")]
-pub struct Name {
+pub struct FixIdentifier {
     /// The hash of `text`, by which a `Digest` counts the name.
     pub key: u32,
     pub text: String,
@@ -68,8 +62,7 @@ pub struct Name {
 
 /// A line or an expression that the fix adds or removes.
 #[derive(Debug)]
-#[deprecated(note = "rename: ChangedFragment")]
-pub struct Phrase {
+pub struct ChangedFragment {
     /// The hash of its tokens, by which a `Digest` counts it.
     pub key: u32,
     /// Whether the fix adds it, rather than removes it.
@@ -79,8 +72,7 @@ pub struct Phrase {
 
 /// Where one hunk of the fix lies in the fix's parent.
 #[derive(Debug, Clone)]
-#[deprecated(note = "rename: HunkLocation")]
-pub struct Place {
+pub struct HunkLocation {
     /// The index into `PreparedFix::files`.
     pub file: usize,
     /// The index into that file's hunks.
@@ -89,6 +81,12 @@ pub struct Place {
     pub lines: Range<u32>,
     /// The function that holds the hunk.
     pub function: Option<Function>,
+}
+
+impl HunkLocation {
+    pub fn id(&self) -> FixHunkId {
+        FixHunkId { file: self.file, hunk: self.hunk }
+    }
 }
 
 /// Tells whether a word of prose, which must not be empty, is spelt like an identifier: `max_len`, `maxLen` or `utf8`.

@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::prepared_fix::Case;
-use super::profile::{NEARBY, Name, Phrase, Place, Profile, looks_like_code};
+use super::prepared_fix::PreparedFix;
+use super::profile::{ChangedFragment, FixIdentifier, FixProfile, HunkLocation, NEARBY_LINES, looks_like_code};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::data::File;
 use crate::repo::FileDiff;
 use crate::text::lines::{Text, hash};
-use crate::text::message::Words;
-use crate::text::syntax::{Digest, Token, TokenKind, expressions, line_hash, lines_with_word};
+use crate::text::message::WordStems;
+use crate::text::syntax::{EditSummary, Token, TokenKind, expressions, line_hash, lines_with_word, token_lines};
 
 /// Only this many of the fix's files are studied, the largest changes first.
 const MOST_FILES: usize = 6;
@@ -30,9 +30,9 @@ const MOST_LINE_CHARS: usize = 200;
 
 /// A profile in the making.
 struct ProfileBuilder<'a> {
-    fix: &'a Case<'a>,
-    profile: Profile,
-    names: BTreeMap<u32, Name>,
+    fix: &'a PreparedFix<'a>,
+    profile: FixProfile,
+    names: BTreeMap<u32, FixIdentifier>,
 }
 
 /// One of the two sides of a hunk.
@@ -42,13 +42,13 @@ enum HunkSide {
     Added,
 }
 
-impl Profile {
-    pub fn new(fix: &Case<'_>) -> Result<Self> {
+impl FixProfile {
+    pub fn new(fix: &PreparedFix<'_>) -> Result<Self> {
         let message = format!("{}\n\n{}", fix.subject.message(), fix.subject.description());
         let digests = digests_largest_first(fix);
         let profile = Self {
-            subject: Words::of(&fix.subject.title()),
-            message: Words::of_message(&message),
+            subject_words: WordStems::of(&fix.subject.title()),
+            message_words: WordStems::of_message(&message),
             added: digests.iter().map(|(_, digest)| digest.added).sum(),
             removed: digests.iter().map(|(_, digest)| digest.removed).sum(),
             ..Self::default()
@@ -63,10 +63,10 @@ impl Profile {
 }
 
 /// Returns the index and digest of each file that has hunks. Added files come last, and a removed line counts double.
-fn digests_largest_first(fix: &Case<'_>) -> Vec<(usize, Digest)> {
+fn digests_largest_first(fix: &PreparedFix<'_>) -> Vec<(usize, EditSummary)> {
     let mut digests = Vec::new();
     for (index, file) in fix.files.iter().enumerate().filter(|(_, file)| !file.hunks.is_empty()) {
-        digests.push((index, Digest::new(file.language, &file.before, &file.after, file.hunks.iter())));
+        digests.push((index, EditSummary::new(file.language, &file.before, &file.after, file.hunks.iter())));
     }
     digests.sort_by_key(|(index, digest)| {
         (fix.files[*index].change.old.is_none(), Reverse(2 * digest.removed + digest.added))
@@ -75,7 +75,7 @@ fn digests_largest_first(fix: &Case<'_>) -> Vec<(usize, Digest)> {
 }
 
 impl ProfileBuilder<'_> {
-    fn read_file(&mut self, file_index: usize, digest: Digest) -> Result<()> {
+    fn read_file(&mut self, file_index: usize, digest: EditSummary) -> Result<()> {
         let file = &self.fix.files[file_index];
         for hunk in file.hunks.iter().take(MOST_HUNKS) {
             self.read_side(HunkSide::Removed, &file.old_tokens(&hunk.before), &file.before, &digest);
@@ -90,28 +90,28 @@ impl ProfileBuilder<'_> {
     }
 
     /// Collects the names, lines and expressions on one side of a hunk, whose tokens come from `text`.
-    fn read_side(&mut self, side: HunkSide, tokens: &[Token<'_>], text: &Text, digest: &Digest) {
+    fn read_side(&mut self, side: HunkSide, tokens: &[Token<'_>], text: &Text, digest: &EditSummary) {
         let gained = side == HunkSide::Added;
-        for line in tokens.chunk_by(|a, b| a.line == b.line).filter(|line| !is_licence(line)).take(MOST_TERMS) {
+        for line in token_lines(tokens).filter(|line| !is_licence(line)).take(MOST_TERMS) {
             self.read_names(side, line, digest);
             let key = line_hash(line);
             let times = digest.lines.times(key);
             if line.iter().any(Token::is_name) && side.prevails(times.added, times.removed) {
                 let text = String::from_utf8_lossy(text.line(line[0].line).trim_ascii());
                 let text = text.chars().take(MOST_LINE_CHARS).collect();
-                self.profile.lines.push(Phrase { key, gained, text });
+                self.profile.lines.push(ChangedFragment { key, gained, text });
             }
             for (key, run) in expressions(line) {
                 let times = digest.expressions.times(key);
                 if side.prevails(times.added, times.removed) {
-                    self.profile.expressions.push(Phrase { key, gained, text: spelling(run) });
+                    self.profile.expressions.push(ChangedFragment { key, gained, text: spelling(run) });
                 }
             }
         }
     }
 
     /// Notes the part that each name on a changed line plays.
-    fn read_names(&mut self, side: HunkSide, line: &[Token<'_>], digest: &Digest) {
+    fn read_names(&mut self, side: HunkSide, line: &[Token<'_>], digest: &EditSummary) {
         let is_new_guard =
             side == HunkSide::Added && digest.guards.iter().any(|guard| guard.added && guard.line == line[0].line);
         for (index, token) in line.iter().enumerate().filter(|(_, token)| token.is_name()) {
@@ -157,11 +157,11 @@ impl ProfileBuilder<'_> {
             if let Some(function) = &function {
                 self.name(function.name.as_bytes()).is_fixed_function = true;
             }
-            let around = file.old_tokens(&(lines.start.saturating_sub(NEARBY)..lines.end + NEARBY));
+            let around = file.old_tokens(&(lines.start.saturating_sub(NEARBY_LINES)..lines.end + NEARBY_LINES));
             for token in around.iter().filter(|token| token.is_name()).take(MOST_TERMS) {
                 self.name(token.text).nearby = true;
             }
-            self.profile.places.push(Place { file: file_index, hunk: hunk_index, lines, function });
+            self.profile.hunks.push(HunkLocation { file: file_index, hunk: hunk_index, lines, function });
         }
         Ok(())
     }
@@ -177,7 +177,7 @@ impl ProfileBuilder<'_> {
     }
 
     /// Keeps the terms that say the most, and returns the profile.
-    fn finish(self) -> Profile {
+    fn finish(self) -> FixProfile {
         let Self { fix, mut profile, names } = self;
         profile.names = names.into_values().collect();
         profile.names.sort_by_key(|name| {
@@ -192,7 +192,7 @@ impl ProfileBuilder<'_> {
             }
         }
         let fixed_names = profile.names.iter().filter(|name| name.on_changed_line || name.is_fixed_function);
-        profile.code = Words::of_names(fixed_names.map(|name| name.text.as_bytes()));
+        profile.code_words = WordStems::of_names(fixed_names.map(|name| name.text.as_bytes()));
         for fragments in [&mut profile.expressions, &mut profile.lines] {
             fragments.sort_by_key(|fragment| fragment.key);
             fragments.dedup_by_key(|fragment| fragment.key);
@@ -202,9 +202,10 @@ impl ProfileBuilder<'_> {
     }
 
     /// Returns the entry for a name, which is made on first sight.
-    fn name(&mut self, text: &[u8]) -> &mut Name {
+    fn name(&mut self, text: &[u8]) -> &mut FixIdentifier {
         let key = name_key(text);
-        let new_name = || Name { key, text: String::from_utf8_lossy(text).into_owned(), ..Name::default() };
+        let new_name =
+            || FixIdentifier { key, text: String::from_utf8_lossy(text).into_owned(), ..FixIdentifier::default() };
         self.names.entry(key).or_insert_with(new_name)
     }
 }

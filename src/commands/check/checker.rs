@@ -2,10 +2,10 @@
 
 use crate::base::error::Result;
 use crate::data::{Analysis, Candidate, Confidence, Fix, Id, SelectedBy, TrailerFlaw, TrailerRemark, TrailerReview};
-use crate::engine::select::Selector;
+use crate::engine::select::FixSelector;
 use crate::repo::{Copies, Repo};
 use crate::session::Session;
-use crate::text::message::{Claims, Target, TrailerLine, quotes_subject, trailer_lines};
+use crate::text::message::{NamedCommits, TrailerLine, TrailerTarget, quotes_subject, trailer_lines};
 
 /// An author knows more than we do, so we contradict one only from this probability on.
 const CONTRADICT_FROM: f64 = 0.9;
@@ -15,12 +15,11 @@ const ASK_FOR_TRAILER_FROM: f64 = 0.8;
 const SHORTEST_ABBREVIATION: usize = 4;
 
 /// Finds what is wrong with the trailers of one commit after another.
-#[deprecated(note = "rename: TrailerChecker")]
-pub struct Reviewer<'a> {
+pub struct TrailerChecker<'a> {
     /// This session must not read what messages say of culprits, or it would always agree with them.
     pub blind: &'a Session,
     /// It decides whether a commit with no trailer is a fix, and so should have one.
-    pub selector: Selector,
+    pub selector: FixSelector,
     /// The form of the project's trailer, as `szz.trailer` gives it.
     pub template: &'a str,
 }
@@ -33,7 +32,7 @@ struct CheckedTrailer {
     remark: Option<TrailerRemark>,
 }
 
-impl Reviewer<'_> {
+impl TrailerChecker<'_> {
     /// Checks each trailer against the history. Then, if the commit is a fix, compares them with what its code points to.
     pub fn review(&self, fix: Fix) -> Result<TrailerReview> {
         let trailers = trailer_lines(&fix.message, &self.trailer_keys());
@@ -44,8 +43,8 @@ impl Reviewer<'_> {
             named_ancestors.extend(checked.ancestor);
             remarks.extend(checked.remark);
         }
-        let claims = Claims::parse(&fix.message);
-        let has_trailer = trailers.iter().any(|trailer| trailer.target != Target::Elsewhere);
+        let claims = NamedCommits::parse(&fix.message);
+        let has_trailer = trailers.iter().any(|trailer| trailer.target != TrailerTarget::Elsewhere);
         if fix.parents.len() != 1 || claims.is_revert() || (!has_trailer && !self.is_clearly_a_fix(&fix)?) {
             return Ok(TrailerReview { fix, remarks });
         }
@@ -81,14 +80,14 @@ impl Reviewer<'_> {
     fn check_trailer(&self, fix: &Fix, trailer: &TrailerLine<'_>) -> Result<CheckedTrailer> {
         let repo = self.blind.repo();
         let (digits, quoted) = match &trailer.target {
-            Target::Elsewhere => return Ok(CheckedTrailer::default()),
-            Target::Malformed(cause) => {
+            TrailerTarget::Elsewhere => return Ok(CheckedTrailer::default()),
+            TrailerTarget::Malformed(cause) => {
                 let text = format!("the trailer is malformed: {cause}");
                 let meant = ancestor_meant_by(self.blind, fix, trailer.line);
                 let remark = remark_on(trailer, TrailerFlaw::Malformed, text, meant);
                 return Ok(CheckedTrailer { ancestor: None, remark: Some(remark) });
             }
-            Target::Commit(digits, quoted) => (*digits, quoted.as_deref()),
+            TrailerTarget::Commit(digits, quoted) => (*digits, quoted.as_deref()),
         };
         let named = repo.commit_named(digits);
         let on_branch = match named {
@@ -112,7 +111,7 @@ impl Reviewer<'_> {
         };
         // A commit that the clone lacks is taken for a published one if the branch says that it picked it.
         let is_published = named.map_or(Ok(on_branch.is_some()), |id| repo.is_published(id))?;
-        let is_backport = !Claims::parse(&fix.message).picked_from.is_empty();
+        let is_backport = !NamedCommits::parse(&fix.message).picked_from.is_empty();
         let (flaw, cause) = if copy.is_some() && (is_published || is_backport) {
             (TrailerFlaw::UpstreamHash, "is not on this branch, which has that commit under another hash")
         } else {
@@ -141,7 +140,7 @@ fn remark_on(trailer: &TrailerLine<'_>, flaw: TrailerFlaw, text: String, instead
 }
 
 /// Returns the first ancestor that the message blames outside a trailer.
-fn culprit_in_prose(session: &Session, fix: &Fix, claims: &Claims<'_>) -> Option<Id> {
+fn culprit_in_prose(session: &Session, fix: &Fix, claims: &NamedCommits<'_>) -> Option<Id> {
     let mut blamed = claims.culprits.iter().filter_map(|digits| session.repo().commit_named(digits));
     blamed.find_map(|named| ancestor_to_suggest(session, fix, named))
 }
