@@ -16,7 +16,7 @@ pub enum Repositories {
     /// Every fix is in the repository around the current folder.
     Current(Arc<Session>),
     /// Each listed fix names its own clone.
-    Clones(CloneFolder),
+    Clones(Box<CloneFolder>),
 }
 
 /// The folder of `--repos`, with the clones in it that were opened last.

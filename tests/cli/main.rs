@@ -43,6 +43,7 @@ mod semantic;
 mod sentences;
 mod snapshots;
 mod stored;
+mod structure;
 mod symptoms;
 mod tools;
 mod totals;

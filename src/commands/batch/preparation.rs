@@ -136,7 +136,7 @@ fn open_repositories(command: &Command) -> Result<Repositories> {
     let choices = command.session_choices();
     match &command.clones_folder {
         None => Ok(Repositories::Current(Arc::new(Session::open_here(&choices)?))),
-        Some(folder) if folder.is_dir() => Ok(Repositories::Clones(CloneFolder::new(folder, choices))),
+        Some(folder) if folder.is_dir() => Ok(Repositories::Clones(Box::new(CloneFolder::new(folder, choices)))),
         Some(folder) => Err(Error::new(format!("--repos: '{}' is not a folder", folder.display()))),
     }
 }

@@ -33,13 +33,13 @@ struct WalkKey {
     family_size: usize,
 }
 
-/// Names what must hold of each commit for a walk back to go on, so that equal walks can share their results.
+/// Names the code that each commit must have for a walk back to go on, so that equal walks can share their results.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum WalkCondition {
-    HasOldCodeOfWeight(usize),
-    HasOnlyOldCode,
-    HasNewCode,
-    HasFaultyCode,
+    OldCodeOfWeight(usize),
+    OnlyOldCode,
+    NewCode,
+    FaultyCode,
 }
 
 impl<'a> ChangeTracker<'a> {
@@ -92,7 +92,7 @@ impl<'a> ChangeTracker<'a> {
         if looks_unfixed(self.fingerprint.compare(copy)?) {
             return Ok(Presence::Unsure { why: UnsureReason::IncompleteCopy(copy), by_history: true });
         }
-        let remover = self.walk_back(tip, WalkCondition::HasOldCodeOfWeight(code.old), |commit| {
+        let remover = self.walk_back(tip, WalkCondition::OldCodeOfWeight(code.old), |commit| {
             Ok(self.family.live_copy(commit).is_some() && self.fingerprint.compare(commit)?.old >= code.old)
         })?;
         let left = self.fingerprint.compare(remover)?;
@@ -137,7 +137,7 @@ impl<'a> ChangeTracker<'a> {
 
     /// Judges a tip that reaches a copy of the culprit, but whose code reads as it did before the culprit.
     fn explain_missing_bug(&mut self, tip: Id, copy: Id) -> Result<Presence> {
-        let remover = self.walk_back(tip, WalkCondition::HasOnlyOldCode, |commit| {
+        let remover = self.walk_back(tip, WalkCondition::OnlyOldCode, |commit| {
             Ok(self.family.live_copy(commit).is_some() && self.fingerprint.compare(commit)?.is_wholly_old())
         })?;
         if self.family.has_copy(remover) {
@@ -152,7 +152,7 @@ impl<'a> ChangeTracker<'a> {
 
     /// Judges a tip that reaches no copy of the culprit, but has the very lines that the fix mends.
     fn explain_faulty_code(&mut self, tip: Id, fix: &ChangeTracker<'_>) -> Result<Presence> {
-        let first_faulty = self.walk_back(tip, WalkCondition::HasFaultyCode, |commit| {
+        let first_faulty = self.walk_back(tip, WalkCondition::FaultyCode, |commit| {
             Ok(self.is_unexplained(commit) && self.has_faulty_code(commit, fix)?)
         })?;
         for parent in self.context.repo.parents(first_faulty)? {
@@ -211,7 +211,7 @@ impl<'a> ChangeTracker<'a> {
         if self.family.earlier_commits.contains(tip) {
             return Ok(None);
         }
-        let copy = self.walk_back(tip, WalkCondition::HasNewCode, |commit| {
+        let copy = self.walk_back(tip, WalkCondition::NewCode, |commit| {
             Ok(self.is_unexplained(commit) && self.fingerprint.compare(commit)?.is_applied())
         })?;
         // A revert that left the lines in place undid something else.
