@@ -4,11 +4,11 @@ use std::path::Path as DiskPath;
 
 use gix::bstr::ByteSlice;
 
+use super::discovery::is_test_file;
 use super::test_plan::TestPlan;
 use crate::base::error::{Error, Result};
 use crate::data::{FileRoles, Id, Path};
 use crate::repo::{FileOverlay, Repo, ScratchRepository};
-use crate::text::message::pattern;
 
 /// Returns the test files that the fix adds or changes, unless the user declined them, and all that `--carry` names.
 pub fn files_to_carry(
@@ -30,15 +30,6 @@ pub fn files_to_carry(
         carried.extend(files_named_by(repo, work_tree, typed_path, buggy_commit, fix)?);
     }
     Ok(carried)
-}
-
-/// Tells whether a file belongs to the tests. This rule is wider than the role of that name, which must not keep source
-/// from being traced: here a mistake only fails the first check.
-fn is_test_file(roles: &FileRoles, path: &Path) -> bool {
-    let test_name = pattern!(
-        r"(?i-u)(?:\A|/)(?:(?:t|testing|regress|e2e|__snapshots__)/|(?:conftest|tests?(?:[-_][a-z0-9_-]*)?)\.[a-z]+\z)"
-    );
-    roles.holds_tests(path).unwrap_or_else(|| test_name.is_match(&path.to_string()))
 }
 
 /// Returns the files at a path given to `--carry`, from the first place that has any: the fix, the disk, the buggy

@@ -26,6 +26,8 @@ mod bisection;
 mod carry;
 mod close_call;
 mod conclude;
+#[allow(dead_code)]
+mod discovery;
 mod driver;
 mod end_checks;
 mod failure_odds;

@@ -5,7 +5,7 @@
 //!
 //! A file in a language that has a grammar can also be parsed (`parse`) into an `Outline` of its functions and
 //! statements. That costs far more, so `sections` cuts out the part that matters, and `headers` finds functions without
-//! it.
+//! it. `test_code` parses files of tests, to find the tests in them and to cut them down.
 
 mod align;
 mod directives;
@@ -19,6 +19,8 @@ mod notebook;
 mod outline;
 mod parse;
 mod sections;
+#[allow(dead_code)]
+mod test_code;
 mod token;
 mod word_search;
 
@@ -31,5 +33,6 @@ pub use lexer::{code_lines, lex};
 pub use outline::{Function, Outline, ParsedStatement, StatementKind, Usage};
 pub use parse::outline;
 pub use sections::section_around;
+pub use test_code::{TestChange, TestFile, TestLanguage, TestTitle};
 pub use token::{Token, TokenKind, declares, expressions, line_hash, token_lines};
 pub use word_search::{distinct_lines_with_word, lines_with_word};

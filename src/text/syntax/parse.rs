@@ -49,6 +49,18 @@ pub fn outline(language: &Language, text: &Text, lines: &[Range<u32>]) -> Option
     })
 }
 
+/// Returns the syntax tree of a whole file, or `None` in the cases in which `outline` does.
+pub(super) fn syntax_tree(language: &Language, source: &[u8]) -> Option<Tree> {
+    let grammar = language.grammar?;
+    if source.len() > limits::PARSED_BYTES {
+        return None;
+    }
+    PARSERS.with_borrow_mut(|parsers| {
+        let parser = parsers.entry(language.name).or_insert_with(|| GrammarParser::new(language, &grammar()));
+        parser.parse_within_budget(source)
+    })
+}
+
 /// Returns the text with every line outside the ranges emptied, so that the others keep their numbers.
 fn only_these_lines(text: &Text, ranges: &[Range<u32>]) -> Vec<u8> {
     let mut source: Vec<u8> = Vec::new();
