@@ -66,6 +66,7 @@ complete -c git-szz -n 'not __fish_seen_subcommand_from eval graph mcp setup' -l
 complete -c git-szz -n 'not __fish_seen_subcommand_from eval graph mcp setup' -l fails-with -x -d 'Count a failure whose output does not match as a commit that cannot be tested'
 complete -c git-szz -n 'not __fish_seen_subcommand_from eval graph mcp setup' -l repeat -x -d 'For a flaky test: a commit passes only when <n> runs do'
 complete -c git-szz -n 'not __fish_seen_subcommand_from eval graph mcp setup' -l run-timeout -x -d 'Stop a run after this many seconds, or after a time such as 90s, 5m or 1h'
+complete -c git-szz -n 'not __fish_seen_subcommand_from eval graph mcp setup' -l fetch-submodules -d 'Fetch the submodules that you have not cloned, instead of leaving them empty'
 complete -c git-szz -n 'not __fish_seen_subcommand_from eval graph mcp setup' -l algorithm -x -a 'auto classic semantic graph b ag ma r l ra v agentic mas llm4szz' -d 'How to find the culprit'
 complete -c git-szz -n 'not __fish_seen_subcommand_from eval graph mcp setup' -l escalate -d 'Keep auto\'s answer where its confidence is high, and ask the language model about the rest'
 complete -c git-szz -n 'not __fish_seen_subcommand_from eval graph mcp setup' -l no-declared -d 'Ignore reverts and commits that the fix\'s message names'

@@ -24,7 +24,7 @@ pub const MOVE_FILES: usize = 300;
 pub const INPUT_BYTES: usize = 512 * MIB;
 /// At most this many distinct frames of a pasted trace are looked for in the repository.
 pub const FRAMES: usize = 2000;
-/// `--fails-with` is looked for in this much of the end of a run's output.
-pub const LOG_BYTES: usize = 64 * MIB;
+/// The log of a run holds at most this much: the start and the end of its output.
+pub const LOG_BYTES: usize = 16 * MIB;
 /// An advisory may have this many fixes, since each of them is compared with every other.
 pub const JOINT_FIXES: usize = 64;

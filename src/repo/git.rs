@@ -77,7 +77,7 @@ pub fn finish(mut command: Command, input: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// Makes an error of the first line that a failed git wrote, with the other lines as its hints.
-fn error_of(output: &Output) -> Error {
+pub fn error_of(output: &Output) -> Error {
     let stderr = String::from_utf8_lossy(&output.stderr);
     let mut lines = stderr.lines().filter(|line| !line.trim().is_empty()).map(without_label);
     let message = lines.next().map_or_else(|| format!("git failed with {}", output.status), str::to_owned);

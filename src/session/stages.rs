@@ -39,6 +39,8 @@ pub struct TestOptions {
     /// A commit passes only when this many runs do.
     pub repeat: u32,
     pub timeout: Option<Duration>,
+    /// Tells whether a submodule that the user has not cloned is fetched.
+    pub fetches_submodules: bool,
     /// The revisions at which the user expects the test to pass.
     pub good: Vec<String>,
 }
@@ -157,6 +159,7 @@ impl Session {
             fails_with: test.fails_with.clone(),
             repeat: test.repeat,
             timeout: test.timeout,
+            fetches_submodules: test.fetches_submodules,
             good,
         })
     }

@@ -8,7 +8,7 @@ use crate::sandbox::{BINARY, Sandbox, run};
 const INSTALLER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/install.sh");
 
 /// Whether a test that drives this program can run. CI installs them all.
-fn have(path: &str) -> bool {
+pub fn have(path: &str) -> bool {
     let found = which::which(path).is_ok() || Path::new(path).exists();
     assert!(found || std::env::var_os("CI").is_none(), "{path} is not installed");
     if !found {

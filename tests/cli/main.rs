@@ -29,6 +29,7 @@ mod mining;
 mod mock;
 mod oracles;
 mod output_files;
+mod proof_manners;
 mod providers;
 mod proving;
 mod random;

@@ -309,5 +309,6 @@ fn submodules_follow_each_commit() {
     let bare = repo.cloned(&["--bare"]);
     bare.szz(&["--run", test]).fails(128, "the submodule lib was left empty");
     bare.git(&["config", "protocol.file.allow", "always"]);
-    assert_eq!(outcome(&bare.json(&["--run", test])), proved(&culprit));
+    bare.szz(&["--run", test]).fails(128, "allow fetching it with --fetch-submodules");
+    assert_eq!(outcome(&bare.json(&["--run", test, "--fetch-submodules"])), proved(&culprit));
 }

@@ -32,6 +32,10 @@ pub struct ProvingArgs {
     /// Stop a run after this many seconds, or after a time such as 90s, 5m or 1h
     #[arg(long, value_name = "time", value_parser = parse_time, requires = "run")]
     pub run_timeout: Option<Duration>,
+
+    /// Fetch the submodules that you have not cloned, instead of leaving them empty
+    #[arg(long, requires = "run")]
+    pub fetch_submodules: bool,
 }
 
 fn parse_command(text: &str) -> Result<String, &'static str> {

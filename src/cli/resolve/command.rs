@@ -111,6 +111,7 @@ fn test_options(args: &MainArgs) -> Result<Option<TestOptions>> {
         fails_with: args.proving.fails_with.clone(),
         repeat: args.proving.repeat.unwrap_or(1),
         timeout: args.proving.run_timeout,
+        fetches_submodules: args.proving.fetch_submodules,
         good: args.symptom.good.clone(),
     }))
 }

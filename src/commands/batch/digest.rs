@@ -273,7 +273,7 @@ impl DigestText {
     }
 
     fn add_test(&mut self, test: &TestOptions) {
-        let TestOptions { command, carries_tests, carry, fails_with, repeat, timeout, good } = test;
+        let TestOptions { command, carries_tests, carry, fails_with, repeat, timeout, fetches_submodules, good } = test;
         self.add("test.command", command);
         self.add("test.carries-tests", carries_tests);
         for path in carry {
@@ -283,6 +283,9 @@ impl DigestText {
         self.add("test.repeat", repeat);
         self.add("test.timeout-nanoseconds", timeout.map(|timeout| timeout.as_nanos()));
         self.add("test.good", good);
+        if *fetches_submodules {
+            self.add("test.fetches-submodules", true);
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use super::overlay::{FileOverlay, nul_separated};
 use super::repository::ScratchRepository;
 use crate::base::error::Result;
 use crate::data::Id;
+use crate::repo::git::error_of;
 
 impl ScratchRepository {
     /// Checks out a commit with an overlay, submodules included, and returns whatever had to be left out.
@@ -31,7 +32,18 @@ impl ScratchRepository {
         self.run_git(["update-ref", "--no-deref", "HEAD", &commit.to_string()])?;
         self.past_stamps.renew_repeated(&changed_files)?;
         missing.extend(self.check_out_submodules(tree)?);
+        self.current_date = self.date_of(commit)?;
+        if let Some(packages) = &self.packages {
+            packages.lend()?;
+        }
         Ok(missing)
+    }
+
+    /// Returns when a commit was made, or `None` when its date is no possible one.
+    fn date_of(&self, commit: Id) -> Result<Option<jiff::Timestamp>> {
+        let line = self.run_git(["rev-list", "--no-walk", "--timestamp", &commit.to_string(), "--"])?;
+        let seconds = line.to_str_lossy().split(' ').next().and_then(|digits| digits.parse().ok());
+        Ok(seconds.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok()))
     }
 
     /// Returns the place on the disk of each file that differs between two trees.
@@ -45,19 +57,28 @@ impl ScratchRepository {
     fn write_available_files(&mut self, tree: Id) -> Result<Vec<MissingContent>> {
         if !self.lacks_files {
             match self.write_files(tree) {
-                Ok(()) => return Ok(Vec::new()),
+                Ok(failed_filters) => return Ok(failed_filters),
                 Err(error) if self.lender.is_partial_clone() => return Err(error),
                 Err(_) => {}
             }
         }
         let removals = self.removal_of_missing_files(tree)?;
-        self.write_files(self.tree_with_overlay(tree, &removals)?)?;
+        let failed_filters = self.write_files(self.tree_with_overlay(tree, &removals)?)?;
         self.lacks_files = true;
-        Ok(removals.paths().cloned().map(MissingContent::File).collect())
+        Ok(removals.paths().cloned().map(MissingContent::File).chain(failed_filters).collect())
     }
 
-    fn write_files(&self, tree: Id) -> Result<()> {
-        self.run_git(["read-tree", "--reset", "-u", &tree.to_string()])?;
-        Ok(())
+    /// Writes the tree's files, and returns the filters that failed on the way.
+    fn write_files(&self, tree: Id) -> Result<Vec<MissingContent>> {
+        let output = self.git_command(["read-tree", "--reset", "-u", &tree.to_string()]).output()?;
+        if !output.status.success() {
+            return Err(error_of(&output));
+        }
+        // Git goes on after such a failure, and its complaint has the filter's command in any language.
+        let failed = self
+            .lender
+            .filters()
+            .filter(|filter| !filter.command.is_empty() && output.stderr.contains_str(filter.command));
+        Ok(failed.map(|filter| MissingContent::Filter { name: filter.name.to_owned() }).collect())
     }
 }

@@ -30,9 +30,11 @@ impl ScratchRepository {
     }
 
     /// Returns a file, or every file of a folder, as it is on the disk, with paths counted from `top`. A folder comes
-    /// without its ignored files, unless it is ignored itself.
+    /// without its ignored files, unless it is ignored itself. Each file will be checked out with the same bytes, and a
+    /// link as the same link.
     pub fn files_on_disk(&self, top: &DiskPath, path: &DiskPath) -> Result<FileOverlay> {
         let Ok(metadata) = top.join(path).symlink_metadata() else { return Ok(FileOverlay::default()) };
+        self.keep_bytes_of(path)?;
         finish(self.composing_command(["read-tree", "--empty"]), b"")?;
         let add = |option: &str| {
             let mut command = self.composing_command_in(top, ["add", option, "--"]);

@@ -1,9 +1,11 @@
 //! What a scratch repository borrows from a repository of the user's: its objects and some of its settings.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use gix::bstr::ByteSlice;
 
+use super::platform::NO_FOLDER;
 use crate::base::error::Result;
 use crate::repo::Repo;
 use crate::text::message::pattern;
@@ -26,6 +28,13 @@ pub struct BorrowedSetting {
     pub value: String,
 }
 
+/// A command through which git passes files on their way to or from the disk.
+pub struct FilterCommand<'a> {
+    /// Attributes call the filter by this name.
+    pub name: &'a str,
+    pub command: &'a str,
+}
+
 impl Repo {
     /// Returns the repository's own git folder, and then the one that all its work trees share. Both are absolute.
     pub fn git_folders(&self) -> Result<Vec<PathBuf>> {
@@ -39,7 +48,7 @@ impl LendingRepository {
         let git_folders = repo.git_folders()?;
         let work_tree = repo.work_tree.as_ref().map(|top| top.canonicalize()).transpose()?;
         let shapes_a_checkout = pattern!(
-            r"\A(?:core\.(?:autocrlf|eol|symlinks|sshcommand)|remote\..+\.(?:url|promisor|partialclonefilter)|submodule\..+\.url|url\..+\.insteadof|protocol\..*allow)\z"
+            r"\A(?:core\.(?:autocrlf|eol|symlinks|sshcommand)|remote\..+\.(?:url|promisor|partialclonefilter)|filter\..+\.(?:clean|smudge|process)|submodule\..+\.url|url\..+\.insteadof|protocol\..*allow)\z"
         );
         let mut settings = Vec::new();
         for setting in repo.config.values().iter().filter(|setting| shapes_a_checkout.is_match(&setting.key)) {
@@ -67,6 +76,33 @@ impl LendingRepository {
 
     pub fn git_folders_with_objects(&self) -> impl Iterator<Item = &PathBuf> {
         self.git_folders.iter().filter(|folder| folder.join("objects").is_dir())
+    }
+
+    /// Returns the settings that keep a test's `git push` from the user's repository and from its remotes.
+    pub fn settings_against_pushing(&self) -> Vec<BorrowedSetting> {
+        let nowhere = format!("{NO_FOLDER}/git-szz-lets-no-test-push");
+        let remotes =
+            self.settings.iter().filter_map(|setting| setting.key.strip_prefix("remote.")?.strip_suffix(".url"));
+        let mut settings = Vec::new();
+        // A submodule gets its origin only when it is fetched.
+        for remote in remotes.chain(["origin"]).collect::<BTreeSet<_>>() {
+            settings.push(BorrowedSetting { key: format!("remote.{remote}.pushurl"), value: nowhere.clone() });
+        }
+        for folder in self.git_folders.iter().chain(&self.work_tree) {
+            for scheme in ["", "file://"] {
+                let value = format!("{scheme}{}", folder.display());
+                settings.push(BorrowedSetting { key: format!("url.{nowhere}.pushInsteadOf"), value });
+            }
+        }
+        settings
+    }
+
+    /// Returns the commands of the user's filters, such as that of Git LFS.
+    pub fn filters(&self) -> impl Iterator<Item = FilterCommand<'_>> {
+        self.settings.iter().filter_map(|setting| {
+            let (name, _) = setting.key.strip_prefix("filter.")?.rsplit_once('.')?;
+            Some(FilterCommand { name, command: &setting.value })
+        })
     }
 
     /// Tells whether this is a partial clone, for which git fetches missing objects by itself.

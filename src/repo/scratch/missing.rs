@@ -9,6 +9,8 @@ use crate::data::Path;
 pub enum MissingContent {
     /// The repository lacks this file's content.
     File(Path),
+    /// The user's filter of this name failed, so some files are as git stores them.
+    Filter { name: String },
     /// Nothing of this submodule can be had, so it is as empty at every other commit.
     Submodule { path: PathBuf, cause: Error },
     /// This submodule can be had, but not at the commit that is needed.

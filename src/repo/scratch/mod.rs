@@ -6,14 +6,17 @@
 //! - `overlay` is a set of files to lay over a commit, and `compose` builds overlays and trees.
 //! - `draft` makes a commit of an uncommitted fix.
 //! - `checkout` moves the work tree from commit to commit, with `submodules` and `timestamps`.
+//! - `packages` lends it the user's `node_modules` and virtual environments, and `attributes` overrules a commit's own.
 //! - `platform` holds what is particular to Unix.
 
+mod attributes;
 mod checkout;
 mod compose;
 mod draft;
 mod lender;
 mod missing;
 mod overlay;
+mod packages;
 mod platform;
 mod repository;
 mod submodules;

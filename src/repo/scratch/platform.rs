@@ -15,6 +15,11 @@ pub fn modified_second(file: &fs::Metadata) -> i64 {
     file.mtime()
 }
 
+/// Makes a symbolic link.
+pub fn make_link(target: &Path, link: &Path) -> std::io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
 /// Removes a folder with all that is in it, even where a build has made folders read-only. It need not exist.
 pub fn remove_folder(folder: &Path) -> Result<()> {
     if folder.symlink_metadata().is_err() || fs::remove_dir_all(folder).is_ok() {

@@ -9,6 +9,7 @@ use std::process::Command;
 use gix::bstr::ByteSlice;
 
 use super::lender::LendingRepository;
+use super::packages::InstalledPackages;
 use super::platform::{NO_FOLDER, remove_folder};
 use super::timestamps::PastStamps;
 use crate::base::error::{Context, Error, Result};
@@ -48,12 +49,21 @@ const COPIED_REFS: [&str; 4] = ["refs/heads", "refs/remotes", "refs/replace", "r
 /// These files of a git folder change the parents of commits, so they are borrowed together with the objects.
 const FILES_THAT_CUT_HISTORY: [&str; 2] = ["shallow", "info/grafts"];
 
+/// A test finds in this variable when its commit was made, and can install the dependencies of that day.
+const DATE_VARIABLE: &str = "GIT_SZZ_DATE";
+
 /// A throwaway repository with a work tree, in which commits are checked out without touching the user's.
 pub struct ScratchRepository {
     git: Git,
     pub(super) lender: LendingRepository,
     /// This tree is checked out, if any has been yet.
     pub(super) current_tree: Option<Id>,
+    /// The commit that is checked out was made at this time.
+    pub(super) current_date: Option<jiff::Timestamp>,
+    /// This is `None` for a bare clone and for a submodule.
+    pub(super) packages: Option<InstalledPackages>,
+    /// Tells whether a submodule that the user has not cloned is fetched from its address.
+    pub fetches_submodules: bool,
     /// Tells whether a checkout has had to leave out files whose content the user's repository lacks.
     pub(super) lacks_files: bool,
     pub(super) past_stamps: PastStamps,
@@ -65,9 +75,14 @@ impl ScratchRepository {
     /// Creates a repository with an empty work tree at `top`, in place of whatever is there. It has the objects and a
     /// copy of the refs of `repo`.
     pub fn borrowing_from(repo: &Repo, top: &Path) -> Result<Self> {
-        let scratch = Self::create(top, LendingRepository::of(repo)?)?;
+        let mut scratch = Self::create(top, LendingRepository::of(repo)?)?;
         let refs = repo.git.run(["for-each-ref", "--format=%(objectname) %(refname)"].iter().chain(&COPIED_REFS))?;
         fs::write(scratch.git_folder().join("packed-refs"), refs)?;
+        if let Some(users_top) = scratch.users_work_tree() {
+            let packages = InstalledPackages::find(repo, users_top, scratch.top())?;
+            packages.folders().iter().try_for_each(|folder| scratch.ignore(folder))?;
+            scratch.packages = Some(packages);
+        }
         Ok(scratch)
     }
 
@@ -79,12 +94,16 @@ impl ScratchRepository {
             git: Git::confined_to(top)?,
             lender,
             current_tree: None,
+            current_date: None,
+            packages: None,
+            fetches_submodules: false,
             lacks_files: false,
             past_stamps: PastStamps::default(),
             submodules: BTreeMap::new(),
         };
         scratch.init()?;
         scratch.borrow_objects()?;
+        scratch.borrow_attributes()?;
         scratch.write_settings()?;
         Ok(scratch)
     }
@@ -118,8 +137,12 @@ impl ScratchRepository {
     fn write_settings(&self) -> Result<()> {
         let file = self.git_folder().join("config");
         let mut text = fs::read_to_string(&file)?;
-        for setting in &self.lender.settings {
+        for setting in self.lender.settings.iter().chain(&self.lender.settings_against_pushing()) {
             text += &config_entry(&setting.key, &setting.value);
+        }
+        // A filter may need a key that only the user's repository has, and the test may not need the filter's files.
+        for filter in self.lender.filters() {
+            text += &config_entry(&format!("filter.{}.required", filter.name), "false");
         }
         for (key, value) in OVERRIDING_SETTINGS {
             text += &config_entry(key, value);
@@ -141,8 +164,20 @@ impl ScratchRepository {
         self.lender.work_tree.as_deref()
     }
 
+    /// Prepares a test's command: it sees this repository alone, with the user's packages and the commit's date.
+    pub fn confine(&self, command: Command) -> Command {
+        let mut command = self.isolate(command);
+        if let Some(packages) = &self.packages {
+            packages.redirect(&mut command);
+        }
+        if let Some(date) = self.current_date {
+            command.env(DATE_VARIABLE, date.to_string());
+        }
+        command
+    }
+
     /// Makes a command run at the top of the work tree, and see this repository alone.
-    pub fn confine(&self, mut command: Command) -> Command {
+    fn isolate(&self, mut command: Command) -> Command {
         for variable in REPOSITORY_VARIABLES {
             command.env_remove(variable);
         }
@@ -152,7 +187,7 @@ impl ScratchRepository {
 
     /// Returns a git command for this repository, which takes every path literally.
     pub(super) fn git_command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
-        let mut command = self.confine(self.git.command(args));
+        let mut command = self.isolate(self.git.command(args));
         command.env("GIT_LITERAL_PATHSPECS", "1").env_remove("GIT_GLOB_PATHSPECS").env_remove("GIT_ICASE_PATHSPECS");
         command
     }

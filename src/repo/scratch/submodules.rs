@@ -1,5 +1,5 @@
 //! Checks out submodules. Each gets a scratch repository that borrows from the user's clone of it, and fetches only what
-//! that lacks.
+//! that lacks. One that the user has not cloned stays empty, unless they ask for it.
 
 use std::path::PathBuf;
 
@@ -63,7 +63,8 @@ impl ScratchRepository {
             Some(submodule) => submodule,
             None => Self::create(&self.top().join(&path), self.lender.submodule(name, &path))?,
         };
-        let user_has_a_clone = submodule.lender.git_folders_with_objects().next().is_some();
+        submodule.fetches_submodules = self.fetches_submodules;
+        let user_has_a_clone = submodule.is_cloned_by_user();
         if let Err(error) = self.fetch_unless_present(&submodule, name, commit) {
             remove_folder(submodule.top())?;
             std::fs::create_dir(self.top().join(&path))?;
@@ -112,12 +113,20 @@ impl ScratchRepository {
         if submodule.has_object(commit) {
             return Ok(());
         }
+        if !submodule.is_cloned_by_user() && !self.fetches_submodules {
+            let cause = Error::new("you have not cloned it; do so, or allow fetching it with --fetch-submodules");
+            return Err(SubmoduleFetchError::NoRemote(cause));
+        }
         self.set_origin_of(submodule, name).map_err(SubmoduleFetchError::NoRemote)?;
         submodule.fetch_from_origin("+refs/heads/*:refs/remotes/origin/*").map_err(SubmoduleFetchError::NoRemote)?;
         if submodule.has_object(commit) {
             return Ok(());
         }
         submodule.fetch_from_origin(&commit.to_string()).map_err(SubmoduleFetchError::NoCommit)
+    }
+
+    fn is_cloned_by_user(&self) -> bool {
+        self.lender.git_folders_with_objects().next().is_some()
     }
 
     fn has_object(&self, id: Id) -> bool {

@@ -32,7 +32,8 @@ impl TestCheckout {
         buggy_commit: Id,
         top: &std::path::Path,
     ) -> Result<Self> {
-        let work_tree = ScratchRepository::borrowing_from(repo, top)?;
+        let mut work_tree = ScratchRepository::borrowing_from(repo, top)?;
+        work_tree.fetches_submodules = plan.fetches_submodules;
         let draft_fix = match subject.fix().and_then(|fix| fix.uncommitted_source.as_ref()) {
             Some(source) => Some(work_tree.commit_draft(repo, buggy_commit, source, subject.uncommitted_changes())?),
             None => None,
@@ -159,6 +160,12 @@ impl<'a> TestRunner<'a> {
             match missing {
                 MissingContent::File(path) => {
                     self.warn_once("a failure may be due to files that this clone lacks", &format!("{path}, for one"));
+                }
+                MissingContent::Filter { name } => {
+                    self.warn_once(
+                        &format!("the filter {name} failed"),
+                        "its files are checked out as git stores them",
+                    );
                 }
                 MissingContent::Submodule { path, cause } => {
                     self.warn_once(&format!("the submodule {} was left empty", path.display()), &cause.message);

@@ -18,6 +18,8 @@ pub struct TestPlan {
     pub repeat: u32,
     /// A run is stopped after this long.
     pub timeout: Option<Duration>,
+    /// Tells whether a submodule that the user has not cloned is fetched.
+    pub fetches_submodules: bool,
     /// The user expects the command to pass at these commits.
     pub good: Vec<Id>,
 }

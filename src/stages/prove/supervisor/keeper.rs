@@ -38,7 +38,7 @@ const DESCRIPTORS_CLOSED_SINGLY: RawFd = 1 << 16;
 /// The keeper reads this much of the list of its children at once. The rest come up when these are gone.
 const CHILD_LIST_BYTES: usize = 4096;
 
-/// Starts the command in a process group of its own, below a new keeper, and returns the keeper. That process exits once
+/// Starts the command in a session of its own, below a new keeper, and returns the keeper. That process exits once
 /// the command and its descendants are gone.
 pub fn spawn(mut command: Command, keepers_end: UnixStream) -> io::Result<Child> {
     let searcher = std::process::id() as pid_t;
@@ -64,7 +64,8 @@ fn fork_command(channel: RawFd, searcher: pid_t) -> io::Result<()> {
         match libc::fork() {
             -1 => Err(io::Error::last_os_error()),
             0 => {
-                libc::setpgid(0, 0);
+                // A new session has no terminal, so a command that asks for a password fails and is not left waiting.
+                libc::setsid();
                 libc::sigprocmask(libc::SIG_SETMASK, &commands_mask, std::ptr::null_mut());
                 Ok(())
             }

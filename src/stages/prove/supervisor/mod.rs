@@ -4,15 +4,18 @@
 //!
 //! The search may run inside another program, through the library, and must leave that program as it found it. So the
 //! command's processes are watched and ended by a process of their own (`keeper`), and signals are caught only for as long
-//! as the search lasts (`base::signals`).
+//! as the search lasts (`base::signals`). `capture` writes a run's log, and `strays` ends what a killed search left.
 
+mod capture;
 mod keeper;
+mod strays;
 
 use std::fs::File;
 use std::io::{ErrorKind as IoErrorKind, Read};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::base::error::{Context, Error, ErrorKind, Result};
@@ -38,6 +41,7 @@ pub struct ProcessSupervisor {
 
 impl ProcessSupervisor {
     pub fn start() -> Result<Self> {
+        strays::end_those_of_dead_searches();
         Ok(Self { signals: SignalCatcher::start(&STOP_SIGNALS)? })
     }
 
@@ -51,7 +55,20 @@ impl ProcessSupervisor {
     /// Runs a command with its output in `log`, until it ends, its time is up or we are interrupted.
     pub fn run(&self, mut command: Command, log: File, timeout: Option<Duration>) -> Result<RunEnding> {
         self.fail_if_interrupted()?;
-        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        let (output, commands_end) = std::io::pipe()?;
+        command.stdin(Stdio::null()).stdout(commands_end.try_clone()?).stderr(commands_end);
+        strays::mark_as_ours(&mut command);
+        let has_ended = AtomicBool::new(false);
+        std::thread::scope(|scope| {
+            let copier = scope.spawn(|| capture::copy_to_log(output, log, &has_ended));
+            let ending = self.run_to_end(command, timeout);
+            has_ended.store(true, Ordering::Release);
+            copier.join().expect("copying does not panic").context(|| "could not write the log of a run")?;
+            ending
+        })
+    }
+
+    fn run_to_end(&self, command: Command, timeout: Option<Duration>) -> Result<RunEnding> {
         let (mut channel, keepers_end) = UnixStream::pair()?;
         channel.set_read_timeout(Some(CHECK_INTERVAL))?;
         let mut keeper = keeper::spawn(command, keepers_end).context(|| "cannot run the shell")?;
