@@ -31,6 +31,28 @@ impl TestResult {
     }
 }
 
+/// Why a run counts as untestable although its exit status says that it passed or failed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SetAside {
+    /// The test that shows the bug was not found, or was skipped.
+    NoTestRan,
+    OtherFailure,
+    /// The test failed where it does with the bug, and with the same type of error, but with another message.
+    OtherMessage,
+    FullDisk,
+}
+
+impl SetAside {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NoTestRan => "no-test-ran",
+            Self::OtherFailure => "other-failure",
+            Self::OtherMessage => "other-message",
+            Self::FullDisk => "full-disk",
+        }
+    }
+}
+
 /// How the process of one run ended. The journal stores this.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -63,6 +85,8 @@ pub enum RunPurpose {
     Good,
     /// The search chose the commit, and either result is possible.
     Search,
+    /// The commit has been tested before, and is tested again in a clean work tree.
+    Confirm,
 }
 
 impl RunPurpose {
@@ -72,6 +96,7 @@ impl RunPurpose {
             Self::Bug => "bug",
             Self::Good => "good",
             Self::Search => "search",
+            Self::Confirm => "confirm",
         }
     }
 }
@@ -84,6 +109,9 @@ pub struct TestRun {
     pub purpose: RunPurpose,
     pub ending: RunEnding,
     pub result: TestResult,
+    pub set_aside: Option<SetAside>,
+    /// This tells whether the work tree was emptied before the commit was checked out.
+    pub is_clean: bool,
     /// This line of the output says what went wrong. It is empty when no line does.
     pub complaint: String,
     pub seconds: f64,
@@ -101,6 +129,10 @@ pub enum ProofOutcome {
     OneOf,
     /// No commit was found at which it passes.
     FailsThroughout,
+    /// Runs at one commit disagree so often that they establish nothing.
+    Unreliable,
+    /// The good commit was the newer one, and the suspects are the commits at which the test may begin to pass.
+    Fixed,
 }
 
 impl ProofOutcome {
@@ -109,6 +141,8 @@ impl ProofOutcome {
             Self::Proved => "proved",
             Self::OneOf => "one-of",
             Self::FailsThroughout => "fails-throughout",
+            Self::Unreliable => "unreliable",
+            Self::Fixed => "fixed",
         }
     }
 }
@@ -126,6 +160,8 @@ pub struct Proof {
     pub untried: usize,
     /// When the proved commit wrote none of the fixed lines, this is the older commit that most likely did.
     pub written: Option<Arc<Commit>>,
+    /// This tells whether no pass was found, and the ranking agrees that the first failure is where the bug was born.
+    pub is_birth: bool,
     /// These files were laid over each commit before it was tested.
     pub carried: Vec<Path>,
     pub runs: Vec<TestRun>,
@@ -133,6 +169,10 @@ pub struct Proof {
     pub output: Vec<String>,
     /// This tells whether `--fails-with` vouches for the kind of each failure.
     pub is_matched: bool,
+    /// This is the failure by which the bug was recognised, when it was learnt from the run with the bug.
+    pub signature: Option<String>,
+    /// A commit counted as passing after this many passes in a row.
+    pub runs_for_a_pass: u32,
     /// This folder holds the output of every run.
     pub logs: PathBuf,
 }

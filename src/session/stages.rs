@@ -148,9 +148,10 @@ impl Session {
     }
 
     fn resolve_test(&self, test: &TestOptions, subject: &Subject) -> Result<TestPlan> {
-        let good = match subject.buggy_commit() {
-            Some(bad) => good_commits(self.repo(), &test.good, bad)?,
-            None => Vec::new(),
+        let good = match (subject.symptom(), subject.buggy_commit()) {
+            (Some(symptom), _) => symptom.good.clone(),
+            (None, Some(bad)) => good_commits(self.repo(), &test.good, bad)?,
+            (None, None) => Vec::new(),
         };
         Ok(TestPlan {
             command: test.command.clone(),

@@ -225,7 +225,7 @@ fn flaky_tests_are_repeated_and_hangs_are_ended() {
     let [_, culprit, _] = repo.simple_bug();
     let flaky = format!("if rm ../flip; then {IN_BOUNDS}; else touch ../flip; fi");
     let record = repo.json(&["--run", &flaky, "--repeat", "2"]);
-    assert_eq!((outcome(&record), column(&record["proof"]["runs"], "result").len()), (proved(&culprit), 6));
+    assert_eq!((outcome(&record), &record["proof"]["runs_for_a_pass"]), (proved(&culprit), &json!(6)));
 
     let hang = format!("{IN_BOUNDS} || {{ setsid sleep 600 & echo $! >~/daemon; sleep 600; }}");
     let record = repo.json(&["--run", &hang, "--run-timeout", "2s"]);

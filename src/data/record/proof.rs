@@ -17,6 +17,14 @@ pub struct RecordedProof {
     pub untried: usize,
     /// The likeliest writer of the fixed lines, when it is older than a proved commit that wrote none of them.
     pub written: Option<HexId>,
+    /// Tells whether no pass was found, and the ranking agrees that the bug was born at `first_failure`.
+    #[serde(default)]
+    pub birth: bool,
+    /// The failure by which the bug was recognised, when it was learnt from the run with the bug.
+    pub signature: Option<String>,
+    /// A commit counted as passing after this many passes in a row.
+    #[serde(default)]
+    pub runs_for_a_pass: u32,
     /// The files that were carried to each older commit so that the test could run there.
     pub carried: Vec<String>,
     /// The last lines that the test printed at `first_failure`.
@@ -33,6 +41,11 @@ pub struct RecordedRun {
     pub commit: Option<HexId>,
     pub purpose: String,
     pub result: String,
+    /// Says why the run counts as untestable, when its exit status does not.
+    pub set_aside: Option<String>,
+    /// Tells whether the work tree was emptied before the commit was checked out.
+    #[serde(default)]
+    pub clean: bool,
     /// The exit status is null when the command timed out or was not started.
     pub status: Option<i32>,
     pub timed_out: bool,

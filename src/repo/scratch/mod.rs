@@ -7,12 +7,14 @@
 //! - `draft` makes a commit of an uncommitted fix.
 //! - `checkout` moves the work tree from commit to commit, with `submodules` and `timestamps`.
 //! - `packages` lends it the user's `node_modules` and virtual environments, and `attributes` overrules a commit's own.
+//! - `emptying` removes every file, for a run that must start clean.
 //! - `platform` holds what is particular to Unix.
 
 mod attributes;
 mod checkout;
 mod compose;
 mod draft;
+mod emptying;
 mod lender;
 mod missing;
 mod overlay;

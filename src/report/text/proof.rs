@@ -10,6 +10,8 @@ use crate::report::field::write_field;
 
 /// Without `--explain`, the suspects and the carried files are each cut to this many.
 const SHORT_LIST: usize = 12;
+/// The bug's failure is cut to this many characters, since a message can hold a dump of data.
+const SIGNATURE_CHARACTERS: usize = 200;
 
 /// Returns the outcome of the search in a few words.
 pub fn outcome_text(proof: &Proof) -> String {
@@ -17,6 +19,13 @@ pub fn outcome_text(proof: &Proof) -> String {
         ProofOutcome::Proved => format!("proved in {}", counted(proof.runs.len(), "run", "runs")),
         ProofOutcome::OneOf => format!("one of {} commits, which the test cannot tell apart", proof.suspects.len()),
         ProofOutcome::FailsThroughout => "the test fails as far back as it can run".to_owned(),
+        ProofOutcome::Unreliable => {
+            "nothing is proved, since the test gives different results at one commit".to_owned()
+        }
+        ProofOutcome::Fixed => match proof.suspects.len() {
+            1 => format!("the commit that fixed the bug was found in {}", counted(proof.runs.len(), "run", "runs")),
+            count => format!("the bug was fixed by one of {count} commits, which the test cannot tell apart"),
+        },
     }
 }
 
@@ -34,11 +43,13 @@ pub fn write_proof(
     }
     put!(out, "\n  {}", look.palette.meta.style(outcome_text(proof)));
     match proof.finding {
-        ProofOutcome::Proved => {}
+        ProofOutcome::Proved | ProofOutcome::Unreliable => {}
+        ProofOutcome::Fixed => write_field(out, "Fixed by", suspect_lines(repo, look, proof, length)?),
         ProofOutcome::OneOf => write_field(out, "Commits", suspect_lines(repo, look, proof, length)?),
         ProofOutcome::FailsThroughout => write_field(out, "Earliest", earliest_failure_lines(repo, look, proof)),
     }
     write_field(out, "Command", [printable(&proof.command).into_owned()]);
+    write_how_runs_were_judged(proof, out);
     let carried = proof.carried.iter().take(length.limit(SHORT_LIST)).map(|path| look.path(path)).collect();
     write_field(out, "Carried", with_count_of_rest(look, carried, proof.carried.len()));
     if length == ListLength::Whole {
@@ -55,6 +66,16 @@ pub fn write_proof(
         write_test_output(repo, look, proof, out);
     }
     Ok(())
+}
+
+fn write_how_runs_were_judged(proof: &Proof, out: &mut String) {
+    if let Some(signature) = &proof.signature {
+        let shortened: String = signature.chars().take(SIGNATURE_CHARACTERS).collect();
+        write_field(out, "Fails with", [printable(&shortened).into_owned()]);
+    }
+    if proof.runs_for_a_pass > 1 && proof.finding != ProofOutcome::Unreliable {
+        write_field(out, "Repeats", [format!("a pass took {} runs in a row", proof.runs_for_a_pass)]);
+    }
 }
 
 /// Names the commit that wrote the faulty lines, when a later commit is the one that made the test fail.
@@ -93,10 +114,12 @@ fn earliest_failure_lines(repo: &Repo, look: &DisplayStyle, proof: &Proof) -> Ve
         return vec![format!("{first_failure}, before which there is no commit to test")];
     }
     let tried = counted(older - proof.untried, "older commit that was", "older commits that were");
-    vec![
-        format!("{first_failure}; the test cannot run at the {tried} tried, of {older}"),
-        look.note("the feature may have been faulty from its start, or be older than the test can reach"),
-    ]
+    let meaning = if proof.is_birth {
+        "the ranking points there too, so the feature was probably faulty from its start"
+    } else {
+        "that may only be where something that the test needs was added or renamed"
+    };
+    vec![format!("{first_failure}; the test cannot run at the {tried} tried, of {older}"), look.note(meaning)]
 }
 
 fn write_test_output(repo: &Repo, look: &DisplayStyle, proof: &Proof, out: &mut String) {

@@ -1,6 +1,6 @@
 //! Describes single runs of the test of `--run`, both while they happen and in the report afterwards.
 
-use crate::data::{Id, RunPurpose, TestResult, TestRun, percent};
+use crate::data::{Id, RunPurpose, SetAside, TestResult, TestRun, percent};
 use crate::render::{DisplayStyle, printable};
 use crate::repo::Repo;
 use crate::stages::prove::ProofProgress;
@@ -19,6 +19,7 @@ pub fn test_progress_line(repo: &Repo, event: &ProofProgress<'_>) -> String {
                 RunPurpose::Bug => " (with the bug)",
                 RunPurpose::Good => " (said to be good)",
                 RunPurpose::Search => "",
+                RunPurpose::Confirm => " (again, in a clean tree)",
             };
             let title = match commit.and_then(|id| repo.commit(id).ok()) {
                 Some(commit) => look.title(repo, &commit),
@@ -49,10 +50,20 @@ pub fn result_words(result: TestResult) -> &'static str {
     }
 }
 
+fn set_aside_words(reason: SetAside) -> &'static str {
+    match reason {
+        SetAside::NoTestRan => "cannot be tested: the test did not run",
+        SetAside::OtherFailure => "cannot be tested: it fails in another way",
+        SetAside::OtherMessage => "cannot be tested: it fails with another message",
+        SetAside::FullDisk => "cannot be tested: the disk is full",
+    }
+}
+
 /// Returns how a run went, such as `fails (exit 1, 0.3 s) KeyError: 'id'`.
 pub fn run_text(run: &TestRun) -> String {
     let ending = if run.result == TestResult::Pass { String::new() } else { format!("{}, ", run.ending) };
     let duration = if run.resumed { "from the interrupted search".to_owned() } else { format!("{:.1} s", run.seconds) };
     let complaint: String = run.complaint.chars().take(COMPLAINT_CHARACTERS).collect();
-    format!("{} ({ending}{duration}) {}", result_words(run.result), printable(&complaint)).trim_end().to_owned()
+    let words = run.set_aside.map_or(result_words(run.result), set_aside_words);
+    format!("{words} ({ending}{duration}) {}", printable(&complaint)).trim_end().to_owned()
 }

@@ -72,6 +72,12 @@ impl Bisection {
         }
     }
 
+    /// Forgets every result, and keeps the odds.
+    pub fn start_over(&mut self) {
+        self.results.fill(None);
+        self.record(BUGGY_COMMIT, TestResult::Fail);
+    }
+
     /// Returns what the runs have shown. Call it only when no further run would tell more.
     pub fn result(&self) -> BisectionResult {
         let parents = self.parents_of_first_failure();
@@ -98,6 +104,10 @@ impl Bisection {
         &self.suspects
     }
 
+    pub fn first_failure(&self) -> usize {
+        self.first_failure
+    }
+
     pub fn parents_of_first_failure(&self) -> &[usize] {
         self.topology.parents(self.first_failure)
     }
@@ -114,8 +124,12 @@ impl Bisection {
         self.results[commit] == Some(TestResult::Untestable)
     }
 
+    pub fn was_seen_to_pass(&self, commit: usize) -> bool {
+        self.results[commit] == Some(TestResult::Pass)
+    }
+
     fn passes(&self, commit: usize) -> bool {
-        self.ancestors_of_good.contains(commit) || self.results[commit] == Some(TestResult::Pass)
+        self.ancestors_of_good.contains(commit) || self.was_seen_to_pass(commit)
     }
 
     pub fn odds(&self, commit: usize) -> f64 {

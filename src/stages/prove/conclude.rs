@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 
 use crate::base::error::Result;
 use crate::data::{
-    Analysis, Basis, Candidate, Commit, Confidence, Doubt, Evidence, EvidenceKind, FoundBy, Id, Proof, ProofOutcome,
-    RunPurpose, SHALLOW_WARNING, Status, Support, TestResult, TestRun, TrailStep, UNSHALLOW_HINT, fixed_lines,
+    Analysis, Basis, Candidate, Change, Commit, Confidence, Doubt, Evidence, EvidenceKind, FoundBy, Id, Proof,
+    ProofOutcome, RunPurpose, SHALLOW_WARNING, SetAside, Status, Support, TestResult, TestRun, TrailStep,
+    UNSHALLOW_HINT, fixed_lines,
 };
 use crate::repo::{Copies, Repo};
 
@@ -18,6 +19,7 @@ const MOST_CANDIDATES: usize = 32;
 ///
 /// `suspects_by_odds` holds the proof's suspects, the likeliest first.
 pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, suspects_by_odds: &[Id]) -> Result<Analysis> {
+    hint_at_other_failures(&mut analysis, &proof);
     if let Some(warning) = warning_of_another_failure(repo, &proof) {
         analysis.warn(warning);
         analysis.hints.push("--fails-with <regex> makes any other failure count as untestable".into());
@@ -30,9 +32,16 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, suspects_
     let suspects: FxHashSet<Id> = suspects_by_odds.iter().copied().collect();
     warn_of_cleared_claims(repo, &mut analysis, &ranked, &suspects);
 
-    let candidate_ids = match proof.finding {
-        ProofOutcome::Proved | ProofOutcome::OneOf => suspects_by_odds.iter().copied().take(MOST_CANDIDATES).collect(),
-        ProofOutcome::FailsThroughout => candidates_without_a_pass(&mut analysis, &proof, &ranked, suspects_by_odds),
+    let candidate_ids = if proof.finding == ProofOutcome::FailsThroughout {
+        let ids = candidates_without_a_pass(&mut analysis, &proof, &ranked, &suspects);
+        if !may_replace_ranking(repo, &ranked, ids[0])? {
+            return Ok(with_doubted_ranking(repo, Analysis { candidates: ranked, ..analysis }, proof));
+        }
+        proof.is_birth = ids[0] == proof.first_failure
+            && find_candidate(&ranked, ids[0]).is_some_and(|oldest| !oldest.is_at_boundary);
+        ids
+    } else {
+        suspects_by_odds.iter().copied().take(MOST_CANDIDATES).collect()
     };
     let mut candidates = Vec::new();
     for id in candidate_ids {
@@ -52,14 +61,52 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, suspects_
     Ok(Analysis { status: Status::Found, verdict, bisect: None, proof: Some(proof), ..analysis })
 }
 
+/// Says how to count the failures that were not the bug's, when they kept a search from a proof.
+fn hint_at_other_failures(analysis: &mut Analysis, proof: &Proof) {
+    let is_other_failure =
+        |run: &TestRun| matches!(run.set_aside, Some(SetAside::OtherFailure | SetAside::OtherMessage));
+    if proof.finding != ProofOutcome::Proved && proof.signature.is_some() && proof.runs.iter().any(is_other_failure) {
+        analysis
+            .hints
+            .push("some commits fail in another way; if that is the same bug, say so with --fails-with".into());
+    }
+}
+
+/// Tells whether a search that found no pass may put this commit first. Any test fails at the start of history or of a
+/// file's name, so such a commit never replaces a good answer, and a commit that the ranking did not list replaces none.
+fn may_replace_ranking(repo: &Repo, ranked: &[Candidate], id: Id) -> Result<bool> {
+    let Some(best) = ranked.first().filter(|best| best.local_id() != id) else { return Ok(true) };
+    let Some(candidate) = find_candidate(ranked, id) else { return Ok(false) };
+    let is_root_or_rename = repo.parents(id)?.is_empty() || repo.changes(id)?.iter().any(is_rename);
+    Ok(best.confidence() == Confidence::Low || !is_root_or_rename && candidate.found_by.is_on_changed_line())
+}
+
+fn is_rename(change: &Change) -> bool {
+    change.old.as_ref().is_some_and(|old| &old.path != change.path())
+}
+
+/// Returns the ranking's own answer, marked as doubtful, for a search that speaks against it but has no better one.
+fn with_doubted_ranking(repo: &Repo, mut analysis: Analysis, proof: Proof) -> Analysis {
+    let best = analysis.candidates[0].local_id();
+    if !proof.suspects.contains(&best) {
+        let best = repo.abbreviate(best, None);
+        analysis.warn(format!("the test also fails without {best}, so the ranking's answer is in doubt"));
+    }
+    for candidate in &mut analysis.candidates {
+        let is_suspect = proof.suspects.contains(&candidate.local_id());
+        candidate.doubts.push(if is_suspect { Doubt::SearchCut } else { Doubt::Unsettled });
+    }
+    Analysis { bisect: None, proof: Some(proof), ..analysis }
+}
+
 fn find_candidate(candidates: &[Candidate], id: Id) -> Option<&Candidate> {
     candidates.iter().find(|candidate| candidate.local_id() == id)
 }
 
 /// Returns a warning when the oldest failure differs from the bug's in its status or its kind of error. There is none
-/// when `--fails-with` has vouched for every failure.
+/// when `--fails-with` or the signature has vouched for every failure.
 fn warning_of_another_failure(repo: &Repo, proof: &Proof) -> Option<String> {
-    if proof.is_matched {
+    if proof.is_matched || proof.signature.is_some() {
         return None;
     }
     let failures = || proof.runs.iter().filter(|run| run.result == TestResult::Fail);
@@ -98,21 +145,19 @@ fn candidates_without_a_pass(
     analysis: &mut Analysis,
     proof: &Proof,
     ranked: &[Candidate],
-    suspects_by_odds: &[Id],
+    suspects: &FxHashSet<Id>,
 ) -> Vec<Id> {
     let oldest_failure = proof.first_failure;
     let is_birth = find_candidate(ranked, oldest_failure).is_some_and(|oldest| oldest.found_by.is_on_changed_line());
-    if !is_birth && !proof.carried.is_empty() && suspects_by_odds.len() > 1 {
+    if !is_birth && !proof.carried.is_empty() && suspects.len() > 1 {
         let hint = "the carried files may need code that older commits lack; a self-contained test reaches further";
         analysis.hints.push(hint.into());
     }
-    let may_lead = |id: &Id| {
-        find_candidate(ranked, *id).is_some_and(|candidate| !is_birth || candidate.confidence() > Confidence::Low)
-    };
-    let best = suspects_by_odds.iter().copied().find(may_lead).unwrap_or(oldest_failure);
-    let mut ids = vec![best];
-    for &id in suspects_by_odds {
-        if id != best && (id == oldest_failure || find_candidate(ranked, id).is_some()) {
+    let left: Vec<&Candidate> = ranked.iter().filter(|candidate| suspects.contains(&candidate.local_id())).collect();
+    let leader = left.iter().find(|candidate| !is_birth || candidate.confidence() > Confidence::Low);
+    let mut ids = vec![leader.map_or(oldest_failure, |candidate| candidate.local_id())];
+    for id in left.iter().map(|candidate| candidate.local_id()).chain([oldest_failure]) {
+        if !ids.contains(&id) {
             ids.push(id);
         }
     }
@@ -139,9 +184,9 @@ fn with_test_evidence(repo: &Repo, proof: &Proof, mut candidate: Candidate) -> R
             candidate.basis = Basis::Proved;
             candidate.doubts.clear();
         }
-        ProofOutcome::OneOf => candidate.doubts.push(Doubt::Unsettled),
+        ProofOutcome::OneOf | ProofOutcome::Unreliable | ProofOutcome::Fixed => candidate.doubts.push(Doubt::Unsettled),
         ProofOutcome::FailsThroughout => {
-            let is_birth = id == proof.first_failure && candidate.found_by.is_on_changed_line();
+            let is_birth = proof.is_birth && id == proof.first_failure && candidate.found_by.is_on_changed_line();
             if is_birth && !candidate.basis.is_given() {
                 candidate.basis = Basis::Inferred(Support::Unrivalled);
             }

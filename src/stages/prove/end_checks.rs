@@ -3,7 +3,7 @@
 use super::runner::TestRunner;
 use super::{judge, logs};
 use crate::base::error::{Error, Result};
-use crate::data::{Id, RunPurpose, TestResult, TestRun};
+use crate::data::{Id, RunPurpose, SetAside, TestResult, TestRun};
 use crate::repo::Repo;
 
 const WHERE_IT_RUNS_HINT: &str =
@@ -57,7 +57,7 @@ fn check_buggy_commit(
             let reason = format!("the command passes {place}, so it does not show the bug");
             refusal(runner, &reason, &run).hint(hint_for_unexpected_pass(runner, fix))
         }
-        TestResult::Untestable if runner.plan.fails_with.is_some() && !judge::says_untestable(run.ending) => {
+        TestResult::Untestable if runner.plan.fails_with.is_some() && run.set_aside == Some(SetAside::OtherFailure) => {
             refusal(runner, &format!("the command's output {place} does not match --fails-with"), &run)
         }
         TestResult::Untestable => refusal(runner, &format!("the command cannot test the code {place}"), &run),
@@ -82,6 +82,9 @@ fn hint_for_unexpected_pass(runner: &TestRunner<'_>, fix: Option<Id>) -> &'stati
 /// Returns an error that gives the reason, the end of the run's output, and whatever else may explain the run.
 fn refusal(runner: &TestRunner<'_>, reason: &str, run: &TestRun) -> Error {
     let mut error = logs::error_quoting_log(&format!("{reason} ({})", run.ending), &run.log);
+    if run.set_aside == Some(SetAside::NoTestRan) {
+        error = error.hint("no test ran: the command's filter may match none, or the test may be skipped");
+    }
     error.hints.extend(runner.warnings.iter().cloned());
     if judge::says_not_started(run.ending) {
         error = error.hint(WHERE_IT_RUNS_HINT);

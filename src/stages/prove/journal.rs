@@ -37,6 +37,17 @@ pub struct JournalEntry {
     /// The run's output is in the file of this name in the search's folder.
     #[serde(rename = "log")]
     pub log_name: String,
+    /// Tells whether the work tree was emptied before the commit was checked out. Version 0.2.0 never did that.
+    #[serde(default, rename = "clean")]
+    is_clean: bool,
+}
+
+/// All that must be the same for a run of an interrupted search to stand for a new one.
+#[derive(Clone, Copy)]
+pub struct RunKey {
+    pub setup_hash: Id,
+    pub commit: Id,
+    pub is_clean: bool,
 }
 
 /// The locked folder of one search, in which runs are noted so that an interrupted search need not repeat them.
@@ -68,10 +79,12 @@ impl Journal {
     }
 
     /// Returns a run that an interrupted search made at this commit with the same setup. Each is returned only once.
-    pub fn take_earlier_run(&mut self, setup_hash: Id, commit: Id) -> Option<JournalEntry> {
-        let setup_hash = setup_hash.to_string();
-        let commit = commit.to_string();
-        let index = self.earlier_runs.iter().position(|run| run.setup_hash == setup_hash && run.commit == commit)?;
+    pub fn take_earlier_run(&mut self, key: RunKey) -> Option<JournalEntry> {
+        let setup_hash = key.setup_hash.to_string();
+        let commit = key.commit.to_string();
+        let has_key =
+            |run: &JournalEntry| run.setup_hash == setup_hash && run.commit == commit && run.is_clean == key.is_clean;
+        let index = self.earlier_runs.iter().position(has_key)?;
         Some(self.earlier_runs.remove(index))
     }
 
@@ -86,18 +99,12 @@ impl Journal {
     }
 
     /// Appends a finished run to the journal, and returns its entry.
-    pub fn record(
-        &self,
-        setup_hash: Id,
-        commit: Id,
-        ending: RunEnding,
-        seconds: f64,
-        log_name: String,
-    ) -> Result<JournalEntry> {
+    pub fn record(&self, key: RunKey, ending: RunEnding, seconds: f64, log_name: String) -> Result<JournalEntry> {
         let entry = JournalEntry {
             version: FORMAT_VERSION,
-            setup_hash: setup_hash.to_string(),
-            commit: commit.to_string(),
+            setup_hash: key.setup_hash.to_string(),
+            commit: key.commit.to_string(),
+            is_clean: key.is_clean,
             ending,
             seconds,
             log_name,

@@ -1,11 +1,13 @@
-//! Decides what the end of one run says about its commit. Exit statuses mean what they do under `git bisect run`.
+//! Decides what the end of one run says about its commit. Exit statuses mean what they do under `git bisect run`,
+//! except that a pass must have run the test, and a failure must be the bug's own (`end_runs`).
 
 use std::path::Path;
 
+use super::end_runs::EndRuns;
 use super::logs;
 use super::test_plan::TestPlan;
 use crate::base::error::Result;
-use crate::data::{Id, RunEnding, RunPurpose, TestResult, TestRun};
+use crate::data::{Id, RunEnding, RunPurpose, SetAside, TestResult, TestRun};
 
 /// A command exits with this status to say that the commit cannot be tested.
 const CANNOT_TEST: i32 = 125;
@@ -16,6 +18,26 @@ const NOT_FOUND: i32 = 127;
 /// This status and all higher ones stop the search.
 const FIRST_FATAL_STATUS: i32 = 128;
 
+/// What one run says about its commit.
+#[derive(Clone, Copy)]
+pub struct Judgement {
+    pub result: TestResult,
+    /// This says why a run counts as untestable, when its exit status does not.
+    pub set_aside: Option<SetAside>,
+}
+
+impl From<TestResult> for Judgement {
+    fn from(result: TestResult) -> Self {
+        Self { result, set_aside: None }
+    }
+}
+
+impl From<SetAside> for Judgement {
+    fn from(reason: SetAside) -> Self {
+        Self { result: TestResult::Untestable, set_aside: Some(reason) }
+    }
+}
+
 /// Returns whether a run passed, showed the bug, or says nothing about its commit.
 pub fn judge(
     plan: &TestPlan,
@@ -23,31 +45,33 @@ pub fn judge(
     purpose: RunPurpose,
     ending: RunEnding,
     log: &Path,
-) -> Result<TestResult> {
-    if ending == RunEnding::Exit(0) {
-        return Ok(TestResult::Pass);
-    }
+) -> Result<Judgement> {
     if says_untestable(ending) {
-        return Ok(TestResult::Untestable);
+        return Ok(TestResult::Untestable.into());
+    }
+    let output = logs::read_output(log)?;
+    // The runs at the two ends are the standard for the others, so nothing is expected of how they fail.
+    let ends = match purpose {
+        RunPurpose::Fix | RunPurpose::Bug => EndRuns::default(),
+        RunPurpose::Good | RunPurpose::Search | RunPurpose::Confirm => EndRuns::among(earlier_runs)?,
+    };
+    if ending == RunEnding::Exit(0) {
+        return Ok(if ends.test_ran_in(&output) { TestResult::Pass.into() } else { SetAside::NoTestRan.into() });
     }
     // A hang is the bug only if the bug first showed as one.
-    if ending == RunEnding::TimedOut && purpose != RunPurpose::Bug && !bug_is_a_hang(earlier_runs) {
-        return Ok(TestResult::Untestable);
+    if ending == RunEnding::TimedOut && purpose != RunPurpose::Bug && !ends.bug_is_a_hang {
+        return Ok(TestResult::Untestable.into());
     }
-    if let Some(expected_output) = &plan.fails_with
-        && !expected_output.is_match(&logs::read_output(log)?)
-    {
-        return Ok(TestResult::Untestable);
-    }
-    Ok(TestResult::Fail)
-}
-
-fn bug_is_a_hang(runs: &[TestRun]) -> bool {
-    runs.iter().any(|run| run.purpose == RunPurpose::Bug && run.ending == RunEnding::TimedOut)
+    Ok(match &plan.fails_with {
+        Some(expected_output) if expected_output.is_match(&output) => TestResult::Fail.into(),
+        Some(_) => SetAside::OtherFailure.into(),
+        None if ending == RunEnding::TimedOut => TestResult::Fail.into(),
+        None => ends.objection_to_failure(&output).map_or(TestResult::Fail.into(), Judgement::from),
+    })
 }
 
 /// Tells whether this ending makes a commit untestable, whatever the command printed.
-pub fn says_untestable(ending: RunEnding) -> bool {
+fn says_untestable(ending: RunEnding) -> bool {
     matches!(ending, RunEnding::Exit(CANNOT_TEST) | RunEnding::NoSubmodule)
 }
 

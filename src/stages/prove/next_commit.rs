@@ -11,14 +11,16 @@ use super::failure_odds::odds_of_failing;
 const PROOF_BONUS: f64 = 1.0;
 /// This many untestable suspects are no accident, and their neighbours are likely untestable too.
 const UNTESTABLE_FOR_A_STRETCH: usize = 3;
-/// A stretch is never given up on fewer tries than this.
+/// A stretch with a pass behind it is never given up on fewer tries than this.
 const LEAST_TRIES_IN_A_STRETCH: usize = 6;
 /// Between a failure and a pass, a stretch of up to this many commits is tried in full.
 const SHORT_STRETCH: usize = 32;
 /// A longer stretch is sampled until each commit is, within this factor, as far back as one that was tried.
 const WIDEST_GAP_WITH_A_PASS: f64 = 1.5;
 /// This factor takes its place while nothing has passed, since the test may well be too new for all older commits.
-const WIDEST_GAP_WITHOUT_A_PASS: f64 = 3.5;
+const WIDEST_GAP_WITHOUT_A_PASS: f64 = 8.0;
+/// The ranking agrees that the test's oldest failure is the culprit when that has this share of the odds.
+const SHARE_OF_AGREEMENT: f64 = 0.5;
 /// A commit with this share of the odds is tried wherever it lies.
 const SHARE_WORTH_A_TRY: f64 = 0.25;
 
@@ -114,15 +116,24 @@ fn split_beside_stretch(bisection: &Bisection, untestable: &[usize]) -> Option<u
 }
 
 /// Returns a commit in the part of the stretch that has been sampled least. Once the samples are dense enough, only the
-/// oldest suspect is still tried.
+/// oldest suspect is still tried. A long history is not sampled when the test begins to run at the likeliest commit.
 fn sample_of_stretch(bisection: &Bisection, untestable_count: usize) -> Option<usize> {
     let ScoredCommit { commit, score: gap } = least_sampled_suspect(bisection)?;
-    let widest_gap = if bisection.has_a_pass() { WIDEST_GAP_WITH_A_PASS } else { WIDEST_GAP_WITHOUT_A_PASS };
-    let is_tried_in_full = bisection.has_a_pass() && bisection.suspects().len() <= SHORT_STRETCH;
-    if is_tried_in_full || untestable_count < LEAST_TRIES_IN_A_STRETCH || gap > widest_gap {
+    let is_short = bisection.suspects().len() <= SHORT_STRETCH;
+    if bisection.has_a_pass() {
+        if is_short || untestable_count < LEAST_TRIES_IN_A_STRETCH || gap > WIDEST_GAP_WITH_A_PASS {
+            return Some(commit);
+        }
+    } else if !is_short && ranking_agrees_with_first_failure(bisection) {
+        return None;
+    } else if gap > WIDEST_GAP_WITHOUT_A_PASS {
         return Some(commit);
     }
     bisection.suspects().last().copied().filter(|&oldest| !bisection.is_tried(oldest))
+}
+
+fn ranking_agrees_with_first_failure(bisection: &Bisection) -> bool {
+    bisection.odds(bisection.first_failure()) >= SHARE_OF_AGREEMENT * bisection.total_odds(bisection.suspects())
 }
 
 /// Returns the untried suspect whose distance from the first failure differs by the largest factor from that of any
@@ -216,6 +227,14 @@ mod tests {
             assert_eq!((outcome, suspects[0], suspects.len()), (expected, 39, stretch.len() + 1));
             assert!(runs.len() <= most_runs, "{runs:?}");
         }
+    }
+
+    #[test]
+    fn the_search_stops_early_where_a_likely_commit_is_the_first_that_can_be_tested() {
+        let mut odds = vec![1e-5; 5000];
+        odds[300] = 0.9;
+        let search = solve(&linear_history(5000), odds, |commit| if commit <= 300 { Fail } else { Untestable });
+        assert_eq!((search.outcome, search.suspects[0], search.runs.len()), (ProofOutcome::FailsThroughout, 300, 4));
     }
 
     #[test]

@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::data::Id;
 use crate::repo::{BitSet, Repo, Topology};
 
-/// The buggy commit and all its ancestors, listed with children before their parents and otherwise the nearest first.
+/// The commits that a search looks among, listed with children before their parents and otherwise the nearest first.
 pub struct CommitPositions {
     ids: Vec<Id>,
     positions: FxHashMap<Id, usize>,
@@ -14,9 +14,22 @@ pub struct CommitPositions {
 
 impl CommitPositions {
     pub fn below(repo: &Repo, buggy_commit: Id) -> Result<Self> {
-        let ids = repo.dag().ancestors_children_first(buggy_commit)?;
+        Ok(Self::listing(repo.dag().ancestors_children_first(buggy_commit)?))
+    }
+
+    /// Lists only the commits that lead from an older commit to one of its descendants, with both of those.
+    pub fn between(repo: &Repo, older: Id, newer: Id) -> Result<Self> {
+        let mut ids = repo.dag().range(&[newer], &[older])?;
+        ids.push(older);
+        let range = Self::listing(ids);
+        let descendants = range.topology(repo)?.descendants([range.ids.len() - 1]);
+        let on_the_way = (0..range.ids.len()).filter(|&position| descendants.contains(position));
+        Ok(Self::listing(on_the_way.map(|position| range.id(position)).collect()))
+    }
+
+    fn listing(ids: Vec<Id>) -> Self {
         let positions = ids.iter().copied().zip(0..).collect();
-        Ok(Self { ids, positions })
+        Self { ids, positions }
     }
 
     pub fn id(&self, position: usize) -> Id {
@@ -27,7 +40,7 @@ impl CommitPositions {
         positions.iter().map(|&position| self.id(position)).collect()
     }
 
-    /// Returns the commit's position, or `None` when the buggy commit does not descend from it.
+    /// Returns the commit's position, or `None` when it is not listed.
     pub fn position(&self, id: Id) -> Option<usize> {
         self.positions.get(&id).copied()
     }
@@ -35,7 +48,7 @@ impl CommitPositions {
     pub fn topology(&self, repo: &Repo) -> Result<Topology> {
         let mut parents = Vec::with_capacity(self.ids.len());
         for &id in &self.ids {
-            parents.push(repo.parents(id)?.iter().map(|parent| self.positions[parent]).collect());
+            parents.push(repo.parents(id)?.iter().filter_map(|&parent| self.position(parent)).collect());
         }
         Ok(Topology::children_first(parents))
     }

@@ -4,7 +4,9 @@ use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
-use super::journal::{Journal, JournalEntry};
+use super::end_runs::time_limit;
+use super::journal::{Journal, JournalEntry, RunKey};
+use super::judge::Judgement;
 use super::progress::ProofProgress;
 use super::supervisor::{self, ProcessSupervisor};
 use super::test_plan::TestPlan;
@@ -64,6 +66,10 @@ pub struct TestRunner<'a> {
     setup_hash: Id,
     /// These are the runs so far, in the order in which they were made.
     pub runs: Vec<TestRun>,
+    /// A commit passes when this many runs in a row do. A flaky test can raise it above what `--repeat` asks.
+    pub runs_for_a_pass: u32,
+    /// Tells whether the work tree is emptied before each commit is checked out.
+    pub starts_clean: bool,
     /// These say what the checkouts had to do without.
     pub warnings: Vec<String>,
     problems_warned_of: FxHashSet<String>,
@@ -87,6 +93,8 @@ impl<'a> TestRunner<'a> {
             on_progress,
             setup_hash,
             runs: Vec::new(),
+            runs_for_a_pass: plan.repeat,
+            starts_clean: false,
             warnings: Vec::new(),
             problems_warned_of: FxHashSet::default(),
         })
@@ -96,59 +104,67 @@ impl<'a> TestRunner<'a> {
         (self.on_progress)(progress);
     }
 
-    /// Tests a commit as often as `--repeat` asks. Returns the run that decides: the first that does not pass, or else
+    /// Tests a commit as often as a pass needs. Returns the run that decides: the first that does not pass, or else
     /// the last.
     pub fn test(&mut self, commit: Id, purpose: RunPurpose) -> Result<TestRun> {
         // The id of a draft would mean nothing to the user.
         let shown_commit = if self.checkout.draft_fix == Some(commit) { None } else { Some(commit) };
+        let is_clean = self.starts_clean;
+        let key = RunKey { setup_hash: self.setup_hash, commit, is_clean };
         let mut is_checked_out = false;
         let mut passes = 0;
         loop {
             self.report(ProofProgress::Testing { number: self.runs.len() + 1, commit: shown_commit, purpose });
-            let earlier_entry = self.journal.take_earlier_run(self.setup_hash, commit);
+            let earlier_entry = self.journal.take_earlier_run(key);
             let resumed = earlier_entry.is_some();
             let entry = match earlier_entry {
                 Some(entry) => entry,
                 None => {
                     let state = if is_checked_out { CheckoutState::Ready } else { self.check_out(commit)? };
                     is_checked_out = true;
-                    self.run_command(commit, state)?
+                    self.run_command(key, purpose, state)?
                 }
             };
             let JournalEntry { ending, seconds, log_name, .. } = entry;
             let log = self.journal.folder().join(log_name);
-            let result = judge::judge(self.plan, &self.runs, purpose, ending, &log)?;
+            let Judgement { result, set_aside } = judge::judge(self.plan, &self.runs, purpose, ending, &log)?;
             let complaint = match result {
                 TestResult::Pass => String::new(),
                 TestResult::Fail | TestResult::Untestable => read_headline(&logs::read_output(&log)?),
             };
-            let run = TestRun { commit: shown_commit, purpose, ending, result, complaint, seconds, log, resumed };
+            let commit = shown_commit;
+            let run =
+                TestRun { commit, purpose, ending, result, set_aside, is_clean, complaint, seconds, log, resumed };
             self.report(ProofProgress::Tested(&run));
             self.runs.push(run.clone());
             passes += 1;
-            if result != TestResult::Pass || passes >= self.plan.repeat {
+            if result != TestResult::Pass || passes >= self.runs_for_a_pass {
                 return Ok(run);
             }
         }
     }
 
     /// Runs the command once at the commit that is checked out, and notes the run in the journal.
-    fn run_command(&mut self, commit: Id, state: CheckoutState) -> Result<JournalEntry> {
+    fn run_command(&mut self, key: RunKey, purpose: RunPurpose, state: CheckoutState) -> Result<JournalEntry> {
+        let commit = key.commit;
         let (log_name, log_file) = self.journal.create_log(commit)?;
         let started = Instant::now();
         let ending = match state {
             CheckoutState::Ready => {
                 let command = self.checkout.work_tree.confine(supervisor::shell_command(&self.plan.command));
-                self.supervisor.run(command, log_file, self.plan.timeout)?
+                self.supervisor.run(command, log_file, time_limit(self.plan, &self.runs, purpose))?
             }
             CheckoutState::SubmoduleCommitMissing => RunEnding::NoSubmodule,
         };
         judge::refuse_fatal_status(ending, commit, &self.journal.folder().join(&log_name))?;
-        self.journal.record(self.setup_hash, commit, ending, started.elapsed().as_secs_f64(), log_name)
+        self.journal.record(key, ending, started.elapsed().as_secs_f64(), log_name)
     }
 
     /// Checks a commit out with the carried files, and warns of whatever the checkout had to do without.
     fn check_out(&mut self, commit: Id) -> Result<CheckoutState> {
+        if self.starts_clean {
+            self.checkout.work_tree.empty_work_tree()?;
+        }
         let TestCheckout { work_tree, carried_files, .. } = &mut self.checkout;
         let missing_parts = work_tree
             .check_out(commit, carried_files)

@@ -26,7 +26,12 @@ impl BugDescription {
     /// with neither lines nor a trace is that of a failing test.
     pub fn locate(&self, repo: &Repo, options: &Options) -> Result<Subject> {
         let commit = repo.resolve(self.commit.as_deref().unwrap_or("HEAD"))?;
-        let good = good_commits(repo, &self.good, commit)?;
+        let is_only_a_test = self.lines.is_empty() && self.trace.is_none();
+        let good = match &self.good[..] {
+            // A test can also search forwards, for the commit that fixed the bug.
+            [name] if is_only_a_test && repo.resolve(name)? != commit => vec![repo.resolve(name)?],
+            names => good_commits(repo, names, commit)?,
+        };
         let spans = named_lines::resolve(repo, commit, &self.lines)?;
         let mut symptom = Symptom { good, message: self.message.clone(), ..Symptom::new(commit, spans) };
         if let Some(source) = &self.trace {
@@ -53,7 +58,8 @@ pub fn good_commits(repo: &Repo, names: &[String], bad: Id) -> Result<Vec<Id>> {
         let good = repo.resolve(name)?;
         if repo.dag().reaches(&[good], bad)? {
             let bad = repo.abbreviate(bad, None);
-            return Err(Error::new(format!("--good {name} does not come before {bad}, which has the bug")));
+            return Err(Error::new(format!("--good {name} does not come before {bad}, which has the bug"))
+                .hint("to find the commit that fixed a bug, give only --run <command> --good <newer> <commit>"));
         }
         commits.push(good);
     }
