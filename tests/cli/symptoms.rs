@@ -142,3 +142,51 @@ fn eval_measures_lines_without_the_fix() {
     let figures = &repo.szz(&["eval", "--lines", "--algorithm=auto", "--format=json"]).records()[0];
     assert_eq!((&figures["top1"], &figures["calibration"][0]["stated"]), (&json!(1.0), &Value::Null), "{figures}");
 }
+
+#[test]
+fn a_trace_that_stays_in_the_tests_says_so() {
+    let repo = Sandbox::new();
+    repo.commit("Start", &[("cart.py", CART), ("tests/test_cart.py", "def test_total():\n    assert total() == 1\n")]);
+    let in_test = "tests/test_cart.py:2: in test_total\n";
+    let warnings = strings(&traced(&repo, in_test)["warnings"]).join("\n");
+    assert!(warnings.contains("no frame in the project's source") && warnings.contains("--run"), "{warnings}");
+    assert_eq!(traced(&repo, &format!("{in_test}cart.py:6: in total\n"))["warnings"], json!([]));
+}
+
+#[test]
+fn parked_goroutines_count_only_when_no_running_one_is_in_the_project() {
+    let repo = Sandbox::new();
+    repo.commit("Start", &[("shop.go", "package shop\nfunc Price() { sum() }\nfunc Poll() { <-done }\n")]);
+    let running = "goroutine 2 [running]:\nshop.Price()\n\t/b/shop.go:2 +0x1\n\n";
+    let parked = "goroutine 1 [chan receive]:\nshop.Poll()\n\t/b/shop.go:3 +0x1\n";
+    assert_eq!(places(&traced(&repo, &format!("{running}{parked}"))), ["shop.go:2-2"]);
+    assert_eq!(places(&traced(&repo, parked)), ["shop.go:3-3"]);
+}
+
+#[test]
+fn a_jest_frame_may_be_named_after_what_it_calls() {
+    let repo = Sandbox::new();
+    let source = "function price(item) {\n  return item.cost.net;\n}\nfunction total() {\n  return price({});\n}\n";
+    repo.commit("Start", &[("cart.js", source)]);
+    let record = traced(&repo, "TypeError: no\n  at net (cart.js:2:20)\n  at Object.price (cart.js:5:10)\n");
+    assert_eq!(places(&record), ["cart.js:2-2", "cart.js:5-5"]);
+    assert_eq!(record["warnings"], json!([]));
+}
+
+#[test]
+fn a_raw_oops_leads_to_its_functions_and_their_calls() {
+    let repo = Sandbox::new();
+    let price = "static int price(struct item *item)\n{\n\treturn item->cost;\n}\n";
+    let total = "\nint total(struct item *item)\n{\n\tint sum = 1;\n\tsum += price(item);\n\treturn sum;\n}\n";
+    let shop = format!("{price}{total}");
+    repo.commit("Start", &[("shop.c", &shop), ("other.c", price), ("dump.c", "void dump_stack(void)\n{\n}\n")]);
+    let culprit = repo.edit("Use the net cost", "shop.c", "item->cost", "item->cost->net");
+    let heading = "[ 1.5] BUG: KASAN: null-ptr-deref in price+0x1a/0x40 [shop]\n";
+    let stack =
+        "[ 1.5] Call Trace:\n[ 1.5]  dump_stack+0x1/0x9\n[ 1.5]  price+0x1a/0x40\n[ 1.5]  total.cold+0x2/0x30\n";
+    let record = traced(&repo, &format!("{heading}{stack}"));
+    assert_eq!(places(&record), ["shop.c:1-4", "shop.c:9-9"]);
+    assert_eq!(strings(&record["verdict"]), [culprit]);
+    repo.szz_with(&["--trace", "-"], heading).fails(128, "`price` was left out: it could be other.c:1 or shop.c:1");
+    repo.szz_with(&["--trace", "-"], "RIP: 0010:elsewhere+0x1/0x9").fails(128, "the first is `elsewhere`");
+}

@@ -62,7 +62,8 @@ impl<'a> FrameMatcher<'a> {
     pub fn match_frames(&self, frames: &'a [Frame], warnings: &mut Vec<String>) -> Result<Vec<FrameFile<'a>>> {
         let mut seen = FxHashSet::default();
         let mut matches = Vec::new();
-        for frame in frames.iter().filter(|frame| seen.insert(*frame)).take(limits::FRAMES) {
+        for frame in frames.iter().filter(|frame| !frame.is_bare_function() && seen.insert(*frame)).take(limits::FRAMES)
+        {
             matches.extend(self.best_match(frame, warnings)?);
         }
         keep_likeliest_root(&mut matches);

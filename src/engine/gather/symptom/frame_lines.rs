@@ -7,6 +7,7 @@ use crate::data::{File, LineSpan};
 use crate::repo::Repo;
 use crate::text::failure::Frame;
 use crate::text::lines::Text;
+use crate::text::syntax::{Language, lines_with_word};
 
 /// A shorter line could match the end of a quotation by chance.
 const TELLING_QUOTATION_BYTES: usize = 8;
@@ -29,6 +30,7 @@ pub fn lines_of_frame(repo: &Repo, frame: &Frame, file: &File, warnings: &mut Ve
     {
         (Some(quoted..quoted + 1), format!("line {} stands in", quoted + 1))
     } else if quoted.is_none()
+        && !is_named_after_its_line(file, &text, line, name)
         && let [function] = namesakes[..]
         && !with_decorators(&function.lines).contains(&line)
     {
@@ -41,6 +43,14 @@ pub fn lines_of_frame(repo: &Repo, frame: &Frame, file: &File, warnings: &mut Ve
     let place = format!("{}:{}", file.path, frame.line);
     warnings.push(format!("the frame at {place} seems to come from another version of the file; {outcome}"));
     Ok(lines.map(|lines| LineSpan { file: file.clone(), lines }))
+}
+
+/// Through a source map, as under jest, a JavaScript frame is named after what its line calls or reads.
+fn is_named_after_its_line(file: &File, text: &Text, line: u32, name: &str) -> bool {
+    Language::of(&file.path).family() == "JavaScript"
+        && line < text.len()
+        && !name.is_empty()
+        && lines_with_word(text, line..line + 1, name.as_bytes()).next().is_some()
 }
 
 fn with_decorators(function_lines: &Range<u32>) -> Range<u32> {

@@ -3,7 +3,7 @@
 //! What the user knows of such a bug is its *symptom*: the commit that has it, and the lines under suspicion.
 //!
 //! 1. `description` finds those lines. `named_lines` reads them from the arguments of `-L`, and `trace` from a stack
-//!    trace, with the help of `frame_files`, `foreign` and `frame_lines`.
+//!    trace, with the help of `frame_files`, `foreign`, `frame_lines` and `frame_functions`.
 //! 2. `gather` then studies the lines as those of a fix that would delete them, with the code that serves real fixes.
 //! 3. `adapt` drops the commits that `--good` clears, and `sentences` words the evidence again, since there is no fix
 //!    to speak of.
@@ -15,6 +15,7 @@ mod before_fix;
 mod description;
 mod foreign;
 mod frame_files;
+mod frame_functions;
 mod frame_lines;
 mod named_lines;
 mod sentences;
