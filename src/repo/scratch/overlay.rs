@@ -10,13 +10,13 @@ use crate::data::{Id, Path};
 const REMOVAL_MODE: &str = "000000";
 
 /// Files to write into a commit's tree or to remove from it, each by its path.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct FileOverlay {
     pub(super) entries: BTreeMap<Path, OverlayEntry>,
 }
 
 /// What an overlay puts at one path.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct OverlayEntry {
     /// This is a mode and an object in any form that `git update-index --index-info` reads: `<mode> <id>`,
     /// `<mode> <type> <id>` or `<mode> <id> <stage>`. Journals store a hash of it, so it stays as git gave it.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::end_runs::runs_of_final_test;
 use crate::base::error::Result;
 use crate::data::{
     Analysis, Basis, Candidate, Change, Commit, Confidence, Doubt, Evidence, EvidenceKind, FoundBy, Id, Proof,
@@ -109,7 +110,7 @@ fn warning_of_another_failure(repo: &Repo, proof: &Proof) -> Option<String> {
     if proof.is_matched || proof.signature.is_some() {
         return None;
     }
-    let failures = || proof.runs.iter().filter(|run| run.result == TestResult::Fail);
+    let failures = || runs_of_final_test(&proof.runs).iter().filter(|run| run.result == TestResult::Fail);
     let bug_kind = kind_of_failure(failures().find(|run| run.purpose == RunPurpose::Bug)?);
     let oldest_kind = kind_of_failure(failures().find(|run| run.commit == Some(proof.first_failure))?);
     if bug_kind == oldest_kind {

@@ -48,8 +48,7 @@ fn search(
     buggy_commit: Id,
     mut runner: TestRunner<'_>,
 ) -> Result<Analysis> {
-    let fix = analysis.subject.fix_id().or(runner.checkout.draft_fix);
-    if let Some(refusal) = end_checks::find_refusal(repo, &mut runner, fix, buggy_commit)? {
+    if let Some(refusal) = end_checks::find_refusal(repo, roles, &analysis.subject, &mut runner, buggy_commit)? {
         runner.journal.forget_runs();
         return Err(refusal);
     }

@@ -1,19 +1,49 @@
 //! Checks, before a search, that the command tells the bug from its absence at the commits where the answer is known.
 
+use super::carry::{CutOutcome, cut_down};
 use super::runner::TestRunner;
 use super::{judge, logs};
 use crate::base::error::{Error, Result};
-use crate::data::{Id, RunPurpose, SetAside, TestResult, TestRun};
+use crate::data::{FileRoles, Id, RunPurpose, SetAside, Subject, TestResult, TestRun};
 use crate::repo::Repo;
 
 const WHERE_IT_RUNS_HINT: &str =
     "it runs at the top of a fresh checkout; bring an untracked script with --carry <path>, or give its absolute path";
 
-/// Tests the fix, the buggy commit and each `--good` commit, in that order.
+/// Tests the fix, the buggy commit and each `--good` commit, in that order. The carried tests are cut down on the way.
 ///
 /// Returns the reason for refusing the command at the first result that is not the expected one, or `None` when the
 /// search can begin. An `Err` means that a check could not be finished, as after Ctrl-C.
 pub fn find_refusal(
+    repo: &Repo,
+    roles: &FileRoles,
+    subject: &Subject,
+    runner: &mut TestRunner<'_>,
+    buggy_commit: Id,
+) -> Result<Option<Error>> {
+    let fix = subject.fix_id().or(runner.checkout.draft_fix);
+    let refusal_of_whole_files = check_both_ends(repo, runner, fix, buggy_commit)?;
+    let remaining_refusal = match cut_down(repo, roles, subject, runner, buggy_commit)? {
+        CutOutcome::Accepted => None,
+        // The search learns how the bug fails from the last runs at the ends.
+        CutOutcome::Rejected if refusal_of_whole_files.is_none() => check_both_ends(repo, runner, fix, buggy_commit)?,
+        CutOutcome::Rejected | CutOutcome::NotTried => refusal_of_whole_files,
+    };
+    if remaining_refusal.is_some() {
+        return Ok(remaining_refusal);
+    }
+    for &good in &runner.plan.good {
+        let run = runner.test(good, RunPurpose::Good)?;
+        if run.result != TestResult::Pass {
+            let reason = format!("the command does not pass at --good {}", repo.abbreviate(good, None));
+            return Ok(Some(refusal(runner, &reason, &run)));
+        }
+    }
+    Ok(None)
+}
+
+/// Returns the reason for refusing the command, or `None` when it passes with the fix and fails without it.
+fn check_both_ends(
     repo: &Repo,
     runner: &mut TestRunner<'_>,
     fix: Option<Id>,
@@ -25,17 +55,7 @@ pub fn find_refusal(
             return Ok(Some(refusal(runner, "the command does not pass with the fix", &run)));
         }
     }
-    if let Some(error) = check_buggy_commit(repo, runner, fix, buggy_commit)? {
-        return Ok(Some(error));
-    }
-    for &good in &runner.plan.good {
-        let run = runner.test(good, RunPurpose::Good)?;
-        if run.result != TestResult::Pass {
-            let reason = format!("the command does not pass at --good {}", repo.abbreviate(good, None));
-            return Ok(Some(refusal(runner, &reason, &run)));
-        }
-    }
-    Ok(None)
+    check_buggy_commit(repo, runner, fix, buggy_commit)
 }
 
 /// Returns the reason for refusing the command, or `None` when it shows the bug at the buggy commit.
@@ -72,7 +92,7 @@ fn check_buggy_commit(
 fn hint_for_unexpected_pass(runner: &TestRunner<'_>, fix: Option<Id>) -> &'static str {
     if fix.is_none() {
         "without a fix, name a commit that has the bug"
-    } else if runner.checkout.carried_files.is_empty() {
+    } else if runner.checkout.carried.common_files().is_empty() {
         "no file was carried; if the fix brings the test, name it with --carry"
     } else {
         "if the carried files hold the repair itself, use --no-carry"

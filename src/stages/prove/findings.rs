@@ -98,7 +98,7 @@ fn finish(
         untried: 0,
         written: None,
         is_birth: false,
-        carried: runner.checkout.carried_files.paths().cloned().collect(),
+        carried: runner.checkout.carried.common_files().paths().cloned().collect(),
         output: failed_run.map(|run| logs::last_lines(&run.log)).unwrap_or_default(),
         is_matched,
         signature: signature.map(|signature| signature.text()),

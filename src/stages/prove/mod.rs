@@ -34,7 +34,6 @@ mod carry;
 mod close_call;
 mod conclude;
 mod confirmation;
-#[allow(dead_code)]
 mod discovery;
 mod driver;
 mod end_checks;

@@ -4,22 +4,23 @@ use std::time::Instant;
 
 use rustc_hash::FxHashSet;
 
+use super::carry::CarriedFiles;
 use super::end_runs::time_limit;
 use super::journal::{Journal, JournalEntry, RunKey};
 use super::judge::Judgement;
 use super::progress::ProofProgress;
 use super::supervisor::{self, ProcessSupervisor};
 use super::test_plan::TestPlan;
-use super::{carry, journal_key, judge, logs};
+use super::{journal_key, judge, logs};
 use crate::base::error::{Context, Result};
 use crate::data::{FileRoles, Id, RunEnding, RunPurpose, Subject, TestResult, TestRun};
-use crate::repo::{FileOverlay, MissingContent, Repo, ScratchRepository};
+use crate::repo::{MissingContent, Repo, ScratchRepository};
 use crate::text::failure::read_headline;
 
 /// A scratch work tree that is ready for testing, with the files that are laid over each commit in it.
 pub struct TestCheckout {
-    work_tree: ScratchRepository,
-    pub carried_files: FileOverlay,
+    pub work_tree: ScratchRepository,
+    pub carried: CarriedFiles,
     /// This commit stands for an uncommitted fix. Only the scratch repository holds it.
     pub draft_fix: Option<Id>,
 }
@@ -41,8 +42,8 @@ impl TestCheckout {
             None => None,
         };
         let fix = subject.fix_id().or(draft_fix);
-        let carried_files = carry::files_to_carry(repo, &work_tree, roles, plan, buggy_commit, fix)?;
-        Ok(Self { work_tree, carried_files, draft_fix })
+        let carried = CarriedFiles::whole(repo, &work_tree, roles, plan, buggy_commit, fix)?;
+        Ok(Self { work_tree, carried, draft_fix })
     }
 }
 
@@ -84,7 +85,8 @@ impl<'a> TestRunner<'a> {
         journal: Journal,
         on_progress: &'a mut dyn FnMut(ProofProgress<'_>),
     ) -> Result<Self> {
-        let setup_hash = journal_key::setup_hash(repo, plan, &checkout.carried_files)?;
+        let setup_hash = journal_key::setup_hash(repo, plan, &checkout.carried.common_files())?;
+        checkout.carried.save_beside_logs(journal.folder())?;
         Ok(Self {
             plan,
             checkout,
@@ -98,6 +100,14 @@ impl<'a> TestRunner<'a> {
             warnings: Vec::new(),
             problems_warned_of: FxHashSet::default(),
         })
+    }
+
+    /// Lays other files over the commits from now on.
+    pub fn carry(&mut self, repo: &Repo, carried: CarriedFiles) -> Result<()> {
+        self.setup_hash = journal_key::setup_hash(repo, self.plan, &carried.common_files())?;
+        carried.save_beside_logs(self.journal.folder())?;
+        self.checkout.carried = carried;
+        Ok(())
     }
 
     pub fn report(&mut self, progress: ProofProgress<'_>) {
@@ -165,9 +175,10 @@ impl<'a> TestRunner<'a> {
         if self.starts_clean {
             self.checkout.work_tree.empty_work_tree()?;
         }
-        let TestCheckout { work_tree, carried_files, .. } = &mut self.checkout;
+        let TestCheckout { work_tree, carried, .. } = &mut self.checkout;
+        let overlay = carried.overlay_at(work_tree, commit)?;
         let missing_parts = work_tree
-            .check_out(commit, carried_files)
+            .check_out(commit, &overlay)
             .context(|| format!("could not check out {}", commit.to_hex_with_len(12)))?;
         // An interrupted fetch says nothing of the commit.
         self.supervisor.fail_if_interrupted()?;

@@ -19,7 +19,6 @@ mod notebook;
 mod outline;
 mod parse;
 mod sections;
-#[allow(dead_code)]
 mod test_code;
 mod token;
 mod word_search;
@@ -33,6 +32,8 @@ pub use lexer::{code_lines, lex};
 pub use outline::{Function, Outline, ParsedStatement, StatementKind, Usage};
 pub use parse::outline;
 pub use sections::section_around;
-pub use test_code::{TestChange, TestFile, TestLanguage, TestTitle};
+pub use test_code::{
+    CutFile, FailedRun, OutsideUses, TestChange, TestFile, TestFocus, TestLanguage, TestSuspicion, TestTitle,
+};
 pub use token::{Token, TokenKind, declares, expressions, line_hash, token_lines};
 pub use word_search::{distinct_lines_with_word, lines_with_word};

@@ -22,8 +22,12 @@ pub enum TestChange {
 impl TestFile {
     /// Returns the tests that differ from those in the file's earlier version, likeliest first.
     pub fn tests_changed_since(&self, old: Option<&Self>) -> Vec<(TestChange, TestTitle)> {
-        let old_texts: FxHashSet<Vec<u8>> =
-            old.iter().flat_map(|old| (0..old.pieces.len()).map(|piece| old.compared_text(piece))).collect();
+        self.changed_pieces(old).into_iter().map(|(change, piece)| (change, self.runnable_title(piece))).collect()
+    }
+
+    /// Returns the changed tests, likeliest first, or else the innermost scope that has changed.
+    pub(super) fn changed_pieces(&self, old: Option<&Self>) -> Vec<(TestChange, usize)> {
+        let old_texts = Self::texts_of(old);
         let old_titles: FxHashSet<TestTitle> =
             old.iter().flat_map(|old| old.pieces_of_kind(PieceKind::Test).map(|test| old.title_of(test))).collect();
         let is_changed = |piece: &usize| !old_texts.contains(&self.compared_text(*piece));
@@ -31,18 +35,18 @@ impl TestFile {
         let mut changes = Vec::new();
         for test in self.pieces_of_kind(PieceKind::Test) {
             if !old_titles.contains(&self.title_of(test)) {
-                changes.push((TestChange::Added, self.runnable_title(test)));
+                changes.push((TestChange::Added, test));
             } else if is_changed(&test) {
-                changes.push((TestChange::Edited, self.runnable_title(test)));
+                changes.push((TestChange::Edited, test));
             }
         }
-        let definitions = self.pieces_of_kind(PieceKind::Definition).filter(|&piece| self.is_test_code(piece));
-        let users = self.tests_using(definitions.filter(is_changed).collect());
-        changes.extend(users.into_iter().map(|title| (TestChange::InputEdited, title)));
+        let definitions = self.pieces_of_kind(PieceKind::Definition).filter(is_changed);
+        let users = self.tests_using(definitions.filter(|&piece| self.is_test_code(piece)).collect());
+        changes.extend(users.into_iter().map(|test| (TestChange::InputEdited, test)));
         if changes.is_empty() {
             let scopes = self.pieces_of_kind(PieceKind::Scope).filter(is_changed);
             let innermost = scopes.filter(|&scope| self.holds_tests(scope)).last();
-            changes.extend(innermost.map(|scope| (TestChange::SurroundingsEdited, self.title_of(scope))));
+            changes.extend(innermost.map(|scope| (TestChange::SurroundingsEdited, scope)));
         }
         changes.sort_by_key(|(change, _)| *change);
         changes
@@ -54,7 +58,8 @@ impl TestFile {
         let has_word =
             |piece: &Piece| piece.mentions.strings.iter().any(|text| text.split('/').any(|part| part == word));
         let naming: Vec<usize> = (0..self.pieces.len()).filter(|&piece| has_word(&self.pieces[piece])).collect();
-        let titles = self.tests_using(naming.clone());
+        let titles: Vec<TestTitle> =
+            self.tests_using(naming.clone()).into_iter().map(|test| self.runnable_title(test)).collect();
         match naming.first() {
             Some(&piece) if titles.is_empty() => {
                 let scope = self.ancestry(piece).find(|&index| self.pieces[index].kind == PieceKind::Scope);
@@ -65,7 +70,7 @@ impl TestFile {
     }
 
     /// Returns the tests that hold one of the pieces, or that use one through any chain of definitions.
-    fn tests_using(&self, mut pending: Vec<usize>) -> Vec<TestTitle> {
+    fn tests_using(&self, mut pending: Vec<usize>) -> Vec<usize> {
         let mut reached = FxHashSet::default();
         while let Some(piece) = pending.pop() {
             let is_unit = |&index: &usize| matches!(self.pieces[index].kind, PieceKind::Test | PieceKind::Definition);
@@ -78,8 +83,7 @@ impl TestFile {
                 }));
             }
         }
-        let tests = self.pieces_of_kind(PieceKind::Test).filter(|test| reached.contains(test));
-        tests.map(|test| self.runnable_title(test)).collect()
+        self.pieces_of_kind(PieceKind::Test).filter(|test| reached.contains(test)).collect()
     }
 
     /// Returns a test's title. A Python mixin is not run itself, so the first class that inherits from it stands in.
@@ -117,7 +121,14 @@ impl TestFile {
         self.ancestry(piece).any(|index| self.pieces[index].is_test_only) || !has_test_module()
     }
 
-    fn compared_text(&self, piece: usize) -> Vec<u8> {
-        without_whitespace(self.text_of(piece)).collect()
+    /// Returns the text of every piece of a file, in the form in which texts are compared.
+    pub(super) fn texts_of(file: Option<&Self>) -> FxHashSet<Vec<u8>> {
+        file.iter().flat_map(|file| (0..file.pieces.len()).map(|piece| file.compared_text(piece))).collect()
+    }
+
+    /// The last row of a table may gain a comma when another is added.
+    pub(super) fn compared_text(&self, piece: usize) -> Vec<u8> {
+        let text = self.text_of(piece);
+        without_whitespace(text.strip_suffix(b",").unwrap_or(text)).collect()
     }
 }

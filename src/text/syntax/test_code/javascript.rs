@@ -28,8 +28,8 @@ fn read_block(reader: &mut PieceReader<'_>, statements: Vec<Node<'_>>, depth: us
             let names = names_declared_by(reader, statement);
             let kind = if !names.is_empty() {
                 PieceKind::Definition
-            } else if makes_tests(reader, statement) {
-                // A loop that makes tests counts as one test, which has no title.
+            } else if makes_tests(reader, statement) || depth > 0 && is_assertion(&reader.text(statement)) {
+                // A loop that makes tests, or an assertion among tests, counts as one test, which has no title.
                 PieceKind::Test
             } else {
                 PieceKind::Setup
@@ -138,20 +138,23 @@ fn names_declared_by(reader: &PieceReader<'_>, statement: Node<'_>) -> Vec<Strin
 fn read_step(reader: &PieceReader<'_>, step: Node<'_>) -> Piece {
     let names = names_declared_by(reader, step);
     let text = reader.text(step);
-    let assertion = pattern!(
-        r"^(?:await\s+)?(?:assert|expect\b|\w{1,2}(?:\.|\[.)(?:assert|ok|not|is|true|false|throws|doesNot|match|same|\w*[eE]qual))|\.should\b"
-    );
     let kind = if !names.is_empty() {
         // A function can be called before its declaration.
         if step.kind().contains("function") { PieceKind::Definition } else { PieceKind::Assignment }
     } else if step.kind() == "return_statement" || pattern!(r"\.end\(\)|\bdone\b").is_match(&text) {
         PieceKind::Ending
-    } else if assertion.is_match(&text) {
+    } else if is_assertion(&text) {
         PieceKind::Assertion
     } else {
         PieceKind::Setup
     };
     Piece::defining(kind, step.byte_range(), names)
+}
+
+fn is_assertion(statement: &str) -> bool {
+    pattern!(
+        r"^(?:await\s+)?(?:assert|expect\b|\w{1,2}(?:\.|\[.)(?:assert|ok|not|is|true|false|throws|doesNot|match|same|\w*[eE]qual))|\.should\b"
+    ).is_match(statement)
 }
 
 /// Finds the arrays that `each`, `forEach` or a `for` statement goes through, whether in place or by name.

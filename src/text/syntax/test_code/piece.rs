@@ -22,8 +22,10 @@ pub(super) enum PieceKind {
     Assertion,
     /// A statement that a test needs in order to finish, such as `t.end()`.
     Ending,
-    /// One case in a table over which a test loops.
-    Row,
+    /// One case in a table over which a test loops. The table is known by the offset at which it starts.
+    Row {
+        table: usize,
+    },
 }
 
 /// How a name must be written for it to mean a certain piece.

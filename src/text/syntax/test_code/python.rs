@@ -35,7 +35,7 @@ fn read_function(reader: &mut PieceReader<'_>, statement: Node<'_>, function: No
     let decorators = reader.text_at(statement.start_byte()..function.start_byte());
     let is_fixture = pattern!(r"(?m)^\s*@[\w.]*fixture\b").is_match(&decorators);
     if name.starts_with("test") && !is_fixture {
-        reader.add(Piece::named(PieceKind::Test, statement.byte_range(), name));
+        reader.add(Piece::named(PieceKind::Test, statement.byte_range(), name).reached_by(Reach::NameOrMember));
         for step in children_of_field(function, "body") {
             reader.add(read_step(reader, step));
         }

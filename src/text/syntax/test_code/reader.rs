@@ -51,7 +51,7 @@ impl<'a> PieceReader<'a> {
     /// Makes a row of each element of a list.
     pub fn add_rows(&mut self, list: Node<'_>) {
         for element in children(list) {
-            self.add(Piece::new(PieceKind::Row, with_comma(element)));
+            self.add(Piece::new(PieceKind::Row { table: list.start_byte() }, with_comma(element)));
         }
     }
 

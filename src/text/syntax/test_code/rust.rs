@@ -35,7 +35,8 @@ fn read_items(reader: &mut PieceReader<'_>, items: Vec<Node<'_>>, depth: usize) 
                 for (step, bytes) in with_attributes(children_of_field(item, "body")) {
                     reader.add(read_step(reader, step, bytes));
                 }
-                Piece::named(PieceKind::Test, bytes, name)
+                // A test is often named after what it calls, so a mention of its name does not mean the test.
+                Piece { title: Some(name), ..Piece::new(PieceKind::Test, bytes) }
             }
             "mod_item" if item.child_by_field_name("body").is_some() && depth < DEEPEST_SCOPE => {
                 read_items(reader, children_of_field(item, "body"), depth + 1);
@@ -90,7 +91,10 @@ fn read_nested_list(reader: &mut PieceReader<'_>, list: Node<'_>) {
 
 fn import_of(reader: &PieceReader<'_>, path: Node<'_>, bytes: Range<usize>) -> Piece {
     let last = path.child_by_field_name("alias").or(path.child_by_field_name("name")).unwrap_or(path);
-    if last.kind() != "identifier" {
+    // These traits are used through their methods, even in a file that also names them.
+    let common_trait =
+        pattern!(r"^(?:Read|Write|Seek|BufRead|FromStr|FromIterator|Hash|Hasher|Borrow|Try(?:From|Into)|\w+Ext)$");
+    if last.kind() != "identifier" || common_trait.is_match(&reader.text(last)) {
         return Piece::new(PieceKind::Setup, bytes);
     }
     Piece::defining(PieceKind::Import, bytes, vec![reader.text(last)]).reached_by(Reach::NameOrUnnamed)

@@ -1,40 +1,16 @@
-//! Chooses the *carried* files, which are laid over every commit because old commits lack the test that shows the bug.
+//! Finds the files that the user names with `--carry`.
 
 use std::path::Path as DiskPath;
 
 use gix::bstr::ByteSlice;
 
-use super::discovery::is_test_file;
-use super::test_plan::TestPlan;
 use crate::base::error::{Error, Result};
-use crate::data::{FileRoles, Id, Path};
+use crate::data::{Id, Path};
 use crate::repo::{FileOverlay, Repo, ScratchRepository};
-
-/// Returns the test files that the fix adds or changes, unless the user declined them, and all that `--carry` names.
-pub fn files_to_carry(
-    repo: &Repo,
-    work_tree: &ScratchRepository,
-    roles: &FileRoles,
-    plan: &TestPlan,
-    buggy_commit: Id,
-    fix: Option<Id>,
-) -> Result<FileOverlay> {
-    let mut carried = FileOverlay::default();
-    if let Some(fix) = fix
-        && plan.carries_tests
-    {
-        carried = work_tree.changes_between(buggy_commit, fix)?;
-        carried.retain_written_files(|path| is_test_file(roles, path));
-    }
-    for typed_path in &plan.carry {
-        carried.extend(files_named_by(repo, work_tree, typed_path, buggy_commit, fix)?);
-    }
-    Ok(carried)
-}
 
 /// Returns the files at a path given to `--carry`, from the first place that has any: the fix, the disk, the buggy
 /// commit, or HEAD.
-fn files_named_by(
+pub fn files_named_by(
     repo: &Repo,
     work_tree: &ScratchRepository,
     typed_path: &DiskPath,
