@@ -89,6 +89,12 @@ pub fn json_line(value: &impl serde::Serialize) -> String {
     escaped
 }
 
+/// Puts a word in single quotes, unless a shell would take it as it is.
+pub fn shell_quoted(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:,+=".contains(c));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

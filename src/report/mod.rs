@@ -38,7 +38,7 @@ pub use results::ResultsReader;
 pub use review::TrailerReviewWriter;
 pub use suggestions::IgnoreRevsWriter;
 pub use summary::SummaryWriter;
-pub use text::{TextOptions, TextWriter, test_progress_line};
+pub use text::{TextOptions, TextWriter, suggested_run_command, test_progress_line};
 pub use totals::BugTotals;
 pub use trailer::TrailerWriter;
 pub use writer::ReportWriter;

@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use super::analyzer::Session;
 use super::bug_reports::PreparedSubject;
+use super::own_test::WithoutProof;
 use super::stage_plan::{PullRequestStage, ReleaseStage, StagePlan};
 use crate::base::error::{Error, Result};
 use crate::base::threads::with_large_stack;
@@ -25,11 +26,20 @@ use crate::stages::prove::{self, ProofProgress, TestPlan};
 use crate::stages::pull_request;
 use crate::stages::releases::{self, RefCatalog, TrackingContext};
 
-/// The user's test as the command line gives it: `--run` and the options that go with it.
+/// Which command a proof runs.
+#[derive(Debug, Clone)]
+pub enum TestCommand {
+    /// The shell runs this text, which `--run` gives.
+    Given(String),
+    /// Each fix's own test is run, as `--prove` asks.
+    OwnTest(WithoutProof),
+}
+
+/// The user's test as the command line gives it: `--run` or `--prove`, and the options that go with it.
 /// No setting stands behind any of these, and neither the MCP server nor the library makes one.
 #[derive(Debug, Clone)]
 pub struct TestOptions {
-    pub command: String,
+    pub command: TestCommand,
     /// Whether the test files that the fix changes are laid over each commit.
     pub carries_tests: bool,
     /// More files and folders to lay over each commit.
@@ -71,8 +81,13 @@ impl Session {
         if matches!(ranked.status, Status::Failed(_)) {
             return Ok(ranked);
         }
-        let test = self.resolve_test(test, &ranked.subject)?;
-        let proved = prove::prove(self.repo(), &self.options.roles, ranked, &test, watcher)?;
+        let test_plan = self.resolve_test(test, &ranked.subject)?;
+        let proved = match test.command {
+            TestCommand::Given(_) => prove::prove(self.repo(), &self.options.roles, ranked, &test_plan, watcher)?,
+            TestCommand::OwnTest(without_proof) => {
+                self.prove_with_own_test(ranked, &test_plan, without_proof, watcher)?
+            }
+        };
         self.add_context(proved, plan)
     }
 
@@ -147,6 +162,7 @@ impl Session {
         consult(endpoint, &self.history, &self.options, analysis)
     }
 
+    /// Returns the plan of a proof. Under `--prove` it has no command yet.
     fn resolve_test(&self, test: &TestOptions, subject: &Subject) -> Result<TestPlan> {
         let good = match (subject.symptom(), subject.buggy_commit()) {
             (Some(symptom), _) => symptom.good.clone(),
@@ -154,7 +170,11 @@ impl Session {
             (None, None) => Vec::new(),
         };
         Ok(TestPlan {
-            command: test.command.clone(),
+            command: match &test.command {
+                TestCommand::Given(text) => text.clone(),
+                TestCommand::OwnTest(_) => String::new(),
+            },
+            invocation: None,
             carries_tests: test.carries_tests,
             carry: test.carry.clone(),
             fails_with: test.fails_with.clone(),

@@ -36,6 +36,7 @@ pub const OF_MAIN_COMMAND: ConflictTable = &[
         "since", "until", "stdin", "input", "repos", "list", "summary", "suggest_ignore_revs", "shard", "resume", "assume",
         "backport", "fixes_of", "check",
     ]),
+    ("prove", &["results", "clue", "list", "suggest_ignore_revs", "dataset", "assume", "maintenance", "no_carry"]),
     ("no_date_filter", &["reported"]),
 
     // These rows are the actions.

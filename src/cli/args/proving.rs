@@ -3,38 +3,43 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::ValueHint;
+use clap::{ArgGroup, ValueHint};
 use regex::{Regex, RegexBuilder};
 
 /// The options under the heading "Proving with a test".
 #[derive(Debug, clap::Args)]
+#[command(group = ArgGroup::new("proof").args(["prove", "run"]))]
 pub struct ProvingArgs {
-    /// Prove the culprit by running this in a scratch work tree; it exits as for git bisect run
+    /// Prove the culprit by running the fix's own test on old commits, in a scratch work tree
+    #[arg(long)]
+    pub prove: bool,
+
+    /// Prove the culprit with this command instead; it exits as for git bisect run
     #[arg(long, value_name = "command", value_hint = ValueHint::CommandString, value_parser = parse_command)]
     pub run: Option<String>,
 
     /// Lay this file or folder over each commit, as the fix's tests are
-    #[arg(long, value_name = "path", value_hint = ValueHint::AnyPath, requires = "run")]
+    #[arg(long, value_name = "path", value_hint = ValueHint::AnyPath, requires = "proof")]
     pub carry: Vec<PathBuf>,
 
     /// Do not lay the fix's tests over each commit
-    #[arg(long, requires = "run")]
+    #[arg(long, requires = "proof")]
     pub no_carry: bool,
 
     /// Count a failure whose output does not match as a commit that cannot be tested
-    #[arg(long, value_name = "regex", value_parser = parse_pattern, allow_hyphen_values = true, requires = "run")]
+    #[arg(long, value_name = "regex", value_parser = parse_pattern, allow_hyphen_values = true, requires = "proof")]
     pub fails_with: Option<Regex>,
 
     /// For a flaky test: a commit passes only when <n> runs do
-    #[arg(long, value_name = "n", value_parser = clap::value_parser!(u32).range(1..), requires = "run")]
+    #[arg(long, value_name = "n", value_parser = clap::value_parser!(u32).range(1..), requires = "proof")]
     pub repeat: Option<u32>,
 
     /// Stop a run after this many seconds, or after a time such as 90s, 5m or 1h
-    #[arg(long, value_name = "time", value_parser = parse_time, requires = "run")]
+    #[arg(long, value_name = "time", value_parser = parse_time, requires = "proof")]
     pub run_timeout: Option<Duration>,
 
     /// Fetch the submodules that you have not cloned, instead of leaving them empty
-    #[arg(long, requires = "run")]
+    #[arg(long, requires = "proof")]
     pub fetch_submodules: bool,
 }
 

@@ -19,6 +19,7 @@ pub const USAGE: &str = "git szz [<options>] [<fix>...] [-- <path>...]
        git szz [<options>] --since <rev|date> [--until <rev|date>] [<tip>]
        git szz [<options>] --stdin | --input <file>
        git szz [<options>] --staged | --worktree | --patch <file> [<base>]
+       git szz [<options>] --prove [<fix>... | <from>..<to>]
        git szz [<options>] --run <command> [<fix> | --good <rev> [<commit>]]
        git szz [<options>] -L <lines> | --trace <file> [<commit>]
        git szz [<options>] --backport <branch> [--todo] [<range> | <fix>...]

@@ -9,7 +9,7 @@ use crate::commands::command::{
     Action, ColorChoice, Command, FixFilter, Input, OptionName, ReportSources, TypedArguments,
 };
 use crate::session::settings::{Choices, IgnoreRevsChoices};
-use crate::session::{DateFilter, TestOptions};
+use crate::session::{DateFilter, TestCommand, TestOptions, WithoutProof};
 
 /// What the program was started for.
 pub enum ProgramTask<'a> {
@@ -34,8 +34,10 @@ pub fn resolve(parsed: &ParsedArguments) -> Result<ProgramTask<'_>> {
 fn main_command(parsed: &ParsedArguments) -> Result<Command> {
     let args = &parsed.args;
     let action = main_action(args);
+    let input = resolve_input(args, &action);
+    let test = test_options(args, &input)?;
     Ok(Command {
-        input: resolve_input(args, &action),
+        input,
         action,
         output: resolve_output(args, &parsed.switches),
         filter: FixFilter {
@@ -51,7 +53,7 @@ fn main_command(parsed: &ParsedArguments) -> Result<Command> {
             advisory: args.method.advisory.clone(),
             date_filter: if args.method.no_date_filter { DateFilter::Off } else { DateFilter::On },
         },
-        test: test_options(args)?,
+        test,
         clones_folder: args.fixes.repos.clone(),
         threads: args.batch.jobs,
         typed: TypedArguments {
@@ -97,15 +99,19 @@ fn method_choices(parsed: &ParsedArguments) -> Choices {
     }
 }
 
-/// Returns the test of `--run`, if there is one. A range is refused here, before it is walked.
-fn test_options(args: &MainArgs) -> Result<Option<TestOptions>> {
-    let Some(command) = &args.proving.run else { return Ok(None) };
-    if args.names_several_commits() {
+/// Returns the test of `--run` or `--prove`, if there is one. `--run` refuses a range here, before it is walked.
+fn test_options(args: &MainArgs, input: &Input) -> Result<Option<TestOptions>> {
+    let command = match &args.proving.run {
+        Some(text) => TestCommand::Given(text.clone()),
+        None if args.proving.prove => TestCommand::OwnTest(without_proof(args, input)),
+        None => return Ok(None),
+    };
+    if args.names_several_commits() && !args.proving.prove {
         return Err(Error::usage("--run takes one fix")
             .hint("to search a range with no fix, use --run <command> --good <rev> <commit>"));
     }
     Ok(Some(TestOptions {
-        command: command.clone(),
+        command,
         carries_tests: !args.proving.no_carry,
         carry: args.proving.carry.clone(),
         fails_with: args.proving.fails_with.clone(),
@@ -114,6 +120,12 @@ fn test_options(args: &MainArgs) -> Result<Option<TestOptions>> {
         fetches_submodules: args.proving.fetch_submodules,
         good: args.symptom.good.clone(),
     }))
+}
+
+/// A fix that is named alone must be proved, and one among many need not be.
+fn without_proof(args: &MainArgs, input: &Input) -> WithoutProof {
+    let is_alone = input.is_named_directly() && !args.names_several_commits();
+    if is_alone { WithoutProof::Fail } else { WithoutProof::KeepRanking }
 }
 
 /// Returns the options that a warning may name as having no effect.

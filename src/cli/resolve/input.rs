@@ -69,7 +69,8 @@ fn list_source(args: &MainArgs) -> Option<ListSource> {
 fn symptom(args: &MainArgs) -> Result<Option<SymptomOptions>> {
     let given = &args.symptom;
     if given.lines.is_empty() && given.trace.is_none() {
-        if given.good.is_empty() {
+        // --prove always has a fix, so --good only bounds its search.
+        if given.good.is_empty() || args.proving.prove {
             return Ok(None);
         }
         if args.proving.run.is_none() {

@@ -18,7 +18,7 @@ use crate::commands::output::OutputPlan;
 use crate::data::{Goal, Id, Method, Options, Subject};
 use crate::input::{Advisory, Issue};
 use crate::session::settings::keys;
-use crate::session::{BugReports, DateFilter, ReleaseStage, Session, TestOptions};
+use crate::session::{BugReports, DateFilter, ReleaseStage, Session, TestCommand, TestOptions};
 
 /// This number ends every digest. Raise it with each release whose answers, or whose keys below, differ from those of
 /// the one before. The crate's version plays no part.
@@ -274,7 +274,10 @@ impl DigestText {
 
     fn add_test(&mut self, test: &TestOptions) {
         let TestOptions { command, carries_tests, carry, fails_with, repeat, timeout, fetches_submodules, good } = test;
-        self.add("test.command", command);
+        match command {
+            TestCommand::Given(text) => self.add("test.command", text),
+            TestCommand::OwnTest(_) => self.add("test.own", true),
+        }
         self.add("test.carries-tests", carries_tests);
         for path in carry {
             self.add("test.carry", escaped(path.as_os_str().as_encoded_bytes()));

@@ -21,6 +21,7 @@ use crate::commands::output::new_report;
 use crate::data::{Goal, Id, Method};
 use crate::input::{Advisory, InputFile};
 use crate::report::{Format, ReportWriter};
+use crate::session::TestCommand;
 use crate::session::{ReleaseStage, Session};
 
 /// The jobs of a command, and all that is needed to run them.
@@ -53,7 +54,7 @@ impl<'a> Batch<'a> {
         let mut jobs = collect_jobs(command, context.session.as_deref(), advisory.as_ref(), console)?;
         let method = known_method(&context);
         console.warnings(&no_effect::warnings(command, &context.plan, method));
-        if command.test.is_some() && jobs.len() > 1 {
+        if command.test.as_ref().is_some_and(|test| matches!(test.command, TestCommand::Given(_))) && jobs.len() > 1 {
             return Err(
                 Error::usage("--run takes one fix, and the advisory names several").hint("name the one to test")
             );

@@ -14,5 +14,6 @@ mod test_runs;
 mod writer;
 
 pub use options::TextOptions;
+pub use run_command::suggested_run_command;
 pub use test_runs::test_progress_line;
 pub use writer::TextWriter;

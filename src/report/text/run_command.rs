@@ -1,13 +1,14 @@
-//! Spells the `git szz --run` command that the report suggests for settling a close call.
+//! Spells the `git szz --run` command that the report suggests for settling a close call, or for finishing `--prove`.
 
 use super::symptom::line_numbers;
 use crate::data::{Fix, Subject, UncommittedSource};
 use crate::input::STANDARD_INPUT;
 use crate::render::printable;
+use crate::render::safe::shell_quoted;
 use crate::repo::Repo;
 
-/// Returns a command line for the same subject, in which the user has only to fill in a test.
-pub fn suggested_run_command(repo: &Repo, subject: &Subject) -> String {
+/// Returns a command line for the same subject, with this test or else a blank for the user to fill in.
+pub fn suggested_run_command(repo: &Repo, subject: &Subject, test: Option<&str>) -> String {
     let mut arguments = match subject {
         Subject::Fix(fix) => fix_arguments(repo, fix),
         Subject::Trace { file_name, .. } => vec![format!("--trace {}", file_argument(file_name))],
@@ -22,7 +23,8 @@ pub fn suggested_run_command(repo: &Repo, subject: &Subject) -> String {
         }
         arguments.push(repo.abbreviate(symptom.commit, None));
     }
-    format!("git szz --run '<test command>' {}", printable(&arguments.join(" ")))
+    let test = shell_quoted(test.unwrap_or("<test command>"));
+    printable(&format!("git szz --run {test} {}", arguments.join(" "))).into_owned()
 }
 
 fn fix_arguments(repo: &Repo, fix: &Fix) -> Vec<String> {
@@ -38,10 +40,4 @@ fn fix_arguments(repo: &Repo, fix: &Fix) -> Vec<String> {
 
 fn file_argument(name: &str) -> String {
     if name == STANDARD_INPUT { "-".into() } else { shell_quoted(name) }
-}
-
-/// Puts a word in single quotes, unless a shell would take it as it is.
-fn shell_quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:,+".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

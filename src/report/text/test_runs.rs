@@ -12,6 +12,7 @@ const COMPLAINT_CHARACTERS: usize = 70;
 pub fn test_progress_line(repo: &Repo, event: &ProofProgress<'_>) -> String {
     let look = DisplayStyle::default();
     match *event {
+        ProofProgress::Chosen { command } => format!("command: {}", printable(command)),
         ProofProgress::Started { logs } => format!("logs: {}", printable(&logs.display().to_string())),
         ProofProgress::Testing { number, commit, purpose } => {
             let expectation = match purpose {

@@ -103,7 +103,7 @@ impl TextWriter {
         self.write_answers(repo, analysis, out)?;
         self.write_other_candidates(repo, analysis, out);
         if analysis.bisect.is_some() {
-            let command = suggested_run_command(repo, &analysis.subject);
+            let command = suggested_run_command(repo, &analysis.subject, None);
             put!(out, "\n  {}\n    {command}", self.look.note("a close call; to settle it"));
         }
         proof::write_proof(repo, &self.look, analysis, self.options.list_length(), out)?;

@@ -27,6 +27,8 @@
 //! `bisection`, `next_commit` and `failure_odds` read and run nothing, and know commits only by their `positions` in a
 //! list. All that is particular to Unix is in `supervisor`.
 //!
+//! Under `--prove` the user gives no command: `discovery` finds the fix's tests, and `runners` the command for each.
+//!
 //! `close_call` stands apart: it runs no test, but suggests a bisection when the ranking cannot decide.
 
 mod bisection;
@@ -53,6 +55,7 @@ mod printed_failures;
 mod progress;
 mod relevance;
 mod runner;
+mod runners;
 mod search;
 mod signature;
 mod supervisor;
@@ -62,4 +65,5 @@ mod test_tally;
 pub use close_call::suggest_bisection;
 pub use driver::prove;
 pub use progress::ProofProgress;
+pub use runners::{Invocation, invocations_for};
 pub use test_plan::TestPlan;

@@ -6,6 +6,8 @@ use crate::data::{Id, RunPurpose, TestRun};
 
 /// One step of a search, reported so that the caller can show progress.
 pub enum ProofProgress<'a> {
+    /// This command for one of the fix's own tests is about to be tried.
+    Chosen { command: &'a str },
     /// The search has begun, and keeps its logs in this folder.
     Started { logs: &'a Path },
     /// A run is about to begin. Runs are numbered from 1, and `commit` is `None` for an uncommitted fix.

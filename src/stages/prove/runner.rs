@@ -161,7 +161,7 @@ impl<'a> TestRunner<'a> {
         let started = Instant::now();
         let ending = match state {
             CheckoutState::Ready => {
-                let command = self.checkout.work_tree.confine(supervisor::shell_command(&self.plan.command));
+                let command = self.checkout.work_tree.confine(supervisor::command_of(self.plan));
                 self.supervisor.run(command, log_file, time_limit(self.plan, &self.runs, purpose))?
             }
             CheckoutState::SubmoduleCommitMissing => RunEnding::NoSubmodule,

@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::runners::Invocation;
 use crate::data::Id;
 
 /// A shell command that tells a commit with the bug from one without it, and the options for running that command.
+#[derive(Clone)]
 pub struct TestPlan {
     pub command: String,
+    /// Under `--prove` this is what runs, and `command` only spells it for the user.
+    pub invocation: Option<Invocation>,
     /// Tells whether the test files that the fix changes are laid over each commit.
     pub carries_tests: bool,
     /// These further files and folders are laid over each commit. They are as the user typed them for `--carry`.

@@ -18,6 +18,7 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::test_plan::TestPlan;
 use crate::base::error::{Context, Error, ErrorKind, Result};
 use crate::base::signals::{STOP_SIGNALS, SignalCatcher};
 use crate::data::RunEnding;
@@ -25,10 +26,13 @@ use crate::data::RunEnding;
 /// While a command runs, we look this often for an interruption and at the time.
 const CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Returns a command that has the shell run the user's text.
-pub fn shell_command(text: &str) -> Command {
+/// Returns the plan's runner with its arguments, or else a command that has the shell run the user's text.
+pub fn command_of(plan: &TestPlan) -> Command {
+    if let Some(invocation) = &plan.invocation {
+        return invocation.command();
+    }
     let mut shell = Command::new("sh");
-    shell.args(["-c", "--", text]);
+    shell.args(["-c", "--", &plan.command]);
     shell
 }
 
