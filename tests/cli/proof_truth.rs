@@ -145,6 +145,19 @@ fn a_flaky_test_is_repeated_until_a_pass_is_sure_or_else_proves_nothing() {
 }
 
 #[test]
+fn a_test_that_shows_the_bug_every_other_time_proves_no_innocent_commit() {
+    for later_commits in 1..=3 {
+        let repo = Sandbox::new();
+        repo.commit("Start", &[("src/meter.c", METER)]);
+        let culprit = break_meter(&repo);
+        notes(&repo, later_commits);
+        fix_meter(&repo);
+        let test = format!("{}; {IN_BOUNDS} || test $((n % 2)) = 1", counting("runs"));
+        assert_ends(&repo.json(&["--run", &test]), "proved", &culprit);
+    }
+}
+
+#[test]
 fn a_test_that_fails_back_to_the_first_commit_does_not_blame_it() {
     let (repo, culprit) = fixed_history();
     let record = repo.json(&["--run", "grep -q 'index != count' src/meter.c"]);

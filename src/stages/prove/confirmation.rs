@@ -16,6 +16,8 @@ const LUCKY_PASS: f64 = 0.05;
 const FAILURES_TO_MEASURE: u32 = 4;
 /// The measuring ends after this many runs at the latest.
 const MOST_RUNS_TO_MEASURE: u32 = 32;
+/// A pass that is being confirmed takes at least this many runs, or a test that fails every other time could go unseen.
+const RUNS_TO_CONFIRM_A_PASS: u32 = 2;
 /// A test that would need more runs than this at each commit is given up.
 const MOST_RUNS_FOR_A_PASS: u32 = 40;
 
@@ -159,10 +161,13 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
     /// Repeats these runs in a clean tree, and tells whether all came out as before. It stops at the first that does not,
     /// whose new result replaces the old.
     pub fn confirm(&mut self, deciding: &[CommitResult]) -> Result<bool> {
+        let usual_runs = self.runner.runs_for_a_pass;
         for expected in deciding {
             self.runner.starts_clean = true;
+            self.runner.runs_for_a_pass = usual_runs.max(RUNS_TO_CONFIRM_A_PASS);
             let result = self.runner.test(expected.commit, RunPurpose::Confirm)?.result;
             self.runner.starts_clean = self.is_careful;
+            self.runner.runs_for_a_pass = usual_runs;
             if result != expected.result {
                 self.was_contradicted = true;
                 self.results.retain(|known| known.commit != expected.commit);

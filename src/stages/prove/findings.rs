@@ -66,13 +66,15 @@ fn with_fix_found(
     commits: Vec<Id>,
 ) -> Result<Analysis> {
     let untried = commits.iter().filter(|&&id| runner.runs.iter().all(|run| run.commit != Some(id))).count();
+    let mut reason = "the good commit is the newer one, so the search was for the fix".to_owned();
     if let [fix] = commits[..] {
         let fix = repo.abbreviate(fix, None);
+        reason += &format!(", which is {fix}");
         analysis.hints.push(format!("to find the commit that introduced the bug, run 'git szz {fix}'"));
     }
     let proof =
         Proof { suspects: commits, untried, ..finish(&mut analysis, runner, ProofOutcome::Fixed, buggy_commit)? };
-    let status = Status::Nothing("the good commit is the newer one, so the search was for the fix".to_owned());
+    let status = Status::Nothing(reason);
     Ok(Analysis { status, candidates: Vec::new(), verdict: Vec::new(), bisect: None, proof: Some(proof), ..analysis })
 }
 
