@@ -20,7 +20,7 @@ const MOST_CANDIDATES: usize = 32;
 ///
 /// `suspects_by_odds` holds the proof's suspects, the likeliest first.
 pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, suspects_by_odds: &[Id]) -> Result<Analysis> {
-    hint_at_other_failures(&mut analysis, &proof);
+    hint_at_other_messages(&mut analysis, &proof);
     if let Some(warning) = warning_of_another_failure(repo, &proof) {
         analysis.warn(warning);
         analysis.hints.push("--fails-with <regex> makes any other failure count as untestable".into());
@@ -62,14 +62,12 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, suspects_
     Ok(Analysis { status: Status::Found, verdict, bisect: None, proof: Some(proof), ..analysis })
 }
 
-/// Says how to count the failures that were not the bug's, when they kept a search from a proof.
-fn hint_at_other_failures(analysis: &mut Analysis, proof: &Proof) {
-    let is_other_failure =
-        |run: &TestRun| matches!(run.set_aside, Some(SetAside::OtherFailure | SetAside::OtherMessage));
-    if proof.finding != ProofOutcome::Proved && proof.signature.is_some() && proof.runs.iter().any(is_other_failure) {
-        analysis
-            .hints
-            .push("some commits fail in another way; if that is the same bug, say so with --fails-with".into());
+/// Says how to count the failures that were nearly the bug's, when they kept a search from a proof.
+fn hint_at_other_messages(analysis: &mut Analysis, proof: &Proof) {
+    let has_other_message = |run: &TestRun| run.set_aside == Some(SetAside::OtherMessage);
+    if proof.finding != ProofOutcome::Proved && proof.runs.iter().any(has_other_message) {
+        let hint = "some commits fail with another message; if that is the same bug, say so with --fails-with";
+        analysis.hints.push(hint.into());
     }
 }
 
