@@ -4,5 +4,6 @@ mod args;
 mod program;
 mod resolve;
 mod setup;
+mod shorthand;
 
 pub use program::run;

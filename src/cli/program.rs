@@ -1,11 +1,12 @@
 //! Runs the program from its arguments to its exit status.
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::process::ExitCode;
 
 use super::args::ParsedArguments;
 use super::resolve::{ProgramTask, resolve};
-use super::setup;
+use super::{setup, shorthand};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::commands::console::Console;
 use crate::commands::{self, Completion};
@@ -22,8 +23,15 @@ const CLOSED_PIPE: u8 = 141;
 
 /// Runs `git szz` with these arguments, the program's name first, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let parsed = match ParsedArguments::parse(arguments) {
+    let arguments = shorthand::spelt_out(arguments.into_iter().map(Into::into).collect());
+    let parsed = match ParsedArguments::parse(&arguments) {
         Ok(parsed) => parsed,
+        Err(error)
+            if error.kind() == clap::error::ErrorKind::DisplayHelp && shorthand::asks_for_short_help(&arguments) =>
+        {
+            let _ = std::io::stdout().write_all(shorthand::SHORT_HELP.as_bytes());
+            return ExitCode::from(SUCCESS);
+        }
         // Clap hands over the help text and the version as errors too.
         Err(error) => {
             let _ = error.print();

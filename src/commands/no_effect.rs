@@ -42,7 +42,7 @@ impl RunTrait {
     #[rustfmt::skip]
     fn unread_options(self) -> (String, &'static [OptionName]) {
         use OptionName::*;
-        use crate::report::Format::{Csv, Html, Json, Osv, Pyszz, Text};
+        use crate::report::Format::{Csv, Html, Json, Markdown, Osv, Pyszz, Text};
 
         let with_algorithm = |algorithm: crate::data::Algorithm| format!("with --algorithm={}", algorithm.name());
         let (words, unread): (&str, &[OptionName]) = match self {
@@ -71,6 +71,7 @@ impl RunTrait {
             ]),
             Self::Oneline => ("with --oneline", &[MinConfidence, ShowPatch, Explain, Top, Date]),
             Self::Format(Text) => ("with --format=text", &[MinConfidence]),
+            Self::Format(Markdown) => ("with --format=markdown", &[MinConfidence, Oneline, ShowPatch, Color]),
             Self::Format(Json) => ("with --format=json", &[MinConfidence, Oneline, ShowPatch, Color, Abbrev, Date]),
             Self::Format(Csv) => ("with --format=csv", &[Oneline, ShowPatch, Explain, Color, Abbrev, Date]),
             Self::Format(Html) => ("with --format=html", &[Oneline, ShowPatch, Explain, Color, Abbrev, Date]),

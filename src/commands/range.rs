@@ -7,6 +7,9 @@ use crate::data::Id;
 use crate::repo::Repo;
 use crate::text::dates::{self, DateError, Moment};
 
+pub const SINCE_RELEASE_HINT: &str =
+    "for the fixes since the last release, use git szz --since \"$(git describe --tags --abbrev=0)\"";
+
 /// A stretch of history in the words of the command line, as `git log` takes it. The default is all of HEAD's history.
 #[derive(Debug, Clone, Default)]
 pub struct RevisionRange {
@@ -162,7 +165,8 @@ fn resolve_bound(repo: &Repo, option: &str, text: &str) -> Result<RangeBound> {
         Err(_) => "give a tag, branch or commit, or a date such as 2024-02-01 or '3 weeks ago'".to_owned(),
     };
     let message = format!("{option}: '{text}' is neither a revision nor a clear date");
-    Err(Error { message, ..not_a_revision }.hint(hint))
+    let error = Error { message, ..not_a_revision }.hint(hint);
+    Err(if option == "--since" { error.hint(SINCE_RELEASE_HINT) } else { error })
 }
 
 fn author_pattern(pattern: &str) -> Result<Regex> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clones::clone_path;
 use super::command::{Action, Command, OutputContent, SavedResults};
@@ -30,6 +30,9 @@ pub fn run(command: &Command, saved: &SavedResults, console: &mut Console) -> Re
     }
 
     let repo = choose_and_order(&context, saved, &mut records)?;
+    if let Some(session) = context.session.as_deref().filter(|_| repo.is_some() && makes_totals(&context)) {
+        warn_if_incomplete(command, session, saved, &records, console)?;
+    }
     if repo.is_none() && command.clones_folder.is_none() && makes_totals(&context) {
         console.warn("the results' commits are not here, so nothing is said of releases");
         console.hint("run this in their repository, or name the clones with --repos");
@@ -97,13 +100,56 @@ fn choose_and_order<'a>(
         return Ok(None);
     }
     // Fixes that the user named keep their order.
-    let is_named = |record: &AnalysisRecord| record.fix.is_selected_by(&[SelectedBy::Argument]) && !has_failed(record);
     if !records.iter().any(is_named) {
         let tips: Vec<Id> = repo.head()?.into_iter().chain(analyzed_fixes(records)).collect();
         let positions = positions_of(repo.dag().range(&tips, &[])?);
         records.sort_by_key(|record| position_of(record, &positions).unwrap_or(usize::MAX));
     }
     Ok(Some(repo))
+}
+
+fn is_named(record: &AnalysisRecord) -> bool {
+    record.fix.is_selected_by(&[SelectedBy::Argument]) && !has_failed(record)
+}
+
+/// Warns of fixes that have no record, as after an interrupted run or with a shard left out. Without a range, only those
+/// between the recorded ones can be missed.
+fn warn_if_incomplete(
+    command: &Command,
+    session: &Session,
+    saved: &SavedResults,
+    records: &[AnalysisRecord],
+    console: &mut Console,
+) -> Result<()> {
+    if command.filter.max_count.is_some_and(|wanted| records.len() >= wanted) {
+        return Ok(());
+    }
+    let (commits, place) = match &saved.range {
+        Some(range) => (range.commits(session.repo())?, "of this range"),
+        None if records.iter().any(is_named) => return Ok(()),
+        None => (commits_between(session.repo(), records)?, "between their oldest and their newest"),
+    };
+    let missing = saved_results::count_missing_fixes(command, session, records, &commits)?;
+    if missing > 0 {
+        console
+            .warn(&format!("the results lack {} {place}, so the totals are too low", counted(missing, "fix", "fixes")));
+        console.hint("give every shard and the range of the run that wrote them, or finish that run with --resume");
+    }
+    Ok(())
+}
+
+/// Returns the commits that descend from one recorded fix and lead to another. Any range that has both has these too.
+fn commits_between(repo: &Repo, records: &[AnalysisRecord]) -> Result<Vec<Id>> {
+    let fixes: Vec<Id> = analyzed_fixes(records).collect();
+    let mut from_a_fix: FxHashSet<Id> = fixes.iter().copied().collect();
+    let mut between = Vec::new();
+    for id in repo.dag().range(&fixes, &[])?.into_iter().rev() {
+        if repo.parents(id)?.iter().any(|parent| from_a_fix.contains(parent)) {
+            from_a_fix.insert(id);
+            between.push(id);
+        }
+    }
+    Ok(between)
 }
 
 /// Keeps the records of the fixes that are in the range and change one of the session's paths, in the range's order.

@@ -10,7 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::data::{Analysis, Id, Status};
 use crate::repo::Repo;
 use crate::report::{Format, ReportItem, ReportWriter};
-use crate::session::{Session, StagePlan};
+use crate::session::{PullRequestStage, Session, StagePlan};
 
 pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
     let mut batch = Batch::prepare(command, console)?;
@@ -48,7 +48,11 @@ fn job_depth<'a>(context: &RunContext<'a>, joint_fixes: &'a [Vec<Id>]) -> JobDep
     if matches!(context.command.action, Action::List) {
         return JobDepth::Select;
     }
-    let plan = StagePlan { joint_fixes, ..context.plan.stages() };
+    let mut plan = StagePlan { joint_fixes, ..context.plan.stages() };
+    let algorithm = context.session.as_ref().map(|session| session.options.method.algorithm());
+    if plan.pull_request == PullRequestStage::Find && !context.plan.is_brief(algorithm.unwrap_or_default()) {
+        plan.pull_request = PullRequestStage::FindAndAdvise;
+    }
     match &context.command.test {
         Some(test) => JobDepth::Prove(plan, test),
         None => JobDepth::Analyze(plan),

@@ -7,6 +7,7 @@ pub mod hunks;
 mod palette;
 pub mod safe;
 mod style;
+pub mod width;
 mod writing;
 
 pub use date::{DateFormat, duration};

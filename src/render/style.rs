@@ -17,11 +17,20 @@ pub struct DisplayStyle {
     pub mailmap: bool,
     /// Tells whether the characters of a path that are not ASCII are escaped, as under `core.quotePath`.
     pub quote_path: bool,
+    /// The columns of the terminal. Text that goes elsewhere has none, and its lines are never broken.
+    pub width: Option<usize>,
 }
 
 impl Default for DisplayStyle {
     fn default() -> Self {
-        Self { palette: Palette::default(), abbrev: None, date: DateFormat::short(), mailmap: true, quote_path: true }
+        Self {
+            palette: Palette::default(),
+            abbrev: None,
+            date: DateFormat::short(),
+            mailmap: true,
+            quote_path: true,
+            width: None,
+        }
     }
 }
 
@@ -58,9 +67,14 @@ impl DisplayStyle {
 
     /// Returns the title followed by the date and the author, such as `a17d3e0 Add UserService (2021-03-04, A U Thor)`.
     pub fn title_and_byline(&self, repo: &Repo, commit: &Commit) -> String {
+        format!("{} {}", self.title(repo, commit), self.byline(repo, commit))
+    }
+
+    /// Returns the date and the author, such as `(2021-03-04, A U Thor)`.
+    pub fn byline(&self, repo: &Repo, commit: &Commit) -> String {
         let name = self.name(repo, &commit.author);
         let date = commit.author.time.map_or("no date".into(), |time| self.date.show(time));
         let byline = if name.is_empty() { format!("({date})") } else { format!("({date}, {name})") };
-        format!("{} {}", self.title(repo, commit), printable(&byline))
+        printable(&byline).into_owned()
     }
 }

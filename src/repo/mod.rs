@@ -11,6 +11,7 @@ mod copies;
 mod dag;
 mod file_history;
 mod folder_changes;
+mod forge_names;
 mod git;
 mod mailbox;
 mod memo;

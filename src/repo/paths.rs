@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::path::{Component, PathBuf};
 
+use gix::bstr::ByteSlice;
+
 use super::repository::Repo;
 use crate::base::error::{Context, Error, Result};
 use crate::data::{Path, Pathspec};
@@ -31,6 +33,13 @@ impl Repo {
             return home.join(below_home);
         }
         self.work_tree.as_deref().unwrap_or(self.git.folder()).join(path)
+    }
+
+    /// Returns the folder in which git looks for hooks, which `core.hooksPath` may name.
+    pub fn hooks_folder(&self) -> Result<PathBuf> {
+        let answer = self.git.run(["rev-parse", "--git-path", "hooks"])?;
+        let folder = answer.strip_suffix(b"\n").unwrap_or(&answer).to_path().context(|| "cannot find the hooks")?;
+        Ok(self.git.folder().join(folder))
     }
 
     /// Resolves a path that the user typed in the current folder. Returns `None` when it leads out of the repository.

@@ -14,4 +14,13 @@ impl Repo {
         heads.dedup_by_key(|head| head.patch_set);
         Ok(heads.into_iter().map(|head| head.commit).collect())
     }
+
+    /// Returns the command that fetches a request's refs, or `None` when its forge keeps none.
+    pub fn fetch_command(&self, request: PullRequest) -> Option<String> {
+        // In a fork, the requests are those of the project that it came from.
+        let remote = if self.config.get("remote.upstream.url").is_some() { "upstream" } else { "origin" };
+        let refs = request.refs()?;
+        let refspec = if refs.contains('*') { format!("\"{refs}:{refs}\"") } else { format!("{refs}:{refs}") };
+        Some(format!("git fetch {remote} {refspec}"))
+    }
 }

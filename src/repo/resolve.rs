@@ -1,4 +1,5 @@
-//! From the names of revisions to commits. Git resolves them, so that all of its syntax works.
+//! From the names of revisions to commits. Git resolves them, so that all of its syntax works. A name that
+//! git does not know may still be one of a forge's.
 
 use gix::bstr::ByteSlice;
 use gix::objs::Kind;
@@ -7,6 +8,7 @@ use super::git::finish;
 use super::repository::Repo;
 use crate::base::error::{Error, Result};
 use crate::data::Id;
+use crate::text::message::ForgeName;
 
 /// One line of the output of `git cat-file --batch-check`.
 #[derive(Default)]
@@ -61,7 +63,13 @@ impl Repo {
             }
             let peeled = answers.next().unwrap_or_default();
             let unpeeled = answers.next().unwrap_or_default();
-            commits.push(peeled.commit().ok_or_else(|| self.why_not_a_commit(name, unpeeled.kind)));
+            commits.push(match peeled.commit() {
+                Some(id) => Ok(id),
+                None => match ForgeName::parse(name) {
+                    Some(forge_name) => self.resolve_forge_name(forge_name),
+                    None => Err(self.why_not_a_commit(name, unpeeled.kind)),
+                },
+            });
         }
         Ok(commits)
     }

@@ -15,4 +15,6 @@ pub enum Format {
     Osv,
     /// One self-contained page with charts, a table and each trail
     Html,
+    /// The report with links, for a pull request or a retrospective
+    Markdown,
 }

@@ -89,7 +89,8 @@ fn the_commit_inside_a_squash_or_the_fetch_that_would_name_it() {
         repo.git(&["checkout", "-q", "main"]);
         let squashed = squash(&repo, message);
         assert_eq!(mend(&repo, "Mend")["candidates"][0]["arrival"]["inner_commit"], Value::Null);
-        assert!(repo.szz(&[]).stderr.contains(&format!("'git fetch origin {on_forge}:{on_forge}'")));
+        assert_eq!(repo.szz(&[]).stderr, "");
+        assert!(repo.szz(&["--explain"]).stderr.contains(&format!("'git fetch origin {on_forge}:{on_forge}'")));
         for name in [on_forge, elsewhere] {
             repo.git(&["update-ref", name, &last]);
             let (record, run) = (repo.json(&[]), repo.szz(&[]));
@@ -140,7 +141,7 @@ fn the_first_patch_set_that_had_the_line() {
     repo.git(&["branch", "-f", "topic", &second]);
     squash(&repo, "Rework the meter\n\nReviewed-on: https://example.invalid/c/meter/+/4207");
     mend(&repo, "Mend");
-    assert!(repo.szz(&[]).stderr.contains("refs/changes/07/4207/*"));
+    assert!(repo.szz(&["--explain"]).stderr.contains("refs/changes/07/4207/*"));
     for (patch_set, commit) in [(2, &first), (9, &second), (10, &repo.git(&["rev-parse", "HEAD^"]))] {
         repo.git(&["update-ref", &format!("refs/changes/07/4207/{patch_set}"), commit]);
     }

@@ -17,12 +17,14 @@ mod effort;
 #[cfg(target_os = "linux")]
 mod embedding;
 mod evaluation;
+mod everyday;
 mod facts;
 mod histories;
 mod install;
 mod library;
 mod lists;
 mod manners;
+mod markdown;
 mod mas;
 mod mcp;
 mod mining;

@@ -168,3 +168,22 @@ fn the_page_says_what_it_is_about_and_when_bugs_came_and_went() {
         json!(["a week to a month", [2], [1, 0]])
     );
 }
+
+#[test]
+fn unsure_answers_count_in_how_long_bugs_lived() {
+    let repo = bugs(2);
+    repo.wait(800);
+    repo.commit("fix: two at once", &[("m0.c", "int m0;\n"), ("m1.c", "int m1;\n")]);
+    let summary = |more: &[&str]| repo.szz(&[&["--summary", "--algorithm=b", "v0.9.."], more].concat()).ok();
+    assert!(summary(&[]).contains("1 to 3 years       | 1") && summary(&[]).contains("3 fixes, 2 traced"));
+    assert!(summary(&["--min-confidence=medium"]).contains("1 to 3 years       | 0"));
+}
+
+#[test]
+fn totals_of_incomplete_results_get_a_warning() {
+    let repo = bugs(3);
+    let shard = repo.outside("shard", repo.szz(&["v0.9..", "--format=json", "--shard=1/2"]).ok());
+    repo.szz(&["v0.9..", "--results", &shard, "--summary"]).fails(0, "the results lack 1 fix of this range");
+    repo.szz(&["--results", &shard, "--format=html"]).fails(0, "the results lack 1 fix between");
+    assert_eq!(repo.szz(&["HEAD^..", "--results", &shard, "--summary"]).stderr, "");
+}

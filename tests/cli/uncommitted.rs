@@ -79,8 +79,10 @@ fn the_trailer_is_printed_only_when_it_can_be_trusted() {
     );
     let commit = |options: &str| {
         run(
-            repo.command("sh")
-                .args(["-c", &format!("git commit -qm Mend --trailer \"$(git szz --staged --trailer {options})\"")]),
+            repo.command("sh").args([
+                "-c",
+                &format!("t=$(git szz --staged --trailer {options}); git commit -qm Mend ${{t:+--trailer=\"$t\"}}"),
+            ]),
             "",
         )
     };

@@ -16,7 +16,7 @@ pub enum Subcommand {
     Graph(GraphArgs),
     /// Serve the analysis and read-only history tools to a coding agent, over MCP on stdio
     Mcp(McpArgs),
-    /// Install the man page and shell completions
+    /// Install the man page and shell completions, or the commit hook
     Setup(SetupArgs),
 }
 
@@ -142,6 +142,10 @@ pub struct SetupArgs {
     /// Install below <dir>/share, instead of where your man and shells look
     #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath)]
     pub prefix: Option<PathBuf>,
+
+    /// Install this repository's hook that offers a Fixes: trailer, and nothing else
+    #[arg(long, conflicts_with = "prefix")]
+    pub hook: bool,
 
     /// Remove what setup installed
     #[arg(long)]

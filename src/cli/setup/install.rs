@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::generated::{GeneratedFile, generate_files};
+use super::hook;
 use crate::base::error::{Context, Error, Result};
 use crate::cli::args::SetupArgs;
 use crate::commands::console::Console;
@@ -22,6 +23,9 @@ struct ShareFolders {
 
 /// Installs the files, or with `--uninstall` removes them, and prints the path of each.
 pub fn run(args: &SetupArgs, console: &mut Console) -> Result<()> {
+    if args.hook {
+        return if args.uninstall { hook::uninstall(console) } else { hook::install(console) };
+    }
     let folders = ShareFolders::choose(args.prefix.as_deref())?;
     for file in generate_files() {
         if args.uninstall {

@@ -1,9 +1,7 @@
 //! Turns the input of a command into its jobs.
 
-use std::path::Path;
-
 use super::job::Job;
-use super::{advisory, oracle};
+use super::{advisory, guesses, oracle};
 use crate::base::error::{Error, Result};
 use crate::commands::command::{Action, Command, Input, ListSource, SymptomOptions};
 use crate::commands::console::Console;
@@ -61,10 +59,7 @@ fn named_jobs(repo: &Repo, revisions: &[String]) -> Result<Vec<Job>> {
     for (revision, resolved) in revisions.iter().zip(repo.resolve_all(&revisions)?) {
         match resolved {
             Ok(id) => jobs.push(Job::Named(Box::new(ListedFix { name: id.to_string(), ..ListedFix::default() }))),
-            Err(error) if Path::new(revision).exists() => {
-                return Err(error.hint(format!("to trace only that path, use 'git szz <fix> -- {revision}'")));
-            }
-            Err(error) => return Err(error),
+            Err(error) => return Err(guesses::with_advice(repo, revision, error)),
         }
     }
     Ok(jobs)

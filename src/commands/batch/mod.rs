@@ -2,6 +2,7 @@
 
 mod advisory;
 mod digest;
+mod guesses;
 mod job;
 mod jobs;
 mod oracle;

@@ -95,7 +95,7 @@ impl JobRunner<'_> {
         let reader = JobReader::new(session, jobs, &self.command.filter, &self.reports)?;
         if let JobDepth::Prove(plan, test) = depth {
             // Tests run one at a time, and on this thread, which can show their progress.
-            let plan = with_advice(tuned_for(plan, jobs, threads));
+            let plan = tuned_for(plan, jobs, threads);
             return in_order(
                 jobs,
                 threads,
@@ -160,15 +160,15 @@ impl JobRunner<'_> {
     }
 }
 
-/// Adapts a plan to the size of a batch. With few jobs each may use two threads, and a lone fix may get more hints.
+/// Adapts a plan to the size of a batch. With few jobs each may use two threads, and only a lone fix gets advice.
 fn tuned_for<'a>(plan: StagePlan<'a>, jobs: &[Job], threads: usize) -> StagePlan<'a> {
     let plan = StagePlan { spare_thread: 2 * jobs.len() <= threads, ..plan };
-    if matches!(jobs, [Job::Named(_) | Job::Uncommitted { .. }]) { with_advice(plan) } else { plan }
+    if matches!(jobs, [Job::Named(_) | Job::Uncommitted { .. }]) { plan } else { without_advice(plan) }
 }
 
-fn with_advice(plan: StagePlan<'_>) -> StagePlan<'_> {
+fn without_advice(plan: StagePlan<'_>) -> StagePlan<'_> {
     match plan.pull_request {
-        PullRequestStage::Find => StagePlan { pull_request: PullRequestStage::FindAndAdvise, ..plan },
-        PullRequestStage::Skip | PullRequestStage::FindAndAdvise => plan,
+        PullRequestStage::FindAndAdvise => StagePlan { pull_request: PullRequestStage::Find, ..plan },
+        PullRequestStage::Skip | PullRequestStage::Find => plan,
     }
 }

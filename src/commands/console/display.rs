@@ -34,7 +34,14 @@ pub fn look(options: &DisplayOptions, config: &Config, is_terminal: bool) -> Res
         date: date.unwrap_or_else(DateFormat::short),
         mailmap: config.boolean("log.mailmap")?.unwrap_or(true),
         quote_path: config.boolean("core.quotePath")?.unwrap_or(true),
+        width: if is_terminal { terminal_width() } else { None },
     })
+}
+
+/// Returns the columns of the terminal. As in git, `COLUMNS` comes first; git sets it when it starts a pager.
+fn terminal_width() -> Option<usize> {
+    let stated = variable("COLUMNS").and_then(|columns| columns.parse().ok()).filter(|&columns| columns > 0);
+    stated.or_else(|| console::Term::stdout().size_checked().map(|(_rows, columns)| usize::from(columns)))
 }
 
 /// Tells whether the option, else the setting `key`, else `color.ui`, asks for colour on this stream.

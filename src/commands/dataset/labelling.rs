@@ -5,15 +5,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::base::error::Result;
-use crate::base::threads::in_order;
 use crate::commands::batch::{Job, JobDepth, JobResult, JobRunner, listed_jobs, read_bug_reports};
 use crate::commands::clones::Repositories;
-use crate::commands::command::{Command, Input, SavedResults};
+use crate::commands::command::{Input, SavedResults};
 use crate::commands::console::Console;
 use crate::commands::context::RunContext;
 use crate::commands::no_effect;
 use crate::commands::output::{RemarkStyle, print_remarks};
-use crate::commands::saved_results::{self, has_failed, is_weakly_selected};
+use crate::commands::saved_results::{self, count_missing_fixes, has_failed};
 use crate::data::{AnalysisRecord, Confidence, Id};
 use crate::engine::dataset::BugLabels;
 use crate::render::counted;
@@ -111,27 +110,4 @@ fn label_from_results(
         history.add(record, context.plan.least_confidence);
     }
     Ok(history)
-}
-
-/// Returns how many of the commits are fixes that have no record.
-fn count_missing_fixes(
-    command: &Command,
-    session: &Session,
-    records: &[AnalysisRecord],
-    commits: &[Id],
-) -> Result<usize> {
-    let repo = session.repo();
-    let recorded: FxHashSet<Id> = records.iter().filter_map(|record| record.fix.commit_id()).collect();
-    // Results with no weakly selected fix are taken to come from a run under --strict.
-    let was_strict = !records.iter().any(is_weakly_selected);
-    let selector = session.settings.selector(repo, Some(was_strict))?;
-    let is_missing = |&id: &Id| -> Result<bool> {
-        Ok(!recorded.contains(&id) && selector.select(repo, &session.options, &repo.fix(id)?, None)?.is_some())
-    };
-    let mut missing = 0;
-    in_order(commits, session.thread_count(command.threads), is_missing, |_, is_missing| {
-        missing += usize::from(is_missing?);
-        Ok(())
-    })?;
-    Ok(missing)
 }

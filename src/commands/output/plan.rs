@@ -2,8 +2,8 @@
 
 use crate::base::error::{Error, Result};
 use crate::commands::command::{Action, Command, Destination, OutputContent};
-use crate::data::Confidence;
-use crate::report::{Format, RecordBuilder};
+use crate::data::{Algorithm, Confidence};
+use crate::report::{Format, RecordBuilder, ReportDetail};
 use crate::session::settings::Settings;
 use crate::session::{PullRequestStage, ReleaseStage, StagePlan};
 
@@ -36,7 +36,8 @@ impl OutputPlan {
         let usual_top = if format == Format::Json { RecordBuilder::DEFAULT_TOP } else { USUAL_TOP_FOR_READERS };
         let top = output.top.or(defaults.top).unwrap_or(usual_top);
         let writes_traced_records = matches!(command.action, Action::Trace) && output.content == OutputContent::Records;
-        let has_room_for_details = format == Format::Json || (format == Format::Text && !oneline);
+        let has_room_for_details =
+            matches!(format, Format::Json | Format::Markdown) || (format == Format::Text && !oneline);
         let makes_totals = output.content == OutputContent::Summary || format == Format::Html;
         let usual_confidence = if makes_totals { Confidence::Medium } else { Confidence::Low };
         Ok(Self {
@@ -54,6 +55,11 @@ impl OutputPlan {
     pub fn stages(&self) -> StagePlan<'static> {
         let pull_request = if self.shows_pull_requests { PullRequestStage::Find } else { PullRequestStage::Skip };
         StagePlan { pull_request, releases: self.releases, ..StagePlan::default() }
+    }
+
+    /// Tells whether the output is a brief report, which is not followed by advice on how to learn more.
+    pub fn is_brief(&self, algorithm: Algorithm) -> bool {
+        self.format != Format::Json && !self.explain && ReportDetail::usual_for(algorithm) == ReportDetail::Brief
     }
 
     /// Tells whether each record holds its own warnings, so that standard error need not repeat them.
@@ -89,7 +95,7 @@ fn choose_format(command: &Command, configured: Option<Format>) -> Result<Format
             Some(Format::Json) => Ok(Format::Json),
             Some(_) => Err(Error::usage("--dataset needs --format=csv or json")),
         },
-        Action::List if matches!(format, Format::Osv | Format::Html) => {
+        Action::List if matches!(format, Format::Osv | Format::Html | Format::Markdown) => {
             Err(Error::usage("--list needs --format=text, json, csv or pyszz"))
         }
         _ => Ok(format),
@@ -116,7 +122,11 @@ fn choose_releases(command: &Command, settings: &Settings, format: Format, top: 
     match format {
         Format::Osv => ReleaseStage::VerdictAndTop { top: 0 },
         Format::Csv if is_shown => ReleaseStage::VerdictAndTop { top: 0 },
-        Format::Text | Format::Json | Format::Html if is_shown => ReleaseStage::VerdictAndTop { top },
-        Format::Text | Format::Json | Format::Html | Format::Csv | Format::Pyszz => ReleaseStage::Skip,
+        Format::Text | Format::Markdown | Format::Json | Format::Html if is_shown => {
+            ReleaseStage::VerdictAndTop { top }
+        }
+        Format::Text | Format::Markdown | Format::Json | Format::Html | Format::Csv | Format::Pyszz => {
+            ReleaseStage::Skip
+        }
     }
 }

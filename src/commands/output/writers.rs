@@ -9,8 +9,8 @@ use crate::input::Advisory;
 use crate::render::DisplayStyle;
 use crate::repo::Repo;
 use crate::report::{
-    BugTotals, CsvWriter, Format, HtmlWriter, IgnoreRevsWriter, JsonWriter, OsvWriter, PageHeading, PyszzWriter,
-    ReportWriter, SummaryWriter, TextOptions, TextWriter, TrailerWriter,
+    BugTotals, CsvWriter, Format, HtmlWriter, IgnoreRevsWriter, JsonWriter, MarkdownWriter, OsvWriter, PageHeading,
+    PyszzWriter, ReportWriter, SummaryWriter, TextOptions, TextWriter, TrailerWriter,
 };
 use crate::session::settings::Settings;
 
@@ -33,6 +33,7 @@ pub fn new_report(
         Format::Html => {
             Box::new(HtmlWriter::new(new_tally(command, plan, settings, repo)?, plan.top, provenance(command, repo)))
         }
+        Format::Markdown => Box::new(MarkdownWriter::new(look, text_detail(command, plan, settings))),
         Format::Text => match command.output.content {
             OutputContent::Records => Box::new(TextWriter::new(look, text_detail(command, plan, settings))),
             OutputContent::Trailer => {
@@ -53,6 +54,7 @@ fn text_detail(command: &Command, plan: &OutputPlan, settings: &Settings) -> Tex
         explain: plan.explain,
         list: matches!(command.action, Action::List),
         top: plan.top,
+        top_is_chosen: command.output.top.or(settings.output.top).is_some(),
     }
 }
 
@@ -61,7 +63,9 @@ fn new_tally(command: &Command, plan: &OutputPlan, settings: &Settings, repo: Op
         Some(repo) => command.typed.revisions.starts(repo)?,
         None => Vec::new(),
     };
-    Ok(BugTotals::new(settings.refs(&command.method)?, settings.file_roles()?, plan.least_confidence, range_starts))
+    let totals =
+        BugTotals::new(settings.refs(&command.method)?, settings.file_roles()?, plan.least_confidence, range_starts);
+    Ok(if command.output.min_confidence.is_none() { totals.dating_every_answer() } else { totals })
 }
 
 /// Returns what the head of an HTML page says of the run. Pages get passed on, so no folder of the user's is named.

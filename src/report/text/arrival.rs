@@ -1,11 +1,13 @@
 //! Writes through which pull request and merge a culprit came in, and who reviewed it.
 
-use crate::data::Arrival;
+use super::detail::ReportDetail;
+use crate::data::Candidate;
 use crate::render::{DisplayStyle, printable};
 use crate::repo::Repo;
 use crate::report::field::write_field;
 
-pub fn write_arrival(repo: &Repo, look: &DisplayStyle, arrival: &Arrival, out: &mut String) {
+pub fn write_arrival(repo: &Repo, look: &DisplayStyle, candidate: &Candidate, detail: ReportDetail, out: &mut String) {
+    let Some(arrival) = &candidate.arrival else { return };
     let came_in = match (arrival.request, &arrival.merge) {
         (Some(request), Some(merge)) => Some(format!("{request}, merged in {}", look.id(repo, merge.id))),
         (Some(request), None) => Some(request.to_string()),
@@ -13,7 +15,7 @@ pub fn write_arrival(repo: &Repo, look: &DisplayStyle, arrival: &Arrival, out: &
         (None, None) => None,
     };
     write_field(out, "Came in", came_in);
-    write_field(out, "Inside it", arrival.inner.as_ref().map(|inner| look.title_and_byline(repo, inner)));
+    write_field(out, "Inside it", detail.inner_commit(candidate).map(|inner| look.title_and_byline(repo, inner)));
 
     let reviewers = arrival.reviewers.iter().map(|reviewer| look.name(repo, reviewer)).collect::<Vec<_>>().join(", ");
     if !reviewers.is_empty() {

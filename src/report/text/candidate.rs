@@ -1,15 +1,16 @@
 //! Writes one candidate of the text report, in full or on a single line.
 
 use super::arrival::write_arrival;
+use super::detail::ReportDetail;
 use super::explain::write_signals;
 use super::found_by::found_by_wording;
-use super::options::{ListLength, TextOptions};
+use super::options::ListLength;
 use crate::data::{Analysis, Basis, Candidate, FoundBy, PassedFilters, Path};
 use crate::render::{DisplayStyle, printable, put};
 use crate::repo::Repo;
 use crate::report::field::write_field;
 
-/// Without `--explain`, the evidence, the files and the skipped commits are each cut to this many lines.
+/// Without `--explain`, the files and the skipped commits are each cut to this many lines.
 const SHORT_LIST: usize = 3;
 /// Without `--explain`, a file shows this many runs of lines, counting the ellipsis that stands for the rest.
 const MOST_RUNS: usize = 8;
@@ -37,26 +38,26 @@ pub fn write_candidate(
     repo: &Repo,
     look: &DisplayStyle,
     candidate: &Candidate,
-    options: &TextOptions,
+    detail: ReportDetail,
     out: &mut String,
 ) {
-    let length = options.list_length();
+    let length = if detail == ReportDetail::Whole { ListLength::Whole } else { ListLength::Shortened };
     put!(out, "  {}", look.title_and_byline(repo, &candidate.commit));
     write_field(out, "Confidence", [confidence_text(look, candidate)]);
     write_field(out, "Picked as", candidate.picked_as.map(|copy| look.id(repo, copy)));
-    if let Some(arrival) = &candidate.arrival {
-        write_arrival(repo, look, arrival, out);
-    }
+    write_arrival(repo, look, candidate, detail, out);
     write_field(out, "Found by", found_by_wording(candidate).map(|wording| wording.full.to_owned()));
 
     let is_blamed = matches!(candidate.found_by, FoundBy::Blame | FoundBy::Reroute | FoundBy::Context);
     let label = if is_blamed { "Blamed from" } else { "Traced from" };
     write_field(out, label, shorten(look, lines_by_file(look, &candidate.lines, length), "files", length));
 
-    let evidence = candidate.evidence.iter().take(length.limit(SHORT_LIST));
+    let evidence = detail.evidence(candidate).into_iter();
     write_field(out, "Evidence", evidence.map(|evidence| printable(&evidence.text).into_owned()));
-    write_field(out, "Filters", filters_text(look, candidate.filters));
-    if options.explain {
+    if detail != ReportDetail::Brief {
+        write_field(out, "Filters", filters_text(look, candidate.filters));
+    }
+    if detail == ReportDetail::Whole {
         write_signals(look, candidate, out);
     }
 }

@@ -24,13 +24,13 @@ pub fn found_by_wording(candidate: &Candidate) -> Option<FoundByWording> {
         FoundBy::Declared => ("declared", "declared in the fix's message"),
         _ if candidate.classic_szz_hit => return None,
         FoundBy::Blame => return None,
-        FoundBy::Reroute => ("behind blame", "tracing past what plain blame names"),
-        FoundBy::Context => ("nearby code", "blame of the code around the fix"),
-        FoundBy::BlameAncestor => ("earlier history", "the history behind the blamed commits"),
-        FoundBy::FixAncestor => ("file history", "the recent history of the fixed files"),
-        FoundBy::Search => ("search", "a search for the fix's names and words"),
-        FoundBy::Agent => ("model", "a language model"),
-        FoundBy::Test => ("test", "the test alone"),
+        FoundBy::Reroute => ("touched these lines earlier", "tracing past what plain blame names"),
+        FoundBy::Context => ("touched code nearby", "blame of the code around the fix"),
+        FoundBy::BlameAncestor => ("changed the file earlier", "the older history of the fixed files"),
+        FoundBy::FixAncestor => ("changed the same file", "the recent history of the fixed files"),
+        FoundBy::Search => ("found by a search", "a search for the fix's names and words"),
+        FoundBy::Agent => ("named by the model", "a language model"),
+        FoundBy::Test => ("found by the test", "the test alone"),
     };
     Some(FoundByWording { brief, full })
 }
@@ -42,9 +42,9 @@ fn wording_without_fix(candidate: &Candidate) -> Option<FoundByWording> {
         return None;
     }
     let (brief, full) = match candidate.found_by {
-        FoundBy::Context => ("nearby code", "blame of the code around the lines"),
-        FoundBy::FixAncestor => ("file history", "the recent history of their files"),
-        FoundBy::Search => ("search", "a search of recent and related commits"),
+        FoundBy::Context => ("touched code nearby", "blame of the code around the lines"),
+        FoundBy::FixAncestor => ("changed the same file", "the recent history of their files"),
+        FoundBy::Search => ("found by a search", "a search of recent and related commits"),
         _ => return None,
     };
     Some(FoundByWording { brief, full })

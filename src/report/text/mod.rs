@@ -2,8 +2,11 @@
 
 mod arrival;
 mod candidate;
+mod detail;
 mod explain;
 mod found_by;
+mod next_step;
+mod oneline;
 mod options;
 mod proof;
 mod releases;
@@ -13,7 +16,12 @@ mod symptom;
 mod test_runs;
 mod writer;
 
+pub use candidate::confidence_text;
+pub use detail::ReportDetail;
 pub use options::TextOptions;
+pub use proof::outcome_text;
+pub use releases::release_fields;
 pub use run_command::suggested_run_command;
+pub use selection::weak_fix_label;
 pub use test_runs::test_progress_line;
 pub use writer::TextWriter;

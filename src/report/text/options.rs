@@ -13,10 +13,12 @@ pub struct TextOptions {
     pub list: bool,
     /// The report shows this many of the best candidates, and the whole verdict even when that is longer.
     pub top: usize,
+    /// The user asked for that many, so none of them is left out for being unlikely.
+    pub top_is_chosen: bool,
 }
 
 impl TextOptions {
-    pub(super) fn list_length(&self) -> ListLength {
+    pub(in crate::report) fn list_length(&self) -> ListLength {
         if self.explain { ListLength::Whole } else { ListLength::Shortened }
     }
 }

@@ -12,19 +12,31 @@ const OLDEST_KEPT: usize = 2;
 const NEWEST_KEPT: usize = 6;
 
 pub fn write_releases(repo: &Repo, look: &DisplayStyle, releases: &Releases, length: ListLength, out: &mut String) {
-    write_field(out, "Affected", [surely_affected_text(releases, length)]);
+    for (label, values) in release_fields(repo, look, releases, length) {
+        write_field(out, label, values);
+    }
+}
+
+/// Returns the label of each field about releases, with its lines, of which there may be none.
+pub fn release_fields(
+    repo: &Repo,
+    look: &DisplayStyle,
+    releases: &Releases,
+    length: ListLength,
+) -> Vec<(&'static str, Vec<String>)> {
     let fixed_in =
         if releases.fixed.is_empty() { "no release yet".into() } else { join_names(&releases.fixed, length) };
-    write_field(out, "Fixed in", [fixed_in]);
-    if !releases.unfixed_branches.is_empty() {
-        write_field(out, "Needs fix", [join_names(&releases.unfixed_branches, length)]);
-    }
-    write_field(out, "Unsure", unsure_lines(repo, look, releases, length));
-
+    let unfixed = &releases.unfixed_branches;
     let mut copies: Vec<&CopyOrRevert> = releases.copies_and_reverts.iter().collect();
     // Sorting shorter names first puts branch 1.9 before 1.10.
     copies.sort_by_key(|copy| (copy.of_fix, copy.found_on.as_ref().map(|name| (name.len(), name))));
-    write_field(out, "Copies", copies.into_iter().map(|copy| copy_text(repo, look, copy)));
+    vec![
+        ("Affected", vec![surely_affected_text(releases, length)]),
+        ("Fixed in", vec![fixed_in]),
+        ("Needs fix", Vec::from_iter((!unfixed.is_empty()).then(|| join_names(unfixed, length)))),
+        ("Unsure", unsure_lines(repo, look, releases, length)),
+        ("Copies", copies.into_iter().map(|copy| copy_text(repo, look, copy)).collect()),
+    ]
 }
 
 /// Returns the affected tags on one line, such as `v1.0 to v1.4 (5 tags); unsure of 1 tag`.

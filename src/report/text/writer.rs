@@ -1,14 +1,16 @@
 //! Puts the parts of the text report in their order.
 
-use super::candidate::{confidence_text, write_candidate, write_candidate_line, write_skipped};
-use super::options::{ListLength, TextOptions};
-use super::run_command::suggested_run_command;
+use super::candidate::{write_candidate, write_candidate_line, write_skipped};
+use super::detail::ReportDetail;
+use super::next_step::write_next_step;
+use super::oneline::write_oneline;
+use super::options::TextOptions;
 use super::{explain, proof, releases, selection, symptom};
 use crate::base::error::Result;
-use crate::data::{Analysis, Basis, Candidate, Consultation, MERGE_NOTE, ProofOutcome, Status};
+use crate::data::{Analysis, Consultation, MERGE_NOTE, Status};
 use crate::render::{DisplayStyle, counted, hunks, printable, put};
 use crate::repo::Repo;
-use crate::report::field::write_field;
+use crate::report::field::{write_field, write_fitted};
 use crate::report::item::ReportItem;
 use crate::report::writer::ReportWriter;
 
@@ -26,7 +28,7 @@ impl ReportWriter for TextWriter {
         if self.options.list && !has_failed {
             self.write_listed(item, out);
         } else if self.options.oneline || self.options.list {
-            self.write_oneline(item, out);
+            write_oneline(item, &self.fix_name(item), &self.look, out);
         } else {
             self.write_in_full(item, out)?;
         }
@@ -58,33 +60,11 @@ impl TextWriter {
         put!(out, "{} {} {label}", self.fix_name(item), printable(&subject.title()));
     }
 
-    fn write_oneline(&self, item: &ReportItem<'_>, out: &mut String) {
-        let analysis = item.analysis;
-        let answer = match (item.repo, analysis.candidates.first()) {
-            (Some(repo), Some(best)) => self.oneline_answer(repo, analysis, best),
-            _ => {
-                let reason = printable(analysis.status.reason().unwrap_or_default());
-                self.look.note(&format!("{}: {reason}", analysis.status.name()))
-            }
-        };
-        let title = analysis.subject.title();
-        let separator = if title.is_empty() { "" } else { " " };
-        let label = self.look.note(&selection::weak_fix_label(&analysis.subject));
-        put!(out, "{}{separator}{}{label} <- {answer}", self.fix_name(item), printable(&title));
-    }
-
-    fn oneline_answer(&self, repo: &Repo, analysis: &Analysis, best: &Candidate) -> String {
-        let ids: Vec<String> = analysis.verdict.iter().map(|&id| self.look.id(repo, id)).collect();
-        let mut answer = format!("{} {}", ids.join(" "), confidence_text(&self.look, best));
-        if let Some(proof) = &analysis.proof
-            && best.basis != Basis::Proved
-        {
-            answer += &format!(", {}", proof::outcome_text(proof));
-        }
-        if let Some(releases) = &best.releases {
-            answer += &format!(", affects {}", releases::affected_text(releases, ListLength::Shortened));
-        }
-        answer
+    /// Appends what `write` writes, fitted to the terminal. Hunks, commands and a test's output never go through here.
+    fn fitted(&self, out: &mut String, write: impl FnOnce(&mut String)) {
+        let mut lines = String::new();
+        write(&mut lines);
+        write_fitted(out, &lines, self.look.width);
     }
 
     fn write_in_full(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()> {
@@ -93,19 +73,16 @@ impl TextWriter {
         }
         self.needs_gap = true;
         let analysis = item.analysis;
-        self.write_heading(item, out);
-        match &analysis.status {
+        self.fitted(out, |out| self.write_heading(item, out));
+        self.fitted(out, |out| match &analysis.status {
             Status::Found => {}
             Status::Nothing(reason) => put!(out, "  no candidate: {}", printable(reason)),
             Status::Failed(reason) => put!(out, "  {} {}", self.look.palette.old.style("error:"), printable(reason)),
-        }
+        });
         let Some(repo) = item.repo else { return Ok(()) };
         self.write_answers(repo, analysis, out)?;
-        self.write_other_candidates(repo, analysis, out);
-        if analysis.bisect.is_some() {
-            let command = suggested_run_command(repo, &analysis.subject, None);
-            put!(out, "\n  {}\n    {command}", self.look.note("a close call; to settle it"));
-        }
+        self.fitted(out, |out| self.write_other_candidates(repo, analysis, out));
+        write_next_step(repo, &self.look, analysis, out);
         proof::write_proof(repo, &self.look, analysis, self.options.list_length(), out)?;
         if let Some(consultation) = &analysis.consultation {
             self.write_model_cost(consultation, out);
@@ -142,41 +119,40 @@ impl TextWriter {
             if index > 0 {
                 put!(out);
             }
-            write_candidate(repo, &self.look, answer, &self.options, out);
-            if index == 0 {
-                write_skipped(repo, &self.look, analysis, length, out);
-            }
-            if let Some(releases) = &answer.releases {
-                releases::write_releases(repo, &self.look, releases, length, out);
-            }
+            self.fitted(out, |out| {
+                write_candidate(repo, &self.look, answer, ReportDetail::of(analysis, &self.options), out);
+                if index == 0 {
+                    write_skipped(repo, &self.look, analysis, length, out);
+                }
+                if let Some(releases) = &answer.releases {
+                    releases::write_releases(repo, &self.look, releases, length, out);
+                }
+            });
             if self.options.patch {
                 hunks::write_relevant(repo, &self.look, analysis, answer, out)?;
             }
         }
-        if analysis.answers().next().is_none() {
-            write_skipped(repo, &self.look, analysis, length, out);
-        }
-        if let Some(releases) = &analysis.releases {
-            releases::write_releases(repo, &self.look, releases, length, out);
-        }
+        self.fitted(out, |out| {
+            if analysis.answers().next().is_none() {
+                write_skipped(repo, &self.look, analysis, length, out);
+            }
+            if let Some(releases) = &analysis.releases {
+                releases::write_releases(repo, &self.look, releases, length, out);
+            }
+        });
         Ok(())
     }
 
     /// Writes those of the best candidates that are not in the verdict.
     fn write_other_candidates(&self, repo: &Repo, analysis: &Analysis, out: &mut String) {
-        // Such a proof already lists every commit that the test could not rule out.
-        if analysis.proof.as_ref().is_some_and(|proof| proof.finding == ProofOutcome::OneOf) {
-            return;
-        }
-        let best = analysis.candidates.iter().take(self.options.top);
-        let others: Vec<&Candidate> =
-            best.filter(|candidate| !analysis.verdict.contains(&candidate.commit.id)).collect();
+        let detail = ReportDetail::of(analysis, &self.options);
+        let others = detail.other_candidates(analysis, &self.options);
         if !others.is_empty() {
             put!(out, "\n  {}", self.look.note("also possible"));
         }
         for candidate in others {
             if self.options.explain {
-                write_candidate(repo, &self.look, candidate, &self.options, out);
+                write_candidate(repo, &self.look, candidate, detail, out);
             } else {
                 write_candidate_line(repo, &self.look, candidate, out);
             }

@@ -37,6 +37,8 @@ pub struct BugTotals {
     refs: RefFilter,
     roles: FileRoles,
     least_confidence: Confidence,
+    /// Whether the answers below `least_confidence` still count in how long bugs lived and when they came.
+    dates_every_answer: bool,
     /// The commits after which the range begins.
     range_starts: Vec<Id>,
     /// Holds the releases of only the latest repository, since a batch takes one repository after another.
@@ -65,6 +67,7 @@ impl BugTotals {
             refs,
             roles,
             least_confidence,
+            dates_every_answer: false,
             range_starts,
             current_releases: None,
             fix_count: 0,
@@ -79,6 +82,12 @@ impl BugTotals {
             releases: BugRanking::new("Releases that first shipped most", "release", "releases"),
             trend: BugTrend::default(),
         }
+    }
+
+    /// Counts the dates of unsure answers too. Those are mostly the old bugs, so without them bugs seem short-lived.
+    #[must_use]
+    pub fn dating_every_answer(self) -> Self {
+        Self { dates_every_answer: true, ..self }
     }
 
     /// Counts the best answer for a fix. Without its repository, nothing is known of releases.
@@ -98,9 +107,18 @@ impl BugTotals {
         }
         let Some(best) = record.answers().next() else { return Ok(CountedFix::default()) };
         let files = buggy_files(record, best, repo)?;
-        if best.confidence < self.least_confidence {
+        let is_guess = best.confidence < self.least_confidence;
+        if !is_guess || self.dates_every_answer {
+            self.count_dates(record, best, fix_index);
+        }
+        if is_guess {
             self.guesses += 1;
-            return Ok(CountedFix { left_out: Some("its answer is a guess"), shipped: None, files });
+            let reason = if self.dates_every_answer {
+                "its answer is a guess, so only its dates count"
+            } else {
+                "its answer is a guess"
+            };
+            return Ok(CountedFix { left_out: Some(reason), shipped: None, files });
         }
         let shipped = match repo {
             Some(repo) => self.shipping(repo, record)?.first(repo, best.local_id(), record.fix.commit_id())?,
@@ -139,15 +157,7 @@ impl BugTotals {
         }
     }
 
-    /// Counts the answer's confidence, its dates and its commit.
-    fn count_answer(
-        &mut self,
-        record: &AnalysisRecord,
-        best: &RecordedCandidate,
-        repo: Option<&Repo>,
-        fix_index: usize,
-    ) {
-        *self.answers_by_confidence.entry(best.confidence).or_default() += 1;
+    fn count_dates(&mut self, record: &AnalysisRecord, best: &RecordedCandidate, fix_index: usize) {
         if let Some(seconds) = record.lifetime() {
             self.lifetimes.push(BugLifetime { seconds, fix_index });
         }
@@ -156,6 +166,17 @@ impl BugTotals {
         {
             self.trend.add(introduced.day, fixed.day, fix_index);
         }
+    }
+
+    /// Counts the answer's confidence and its commit.
+    fn count_answer(
+        &mut self,
+        record: &AnalysisRecord,
+        best: &RecordedCandidate,
+        repo: Option<&Repo>,
+        fix_index: usize,
+    ) {
+        *self.answers_by_confidence.entry(best.confidence).or_default() += 1;
         let culprit = best.id.id();
         let short_id = match repo {
             Some(repo) => repo.abbreviate(culprit, None),
@@ -202,6 +223,10 @@ impl BugTotals {
             let guesses = counted(self.guesses, "answer", "answers");
             let level = self.least_confidence.name();
             sentences.push(format!("Not counted: {guesses} below {level} confidence (see --min-confidence)"));
+            if self.dates_every_answer {
+                sentences
+                    .push("Unsure answers do count in how long bugs lived, as old bugs are harder to trace".into());
+            }
         }
         if self.backported > 0 {
             let fixes = counted(self.backported, "more fix", "more fixes");

@@ -159,9 +159,5 @@ fn parse_person(text: &str) -> Signature {
 
 /// Returns the advice to fetch a request's refs, or `None` when its forge keeps none.
 fn fetch_hint(repo: &Repo, request: PullRequest) -> Option<String> {
-    // In a fork, the requests are those of the project that it came from.
-    let remote = if repo.config.get("remote.upstream.url").is_some() { "upstream" } else { "origin" };
-    let refs = request.refs()?;
-    let refspec = if refs.contains('*') { format!("\"{refs}:{refs}\"") } else { format!("{refs}:{refs}") };
-    Some(format!("to look for the commit inside {request}, run 'git fetch {remote} {refspec}'"))
+    Some(format!("to look for the commit inside {request}, run '{}'", repo.fetch_command(request)?))
 }

@@ -8,12 +8,14 @@
 //!   which that is decided.
 //! - `trailers` reads `Fixes:` lines strictly, so that `--check` can say what is wrong with one.
 //! - `pull_requests` and `reviewers` read what forges such as GitHub and Gerrit write into a message.
+//! - `forge_names` reads the number of a pull request, or the address of a page, that a user gives for a commit.
 //! - `issues` finds the issues that a message cites, and `trackers` tells whose issues they are.
 //! - `subjects` reads and compares quoted subjects, and `titles` gives the keys that all copies of a commit share.
 //! - `words` reduces prose and identifiers to word stems, so that a message can be compared with code.
 //! - `scrub` takes out of a message whatever could name its culprit, for a blind evaluation.
 
 mod faults;
+mod forge_names;
 mod issues;
 mod lazy_regex;
 mod named_commits;
@@ -28,6 +30,7 @@ mod trackers;
 mod trailers;
 mod words;
 
+pub use forge_names::ForgeName;
 pub use issues::{IssueCitation, citations, issue_references, issue_references_within};
 pub(crate) use lazy_regex::pattern;
 pub use named_commits::{NamedCommits, is_reapply};

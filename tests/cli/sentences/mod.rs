@@ -272,14 +272,18 @@ fn a_definition_that_the_fix_deletes_is_not_one_that_it_uses() {
 }
 
 #[test]
-fn the_text_report_shows_three_sentences_at_most() {
+fn the_brief_report_shows_two_reasons_at_most() {
     let (repo, commits) = history(&DIALECTS[0], 7, 25);
-    let report = repo.szz(&commits.keys().map(String::as_str).collect::<Vec<_>>()).stdout;
-    let lengths = report
-        .split("Evidence:")
-        .skip(1)
-        .map(|rest| 1 + rest.lines().skip(1).take_while(|line| line.starts_with("      ")).count());
-    assert_eq!(lengths.max(), Some(3));
+    let ids: Vec<&str> = commits.keys().map(String::as_str).collect();
+    let most_reasons = |option: &str| {
+        let report = repo.szz(&[&[option], &ids[..]].concat()).stdout;
+        let count = |field: &str| {
+            let later_lines = field.lines().skip(1).take_while(|line| line.starts_with("      "));
+            1 + later_lines.filter(|line| !line.contains("the code may be older")).count()
+        };
+        report.split("Evidence:").skip(1).map(count).max().unwrap()
+    };
+    assert!(most_reasons("--no-explain") <= 2 && most_reasons("--explain") > 2);
 }
 
 #[test]
@@ -293,4 +297,19 @@ fn a_variable_of_another_block_is_not_the_one_that_the_fix_uses() {
     repo.commit("Run one", &[("a.go", &source(&block("1")))]);
     repo.edit("Mend", "a.go", "stop(1)", "stop(program)");
     assert!(sentences(&repo).iter().all(|sentence| !sentence.contains("uses: `program :=")), "{:?}", sentences(&repo));
+}
+
+#[test]
+fn an_import_or_a_brace_is_quoted_only_when_the_fix_changes_nothing_else() {
+    let source =
+        "import a.Old;\n\nclass A {\n  int f() {\n    try {\n      return size + 1;\n    } finally {\n    }\n  }\n}\n";
+    let repo = Sandbox::new();
+    repo.commit("Start", &[("README", "a\n")]);
+    repo.commit("Add", &[("A.java", source)]);
+    repo.commit("Mend", &[("A.java", &source.replace("Old", "New").replace("size + 1", "size"))]);
+    let said = sentences(&repo).join("\n");
+    assert!(said.contains("size + 1") && !said.contains("import a") && !said.contains("try {"), "{said}");
+    repo.git(&["reset", "-q", "--hard", "HEAD^"]);
+    repo.edit("Mend", "A.java", "Old", "New");
+    assert!(sentences(&repo)[0].contains("`import a.Old;`"), "{:?}", sentences(&repo));
 }

@@ -36,7 +36,7 @@ impl DefinitionForm {
 impl SentenceWriter<'_> {
     /// Says that the commit wrote a definition of a name that the fix uses, or that the code which it removes used.
     pub fn definition(&self, traced: &TracedLine, name: &str) -> Option<String> {
-        let line = LineInCommit::find(self, traced)?;
+        let line = LineInCommit::find_written(self, traced)?;
         let tokens_at_fix = self.tokens_at_fix(traced);
         let (at, form) = self.find_definition(traced, &tokens_at_fix, name)?;
         let path = spelling_of(path_ending_at(&tokens_at_fix, at)?);

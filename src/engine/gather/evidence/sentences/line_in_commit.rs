@@ -41,6 +41,11 @@ impl LineInCommit {
         Some(Self { diff, hunk, line, action, lasted })
     }
 
+    /// Does what `find` does, for a line that the fix leaves alone. That a commit only re-indented such a line says nothing.
+    pub fn find_written(writer: &SentenceWriter<'_>, traced: &TracedLine) -> Option<Self> {
+        Self::find(writer, traced).filter(|line| line.action != LineAction::Reindented)
+    }
+
     pub fn verb(&self) -> &'static str {
         match self.action {
             LineAction::Added => "added",

@@ -109,7 +109,7 @@ impl SentenceWriter<'_> {
 
     /// Says that the commit wrote a line next to the fix, or near it.
     pub fn surrounding_line(&self, traced: &TracedLine) -> Option<String> {
-        let line = LineInCommit::find(self, traced)?;
+        let line = LineInCommit::find_written(self, traced)?;
         let form = if line.lasted { "" } else { "an earlier form of a line " };
         let nearness = if self.is_next_to_fix(traced) { "next to" } else { "near" };
         Some(format!("{} {}, {form}{nearness} the fix", line.verb(), line.quoted()))
@@ -129,7 +129,7 @@ impl SentenceWriter<'_> {
 
     /// Says that the commit added the fixed function, or wrote its first line.
     pub fn function_head(&self, traced: &TracedLine) -> Option<String> {
-        let line = LineInCommit::find(self, traced)?;
+        let line = LineInCommit::find_written(self, traced)?;
         let name = self.function_of(traced.fix_hunk)?.name.as_bytes();
         Some(if line.adds_function(name) {
             format!("added {}, a function that the fix changes", quoted(name))

@@ -14,6 +14,7 @@ mod line_in_commit;
 mod lines;
 mod names;
 mod quote;
+mod scaffolding;
 mod terms;
 mod uses;
 mod words;
@@ -37,19 +38,34 @@ pub fn write_evidence(fix: &PreparedFix<'_>, profile: &FixProfile, candidates: &
     for candidate in candidates {
         let mut facts = std::mem::take(&mut candidate.facts);
         facts.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-        let mut failed_kinds: Vec<EvidenceKind> = Vec::new();
-        for WeightedFact { strength, fact } in facts {
-            let kind = fact.kind();
-            let failures = failed_kinds.iter().filter(|&&failed| failed == kind).count();
-            if failures >= MOST_FAILURES || !needs_sentence_of(candidate, kind) {
-                continue;
+        add_sentences(&writer, candidate, &facts, |fact| !writer.is_about_scaffolding(fact));
+        // A fix may change nothing but a brace or an import. Who wrote that line is then the best reason that there is.
+        let is_vague = |kind| matches!(kind, EvidenceKind::History | EvidenceKind::Words | EvidenceKind::Citation);
+        if candidate.evidence.iter().all(|said| is_vague(said.evidence.kind)) {
+            add_sentences(&writer, candidate, &facts, |fact| matches!(fact, Fact::ChangedLine(_)));
+        }
+    }
+}
+
+/// Adds a sentence for the first fact of each kind that is wanted, and that the diffs bear out.
+fn add_sentences(
+    writer: &SentenceWriter<'_>,
+    candidate: &mut UnrankedCandidate,
+    facts: &[WeightedFact],
+    is_wanted: impl Fn(&Fact) -> bool,
+) {
+    let mut failed_kinds: Vec<EvidenceKind> = Vec::new();
+    for WeightedFact { strength, fact } in facts {
+        let kind = fact.kind();
+        let failures = failed_kinds.iter().filter(|&&failed| failed == kind).count();
+        if failures >= MOST_FAILURES || !needs_sentence_of(candidate, kind) || !is_wanted(fact) {
+            continue;
+        }
+        match sentence_for(writer, fact).filter(|text| !repeats_a_quotation(candidate, text)) {
+            Some(text) => {
+                candidate.evidence.push(WeightedEvidence { strength: *strength, evidence: Evidence::new(kind, text) })
             }
-            match sentence_for(&writer, &fact).filter(|text| !repeats_a_quotation(candidate, text)) {
-                Some(text) => {
-                    candidate.evidence.push(WeightedEvidence { strength, evidence: Evidence::new(kind, text) });
-                }
-                None => failed_kinds.push(kind),
-            }
+            None => failed_kinds.push(kind),
         }
     }
 }

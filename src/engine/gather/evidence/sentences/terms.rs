@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::fix_lines::FixLine;
 use super::names::{has_identifier, is_identifier, is_word_letter};
 use super::quote::{first_difference, offset_of, quoted, quoted_at};
+use super::scaffolding::is_import;
 use super::writer::SentenceWriter;
 use crate::data::Path;
 use crate::engine::gather::evidence::fact::{CandidateEdit, LinkToFix, TermDirection, TermEdit, TermKind};
@@ -130,7 +131,7 @@ impl SentenceWriter<'_> {
 }
 
 /// Quotes the first line on which a hunk adds or removes the term, or returns `None` when the hunk does not change the
-/// term's count in that direction.
+/// term's count in that direction. An import is never quoted.
 fn quote_term(term: &TermEdit, diff: &FileDiff, hunk: &Hunk) -> Option<String> {
     let old = SearchedSide { text: &diff.before, lines: &hunk.before };
     let new = SearchedSide { text: &diff.after, lines: &hunk.after };
@@ -139,7 +140,7 @@ fn quote_term(term: &TermEdit, diff: &FileDiff, hunk: &Hunk) -> Option<String> {
         TermDirection::Removed => (old, new),
     };
     let positions = positions_of(term, diff.language, &side);
-    let first = *positions.first()?;
+    let first = *positions.iter().find(|position| !is_import(diff.path(), side.text.line(position.line)))?;
     if positions.len() <= positions_of(term, diff.language, &other_side).len() {
         return None;
     }

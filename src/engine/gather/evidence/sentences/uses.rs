@@ -19,7 +19,7 @@ const MOST_LINES_READ: usize = 40;
 impl SentenceWriter<'_> {
     /// Says that the commit wrote a line which reads a variable after the fix's new code has checked or set it.
     pub fn later_use(&self, traced: &TracedLine, name: &str) -> Option<String> {
-        let line = LineInCommit::find(self, traced)?;
+        let line = LineInCommit::find_written(self, traced)?;
         let tokens_at_fix = self.tokens_at_fix(traced);
         let at = (0..tokens_at_fix.len()).find(|&at| {
             let token = &tokens_at_fix[at];

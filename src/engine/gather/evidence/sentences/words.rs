@@ -11,6 +11,8 @@ const TELLING_WORD_BYTES: usize = 6;
 const TELLING_REPEATED_BYTES: usize = 4;
 /// A word that is spelt like code may be this short.
 const TELLING_CODE_BYTES: usize = 3;
+/// A shorter plain word is too common to be the only one shared, unless both the message and the code have it.
+const TELLING_ALONE_BYTES: usize = 8;
 /// The sentence quotes at most this many words.
 const MOST_WORDS: usize = 3;
 
@@ -38,6 +40,7 @@ impl SentenceWriter<'_> {
         let message_words: Vec<&str> = prose.flat_map(|word| word.split(|letter| !is_word_letter(letter))).collect();
         let mut in_message = Vec::new();
         let mut in_diff = Vec::new();
+        let mut tell_alone = Vec::new();
         for word in words.iter().filter(|word| !says_nothing(word)) {
             let is_in_message = message_words.iter().any(|other| other.eq_ignore_ascii_case(word));
             let is_in_diff =
@@ -45,6 +48,12 @@ impl SentenceWriter<'_> {
             let is_telling = word.len() >= TELLING_WORD_BYTES
                 || (word.len() >= TELLING_CODE_BYTES && looks_like_code(word))
                 || (word.len() >= TELLING_REPEATED_BYTES && is_in_message && is_in_diff);
+            if word.len() >= TELLING_ALONE_BYTES
+                || (is_telling && looks_like_code(word))
+                || (is_in_message && is_in_diff)
+            {
+                tell_alone.push(quoted(word));
+            }
             if is_telling && is_in_message {
                 in_message.push(quoted(word));
             }
@@ -55,7 +64,8 @@ impl SentenceWriter<'_> {
         let (mut shared, part) =
             if in_diff.len() > in_message.len() { (in_diff, "diff") } else { (in_message, "message") };
         shared.truncate(MOST_WORDS);
-        (!shared.is_empty()).then(|| format!("its subject shares {} with the fix's {part}", shared.join(", ")))
+        let says_enough = shared.len() > 1 || shared.first().is_some_and(|only| tell_alone.contains(only));
+        says_enough.then(|| format!("its subject shares {} with the fix's {part}", shared.join(", ")))
     }
 }
 

@@ -1,0 +1,31 @@
+//! Says what to do about an answer that is not sure.
+
+use super::detail::ReportDetail;
+use super::run_command::suggested_run_command;
+use crate::data::{Analysis, Confidence};
+use crate::render::{DisplayStyle, put};
+use crate::repo::Repo;
+use crate::report::field::write_fitted;
+
+/// Writes the command that would settle a close call or a guess, and nothing after any other answer.
+pub fn write_next_step(repo: &Repo, look: &DisplayStyle, analysis: &Analysis, out: &mut String) {
+    let advice = if analysis.bisect.is_some() {
+        "a close call; to settle it"
+    } else if is_guess(analysis) {
+        "only a guess; read its changes with -p, or settle it with a test"
+    } else {
+        return;
+    };
+    write_fitted(out, &format!("\n  {}\n", look.note(advice)), look.width);
+    // The command is never broken, so that it can be copied.
+    put!(out, "    {}", suggested_run_command(repo, &analysis.subject, None));
+}
+
+/// Tells whether a ranking has low confidence for want of evidence. Where history is missing, a hint says how to get it.
+fn is_guess(analysis: &Analysis) -> bool {
+    let Some(best) = analysis.answers().next() else { return false };
+    ReportDetail::usual_for(analysis.algorithm) == ReportDetail::Brief
+        && analysis.proof.is_none()
+        && best.confidence() == Confidence::Low
+        && !best.doubts.iter().any(|doubt| doubt.is_about_missing_history())
+}
