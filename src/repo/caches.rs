@@ -24,6 +24,8 @@ pub(super) struct Caches {
     /// The commit that gave each version of a file its content.
     pub revisions: Memo<FileVersion, Arc<Revision>>,
     pub changes: Memo<ChangesKey, List<Change>>,
+    /// The blob at a path of a commit, for the callers that ask about the same one again and again.
+    pub blobs: Memo<PathInCommit, Option<Id>>,
     pub renames: Memo<RenameKey, Option<File>>,
     /// The number of commits behind each revision for which a partial clone has fetched the file's history.
     pub prefetched: Memo<FileVersion, u32>,
@@ -53,6 +55,13 @@ pub(super) struct HunksKey {
 pub(super) struct ChangesKey {
     pub old: Option<Id>,
     pub new: Id,
+}
+
+/// Names a path in a commit, which may have no file there.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct PathInCommit {
+    pub commit: Id,
+    pub path: Path,
 }
 
 /// Names a path that a commit has and its parent lacks.
@@ -85,6 +94,7 @@ impl Caches {
                 REVISION_BYTES_BESIDE_PARENTS + revision.parents.len() * size_of::<FileVersion>()
             }),
             changes: Memo::new(48, |changes| changes.len() * (size_of::<Change>() + PATH_BYTES)),
+            blobs: Memo::new(16, |_| PATH_BYTES),
             renames: Memo::new(4, |_| PATH_BYTES),
             prefetched: Memo::new(8, |_| PATH_BYTES),
             fingerprints: Memo::new(32, |fingerprint| fingerprint.heap_bytes()),

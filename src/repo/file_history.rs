@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::dag::{BitSet, CommitSet};
 use super::folder_changes::{FileInParent, HashedNames};
 use super::repository::Repo;
 use super::revision::Revision;
@@ -24,7 +25,7 @@ impl Repo {
     pub fn last_change_within(&self, start: &FileVersion, horizon: u32) -> Result<Option<Arc<Revision>>> {
         let mut revision = self.caches.revisions.get(start);
         if revision.is_none() {
-            revision = meter::unmeasured(|| self.walk_to_change(start, horizon))?.map(Arc::new);
+            revision = meter::unmeasured(|| self.walk_to_change(start, horizon, |_| true))?.map(Arc::new);
             if let Some(revision) = &revision {
                 self.caches.revisions.insert(start.clone(), revision.clone());
             }
@@ -35,10 +36,36 @@ impl Repo {
         Ok(revision)
     }
 
-    fn walk_to_change(&self, start: &FileVersion, horizon: u32) -> Result<Option<Revision>> {
+    /// Works like [`Self::last_change`] for one of many walks over the same file. It returns `None` as soon as it meets
+    /// an excluded commit, or one that an earlier walk has put into `passed`.
+    pub(super) fn last_change_not_yet_seen(
+        &self,
+        start: &FileVersion,
+        excluded: &CommitSet,
+        passed: &mut BitSet,
+    ) -> Result<Option<Revision>> {
+        let mut steps = 0;
+        let may_enter = |node: NodeIndex| {
+            steps += 1;
+            passed.insert(node as usize) && !excluded.contains(self.graph.id(node))
+        };
+        let revision = meter::unmeasured(|| self.walk_to_change(start, u32::MAX, may_enter))?;
+        meter::note(WorkKind::Commits, start, steps);
+        Ok(revision)
+    }
+
+    fn walk_to_change(
+        &self,
+        start: &FileVersion,
+        horizon: u32,
+        mut may_enter: impl FnMut(NodeIndex) -> bool,
+    ) -> Result<Option<Revision>> {
         let mut walk = ContentWalk::new(self, self.graph.index(start.commit), start.path.clone(), start.blob);
         for distance in 0..=horizon {
             self.dag().check_for_cycle(distance)?;
+            if !may_enter(walk.node) {
+                break;
+            }
             let links = self.links(walk.node)?;
             if let Some(parent) = walk.parent_with_same_content(links)? {
                 walk.node = parent;

@@ -7,9 +7,11 @@ use std::process::{Command, Output, Stdio};
 
 use crate::base::error::{Context, Error, Result};
 
+/// This variable names further folders in which git looks for objects.
+pub const ALTERNATES_VARIABLE: &str = "GIT_ALTERNATE_OBJECT_DIRECTORIES";
 /// Through these variables the environment can send git to another repository than that of its folder.
-const REPOSITORY_VARIABLES: [&str; 5] =
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
+const REPOSITORY_VARIABLES: [&str; 6] =
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", ALTERNATES_VARIABLE];
 
 /// Runs git commands in one folder.
 #[derive(Clone)]

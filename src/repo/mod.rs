@@ -3,6 +3,7 @@
 //! `repository.rs` defines [`Repo`], and most other files add the methods for one subject to it. `store` reads git's
 //! files, and `dag` walks the graph of commits.
 
+mod alternates;
 mod apply_patch;
 mod caches;
 mod commits;

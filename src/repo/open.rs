@@ -7,11 +7,12 @@ use std::sync::OnceLock;
 
 use gix::bstr::ByteSlice;
 
+use super::alternates::object_folders;
 use super::caches::Caches;
 use super::config::Config;
 use super::git::Git;
 use super::repository::Repo;
-use super::store::{CommitGraph, CommitGraphFile, ObjectStore};
+use super::store::{CommitGraph, CommitGraphFile, FilterVersions, ObjectStore};
 use crate::base::error::{Error, Result};
 use crate::data::Id;
 
@@ -30,14 +31,16 @@ impl Repo {
         let layout = RepositoryLayout::ask(&git)?;
         let config = Config::read(&git)?;
         let replacements = read_replacements(&git, &config)?;
+        let folders = object_folders(&git, &layout.objects_folder)?;
         // The commit-graph file describes the commits as they are without replacements.
         let graph_file = if replacements.is_empty() && config.boolean("core.commitGraph")?.unwrap_or(true) {
-            CommitGraphFile::open(&layout.objects_folder.join("info"), layout.hash)
+            let versions = FilterVersions::allowed_by(&config)?;
+            folders.iter().find_map(|folder| CommitGraphFile::open(&folder.join("info"), layout.hash, versions))
         } else {
             None
         };
         let graph = CommitGraph::open(graph_file, &layout.shallow_file, &layout.grafts_file)?;
-        let objects = ObjectStore::open(layout.objects_folder, layout.hash, replacements, &config)?;
+        let objects = ObjectStore::open(&folders, layout.hash, replacements, &config)?;
         Ok(Self {
             git,
             config,

@@ -41,9 +41,10 @@ impl Repo {
             return Ok(links);
         }
         let id = self.graph.id(node);
-        let mut record = self.stored_record(id)?;
+        let mut record = self.stored_record(node)?;
         if let Some(parents) = self.overriding_parents(id) {
             record.parents = parents.to_vec();
+            record.parent_places.clear();
             // The filter compares the commit with a parent that it no longer has.
             record.filter = None;
         }
@@ -51,12 +52,19 @@ impl Repo {
     }
 
     /// Reads a commit's own tree and parents, from the commit-graph file where that has them.
-    fn stored_record(&self, id: Id) -> Result<CommitRecord> {
-        if let Some(record) = self.graph.record_in_file(id) {
+    fn stored_record(&self, node: NodeIndex) -> Result<CommitRecord> {
+        if let Some(record) = self.graph.record_in_file(node) {
             return Ok(record);
         }
+        let id = self.graph.id(node);
         let (tree, parents) = parse_links(id, &self.read_start_of_commit(id)?)?;
-        Ok(CommitRecord { tree, parents, generation: self.graph.generation(id), filter: None })
+        Ok(CommitRecord {
+            tree,
+            parents,
+            parent_places: Vec::new(),
+            generation: self.graph.generation(id),
+            filter: None,
+        })
     }
 
     /// Returns the parents that a shallow boundary or a graft gives the commit, or `None` when it keeps its own.

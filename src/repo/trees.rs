@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::caches::{ChangesKey, List};
+use super::caches::{ChangesKey, List, PathInCommit};
 use super::repository::Repo;
 use super::tree_entries::{TreeEntry, TreeReader};
 use crate::base::error::Result;
@@ -22,6 +22,13 @@ impl Repo {
         let Some(folder) = self.tree_holding(commit, path)? else { return Ok(None) };
         let name = path.file_name();
         let blob = self.find_entry(folder, |entry| entry.name == name && entry.is_blob())?;
+        Ok(blob.map(|blob| File { path: path.clone(), blob }))
+    }
+
+    /// Works like [`Self::file_at`], and remembers the answer. Every tag is asked for the same file many times.
+    pub(super) fn remembered_file_at(&self, commit: Id, path: &Path) -> Result<Option<File>> {
+        let key = PathInCommit { commit, path: path.clone() };
+        let blob = self.caches.blobs.get_or(key, || Ok(self.file_at(commit, path)?.map(|file| file.blob)))?;
         Ok(blob.map(|blob| File { path: path.clone(), blob }))
     }
 

@@ -86,6 +86,96 @@ fn replace_refs_and_grafts_change_history_as_they_do_for_git() {
 }
 
 #[test]
+fn a_chain_of_replacements_is_followed_as_far_as_git_follows_it() {
+    let repo = Sandbox::new();
+    let [_, culprit, _] = repo.simple_bug();
+    repo.git(&["checkout", "-q", "--orphan", "imported", &culprit]);
+    let mut last = repo.commit("Import", &[]);
+    repo.edit("fix: mend", "src/meter.c", "<=", "!=");
+    let tree = format!("{culprit}^{{tree}}");
+    for depth in 1..=5 {
+        let parents = if depth == 4 { vec!["-p", &culprit] } else { Vec::new() };
+        let replacement = repo.git(&[&["commit-tree", "-m", &format!("Import {depth}"), &tree], &parents[..]].concat());
+        repo.git(&["update-ref", &format!("refs/replace/{last}"), &replacement]);
+        last = replacement;
+        if depth == 4 {
+            assert!(repo.git(&["rev-list", "HEAD"]).contains(&culprit));
+            assert_every_mode_finds(&repo, &culprit);
+        }
+    }
+    repo.git_with(&["rev-list", "HEAD"], "").fails(128, "replace depth too high");
+    repo.szz(&[]).fails(128, "replace depth too high");
+}
+
+#[test]
+fn alternates_named_by_the_environment_are_read_with_gits_quoting() {
+    let repo = Sandbox::new();
+    let [_, culprit, _] = repo.simple_bug();
+    std::fs::rename(repo.dir.join(".git/objects"), repo.home().join("lent:\tö")).unwrap();
+    std::fs::create_dir(repo.dir.join(".git/objects")).unwrap();
+    let alternates = format!("{0}/nowhere:\"{0}/lent:\\t\\303\\266\"", repo.home().display());
+    let mut command = repo.command("git");
+    command.args(["szz", "--format=json"]).env("GIT_ALTERNATE_OBJECT_DIRECTORIES", alternates);
+    assert_eq!(run(&mut command, "").records()[0]["verdict"], json!([culprit]));
+}
+
+#[test]
+fn a_relative_alternate_starts_from_the_folder_that_names_it() {
+    let repo = Sandbox::new();
+    let [_, culprit, _] = repo.simple_bug();
+    repo.write("../far/away/middle/info/alternates", "../base\n");
+    std::fs::rename(repo.dir.join(".git/objects"), repo.home().join("far/away/base")).unwrap();
+    repo.write(".git/objects/info/alternates", "../../../far/away/middle\n");
+    assert_every_mode_finds(&repo, &culprit);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_pre_receive_hook_sees_the_pushed_commits_and_the_old_ones() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let repo = Sandbox::new();
+    let [_, culprit, _] = repo.simple_bug();
+    repo.git(&["reset", "-q", "--hard", &culprit]);
+    let server = repo.cloned(&["--bare"]);
+    server.write("hooks/pre-receive", "#!/bin/sh\nread old new ref\nexec git szz --check $old..$new\n");
+    std::fs::set_permissions(server.dir.join("hooks/pre-receive"), PermissionsExt::from_mode(0o755)).unwrap();
+    let push = || repo.git_with(&["push", "-q", server.dir.to_str().unwrap(), "main"], "");
+    repo.edit("Mend\n\nFixes: 0123456789ab (\"Unheard of\")", "src/meter.c", "<=", "!=");
+    push().fails(1, "1 error");
+    repo.git(&["commit", "-q", "--amend", "-m", &format!("Mend\n\nFixes: {} (\"Count from one\")", &culprit[..12])]);
+    push().fails(0, "0 errors");
+}
+
+#[test]
+fn the_settings_for_changed_path_filters_are_obeyed() {
+    let repo = Sandbox::new();
+    repo.commit("Add the meter", &[("src/meter.c", METER)]);
+    let unrelated = repo.commit("Other", &[("src/other.c", "int a;\n")]);
+    repo.commit("Other", &[("src/other.c", "int b;\n")]);
+    repo.edit("Mend", "src/meter.c", "< count", "!= count");
+    repo.git(&["commit-graph", "write", "--reachable", "--changed-paths"]);
+    // Only a walk that reads no filter needs this tree.
+    remove_object(&repo, &format!("{unrelated}:src"));
+    let reads_filters = |settings: &[&str]| {
+        let settings: Vec<String> =
+            settings.iter().flat_map(|setting| ["-c".into(), format!("commitGraph.{setting}")]).collect();
+        run(repo.command("git").args(settings).args(["szz", "--algorithm=b"]), "").status == 0
+    };
+    assert!(reads_filters(&[]) && reads_filters(&["changedPathsVersion=1"]));
+    assert!(reads_filters(&["readChangedPaths=false", "changedPathsVersion=-1"]));
+    for setting in ["readChangedPaths=false", "changedPathsVersion=0", "changedPathsVersion=2"] {
+        assert!(!reads_filters(&[setting]), "{setting}");
+    }
+}
+
+/// Deletes a loose object, so that any run which reads it fails.
+pub fn remove_object(repo: &Sandbox, name: &str) {
+    let id = repo.git(&["rev-parse", name]);
+    std::fs::remove_file(repo.dir.join(format!(".git/objects/{}/{}", &id[..2], &id[2..]))).unwrap();
+}
+
+#[test]
 fn submodule_entries_are_not_files() {
     let repo = Sandbox::new();
     let [_, culprit, _] = repo.simple_bug();

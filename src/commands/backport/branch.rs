@@ -1,20 +1,22 @@
 //! Describes the stable branch for which a plan is made.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
 use crate::data::Id;
-use crate::repo::CommitSet;
+use crate::repo::{CommitSet, Subgraph};
 use crate::stages::releases::{FixTracker, Presence, TrackingContext};
 
 /// The stable branch for which a plan is made, and what is known so far of the commits that it has.
 pub(super) struct Branch<'a> {
     pub scene: TrackingContext<'a>,
     pub tip: Id,
-    /// The tip and all its ancestors.
-    pub history: CommitSet<'a>,
+    /// It has the commits that the plan is asked about, and all those of the upstream lines that the branch lacks.
+    pub graph: Arc<Subgraph>,
+    /// The tip and all its ancestors. It can be asked only about commits that the branch or an upstream line reaches.
+    pub history: CommitSet,
     /// The tips of the lines of development that the fixes come from.
     pub upstream: Vec<Id>,
     /// The answers that `copy_of` has given.
@@ -22,9 +24,17 @@ pub(super) struct Branch<'a> {
 }
 
 impl Branch<'_> {
+    /// Tells whether any commit at all is the tip or one of its ancestors.
+    fn reaches(&self, id: Id) -> Result<bool> {
+        if self.graph.position(id).is_some() {
+            return Ok(self.history.contains(id));
+        }
+        Ok(self.scene.graph_including(&[id])?.descendants(id).contains(self.tip))
+    }
+
     /// Returns the branch's copy of a commit, which may be the commit itself, or `None` when the branch lacks it.
     pub fn copy_of(&self, id: Id) -> Result<Option<Id>> {
-        if self.history.contains(id) {
+        if self.reaches(id)? {
             return Ok(Some(id));
         }
         if let Some(&known) = self.copies.lock().expect("no holder panics").get(&id) {

@@ -82,7 +82,7 @@ impl BlockedPick<'_> {
         for lines in conflicts.iter().filter_map(|conflict| conflict.lines.clone()) {
             self.add_editors_of_lines(branch, lines, chain)?;
         }
-        chain.sort_by_key(|&id| branch.scene.catalog.graph.position(id));
+        chain.sort_by_key(|&id| branch.graph.position(id));
         Ok(())
     }
 

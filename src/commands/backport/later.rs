@@ -80,7 +80,7 @@ pub fn later_fixes(
         None => repo.dag().range(&[line_of(repo, target)?], &[target])?,
     };
     let tips = tips_of(repo, &commits)?.into_iter().map(|commit| Reference { name: String::new(), commit });
-    let catalog = RefCatalog::of(repo, tips.collect(), &[target])?;
+    let catalog = RefCatalog::of(tips.collect(), &[target]);
     let targets = FixTracker::new(session.scene(&catalog), &repo.fix(target)?)?.copies();
     later_fixes_among(finder, &catalog, &targets, &commits, progress)
 }
@@ -93,7 +93,8 @@ pub(super) fn later_fixes_among(
     commits: &[Id],
     progress: ProgressCallback<'_>,
 ) -> Result<LaterFixes> {
-    let descendants: Vec<_> = targets.iter().map(|&id| catalog.graph.descendants(id)).collect();
+    let graph = finder.session.scene(catalog).graph_including(targets)?;
+    let descendants: Vec<_> = targets.iter().map(|&id| graph.descendants(id)).collect();
     let is_later = |id: &Id| !targets.contains(id) && descendants.iter().any(|set| set.contains(*id));
     let oldest_first: Vec<Id> = commits.iter().rev().copied().filter(is_later).collect();
     let possible_fixes = possible_fixes(finder, targets, &oldest_first)?;

@@ -245,7 +245,7 @@ fn is_undone_upstream_too(
     undoer: Id,
 ) -> Result<bool> {
     // A line that has the very commit which undid the fix is no second opinion.
-    let after_undoer = branch.scene.catalog.graph.descendants(undoer);
+    let after_undoer = fix.family.graph.descendants(undoer);
     for &upstream in branch.upstream.iter().filter(|&&tip| !after_undoer.contains(tip)) {
         let is_reverted = fix.family.live_copy(upstream).is_none() && fix.family.last_revert_in(upstream).is_some();
         let theirs = fix.fingerprint.compare(upstream)?;

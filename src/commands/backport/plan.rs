@@ -42,9 +42,12 @@ pub fn plan(
         PlanScope::Range(commits) | PlanScope::Fixes(commits) => commits,
     };
     let upstream = upstream_tips(repo, &commits)?;
-    let catalog = RefCatalog::of(repo, vec![Reference { name: name.to_owned(), commit: tip }], &upstream)?;
-    let history = catalog.graph.ancestors(repo, &[tip])?;
-    let branch = Branch { scene: finder.session.scene(&catalog), tip, history, upstream, copies: Default::default() };
+    let catalog = RefCatalog::of(vec![Reference { name: name.to_owned(), commit: tip }], &upstream);
+    let scene = finder.session.scene(&catalog);
+    scene.graph_including(&commits)?;
+    let graph = catalog.history.graph.above(repo, &[tip])?;
+    let history = graph.ancestors(repo, &[tip])?;
+    let branch = Branch { scene, tip, graph, history, upstream, copies: Default::default() };
     let warnings = Vec::from_iter(check_shared_history(&branch, name)?);
 
     let chosen = if are_fixes_named { commits.clone() } else { finder.fixes_among(&commits)? };
@@ -74,7 +77,7 @@ fn upstream_tips(repo: &Repo, commits: &[Id]) -> Result<Vec<Id>> {
 /// where the branch forked.
 fn check_shared_history(branch: &Branch<'_>, name: &str) -> Result<Option<String>> {
     let repo = branch.scene.repo;
-    let graph = &branch.scene.catalog.graph;
+    let graph = &branch.graph;
     let shares_none = !branch.upstream.is_empty()
         && graph.fork_point(repo, branch.tip, &graph.ancestors(repo, &branch.upstream)?)?.is_none();
     if shares_none && repo.is_shallow() {
@@ -142,7 +145,7 @@ impl Planner<'_> {
     /// mends is.
     fn judge_all(mut self) -> Result<Vec<PlannedFix>> {
         let mut fixes = Vec::new();
-        for &id in self.branch.scene.catalog.graph.ids() {
+        for &id in self.branch.graph.ids() {
             let Some(fix) = self.judge(id)? else { continue };
             self.verdicts.insert(id, fix.reason);
             if self.are_fixes_named && self.scope.contains(&id) && fix.reason.need() != BackportNeed::Unaffected {
@@ -190,7 +193,7 @@ impl Planner<'_> {
         if let NeedReason::FollowsNeeded(id) = reason {
             mended.push(id);
         }
-        mended.sort_by_key(|&id| self.branch.scene.catalog.graph.position(id));
+        mended.sort_by_key(|&id| self.branch.graph.position(id));
         mended.dedup();
         mended
     }
@@ -200,7 +203,7 @@ impl Planner<'_> {
     fn examine_later_fixes(&mut self, id: Id) -> Result<()> {
         let branch = self.branch;
         let catalog = branch.scene.catalog;
-        let newest_first = catalog.graph.ids().iter().rev().copied();
+        let newest_first = branch.graph.ids().iter().rev().copied();
         let off_branch: Vec<Id> = newest_first.filter(|&id| !branch.history.contains(id)).collect();
         for analysis in later_fixes_among(self.finder, catalog, &[id], &off_branch, &mut |_, _| {})?.fixes {
             let is_mere_guess =

@@ -1,5 +1,7 @@
 //! The commits that apply or undo one change, and what follows from them for any other commit.
 
+use std::sync::Arc;
+
 use crate::data::{CopyMatch, Id};
 use crate::repo::dag::{CommitSet, Subgraph};
 
@@ -20,15 +22,15 @@ impl ChangeEffect {
 }
 
 /// A commit that applies or undoes the change.
-pub struct FamilyMember<'a> {
+pub struct FamilyMember {
     pub id: Id,
     pub effect: ChangeEffect,
     /// How it was recognised, or `None` for the change itself.
     pub matched_by: Option<CopyMatch>,
-    descendants: CommitSet<'a>,
+    descendants: CommitSet,
 }
 
-impl FamilyMember<'_> {
+impl FamilyMember {
     /// Tells whether the commit is this member or descends from it.
     pub fn is_reached_by(&self, commit: Id) -> bool {
         self.descendants.contains(commit)
@@ -37,16 +39,17 @@ impl FamilyMember<'_> {
 
 /// One change with all its known copies and reverts. It tells by ancestry alone which commits are left with the change.
 /// In the methods below, the change itself counts as one of its copies.
-pub struct CopyFamily<'a> {
-    graph: &'a Subgraph,
-    members: Vec<FamilyMember<'a>>,
+pub struct CopyFamily {
+    /// It has every commit that the tips reach, except perhaps some that come before all the members.
+    pub graph: Arc<Subgraph>,
+    members: Vec<FamilyMember>,
     /// The commit that the change was made to, and its ancestors.
-    pub earlier_commits: CommitSet<'a>,
+    pub earlier_commits: CommitSet,
 }
 
-impl<'a> CopyFamily<'a> {
+impl CopyFamily {
     /// Starts a family with the ids under which the change itself is known.
-    pub(super) fn new(graph: &'a Subgraph, own_ids: &[Id], earlier_commits: CommitSet<'a>) -> Self {
+    pub(super) fn new(graph: Arc<Subgraph>, own_ids: &[Id], earlier_commits: CommitSet) -> Self {
         let mut family = Self { graph, members: Vec::new(), earlier_commits };
         for &id in own_ids {
             family.insert(id, ChangeEffect::Applies, None);
@@ -66,7 +69,7 @@ impl<'a> CopyFamily<'a> {
     }
 
     /// Returns the members in the order in which they were found, which starts with the change itself.
-    pub fn members(&self) -> &[FamilyMember<'a>] {
+    pub fn members(&self) -> &[FamilyMember] {
         &self.members
     }
 
@@ -93,7 +96,7 @@ impl<'a> CopyFamily<'a> {
 
     /// Returns a copy that the commit reaches, and that none of the reverts which it reaches comes after.
     pub fn live_copy(&self, commit: Id) -> Option<Id> {
-        let is_reverted = |copy: &FamilyMember<'_>| {
+        let is_reverted = |copy: &FamilyMember| {
             self.reached_by(commit, ChangeEffect::Reverts).any(|revert| copy.is_reached_by(revert.id))
         };
         self.reached_by(commit, ChangeEffect::Applies).find(|copy| !is_reverted(copy)).map(|copy| copy.id)
@@ -109,11 +112,11 @@ impl<'a> CopyFamily<'a> {
         self.reached_by(commit, ChangeEffect::Reverts).map(|revert| revert.id).max_by_key(|&id| self.graph.position(id))
     }
 
-    fn members_that(&self, effect: ChangeEffect) -> impl Iterator<Item = &FamilyMember<'a>> {
+    fn members_that(&self, effect: ChangeEffect) -> impl Iterator<Item = &FamilyMember> {
         self.members.iter().filter(move |member| member.effect == effect)
     }
 
-    fn reached_by(&self, commit: Id, effect: ChangeEffect) -> impl Iterator<Item = &FamilyMember<'a>> {
+    fn reached_by(&self, commit: Id, effect: ChangeEffect) -> impl Iterator<Item = &FamilyMember> {
         self.members_that(effect).filter(move |member| member.is_reached_by(commit))
     }
 }

@@ -2,51 +2,16 @@
 
 use super::family::{ChangeEffect, CopyFamily};
 use super::fingerprint::ChangeFingerprint;
-use super::rules::{CopyRule, named_sources, repeats_half_of, undoes_most_of};
-use super::same_patch::find_same_patches;
+use super::rules::{CopyRule, is_same_hash, named_sources, repeats_half_of, undoes_most_of};
+use super::same_patch::SamePatch;
+use super::scope::FamilyScope;
 use super::search::Copies;
 use crate::base::error::Result;
 use crate::data::{Commit, CopyMatch, Id};
 use crate::repo::Repo;
-use crate::repo::dag::Subgraph;
 
-/// The part of a repository in which a family is looked for.
-#[derive(Clone, Copy)]
-pub struct SearchedHistory<'a, 't> {
-    pub repo: &'a Repo,
-    /// It answers every question about ancestry, so it must hold all the commits that matter.
-    pub graph: &'a Subgraph,
-    /// A commit that has only its patch in common with the change is found if one of these reaches it.
-    pub tips: &'t [Id],
-}
-
-impl Copies {
-    /// Returns every commit that applies or undoes a change.
-    ///
-    /// `own_ids` are the ids under which the change is known already, of which the last must be the one that the
-    /// fingerprint was taken from. An uncommitted change has none, and so has an empty family.
-    pub fn family<'a>(
-        &self,
-        history: SearchedHistory<'a, '_>,
-        own_ids: &[Id],
-        fingerprint: &ChangeFingerprint<'_>,
-    ) -> Result<CopyFamily<'a>> {
-        let SearchedHistory { repo, graph, tips } = history;
-        let family = CopyFamily::new(graph, own_ids, graph.ancestors(repo, fingerprint.base.as_slice())?);
-        let Some(&change) = own_ids.last() else { return Ok(family) };
-        let mut search = FamilySearch { repo, copies: self, fingerprint, family };
-        // A member keeps the first match that finds it, so the matches that prove most come first.
-        search.follow_messages(MessageParts::Trailers)?;
-        for same in find_same_patches(repo, change, fingerprint, tips, &search.family.earlier_commits)? {
-            search.family.add(same.id, same.effect, CopyMatch::PatchId);
-        }
-        for merge in graph.merges_bringing(change) {
-            search.follow_merge(merge, change)?;
-        }
-        search.follow_messages(MessageParts::All)?;
-        Ok(search.family)
-    }
-}
+/// A title that more commits on other lines of history share than this says nothing of any of them.
+const MOST_NAMESAKES: usize = 100;
 
 /// Which parts of the members' messages lead to further members.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,14 +23,67 @@ enum MessageParts {
 }
 
 /// A family while it is being gathered.
-struct FamilySearch<'s, 'a> {
+pub struct FamilySearch<'s> {
     repo: &'s Repo,
+    /// It may hold more commits than the scope does, so all that it finds goes through [`Self::in_scope`].
     copies: &'s Copies,
+    scope: &'s FamilyScope<'s>,
     fingerprint: &'s ChangeFingerprint<'s>,
-    family: CopyFamily<'a>,
+    family: CopyFamily,
 }
 
-impl FamilySearch<'_, '_> {
+impl<'s> FamilySearch<'s> {
+    pub fn new(
+        repo: &'s Repo,
+        copies: &'s Copies,
+        scope: &'s FamilyScope<'s>,
+        fingerprint: &'s ChangeFingerprint<'s>,
+        own_ids: &[Id],
+    ) -> Self {
+        let family = CopyFamily::new(scope.graph.clone(), own_ids, scope.earlier.clone());
+        Self { repo, copies, scope, fingerprint, family }
+    }
+
+    /// Returns the family. A member keeps the first match that finds it, so the matches that prove most come first.
+    pub fn gather(mut self, change: Id, same_patches: &[SamePatch]) -> Result<CopyFamily> {
+        self.follow_messages(MessageParts::Trailers)?;
+        for same in same_patches {
+            self.family.add(same.id, same.effect, CopyMatch::PatchId);
+        }
+        for merge in self.scope.graph.merges_bringing(change) {
+            self.follow_merge(merge, change)?;
+        }
+        self.follow_messages(MessageParts::All)?;
+        Ok(self.family)
+    }
+
+    /// Returns those of the commits that count, with parents before their children.
+    fn in_scope(&self, commits: &[Id]) -> Result<Vec<Id>> {
+        let mut counted = Vec::new();
+        for &id in commits {
+            if self.counts(id)? {
+                counted.push(id);
+            }
+        }
+        counted.sort_by_cached_key(|&id| (self.scope.position(id).unwrap_or(usize::MAX), id));
+        Ok(counted)
+    }
+
+    /// Tells whether a commit is in the scope, or one in the scope calls itself its copy, directly or through others.
+    fn counts(&self, id: Id) -> Result<bool> {
+        let mut chain = vec![id];
+        let mut position = 0;
+        while let Some(&id) = chain.get(position) {
+            if self.scope.contains(id)? {
+                return Ok(true);
+            }
+            let picks: Vec<Id> = self.copies.picks_of(id).into_iter().filter(|pick| !chain.contains(pick)).collect();
+            chain.extend(picks);
+            position += 1;
+        }
+        Ok(false)
+    }
+
     /// Follows the message of each member, including those that join meanwhile. So a copy of a copy is a copy, and so
     /// is a revert of a revert.
     fn follow_messages(&mut self, parts: MessageParts) -> Result<()> {
@@ -77,9 +95,12 @@ impl FamilySearch<'_, '_> {
             let sources = named_sources(&commit);
             // A squash of several picks is a copy of each, but they are no copies of each other.
             let is_squash = !is_first && self.are_different_changes(&sources)?;
-            let mut linked = self.copies.picks_of(commit.id);
+            let mut linked = self.in_scope(&self.copies.picks_of(commit.id))?;
             if !is_squash {
-                linked.extend(self.copies.sources_and_their_picks(self.repo, &sources));
+                for digits in sources {
+                    linked.extend(self.repo.commit_named(digits));
+                    linked.extend(self.in_scope(&self.copies.index.picks_of(digits))?);
+                }
             }
             for id in linked {
                 self.family.add(id, effect, CopyMatch::Trailer);
@@ -104,11 +125,17 @@ impl FamilySearch<'_, '_> {
             let is_merge = self.repo.parents(only)?.len() > 1;
             return Ok(is_merge);
         }
-        Ok(sources.windows(2).any(|pair| !self.copies.picks_of(pair[0]).contains(&pair[1])))
+        for pair in sources.windows(2) {
+            let earlier = pair[0].to_string();
+            if !named_sources(&*self.repo.commit(pair[1])?).iter().any(|source| is_same_hash(source, &earlier)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn add_reverts_of(&mut self, member: Id, effect: ChangeEffect) -> Result<()> {
-        for &revert in self.copies.index.reverts_of(member) {
+        for revert in self.in_scope(self.copies.index.reverts_of(member))? {
             if !self.family.contains(revert) && undoes_most_of(self.repo, revert, member)? {
                 self.family.add(revert, effect.opposite(), CopyMatch::Trailer);
             }
@@ -123,8 +150,8 @@ impl FamilySearch<'_, '_> {
         rule: CopyRule,
         matched_by: CopyMatch,
     ) -> Result<()> {
-        for candidate in self.copies.candidates(self.repo, member, rule) {
-            if self.may_join(candidate) && rule.holds(self.repo, member, &*self.repo.commit(candidate)?)? {
+        for candidate in self.in_scope(&self.copies.candidates(self.repo, member, rule))? {
+            if self.may_join(candidate)? && rule.holds(self.repo, member, &*self.repo.commit(candidate)?)? {
                 self.family.add(candidate, effect, matched_by);
             }
         }
@@ -135,9 +162,13 @@ impl FamilySearch<'_, '_> {
     /// doesn't count if it merely continues the change on the same branch, or if its code reads as before the change.
     fn add_namesakes(&mut self, first: &Commit) -> Result<()> {
         let rule = CopyRule::TitleAndLines;
-        for candidate in self.copies.candidates(self.repo, first, rule) {
-            if self.may_join(candidate)
-                && !self.family.members()[0].is_reached_by(candidate)
+        let mut namesakes = self.copies.candidates(self.repo, first, rule);
+        if namesakes.iter().filter(|&&id| self.scope.is_on_other_line(id)).count() > MOST_NAMESAKES {
+            return Ok(());
+        }
+        namesakes.retain(|&id| !self.family.members()[0].is_reached_by(id));
+        for candidate in self.in_scope(&namesakes)? {
+            if self.may_join(candidate)?
                 && rule.holds(self.repo, first, &*self.repo.commit(candidate)?)?
                 && !self.fingerprint.compare(candidate)?.is_mostly_old()
             {
@@ -148,20 +179,28 @@ impl FamilySearch<'_, '_> {
     }
 
     /// Tells whether a commit is neither a member yet nor older than the change.
-    fn may_join(&self, id: Id) -> bool {
-        !self.family.contains(id) && !self.family.earlier_commits.contains(id)
+    fn may_join(&self, id: Id) -> Result<bool> {
+        if self.family.contains(id) {
+            return Ok(false);
+        }
+        let graph = &self.scope.graph;
+        if graph.is_whole() || graph.position(id).is_some() {
+            return Ok(!self.scope.earlier.contains(id));
+        }
+        // A source that is not in the graph lies either below it or on a branch that is not searched.
+        Ok(!self.repo.dag().reaches(self.fingerprint.base.as_slice(), id)?)
     }
 
     /// Adds the picks and the reverts of a merge that brought the change, since they apply or undo the change too.
     fn follow_merge(&mut self, merge: Id, change: Id) -> Result<()> {
         let copies = self.copies;
-        for pick in copies.picks_of(merge) {
+        for pick in self.in_scope(&copies.picks_of(merge))? {
             self.add_pick_of_merge(pick, merge, change, CopyMatch::Trailer)?;
         }
-        for &pick in copies.index.with_same_title_and_time(&*self.repo.commit(merge)?) {
+        for pick in self.in_scope(copies.index.with_same_title_and_time(&*self.repo.commit(merge)?))? {
             self.add_pick_of_merge(pick, merge, change, CopyMatch::Authorship)?;
         }
-        for &revert in copies.index.reverts_of(merge) {
+        for revert in self.in_scope(copies.index.reverts_of(merge))? {
             if undoes_most_of(self.repo, revert, change)? {
                 self.family.add(revert, ChangeEffect::Reverts, CopyMatch::Trailer);
             }

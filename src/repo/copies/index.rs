@@ -1,6 +1,6 @@
 //! Looks commits up by what their messages say, so that a search for copies compares only a few of them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::is_same_hash;
 use crate::base::error::Result;
@@ -15,6 +15,7 @@ const SHORTEST_HASH: usize = 7;
 /// An index of some commits' messages. Each list keeps the order in which its commits were added.
 #[derive(Default)]
 pub struct MessageIndex {
+    commits: FxHashSet<Id>,
     by_title: FxHashMap<u64, Vec<Id>>,
     by_title_and_time: FxHashMap<TitleAndTime, Vec<Id>>,
     by_change_id: FxHashMap<u64, Vec<Id>>,
@@ -40,6 +41,7 @@ impl MessageIndex {
     /// Adds a commit, and returns those of which it calls itself a copy, as far as the clone has them.
     pub fn add(&mut self, repo: &Repo, id: Id) -> Result<Vec<Id>> {
         let commit = repo.commit(id)?;
+        self.commits.insert(id);
         let title = title_hash(&commit);
         self.by_title.entry(title).or_default().push(id);
         self.by_title_and_time.entry(TitleAndTime { title, seconds: commit.author.seconds() }).or_default().push(id);
@@ -61,8 +63,8 @@ impl MessageIndex {
         Ok(sources)
     }
 
-    pub fn contains(&self, commit: &Commit) -> bool {
-        self.with_same_title_and_time(commit).contains(&commit.id)
+    pub fn contains(&self, id: Id) -> bool {
+        self.commits.contains(&id)
     }
 
     pub fn with_same_title(&self, commit: &Commit) -> &[Id] {

@@ -1,7 +1,7 @@
 //! Finds what a named commit has become on a branch that may have it under another hash.
 
-use super::family_search::SearchedHistory;
 use super::fingerprint::ChangeFingerprint;
+use super::history::SearchedHistory;
 use super::rules::{CopyRule, is_same_hash, named_sources};
 use super::search::Copies;
 use crate::base::error::Result;
@@ -11,6 +11,8 @@ use crate::text::message::{may_name_pick_or_revert, quotes_subject};
 
 /// A copy that one of these rules finds needs no look at the rest of the history, nor at any code.
 const QUICK_RULES: [CopyRule; 3] = [CopyRule::Trailer, CopyRule::ChangeId, CopyRule::Authorship];
+/// The nearest ancestors are searched in groups of this many, so that a recent copy costs few messages.
+const COMMITS_PER_GROUP: usize = 500;
 
 impl Copies {
     /// Returns the ancestor of the tips that stands for `original`: that very commit, or else a copy of it.
@@ -19,16 +21,24 @@ impl Copies {
         if repo.dag().reaches(tips, original)? {
             return Ok(Some(original));
         }
-        let nearest_first = repo.recent_ancestors(tips).map(|commit| Ok(commit?.id)).collect::<Result<Vec<Id>>>()?;
-        let copies = Self::among(repo, nearest_first.iter().copied())?;
-        let evident = copies.of(repo, original, &QUICK_RULES)?;
-        if let Some(&nearest) = nearest_first.iter().find(|id| evident.contains(id)) {
-            return Ok(Some(nearest));
+        let mut copies = Self::default();
+        let mut ancestors = repo.recent_ancestors(tips).map(|commit| Ok(commit?.id));
+        loop {
+            let nearest_first = ancestors.by_ref().take(COMMITS_PER_GROUP).collect::<Result<Vec<Id>>>()?;
+            if nearest_first.is_empty() {
+                break;
+            }
+            copies.add(repo, nearest_first.iter().copied())?;
+            let evident = copies.of(repo, original, &QUICK_RULES)?;
+            if let Some(&nearest) = nearest_first.iter().find(|id| evident.contains(id)) {
+                return Ok(Some(nearest));
+            }
         }
         // A picked source may be the merge that brought the original, so its history must be known too.
-        let graph = repo.dag().subgraph(&[tips, &[original], &copies.outside_sources].concat())?;
+        let searched_tips = [tips, &[original], &copies.outside_sources].concat();
         let fingerprint = ChangeFingerprint::of_commit(repo, roles, original)?;
-        let family = copies.family(SearchedHistory { repo, graph: &graph, tips }, &[original], &fingerprint)?;
+        let family =
+            SearchedHistory::limited_to(copies, searched_tips).family(repo, &[original], &fingerprint, tips)?;
         Ok(tips.iter().find_map(|&tip| family.live_copy(tip).or_else(|| family.any_copy_in(tip))))
     }
 

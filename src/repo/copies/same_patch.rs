@@ -1,13 +1,11 @@
 //! Finds the commits that change exactly the lines that another does, or exactly undo them, whatever their messages say.
 
-use rustc_hash::FxHashSet;
-
 use super::family::ChangeEffect;
 use super::fingerprint::ChangeFingerprint;
 use crate::base::error::Result;
 use crate::data::Id;
 use crate::repo::Repo;
-use crate::repo::dag::CommitSet;
+use crate::repo::dag::{BitSet, CommitSet};
 use crate::repo::patch_lines::PatchLines;
 
 /// A commit whose patch is that of the original, or its inverse.
@@ -25,7 +23,7 @@ pub fn find_same_patches(
     original: Id,
     fingerprint: &ChangeFingerprint<'_>,
     tips: &[Id],
-    earlier_commits: &CommitSet<'_>,
+    earlier_commits: &CommitSet,
 ) -> Result<Vec<SamePatch>> {
     let file_count = repo.changes(original)?.len();
     let tips: Vec<Id> = tips.iter().copied().filter(|&tip| !earlier_commits.contains(tip)).collect();
@@ -36,15 +34,12 @@ pub fn find_same_patches(
     let sample_lines = PatchLines::of_changes(repo, [sample])?;
     let undone_sample_lines = sample_lines.inverse();
     repo.prefetch_histories(&pending)?;
-    let mut visited = FxHashSet::default();
+    let mut passed = BitSet::default();
     let mut same_patches = Vec::new();
     while let Some(version) = pending.pop() {
-        let revision = repo.last_change(&version)?;
+        let Some(revision) = repo.last_change_not_yet_seen(&version, earlier_commits, &mut passed)? else { continue };
         let id = revision.version.commit;
-        if earlier_commits.contains(id) || !visited.insert(id) {
-            continue;
-        }
-        pending.extend(revision.parents.iter().filter(|parent| !earlier_commits.contains(parent.commit)).cloned());
+        pending.extend(revision.parents.iter().cloned());
         let [parent] = repo.parents(id)?[..] else { continue };
         if id == original || repo.changes(id)?.len() != file_count {
             continue;

@@ -6,37 +6,34 @@ use crate::base::error::Result;
 use crate::data::{Commit, Id};
 use crate::repo::Repo;
 
-/// A title that more commits share than this says nothing of any of them.
-const MOST_NAMESAKES: usize = 100;
-
 /// Finds the copies of a commit among a given set of commits.
 ///
-/// Making one reads the message of every commit in the set, which pays for many questions. For a single question,
-/// use the functions that take no `self`.
+/// It holds the message of every commit in the set. For a single question, use the functions that take no `self`.
+#[derive(Default)]
 pub struct Copies {
     pub(super) index: MessageIndex,
     /// The commits that are not in the set, but of which one in the set calls itself a copy, directly or not.
     pub(super) outside_sources: Vec<Id>,
+    /// The sources that have been named and not yet looked at.
+    unread_sources: Vec<Id>,
 }
 
 impl Copies {
-    /// Prepares to look among these commits. Where several are copies by the same rule, they are found in this order.
-    ///
-    /// The commits that they were picked from are read too, since a copy of a copy may name only the one before it.
-    pub fn among(repo: &Repo, commits: impl IntoIterator<Item = Id>) -> Result<Self> {
-        let mut index = MessageIndex::default();
-        let mut sources = Vec::new();
+    /// Adds commits to the set. The commits that they were picked from are read too, since a copy of a copy may name
+    /// only the one before it.
+    pub(super) fn add(&mut self, repo: &Repo, commits: impl IntoIterator<Item = Id>) -> Result<()> {
         for id in commits {
-            sources.extend(index.add(repo, id)?);
-        }
-        let mut outside_sources = Vec::new();
-        while let Some(source) = sources.pop() {
-            if !index.contains(&*repo.commit(source)?) {
-                outside_sources.push(source);
-                sources.extend(index.add(repo, source)?);
+            if !self.index.contains(id) {
+                self.unread_sources.extend(self.index.add(repo, id)?);
             }
         }
-        Ok(Self { index, outside_sources })
+        while let Some(source) = self.unread_sources.pop() {
+            if !self.index.contains(source) {
+                self.unread_sources.extend(self.index.add(repo, source)?);
+                self.outside_sources.push(source);
+            }
+        }
+        Ok(())
     }
 
     /// Returns the other commits that one of the rules takes for a copy of this one. Copies of those are not followed.
@@ -54,7 +51,7 @@ impl Copies {
         Ok(copies)
     }
 
-    /// Returns the few commits of which the rule may hold.
+    /// Returns the commits of which the rule may hold.
     pub(super) fn candidates(&self, repo: &Repo, original: &Commit, rule: CopyRule) -> Vec<Id> {
         match rule {
             CopyRule::Trailer => {
@@ -64,10 +61,7 @@ impl Copies {
             }
             CopyRule::ChangeId => self.index.with_same_change_id(original),
             CopyRule::Authorship => self.index.with_same_title_and_time(original).to_vec(),
-            CopyRule::TitleAndLines => {
-                let namesakes = self.index.with_same_title(original);
-                if namesakes.len() <= MOST_NAMESAKES { namesakes.to_vec() } else { Vec::new() }
-            }
+            CopyRule::TitleAndLines => self.index.with_same_title(original).to_vec(),
         }
     }
 

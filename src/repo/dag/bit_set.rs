@@ -21,6 +21,20 @@ impl BitSet {
         is_new
     }
 
+    pub fn remove(&mut self, position: usize) {
+        if let Some(word) = self.words.get_mut(position / WORD_BITS) {
+            *word &= !bit_of(position);
+        }
+    }
+
+    /// Keeps only the positions that the other set has too.
+    pub fn intersect_with(&mut self, other: &Self) {
+        self.words.truncate(other.words.len());
+        for (word, other_word) in self.words.iter_mut().zip(&other.words) {
+            *word &= other_word;
+        }
+    }
+
     /// Adds every position of the other set.
     pub fn union_with(&mut self, other: &Self) {
         self.grow_to(other.words.len());

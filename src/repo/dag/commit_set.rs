@@ -1,21 +1,32 @@
 //! The sets of commits with which a `Subgraph` answers.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::bit_set::BitSet;
 use crate::data::Id;
 
 /// Some of the commits of a `Subgraph`, such as the descendants of one of them.
-pub struct CommitSet<'g> {
+#[derive(Clone)]
+pub struct CommitSet {
     /// The position of every commit of the subgraph.
-    pub(super) positions: &'g FxHashMap<Id, usize>,
+    pub(super) positions: Arc<FxHashMap<Id, usize>>,
     /// The positions of the commits that are in the set.
     pub(super) members: BitSet,
+    /// Tells whether the subgraph leaves out some history, and all of that belongs to the set.
+    pub(super) has_unloaded_commits: bool,
 }
 
-impl CommitSet<'_> {
-    /// Tells whether the commit is in the set. A commit outside the subgraph never is.
+impl CommitSet {
+    /// Tells whether the commit is in the set. Unless the subgraph is whole, the commit must be one that the
+    /// subgraph's tips reach: any other cannot be told from the history that was left out.
     pub fn contains(&self, id: Id) -> bool {
-        self.positions.get(&id).is_some_and(|&position| self.members.contains(position))
+        self.positions.get(&id).map_or(self.has_unloaded_commits, |&position| self.has_position(position))
+    }
+
+    /// Tells whether the commit at this position of the subgraph is in the set.
+    pub fn has_position(&self, position: usize) -> bool {
+        self.members.contains(position)
     }
 }

@@ -28,8 +28,8 @@ impl Dag<'_> {
     }
 
     /// Returns the tips and all their ancestors, with parents before their children. The history of the last tip
-    /// comes first, and at a merge that of the first parent.
-    pub(super) fn parents_first(self, tips: &[Id]) -> Result<Vec<NodeIndex>> {
+    /// comes first, and at a merge that of the first parent. The walk enters only the commits that are wanted.
+    pub(super) fn parents_first(self, tips: &[Id], is_wanted: impl Fn(NodeIndex) -> bool) -> Result<Vec<NodeIndex>> {
         let mut listed = Vec::new();
         let mut visited = BitSet::default();
         let mut steps: Vec<_> = tips.iter().map(|&tip| DepthFirstStep::VisitParents(self.node(tip))).collect();
@@ -37,7 +37,7 @@ impl Dag<'_> {
             match step {
                 DepthFirstStep::List(node) => listed.push(node),
                 DepthFirstStep::VisitParents(node) => {
-                    if visited.insert(node as usize) {
+                    if is_wanted(node) && visited.insert(node as usize) {
                         steps.push(DepthFirstStep::List(node));
                         steps.extend(self.parent_nodes(node)?.rev().map(DepthFirstStep::VisitParents));
                     }

@@ -5,6 +5,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bit_set::BitSet;
+use super::growing::GrowingSubgraph;
 use super::view::{Dag, cycle_error, with_cycle_hint};
 use crate::base::error::Result;
 use crate::data::Id;
@@ -22,7 +23,7 @@ struct DatedCommit {
 
 impl Dag<'_> {
     /// Returns exactly the commits that `tips` reach and `excluded` do not, with children before their parents and
-    /// otherwise the newest first. Without generation numbers this walks all the ancestors of `excluded`.
+    /// otherwise the newest first.
     pub fn range(self, tips: &[Id], excluded: &[Id]) -> Result<Vec<Id>> {
         let nodes = self.unsorted_range(tips, excluded)?;
         let sorted = self.children_first(&nodes, |position| self.dated(self.id(nodes[position])))?;
@@ -30,12 +31,21 @@ impl Dag<'_> {
     }
 
     fn unsorted_range(self, tips: &[Id], excluded: &[Id]) -> Result<Vec<NodeIndex>> {
-        let mut excluded = self.reachable_from(excluded)?;
+        if excluded.is_empty() || self.repo.graph.has_generations() {
+            let mut reachable = self.reachable_from(excluded)?;
+            return self.ancestors_until(tips, |id| reachable.contains(id));
+        }
+        let graph = GrowingSubgraph::new([tips, excluded].concat()).above(self.repo, excluded)?;
+        let reachable = graph.ancestors(self.repo, excluded)?;
+        self.ancestors_until(tips, |id| Ok(reachable.contains(id)))
+    }
+
+    fn ancestors_until(self, tips: &[Id], mut is_excluded: impl FnMut(Id) -> Result<bool>) -> Result<Vec<NodeIndex>> {
         let mut included = Vec::new();
         let mut seen = BitSet::default();
         let mut queue: VecDeque<NodeIndex> = tips.iter().map(|&tip| self.node(tip)).collect();
         while let Some(node) = queue.pop_front() {
-            if seen.insert(node as usize) && !excluded.contains(self.id(node))? {
+            if seen.insert(node as usize) && !is_excluded(self.id(node))? {
                 included.push(node);
                 queue.extend(self.parent_nodes(node)?);
             }

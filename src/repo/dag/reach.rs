@@ -1,15 +1,20 @@
 //! Whether one commit reaches another.
 //!
 //! No commit reaches one of a higher generation, so where git's commit-graph file gives generations, these walks stop
-//! at the generation of the commit that they look for. Without that file, a "no" costs the whole history.
+//! at the generation of the commit that they look for. Without that file, a walk that seems to have passed that commit
+//! asks a `GrowingSubgraph` to prove it.
 
 use std::collections::{BinaryHeap, VecDeque};
 
 use super::bit_set::BitSet;
+use super::growing::GrowingSubgraph;
 use super::view::Dag;
 use crate::base::error::Result;
 use crate::data::Id;
 use crate::repo::store::{Generation, NodeIndex};
+
+/// A walk without generations looks at one date in this many commits, to see whether it has passed what it looks for.
+const COMMITS_PER_DATE: usize = 4096;
 
 impl<'r> Dag<'r> {
     /// Tells whether `ancestor` is one of the tips or an ancestor of one.
@@ -19,13 +24,25 @@ impl<'r> Dag<'r> {
 
     /// Returns the number of steps from the nearest tip to `ancestor`, or `None` when no tip reaches it.
     pub fn distance(self, tips: &[Id], ancestor: Id) -> Result<Option<u32>> {
-        for reached in self.ancestors_down_to(tips, self.repo.graph.generation(ancestor)) {
+        let mut may_give_up = !self.repo.graph.has_generations();
+        for (reached, walked) in self.ancestors_down_to(tips, self.repo.graph.generation(ancestor)).zip(1..) {
             let reached = reached?;
             if reached.id == ancestor {
                 return Ok(Some(reached.distance));
             }
+            if may_give_up && walked % COMMITS_PER_DATE == 0 && self.is_dated_before(reached.id, ancestor) {
+                if self.targets_reached(tips, &[ancestor]).is_ok_and(|reached| reached.iter().all(Vec::is_empty)) {
+                    return Ok(None);
+                }
+                may_give_up = false;
+            }
         }
         Ok(None)
+    }
+
+    /// Tells whether both commits can be read, and the first has the earlier date.
+    fn is_dated_before(self, first: Id, second: Id) -> bool {
+        self.commit_date(first).is_ok_and(|first| self.commit_date(second).is_ok_and(|second| first < second))
     }
 
     /// Returns the one of two commits that is an ancestor of the other, or `None` when neither is. The two are walked
@@ -50,17 +67,12 @@ impl<'r> Dag<'r> {
 
     /// Returns, for each tip, the ascending positions in `targets` of the commits that it reaches.
     pub fn targets_reached(self, tips: &[Id], targets: &[Id]) -> Result<Vec<Vec<usize>>> {
-        let history = self.parents_first(tips)?;
+        let graph = GrowingSubgraph::new([tips, targets].concat()).including(self.repo, targets)?;
         let mut reached_by_tip = vec![Vec::new(); tips.len()];
         for (position, &target) in targets.iter().enumerate() {
-            let mut descendants = BitSet::from_iter([self.node(target) as usize]);
-            for &node in &history {
-                if self.parent_nodes(node)?.any(|parent| descendants.contains(parent as usize)) {
-                    descendants.insert(node as usize);
-                }
-            }
+            let descendants = graph.descendants(target);
             for (&tip, reached) in tips.iter().zip(&mut reached_by_tip) {
-                if descendants.contains(self.node(tip) as usize) {
+                if descendants.contains(tip) {
                     reached.push(position);
                 }
             }

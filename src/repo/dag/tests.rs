@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
+use super::growing::GrowingSubgraph;
 use super::topology::Topology;
 use super::view::Dag;
 use crate::data::{DAY, Id};
@@ -239,6 +240,65 @@ fn grafts_and_shallow_boundaries_overrule_the_commit_graph() {
     std::fs::create_dir_all(repository.path().join("info")).unwrap();
     std::fs::write(repository.path().join("info/grafts"), grafts).unwrap();
     check_all_walks(&repository, &model, &mut random);
+}
+
+/// Makes a history that is long enough to be loaded in parts, and in which one date in ten is far off.
+fn long_history(repository: &TestRepository, random: &mut Rng, commit_count: usize) -> ModelHistory {
+    let mut parents = Vec::new();
+    let mut dates = Vec::new();
+    for commit in 0..commit_count {
+        let parent_count = [1, 2, 2][random.usize(..3)];
+        parents.push(random.choose_multiple(commit.saturating_sub(6)..commit, parent_count));
+        let error = if random.u8(..10) == 0 { random.i64(-150..150) } else { 0 };
+        dates.push(DAY * (10_000 + commit as i64 + error));
+    }
+    ModelHistory::import(repository, parents, dates)
+}
+
+#[test]
+fn a_part_of_the_history_answers_as_the_whole_does() {
+    const LENGTH: usize = 600;
+    let mut random = Rng::with_seed(4);
+    let repository = TestRepository::new(gix::hash::Kind::Sha1);
+    let model = long_history(&repository, &mut random, LENGTH);
+    for commits_in_file in [0, LENGTH - 100, LENGTH] {
+        if commits_in_file > 0 {
+            model.write_commit_graph(&repository, commits_in_file);
+        }
+        let repo = repository.open();
+        let mut partial_count = 0;
+        for _ in 0..15 {
+            let [tip, other_tip, base] = [(); 3].map(|()| random.usize(LENGTH - 150..LENGTH));
+            let tips = model.ids_of(&[tip, other_tip, base]);
+            let whole = repo.dag().subgraph(&tips).unwrap();
+            let part = GrowingSubgraph::new(tips.clone()).above(&repo, &tips[2..]).unwrap();
+            partial_count += usize::from(!part.is_whole());
+            assert!(part.ids().is_sorted_by_key(|&id| whole.position(id)));
+            let [in_part, in_whole] = [&*part, &whole].map(|graph| graph.ancestors(&repo, &tips[2..]).unwrap());
+            assert!(whole.ids().iter().all(|&id| in_part.contains(id) == in_whole.contains(id)));
+            let fork = whole.fork_point(&repo, tips[0], &in_whole).unwrap();
+            assert_eq!(part.fork_point(&repo, tips[0], &in_part).unwrap(), fork);
+            assert_eq!(repo.dag().range(&tips[..2], &tips[2..]).unwrap(), model.range(&[tip, other_tip], &[base]));
+        }
+        assert!(partial_count > 5, "{partial_count} of the subgraphs were partial");
+    }
+}
+
+#[test]
+fn walks_stop_early_without_a_commit_graph() {
+    const LENGTH: usize = 10_000;
+    let repository = TestRepository::new(gix::hash::Kind::Sha1);
+    let parents = (0..LENGTH).map(|commit| commit.checked_sub(1).into_iter().collect()).collect();
+    let model = ModelHistory::import(&repository, parents, (0..LENGTH as i64).map(|commit| DAY + commit).collect());
+
+    let repo = repository.open();
+    let tip = model.ids[LENGTH - 1];
+    let earlier = model.ids[LENGTH - 4];
+    assert_eq!(repo.dag().range(&[tip], &[earlier]).unwrap().len(), 3);
+    assert!(repo.graph.seen_count() < 100, "{} commits were seen", repo.graph.seen_count());
+    assert!(!repo.dag().reaches(&[earlier], tip).unwrap());
+    assert!(repo.graph.seen_count() < LENGTH / 2, "{} commits were seen", repo.graph.seen_count());
+    assert!(repo.dag().reaches(&[tip], model.ids[0]).unwrap());
 }
 
 #[test]

@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use memmap2::Mmap;
 use murmur3::murmur3_32_of_slice;
 
+use crate::base::error::Result;
 use crate::data::Id;
+use crate::repo::config::Config;
 
 // The format fixes these seeds and sizes.
 const START_SEED: u32 = 0x293a_e76f;
@@ -22,6 +24,30 @@ const DATA_HEADER_BYTES: usize = 12;
 
 /// Git sets 7 bits for each path. A file that claims more than this many is taken to be damaged.
 const MOST_BITS_PER_PATH: u32 = 32;
+
+/// The versions of filters that the configuration lets us read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FilterVersions {
+    Any,
+    None,
+    Only(u32),
+}
+
+impl FilterVersions {
+    /// Reads `commitGraph.changedPathsVersion`, or else the older `commitGraph.readChangedPaths`.
+    pub fn allowed_by(config: &Config) -> Result<Self> {
+        Ok(match config.parse("commitGraph.changedPathsVersion", str::parse::<i32>)? {
+            None if config.boolean("commitGraph.readChangedPaths")? == Some(false) => Self::None,
+            None | Some(-1) => Self::Any,
+            Some(version @ 1..) => Self::Only(version.unsigned_abs()),
+            Some(_) => Self::None,
+        })
+    }
+
+    fn allow(self, version: u32) -> bool {
+        self == Self::Any || self == Self::Only(version)
+    }
+}
 
 /// The filters of all the commits in the commit-graph.
 pub struct BloomFilters {
@@ -90,8 +116,8 @@ impl BloomKey {
 
 impl BloomFilters {
     /// Opens the commit-graph in `objects/info`, as far as its files can be read.
-    pub fn open(info_folder: &Path) -> Self {
-        Self { layers: graph_files(info_folder).iter().map_while(|file| GraphLayer::open(file)).collect() }
+    pub fn open(info_folder: &Path, versions: FilterVersions) -> Self {
+        Self { layers: graph_files(info_folder).iter().map_while(|file| GraphLayer::open(file, versions)).collect() }
     }
 
     /// Finds the filter of the commit at this position of the whole commit-graph, or returns `None` when it has none.
@@ -131,11 +157,12 @@ fn graph_files(info_folder: &Path) -> Vec<PathBuf> {
 }
 
 impl GraphLayer {
-    fn open(file: &Path) -> Option<Self> {
+    fn open(file: &Path, versions: FilterVersions) -> Option<Self> {
         let file = std::fs::File::open(file).ok()?;
         // SAFETY: git replaces a commit-graph file by renaming another over it, and never writes into one.
         let bytes = unsafe { Mmap::map(&file) }.ok()?;
-        Some(Self { ids: find_chunk(&bytes, b"OIDL")?, filters: FilterTable::read(&bytes), bytes })
+        let filters = FilterTable::read(&bytes).filter(|table| versions.allow(table.hash_version));
+        Some(Self { ids: find_chunk(&bytes, b"OIDL")?, filters, bytes })
     }
 
     /// Returns the place of the filter of the commit at this position of the layer, or `None` when it has none.

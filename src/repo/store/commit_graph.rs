@@ -7,7 +7,7 @@ use std::sync::{Mutex, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bloom::{FilterLocation, PathHashes};
-use super::commit_graph_file::{CommitGraphFile, CommitRecord, Generation};
+use super::commit_graph_file::{CommitGraphFile, CommitRecord, Generation, GraphFilePlace};
 use super::folder_delta::FolderDelta;
 use crate::base::error::{Context, Error, Result};
 use crate::data::Id;
@@ -29,6 +29,7 @@ pub struct CommitGraph {
 /// A commit that has been seen, and perhaps read.
 struct CommitNode {
     id: Id,
+    place_in_file: Option<GraphFilePlace>,
     links: OnceLock<CommitLinks>,
 }
 
@@ -73,8 +74,13 @@ impl CommitGraph {
 
     /// Returns the commit's number, and gives it one when it is new. The commit is not read.
     pub fn index(&self, id: Id) -> NodeIndex {
+        self.index_with_place(id, None)
+    }
+
+    fn index_with_place(&self, id: Id, place_in_file: Option<GraphFilePlace>) -> NodeIndex {
+        let new_node = || CommitNode { id, place_in_file, links: OnceLock::new() };
         let mut indices = self.indices.lock().expect("no holder panics");
-        *indices.entry(id).or_insert_with(|| self.nodes.push(CommitNode { id, links: OnceLock::new() }) as NodeIndex)
+        *indices.entry(id).or_insert_with(|| self.nodes.push(new_node()) as NodeIndex)
     }
 
     pub fn id(&self, node: NodeIndex) -> Id {
@@ -104,19 +110,28 @@ impl CommitGraph {
 
     /// Stores the links of a commit that has just been read, unless another thread was quicker, and returns them.
     pub fn store_links(&self, node: NodeIndex, record: CommitRecord) -> &CommitLinks {
-        let edge_to = |&parent: &Id| ParentEdge { parent: self.index(parent), delta: OnceLock::new() };
+        let edge_to = |(nth, &parent): (usize, &Id)| ParentEdge {
+            parent: self.index_with_place(parent, record.parent_places.get(nth).copied()),
+            delta: OnceLock::new(),
+        };
         let links = CommitLinks {
             tree: record.tree,
             generation: self.trusted(record.generation),
-            parents: record.parents.iter().map(edge_to).collect(),
+            parents: record.parents.iter().enumerate().map(edge_to).collect(),
             filter: record.filter,
         };
         self.nodes[node as usize].links.get_or_init(|| links)
     }
 
     /// Returns what the commit-graph file says of a commit, or `None` when the commit itself has to be opened.
-    pub fn record_in_file(&self, id: Id) -> Option<CommitRecord> {
-        self.file.as_ref()?.record(id)
+    pub fn record_in_file(&self, node: NodeIndex) -> Option<CommitRecord> {
+        let node = &self.nodes[node as usize];
+        self.file.as_ref()?.record(node.id, node.place_in_file)
+    }
+
+    /// Tells whether there is a commit-graph file whose generations can be used.
+    pub fn has_generations(&self) -> bool {
+        self.file.is_some() && self.grafts.is_empty()
     }
 
     /// Returns the generation of a commit without opening it, so the commit need not exist.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::bloom::{BloomFilters, FilterLocation, PathHashes};
+use super::bloom::{BloomFilters, FilterLocation, FilterVersions, PathHashes};
 use crate::data::Id;
 
 /// A number that is never lower for a commit than for any of its ancestors, whatever their dates.
@@ -14,12 +14,24 @@ impl Generation {
     /// This is the generation of a commit that the commit-graph file lacks. It is the highest, since that file holds
     /// all the ancestors of its commits.
     pub const UNKNOWN: Self = Self(u32::MAX);
+    /// The file has 30 bits for a generation, and gives this one to every commit that would need more.
+    const CAPPED: Self = Self((1 << 30) - 1);
+
+    /// Tells whether the commit's generation is strictly higher than its parents'. Early versions of git wrote only 0.
+    pub fn is_exact(self) -> bool {
+        Self::LOWEST < self && self < Self::CAPPED
+    }
 }
+
+/// The place of a commit in the commit-graph file.
+pub type GraphFilePlace = gix::commitgraph::Position;
 
 /// The facts about one commit that a walk needs.
 pub struct CommitRecord {
     pub tree: Id,
     pub parents: Vec<Id>,
+    /// The place of each parent in the commit-graph file, which spares a search for it. It is empty when not known.
+    pub parent_places: Vec<GraphFilePlace>,
     pub generation: Generation,
     /// The Bloom filter of the paths that differ from the first parent, if git has written one.
     pub filter: Option<FilterLocation>,
@@ -34,20 +46,22 @@ pub struct CommitGraphFile {
 impl CommitGraphFile {
     /// Opens the file in `objects/info`. Returns `None` when there is none, or when it is damaged: git too passes
     /// a damaged one over.
-    pub fn open(info_folder: &Path, hash: gix::hash::Kind) -> Option<Self> {
+    pub fn open(info_folder: &Path, hash: gix::hash::Kind, versions: FilterVersions) -> Option<Self> {
         let commits = gix::commitgraph::at(info_folder, hash, None).ok()?;
-        Some(Self { commits, filters: BloomFilters::open(info_folder) })
+        Some(Self { commits, filters: BloomFilters::open(info_folder, versions) })
     }
 
     /// Returns what the file says of a commit, or `None` when it lacks the commit or its entry is damaged.
-    pub fn record(&self, id: Id) -> Option<CommitRecord> {
-        let position = self.commits.lookup(id)?;
+    pub fn record(&self, id: Id, known_place: Option<GraphFilePlace>) -> Option<CommitRecord> {
+        let position = known_place.or_else(|| self.commits.lookup(id))?;
         let commit = self.commits.commit_at(position);
-        let parents = commit.iter_parents().map(|parent| self.id_at(parent.ok()?)).collect::<Option<_>>()?;
+        let parent_places: Vec<_> = commit.iter_parents().map(Result::ok).collect::<Option<_>>()?;
+        let parents = parent_places.iter().map(|&place| self.id_at(place)).collect::<Option<_>>()?;
         let gix::commitgraph::Position(position) = position;
         Some(CommitRecord {
             tree: commit.root_tree_id().to_owned(),
             parents,
+            parent_places,
             generation: Generation(commit.generation()),
             filter: self.filters.locate(id, position as usize),
         })

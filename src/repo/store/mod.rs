@@ -10,7 +10,7 @@ mod folder_delta;
 mod object_store;
 mod packs;
 
-pub use bloom::PathHashes;
+pub use bloom::{FilterVersions, PathHashes};
 pub use commit_graph::{CommitGraph, CommitLinks, NodeIndex, ParentEdge};
 pub use commit_graph_file::{CommitGraphFile, CommitRecord, Generation};
 pub use folder_delta::{ChangedFile, ChangedFolder, FolderDelta};

@@ -52,7 +52,7 @@ impl<'a> BugFixes<'a> {
         for set in &self.sufficient_sets {
             let in_set: Vec<Presence> = set.iter().map(|&position| by_fix[position]).collect();
             if let Some(copies) = in_set.iter().map(|presence| presence.since()).collect::<Option<Vec<Id>>>() {
-                let first_with_all = self.context.catalog.graph.merge_point(self.context.repo, &copies, Some(tip))?;
+                let first_with_all = self.context.merge_point(&copies, Some(tip))?;
                 return Ok(Presence::Has(first_with_all.unwrap_or(tip)));
             }
             if !in_set.contains(&Presence::Lacks) {
@@ -93,7 +93,7 @@ impl<'a> BugFixes<'a> {
             let ids: Vec<Id> = set.iter().filter_map(|&position| self.fixes[position].id).collect();
             let reached_by_each = repo.dag().targets_reached(&ids, &ids)?;
             let last_fix = reached_by_each.iter().position(|reached| reached.len() == ids.len()).map(|last| ids[last]);
-            completing.extend(last_fix.or(self.context.catalog.graph.merge_point(repo, &ids, None)?));
+            completing.extend(last_fix.or(self.context.merge_point(&ids, None)?));
         }
         Ok(completing)
     }
@@ -120,9 +120,9 @@ fn sufficient_sets(context: TrackingContext<'_>, fixes: &[FixTracker<'_>]) -> Re
 /// each enough for their own branch.
 fn go_together(context: TrackingContext<'_>, first: &FixTracker<'_>, second: &FixTracker<'_>) -> Result<bool> {
     let repo = context.repo;
-    let graph = &context.catalog.graph;
     let Some(first_id) = first.id else { return Ok(true) };
     let Some(second_id) = second.id else { return Ok(true) };
+    let graph = context.graph_including(&[first_id, second_id])?;
     if graph.reaches(repo, first_id, second_id)? || graph.reaches(repo, second_id, first_id)? {
         return Ok(true);
     }

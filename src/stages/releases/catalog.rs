@@ -1,10 +1,12 @@
 //! The tags and branches that count, with their history loaded for many questions.
 
+use std::sync::Arc;
+
 use crate::base::error::Result;
 use crate::data::{FileRoles, Id, RefFilter};
-use crate::repo::{Copies, Reference, Repo, SearchedHistory, Subgraph};
+use crate::repo::{Reference, Repo, SearchedHistory, Subgraph};
 
-/// The refs in which changes are looked for, with all their commits. It is costly to make, so a batch makes it once.
+/// The refs in which changes are looked for, with what has been read of their history. A batch makes it once.
 pub struct RefCatalog {
     /// The tags in version order, and then the branches.
     pub references: Vec<Reference>,
@@ -13,8 +15,7 @@ pub struct RefCatalog {
     tag_count: usize,
     /// These tell the user of patterns that match no ref.
     pub warnings: Vec<String>,
-    pub graph: Subgraph,
-    pub copies: Copies,
+    pub history: SearchedHistory,
 }
 
 impl RefCatalog {
@@ -23,15 +24,17 @@ impl RefCatalog {
         let tags = repo.tags(filter)?;
         let branches = repo.branches(filter)?;
         let warnings = warn_of_idle_patterns(filter, &tags, &branches);
-        Ok(Self { tag_count: tags.len(), warnings, ..Self::of(repo, [tags, branches].concat(), &[])? })
+        let catalog = Self { tag_count: tags.len(), warnings, ..Self::of([tags, branches].concat(), &[]) };
+        // Only a walk down to the oldest tag tells whether that lies on a branch of its own, which may have a copy.
+        catalog.history.graph.whole(repo)?;
+        Ok(catalog)
     }
 
-    /// Returns the catalog of these refs, all taken as branches. The history of `other_commits` is loaded too.
-    pub fn of(repo: &Repo, references: Vec<Reference>, other_commits: &[Id]) -> Result<Self> {
+    /// Returns the catalog of these refs, all taken as branches. The history of `other_commits` counts too.
+    pub fn of(references: Vec<Reference>, other_commits: &[Id]) -> Self {
         let tips: Vec<Id> = references.iter().map(|reference| reference.commit).collect();
-        let graph = repo.dag().subgraph(&[&tips, other_commits].concat())?;
-        let copies = Copies::among(repo, graph.ids().iter().copied())?;
-        Ok(Self { references, tips, tag_count: 0, warnings: Vec::new(), graph, copies })
+        let history = SearchedHistory::new([&tips, other_commits].concat());
+        Self { references, tips, tag_count: 0, warnings: Vec::new(), history }
     }
 
     pub fn tags(&self) -> &[Reference] {
@@ -40,10 +43,6 @@ impl RefCatalog {
 
     pub fn branches(&self) -> &[Reference] {
         &self.references[self.tag_count..]
-    }
-
-    pub fn history<'a>(&'a self, repo: &'a Repo) -> SearchedHistory<'a, 'a> {
-        SearchedHistory { repo, graph: &self.graph, tips: &self.tips }
     }
 }
 
@@ -73,4 +72,19 @@ pub struct TrackingContext<'a> {
     pub catalog: &'a RefCatalog,
     /// These tell source files, by which a change is recognised, from tests and documentation.
     pub roles: &'a FileRoles,
+}
+
+impl TrackingContext<'_> {
+    /// Returns a part of the catalog's history that has these commits and all that descends from them.
+    pub fn graph_including(&self, commits: &[Id]) -> Result<Arc<Subgraph>> {
+        self.catalog.history.graph.including(self.repo, commits)
+    }
+
+    /// Returns the first commit that reaches all of `commits`. With a `tip`, only those that it reaches are considered.
+    pub fn merge_point(&self, commits: &[Id], tip: Option<Id>) -> Result<Option<Id>> {
+        if let [only] = commits {
+            return Ok(Some(*only));
+        }
+        self.graph_including(&[commits, tip.as_slice()].concat())?.merge_point(self.repo, commits, tip)
+    }
 }

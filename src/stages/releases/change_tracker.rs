@@ -18,7 +18,7 @@ use crate::repo::{ChangeEffect, ChangeFingerprint, CodeComparison, CopyFamily};
 /// Tells whether a commit contains one change, from its known copies and reverts, checked against the code.
 pub struct ChangeTracker<'a> {
     context: TrackingContext<'a>,
-    pub family: CopyFamily<'a>,
+    pub family: CopyFamily,
     pub fingerprint: ChangeFingerprint<'a>,
     /// Where each walk back ended. The walk from the next tag soon meets the start of one, and can stop there.
     walk_ends: RefCell<FxHashMap<WalkKey, Id>>,
@@ -70,7 +70,7 @@ impl<'a> ChangeTracker<'a> {
     fn new(context: TrackingContext<'a>, own_ids: &[Id], fingerprint: ChangeFingerprint<'a>) -> Result<Self> {
         let catalog = context.catalog;
         fingerprint.prefetch(&catalog.tips)?;
-        let family = catalog.copies.family(catalog.history(context.repo), own_ids, &fingerprint)?;
+        let family = catalog.history.family(context.repo, own_ids, &fingerprint, &catalog.tips)?;
         Ok(Self { context, family, fingerprint, walk_ends: RefCell::default() })
     }
 
@@ -187,7 +187,7 @@ impl<'a> ChangeTracker<'a> {
             return Ok(Some(UnsureReason::AsIfFixed));
         }
         // Code that looked otherwise before the branch forked is an older form of the fault, and history vouches for it.
-        let fork = self.context.catalog.graph.fork_point(self.context.repo, tip, &self.family.earlier_commits)?;
+        let fork = self.family.graph.fork_point(self.context.repo, tip, &self.family.earlier_commits)?;
         let at_fork = match fork {
             Some(fork) => self.fingerprint.compare(fork)?,
             None => CodeComparison { old: at_tip.total(), ..CodeComparison::default() },
@@ -257,7 +257,7 @@ impl<'a> ChangeTracker<'a> {
     }
 
     fn first_parent_that(&self, commit: Id, holds: impl Fn(Id) -> Result<bool>) -> Result<Option<Id>> {
-        let graph = &self.context.catalog.graph;
+        let graph = &self.family.graph;
         for parent in self.context.repo.parents(commit)? {
             // Comparing positions keeps a walk from going round a cycle, which grafts can make.
             if graph.position(parent) < graph.position(commit) && holds(parent)? {

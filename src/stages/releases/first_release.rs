@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::catalog::RefCatalog;
 use crate::base::error::Result;
 use crate::data::{FileRoles, Id, RefFilter};
-use crate::repo::{ChangeFingerprint, CopyFamily, Repo, SearchedHistory};
+use crate::repo::{ChangeFingerprint, CopyFamily, Repo};
 
 /// The release in which a bug first reached users.
 pub enum FirstRelease {
@@ -33,7 +33,7 @@ impl FirstReleaseFinder {
         let newest_first = repo.dag().range(&tagged_commits, &[])?;
         let positions: FxHashMap<Id, usize> = newest_first.into_iter().rev().zip(0..).collect();
         tags.sort_by_key(|tag| positions[&tag.commit]);
-        Ok(Self { catalog: RefCatalog::of(repo, tags, range_starts)?, range_starts: range_starts.to_vec(), roles })
+        Ok(Self { catalog: RefCatalog::of(tags, range_starts), range_starts: range_starts.to_vec(), roles })
     }
 
     /// Tells whether a copy of the fix, made on another branch, came before the range.
@@ -41,7 +41,7 @@ impl FirstReleaseFinder {
         if self.range_starts.is_empty() {
             return Ok(false);
         }
-        let graph = &self.catalog.graph;
+        let graph = self.catalog.history.graph.whole(repo)?;
         for copy in self.family_of(repo, fix, &self.range_starts)?.copies() {
             let descendants = graph.descendants(copy);
             let is_before_range = self.range_starts.iter().any(|&start| descendants.contains(start));
@@ -69,8 +69,8 @@ impl FirstReleaseFinder {
 
     /// Returns a commit's family, as far as it can matter to these tips. A copy tells nothing new of a tip that comes
     /// before or after the commit itself, so code is read only when some tip lies on another branch.
-    fn family_of<'a>(&'a self, repo: &'a Repo, id: Id, tips: &[Id]) -> Result<CopyFamily<'a>> {
-        let graph = &self.catalog.graph;
+    fn family_of(&self, repo: &Repo, id: Id, tips: &[Id]) -> Result<CopyFamily> {
+        let graph = self.catalog.history.graph.whole(repo)?;
         let ancestors = graph.ancestors(repo, &[id])?;
         let descendants = graph.descendants(id);
         let side_tips: Vec<Id> =
@@ -80,6 +80,6 @@ impl FirstReleaseFinder {
         } else {
             ChangeFingerprint::of_commit(repo, &self.roles, id)?
         };
-        self.catalog.copies.family(SearchedHistory { repo, graph, tips: &side_tips }, &[id], &fingerprint)
+        self.catalog.history.family(repo, &[id], &fingerprint, &side_tips)
     }
 }

@@ -50,7 +50,7 @@ impl<'a> FixTracker<'a> {
             }
         }
         if !plainly_lacks_a_part && 2 * copies.len() > self.parts.len() {
-            let first_with_all = self.context.catalog.graph.merge_point(self.context.repo, &copies, Some(tip))?;
+            let first_with_all = self.context.merge_point(&copies, Some(tip))?;
             return Ok(Presence::Has(first_with_all.unwrap_or(tip)));
         }
         let as_a_whole = self.whole.fix_in(tip)?;

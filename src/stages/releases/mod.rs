@@ -4,8 +4,8 @@
 //! can drop them. So a ref's code decides, and its history explains how the code got there. Where the two disagree,
 //! the ref is "unsure". The answer is reached in five steps:
 //!
-//! 1. `catalog.rs` lists the tags and branches that count, and loads their history. A batch does this once.
-//! 2. `change_tracker.rs` tells whether a ref has one change, be it the fix or the culprit. It asks `repo::Copies` for
+//! 1. `catalog.rs` lists the tags and branches that count, and keeps what is read of their history for a whole batch.
+//! 2. `change_tracker.rs` tells whether a ref has one change, be it the fix or the culprit. It asks that history for
 //!    the change's copies and reverts, and checks what follows from them against the ref's code.
 //! 3. A fix may be a merge whose commits were picked one by one (`fix_tracker.rs`), and an advisory may list several
 //!    fixes (`bug_fixes.rs`). These two tell whether a ref has all that it needs.

@@ -24,9 +24,9 @@ pub fn covering_spans(
     ends: &[Id],
     tags: &[JudgedTag],
 ) -> Result<Vec<CommitSpan>> {
-    let graph = &context.catalog.graph;
+    let graph = context.catalog.history.graph.whole(context.repo)?;
     let mut tags = tags.to_vec();
-    tags.sort_by_key(|tag| graph.position(tag.commit));
+    tags.sort_by_cached_key(|tag| graph.position(tag.commit));
     let mut ends = ends.to_vec();
     ends.sort_by_key(|&id| graph.position(id).unwrap_or(usize::MAX));
 
@@ -43,22 +43,22 @@ pub fn covering_spans(
 }
 
 /// A commit at which an interval starts or ends, with the commits that come after it.
-struct IntervalBound<'a> {
+struct IntervalBound {
     id: Id,
-    descendants: CommitSet<'a>,
+    descendants: CommitSet,
 }
 
 /// The commits from one that brings the bug up to those that take it away.
-struct BuggyInterval<'a> {
+struct BuggyInterval {
     /// Without a start, the interval reaches back to the beginning of history.
-    start: Option<IntervalBound<'a>>,
-    ends: Vec<IntervalBound<'a>>,
+    start: Option<IntervalBound>,
+    ends: Vec<IntervalBound>,
 }
 
-impl<'a> BuggyInterval<'a> {
+impl BuggyInterval {
     /// Returns the interval from `start` that holds no unaffected tag. `ends` and `tags` must come oldest first.
-    fn new(context: TrackingContext<'a>, start: Option<Id>, ends: &[Id], tags: &[JudgedTag]) -> Result<Self> {
-        let graph = &context.catalog.graph;
+    fn new(context: TrackingContext<'_>, start: Option<Id>, ends: &[Id], tags: &[JudgedTag]) -> Result<Self> {
+        let graph = context.catalog.history.graph.whole(context.repo)?;
         let bound = |id: Id| IntervalBound { id, descendants: graph.descendants(id) };
         let mut interval = Self { start: start.map(bound), ends: Vec::new() };
         for &end in ends {
@@ -100,7 +100,7 @@ fn end_before_tag(context: TrackingContext<'_>, start: Option<Id>, ends: &[Id], 
     let Some(start) = start else { return Ok(tag) };
     let mut chosen = tag;
     for &end in ends {
-        if let Some(meeting) = context.catalog.graph.merge_point(context.repo, &[start, end], Some(tag))?
+        if let Some(meeting) = context.merge_point(&[start, end], Some(tag))?
             && meeting != start
         {
             chosen = meeting;
@@ -110,11 +110,11 @@ fn end_before_tag(context: TrackingContext<'_>, start: Option<Id>, ends: &[Id], 
 }
 
 /// Puts each interval into the first group in which none cuts another short, so that a group can be one range.
-fn group_compatible<'i, 'a>(intervals: &'i [BuggyInterval<'a>], tags: &[JudgedTag]) -> Vec<Vec<&'i BuggyInterval<'a>>> {
-    let mut groups: Vec<Vec<&BuggyInterval<'_>>> = Vec::new();
+fn group_compatible<'i>(intervals: &'i [BuggyInterval], tags: &[JudgedTag]) -> Vec<Vec<&'i BuggyInterval>> {
+    let mut groups: Vec<Vec<&BuggyInterval>> = Vec::new();
     for interval in intervals {
         let is_compatible =
-            |other: &&BuggyInterval<'a>| !interval.cuts_short(other, tags) && !other.cuts_short(interval, tags);
+            |other: &&BuggyInterval| !interval.cuts_short(other, tags) && !other.cuts_short(interval, tags);
         match groups.iter_mut().find(|group| group.iter().all(is_compatible)) {
             Some(group) => group.push(interval),
             None => groups.push(vec![interval]),
@@ -123,7 +123,7 @@ fn group_compatible<'i, 'a>(intervals: &'i [BuggyInterval<'a>], tags: &[JudgedTa
     groups
 }
 
-fn span_of(group: &[&BuggyInterval<'_>]) -> CommitSpan {
+fn span_of(group: &[&BuggyInterval]) -> CommitSpan {
     let mut span = CommitSpan::default();
     for interval in group {
         span.introduced.push(interval.start.as_ref().map(|start| start.id));

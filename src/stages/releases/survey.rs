@@ -162,7 +162,9 @@ fn first_fixed_tags(tags: &[Reference], statuses: &[RefStatus]) -> Vec<String> {
             if follows_affected || !copies_seen.contains(&copy) {
                 names.push(tag.name.clone());
             }
-            copies_seen.push(copy);
+            if !copies_seen.contains(&copy) {
+                copies_seen.push(copy);
+            }
         }
         follows_affected = status == RefStatus::Affected;
     }

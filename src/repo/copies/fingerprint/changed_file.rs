@@ -96,7 +96,7 @@ impl<'a> FingerprintedFile<'a> {
 
     fn first_existing(&self, commit: Id, names: &[Path]) -> Result<Option<File>> {
         for name in names {
-            if let Some(file) = self.repo.file_at(commit, name)? {
+            if let Some(file) = self.repo.remembered_file_at(commit, name)? {
                 return Ok(Some(file));
             }
         }

@@ -108,6 +108,11 @@ impl<'a> ChangeFingerprint<'a> {
         Ok(())
     }
 
+    /// Returns the changes to the files that the fingerprint is made of.
+    pub fn changes(&self) -> Vec<Change> {
+        self.files.iter().map(|file| file.change.clone()).collect()
+    }
+
     /// Forgets the hunks whose new lines the commit does not have.
     pub fn keep_hunks_present_in(&mut self, commit: Id) -> Result<()> {
         for file in &mut self.files {
