@@ -27,7 +27,7 @@ pub fn found_by_wording(candidate: &Candidate) -> Option<FoundByWording> {
         FoundBy::Reroute => ("touched these lines earlier", "tracing past what plain blame names"),
         FoundBy::Context => ("touched code nearby", "blame of the code around the fix"),
         FoundBy::BlameAncestor => ("changed the file earlier", "the older history of the fixed files"),
-        FoundBy::FixAncestor => ("changed the same file", "the recent history of the fixed files"),
+        FoundBy::FixAncestor => ("changed the same file", "the history of the fixed files"),
         FoundBy::Search => ("found by a search", "a search for the fix's names and words"),
         FoundBy::Agent => ("named by the model", "a language model"),
         FoundBy::Test => ("found by the test", "the test alone"),
@@ -43,7 +43,7 @@ fn wording_without_fix(candidate: &Candidate) -> Option<FoundByWording> {
     }
     let (brief, full) = match candidate.found_by {
         FoundBy::Context => ("touched code nearby", "blame of the code around the lines"),
-        FoundBy::FixAncestor => ("changed the same file", "the recent history of their files"),
+        FoundBy::FixAncestor => ("changed the same file", "the history of their files"),
         FoundBy::Search => ("found by a search", "a search of recent and related commits"),
         _ => return None,
     };
