@@ -50,6 +50,8 @@ pub struct Failure {
     pub mentions: Vec<Frame>,
     /// The line that says what went wrong, which is empty when none does.
     pub headline: String,
+    /// What is wrong with the JSON, when the text looks like a Sentry event and cannot be read as one.
+    pub json_error: Option<String>,
 }
 
 /// Returns a path or a URL as a path with single forward slashes, and without a URL's host, query and escapes.

@@ -19,6 +19,10 @@ pub fn error_message(line: &str, next_line: Option<&str>) -> Option<String> {
         // Newer versions of Rust end this line with a colon, and put the message on the next.
         return if line.ends_with(':') { next_line } else { Some(after_panic) }.map(as_headline);
     }
+    // Ruby puts the message after the innermost frame, and PHP after its own words for a crash.
+    if let Some(captures) = pattern!(r"(?::[0-9]+:in [`'][^']*': |Fatal error: +Uncaught )(.+)").captures(line) {
+        return Some(as_headline(&captures[1]));
+    }
     let message = pattern!(
         r"(?x)(?:[A-Za-z0-9_.]*(?:Error|Exception)|panic|(?:fatal\ |runtime\ )?error(?:\[E[0-9]+\])?|[A-Za-z]+Sanitizer):\ .*
           | Assertion\ .* | signal\ SIG.* | [^:]*\([A-Za-z:]*Error\)$ | [A-Za-z0-9_.]+(?:Error|Exception)$

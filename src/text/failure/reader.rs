@@ -31,16 +31,22 @@ struct FailureReader {
 }
 
 pub fn read_failure(text: &str) -> Failure {
-    if let Some(failure) = read_sentry_event(text) {
-        return failure;
-    }
+    let json_error = match read_sentry_event(text) {
+        Ok(Some(failure)) => return failure,
+        Ok(None) => None,
+        Err(error) => Some(error.to_string()),
+    };
     let sections = plain_sections(text);
     let mut reader = FailureReader { is_kernel_report: is_kernel_report(text), ..FailureReader::default() };
     for section in &sections {
         reader.read_section(section);
     }
-    let mut failure =
-        Failure { complaints: reader.complaints, mentions: reader.mentions, ..reader.stacks.into_failure() };
+    let mut failure = Failure {
+        json_error,
+        complaints: reader.complaints,
+        mentions: reader.mentions,
+        ..reader.stacks.into_failure()
+    };
     if failure.headline.is_empty() {
         failure.headline = read_headline(&sections.join("\n"));
     }

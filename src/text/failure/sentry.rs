@@ -5,15 +5,32 @@ use serde_json::{Deserializer, Value};
 
 use super::frame::{Failure, Frame, plain_path};
 use super::headline::as_headline;
+use crate::text::message::pattern;
 
-/// Returns the failure of the first event that has frames, or `None` when the text holds no such event. An envelope or
-/// an export holds several JSON values, and the API may return a list.
-pub fn read_sentry_event(text: &str) -> Option<Failure> {
-    let mut values = Deserializer::from_str(text).into_iter::<Value>().map_while(Result::ok);
-    values.find_map(|value| match &value {
-        Value::Array(events) => events.iter().find_map(failure_of),
-        event => failure_of(event),
-    })
+/// An event is looked for among this many of the JSON values in a text.
+const MOST_JSON_VALUES: usize = 1000;
+
+/// Returns the failure of the first event that has frames, or `None` when the text holds no such event. It is an error
+/// when the text seems to hold one, but its JSON is broken.
+pub fn read_sentry_event(text: &str) -> serde_json::Result<Option<Failure>> {
+    if !pattern!(r#""frames"\s*:\s*\["#).is_match(text) {
+        return Ok(None);
+    }
+    // An event may stand among other lines, as in an envelope or a message, and the API may return a list of them.
+    let mut outcome = Ok(None);
+    for start in pattern!(r#"(?m)(?:\A\s*|^)(?:\[\s*)?\{"#).find_iter(text).take(MOST_JSON_VALUES) {
+        match Deserializer::from_str(&text[start.start()..]).into_iter::<Value>().next() {
+            Some(Ok(value)) => {
+                let events = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+                if let Some(failure) = events.iter().find_map(failure_of) {
+                    return Ok(Some(failure));
+                }
+            }
+            Some(Err(error)) if outcome.is_ok() => outcome = Err(error),
+            _ => {}
+        }
+    }
+    outcome
 }
 
 fn failure_of(event: &Value) -> Option<Failure> {
@@ -54,13 +71,18 @@ fn frames_of(stack: &Value) -> impl Iterator<Item = Frame> {
 
 fn frame_of(frame: &Value) -> Option<Frame> {
     let path = plain_path(text_of(frame, &["abs_path", "absPath", "filename"])?);
-    let line = frame["lineno"].as_u64().or(frame["lineNo"].as_u64())?;
+    // Tools that pass an event on may write a number as `3.0` or as text.
+    let line = frame.get("lineno").or(frame.get("lineNo"))?.to_string();
+    let line: u32 = line.trim_matches('"').trim_end_matches(".0").parse().ok()?;
+    if line == 0 || path.is_empty() {
+        return None;
+    }
     // On the JVM, the module is the class with its package.
     let is_jvm_file =
         !path.contains('/') && [".java", ".kt", ".scala", ".groovy"].iter().any(|end| path.ends_with(end));
     let class = text_of(frame, &["module"]).filter(|_| is_jvm_file);
     Some(Frame {
-        line: u32::try_from(line).ok().filter(|&line| line > 0 && !path.is_empty())?,
+        line,
         path,
         function: text_of(frame, &["function"]).unwrap_or_default().to_owned(),
         package: class.map(|class| class.rsplit_once('.').map_or("", |(package, _)| package).to_owned()),

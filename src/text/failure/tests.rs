@@ -138,7 +138,7 @@ Caused by: java.io.IOException: unrelated
 
 const RUBY_CHAIN: &str = "a.rb:7:in `rescue in total': no total (RuntimeError)
 \tfrom a.rb:9:in `<main>'
-a.rb:2:in `fetch': key not found (KeyError)
+a.rb:2:in `fetch': key not found: :a (KeyError)
 \tfrom a.rb:5:in `total'";
 
 const PHP_CHAIN: &str = "PHP Fatal error:  Uncaught TypeError: no cost in /my app/a.php:3
@@ -172,7 +172,7 @@ fn the_root_cause_comes_first_and_gives_the_headline() {
             "M.java:1 price, M.java:4 total, M.java:7 flush, M.java:2 close, M.java:9 read, M.java:8 later",
             "java.lang.IllegalStateException: root",
         ),
-        (RUBY_CHAIN, "a.rb:2 fetch, a.rb:5 total, a.rb:7 total, a.rb:9 <main>", "key not found (KeyError)"),
+        (RUBY_CHAIN, "a.rb:2 fetch, a.rb:5 total, a.rb:7 total, a.rb:9 <main>", "key not found: :a (KeyError)"),
         (PHP_CHAIN, "/my app/a.php:3, /my app/a.php:6, /my app/a.php:7, /my app/a.php:8", "TypeError: no cost"),
     ] {
         let in_log: String = text.lines().map(|line| format!("web | {line}\r\n")).collect();
@@ -244,12 +244,15 @@ fn a_kernel_report_loses_its_own_frames_and_its_guesses() {
 #[test]
 fn a_sentry_event_is_read_as_sent_and_as_the_api_returns_it() {
     let sent = r#"{"event_id": "1"}
-        {"exception": {"values": [
+{"exception": {"values": [
           {"type": "KeyError", "value": "'a'", "stacktrace": {"frames": [
             {"abs_path": "/s/a.py", "lineno": 4, "function": "total"}, {"filename": "b.py", "lineno": 2}, {"function": "native"}]}},
           {"type": "ValueError", "stacktrace": {"frames": [{"abs_path": "app:///src/c.js?1", "lineno": 6}]}}]}}"#;
     assert_eq!(frames(sent), "b.py:2, /s/a.py:4 total, src/c.js:6");
     assert_eq!(read_failure(sent).headline, "KeyError: 'a'");
+    assert_eq!(frames(&format!("See:\n```json\n{sent}\n```")), frames(sent));
+    assert_eq!(frames(&sent.replace(": 4", ": 4.0").replace(": 2", ": \"2\"")), frames(sent));
+    assert!(read_failure(&sent.replace("]}}]", "]}},]")).json_error.is_some());
     let returned = r#"[{"entries": [{"type": "threads", "data": {"values": [
         {"crashed": false, "stacktrace": {"frames": [{"filename": "Idle.java", "lineNo": 1}]}},
         {"crashed": true, "stacktrace": {"frames": [{"absPath": null, "filename": "B.java", "module": "a.b.B", "lineNo": 3}]}}]}}]}]"#;

@@ -140,6 +140,9 @@ fn lines_of_frames(repo: &Repo, frames: &[ProjectFrame<'_>], warnings: &mut Vec<
 }
 
 fn no_frame_error(repo: &Repo, commit: Id, trace: &InputFile, failure: &Failure) -> Error {
+    if let Some(cause) = &failure.json_error {
+        return Error::new(format!("'{}' looks like a Sentry event, but is not valid JSON: {cause}", trace.name));
+    }
     let Some(first) = places_by_worth(failure).into_iter().flatten().next() else {
         return Error::new(format!("'{}' names no file and line", trace.name))
             .hint("paste a stack trace or a compiler's error; native code needs debug information (-g)")
