@@ -8,11 +8,14 @@ const OPENINGS: &[&str] = &[
     "@__PURE__", "#__PURE__", "webpack", "@vite-", "# source", "-*-", "coding:", "coding=", "encoding:", "cython:", "distutils:",
     "frozen_string_literal:", "typed:", "syntax=", "escape=", "CONFIG_", "$omp", "SBATCH", "compdef", "lint ", "language=",
     "fallthrough", "FALLTHROUGH", "FALLTHRU", "fall through", "Fall through", "fall-through", "NOTREACHED",
+    "swift-tools-version", "@dart", "> using ", "+goose ", "+migrate ", "migrate:up", "migrate:down",
     // Type checkers, linters, formatters and coverage
     "type:", "mypy:", "pyright:", "pyre-", "noqa", "pylint:", "flake8:", "ruff:", "nosec", "isort:", "fmt:", "pragma:", "@ts-",
     "eslint", "tslint:", "biome-ignore", "prettier-ignore", "istanbul ignore", "c8 ignore", "jshint ", "global ", "nolint", "#nosec",
     "lint:", "NOLINT", "IWYU pragma", "clang-format o", "cppcheck-", "coverity[", "LCOV_", "NOSONAR", "CHECKSTYLE", "noinspection",
     "rubocop:", "shellcheck ", "hadolint ", "swiftlint:", "phpcs:", "@phpstan-", "@psalm-", "yamllint ", "yaml-language-server:",
+    "swiftformat:", "ktlint-", "scalafix:", "scalastyle:", "ignore_for_file:", "credo:", "zig fmt:", "luacheck:", "tflint-ignore",
+    "tfsec:", "checkov:",
 ];
 
 /// These also start sentences, and count only with nothing like a sentence after them.
@@ -57,6 +60,8 @@ mod tests {
             ("a.c", "/* FALLTHROUGH */", true),
             ("a.rb", "# frozen_string_literal: true", true),
             ("a.conf", "# CONFIG_USB is not set", true),
+            ("Package.swift", "// swift-tools-version: 6.0", true),
+            ("a.sql", "-- +goose Up", true),
             ("a.go", "// export the table to the caller", false),
             ("a.c", "/* global state is kept here */", false),
             ("a.py", "# type: the kind of thing that it is", false),

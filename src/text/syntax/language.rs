@@ -16,24 +16,49 @@ pub(super) enum BlockComment {
     BeginEnd,
     /// The comments of XML and HTML.
     Markup,
+    /// Lua's `--[[` and `]]`.
+    DashBrackets,
+    /// Elixir's triple quotes, where they follow `@doc`, `@moduledoc` or `@typedoc`.
+    DocAttribute,
+}
+
+/// The ways in which languages write the first line of a function. `head_forms` has the pattern of each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum HeadForm {
+    /// A name after a word such as `def`, or before its parameters as in C. This is a guess that suits most languages.
+    Common,
+    /// The language has calls, but defines no functions.
+    NoFunctions,
+    Dart,
+    Elixir,
+    /// The script in a component of Vue or Svelte.
+    JavaScript,
+    Kotlin,
+    Lua,
+    Scala,
+    Sql,
+    Swift,
+    Zig,
 }
 
 impl BlockComment {
     pub fn opener(self) -> &'static [u8] {
         match self {
             Self::SlashStar => b"/*",
-            Self::Docstring => b"\"\"\"",
+            Self::Docstring | Self::DocAttribute => b"\"\"\"",
             Self::BeginEnd => b"=begin",
             Self::Markup => b"<!--",
+            Self::DashBrackets => b"--[[",
         }
     }
 
     pub fn closer(self) -> &'static [u8] {
         match self {
             Self::SlashStar => b"*/",
-            Self::Docstring => b"\"\"\"",
+            Self::Docstring | Self::DocAttribute => b"\"\"\"",
             Self::BeginEnd => b"=end",
             Self::Markup => b"-->",
+            Self::DashBrackets => b"]]",
         }
     }
 }
@@ -48,8 +73,10 @@ pub struct Language {
     pub(super) grammar: Option<fn() -> tree_sitter::Language>,
     /// These are the grammar's kinds of node for named functions.
     pub(super) functions: &'static [&'static str],
+    /// This says how functions are found where there is no syntax tree.
+    pub(super) head_form: HeadForm,
     pub(super) line_comments: &'static [&'static str],
-    pub(super) block_comment: Option<BlockComment>,
+    pub(super) block_comments: &'static [BlockComment],
     /// Each of these characters opens and closes a string.
     pub(super) quotes: &'static [u8],
     /// This tells whether indentation changes what the code means.
@@ -65,13 +92,14 @@ const PLAIN_TEXT: Language = Language {
     grammar: None,
     functions: &[],
     line_comments: &[],
-    block_comment: None,
+    block_comments: &[],
+    head_form: HeadForm::Common,
     quotes: b"",
     indented: false,
     is_notebook: false,
 };
 const SLASH_COMMENTED: Language =
-    Language { line_comments: &["//"], block_comment: Some(BlockComment::SlashStar), quotes: b"\"'", ..PLAIN_TEXT };
+    Language { line_comments: &["//"], block_comments: &[BlockComment::SlashStar], quotes: b"\"'", ..PLAIN_TEXT };
 const HASH_COMMENTED: Language = Language { line_comments: &["#"], quotes: b"\"'", ..PLAIN_TEXT };
 const JAVASCRIPT_LIKE: Language = Language {
     functions: &[
@@ -113,7 +141,7 @@ static LANGUAGES: &[Language] = &[
         suffixes: &["py", "pyi", "pyw"],
         grammar: Some(|| tree_sitter_python::LANGUAGE.into()),
         functions: &["function_definition"],
-        block_comment: Some(BlockComment::Docstring),
+        block_comments: &[BlockComment::Docstring],
         indented: true,
         ..HASH_COMMENTED
     },
@@ -156,7 +184,7 @@ static LANGUAGES: &[Language] = &[
         suffixes: &["rb", "rake", "gemspec", "Rakefile", "Gemfile"],
         grammar: Some(|| tree_sitter_ruby::LANGUAGE.into()),
         functions: &["method", "singleton_method"],
-        block_comment: Some(BlockComment::BeginEnd),
+        block_comments: &[BlockComment::BeginEnd],
         ..HASH_COMMENTED
     },
     Language {
@@ -186,11 +214,59 @@ static LANGUAGES: &[Language] = &[
         functions: &["function_definition"],
         ..HASH_COMMENTED
     },
+    Language { name: "Swift", suffixes: &["swift"], head_form: HeadForm::Swift, quotes: b"\"", ..SLASH_COMMENTED },
+    Language { name: "Kotlin", suffixes: &["kt", "kts"], head_form: HeadForm::Kotlin, ..SLASH_COMMENTED },
+    Language { name: "Scala", suffixes: &["scala", "sc", "sbt"], head_form: HeadForm::Scala, ..SLASH_COMMENTED },
+    Language { name: "Dart", suffixes: &["dart"], head_form: HeadForm::Dart, ..SLASH_COMMENTED },
+    Language {
+        name: "Zig",
+        suffixes: &["zig", "zon"],
+        head_form: HeadForm::Zig,
+        block_comments: &[],
+        ..SLASH_COMMENTED
+    },
+    Language {
+        name: "Elixir",
+        suffixes: &["ex", "exs"],
+        head_form: HeadForm::Elixir,
+        block_comments: &[BlockComment::DocAttribute],
+        ..HASH_COMMENTED
+    },
+    Language {
+        name: "Lua",
+        suffixes: &["lua"],
+        head_form: HeadForm::Lua,
+        line_comments: &["--"],
+        block_comments: &[BlockComment::DashBrackets],
+        ..HASH_COMMENTED
+    },
+    Language {
+        name: "SQL",
+        suffixes: &["sql", "psql", "pgsql"],
+        head_form: HeadForm::Sql,
+        line_comments: &["--"],
+        ..SLASH_COMMENTED
+    },
+    Language {
+        name: "HCL",
+        suffixes: &["tf", "tfvars", "hcl"],
+        head_form: HeadForm::NoFunctions,
+        line_comments: &["#", "//"],
+        quotes: b"\"",
+        ..SLASH_COMMENTED
+    },
+    Language {
+        name: "web component",
+        suffixes: &["vue", "svelte"],
+        head_form: HeadForm::JavaScript,
+        block_comments: &[BlockComment::SlashStar, BlockComment::Markup],
+        quotes: b"\"'`",
+        ..SLASH_COMMENTED
+    },
     Language {
         name: "C-like",
         suffixes: &[
-            "m", "mm", "S", "kt", "kts", "scala", "swift", "dart", "groovy", "gradle", "proto", "zig", "dts", "dtsi",
-            "y", "l", "lds", "scss", "less", "glsl", "sol",
+            "m", "mm", "S", "groovy", "gradle", "proto", "dts", "dtsi", "y", "l", "lds", "scss", "less", "glsl", "sol",
         ],
         ..SLASH_COMMENTED
     },
@@ -206,14 +282,11 @@ static LANGUAGES: &[Language] = &[
             "fish",
             "r",
             "R",
-            "ex",
-            "exs",
             "jl",
             "tcl",
             "awk",
             "ps1",
             "nix",
-            "tf",
             "toml",
             "cmake",
             "mk",
@@ -234,14 +307,14 @@ static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "dash-commented",
-        suffixes: &["lua", "sql", "hs", "elm", "adb", "ads"],
+        suffixes: &["hs", "elm", "adb", "ads"],
         line_comments: &["--"],
         ..HASH_COMMENTED
     },
     Language {
         name: "markup",
-        suffixes: &["xml", "html", "htm", "xsd", "svg", "vue"],
-        block_comment: Some(BlockComment::Markup),
+        suffixes: &["xml", "html", "htm", "xsd", "svg"],
+        block_comments: &[BlockComment::Markup],
         ..PLAIN_TEXT
     },
 ];

@@ -19,7 +19,9 @@ pub fn lex<'a>(language: &Language, text: &'a Text, lines: Range<u32>) -> Vec<To
     if lines.is_empty() {
         return Vec::new();
     }
-    let mut lexer = Lexer { language, tokens: Vec::new(), in_comment: starts_in_comment(language, text, lines.start) };
+    let mut comments = language.block_comments.iter().copied();
+    let open_comment = comments.find(|&comment| starts_in_comment(language, comment, text, lines.start));
+    let mut lexer = Lexer { language, tokens: Vec::new(), open_comment };
     if language.is_notebook {
         for (line, code) in notebook::source_lines(text, lines) {
             lexer.read_notebook_line(code, line);
@@ -40,9 +42,8 @@ pub fn code_lines(language: &Language, text: &Text, lines: Range<u32>) -> Vec<u3
     with_tokens
 }
 
-/// Tells whether a line starts inside a block comment, going by the nearest comment delimiters above it.
-fn starts_in_comment(language: &Language, text: &Text, line: u32) -> bool {
-    let Some(comment) = language.block_comment else { return false };
+/// Tells whether a line starts inside a block comment of this kind, going by the nearest comment delimiters above it.
+fn starts_in_comment(language: &Language, comment: BlockComment, text: &Text, line: u32) -> bool {
     let line_start = text.offset(line);
     if comment == BlockComment::Docstring && text.triple_quotes_before(line_start).is_multiple_of(2) {
         return false;
@@ -54,16 +55,16 @@ fn starts_in_comment(language: &Language, text: &Text, line: u32) -> bool {
         return false;
     }
     // The opener may sit inside a string or a line comment, which only reading its line can show.
-    let mut lexer = Lexer { language, tokens: Vec::new(), in_comment: false };
+    let mut lexer = Lexer { language, tokens: Vec::new(), open_comment: None };
     lexer.read_line(text.line(text.line_at(search_start + opened_at)), 0);
-    lexer.in_comment
+    lexer.open_comment == Some(comment)
 }
 
 /// Collects tokens a line at a time, and remembers between lines whether a block comment is open.
 struct Lexer<'l, 'a> {
     language: &'l Language,
     tokens: Vec<Token<'a>>,
-    in_comment: bool,
+    open_comment: Option<BlockComment>,
 }
 
 impl<'a> Lexer<'_, 'a> {
@@ -97,10 +98,10 @@ impl<'a> Lexer<'_, 'a> {
     #[inline]
     fn read_next(&mut self, before: &[u8], rest: &'a [u8], line: u32) -> Option<usize> {
         let first = rest[0];
-        if self.in_comment {
-            let closer = self.language.block_comment?.closer();
+        if let Some(comment) = self.open_comment {
+            let closer = comment.closer();
             let closed_at = memmem::find(rest, closer)?;
-            self.in_comment = false;
+            self.open_comment = None;
             return Some(closed_at + closer.len());
         }
         if first.is_ascii_whitespace() {
@@ -110,12 +111,13 @@ impl<'a> Lexer<'_, 'a> {
             let kind = if first.is_ascii_digit() { TokenKind::Number } else { TokenKind::Word };
             return Some(self.push(kind, leading_run(rest, is_word_byte), line));
         }
-        if let Some(comment) = self.language.block_comment
-            && let Some(inside) = rest.strip_prefix(comment.opener())
-            && can_open_here(comment, before, inside)
-        {
-            self.in_comment = !is_block_directive(comment, inside);
-            return Some(comment.opener().len());
+        for &comment in self.language.block_comments {
+            if let Some(inside) = rest.strip_prefix(comment.opener())
+                && can_open_here(comment, before, inside)
+            {
+                self.open_comment = (!is_block_directive(comment, inside)).then_some(comment);
+                return Some(comment.opener().len());
+            }
         }
         if let Some(marker) = self.line_comment_marker(before, rest) {
             let (marker, comment) = rest.split_at(marker.len());
@@ -132,9 +134,10 @@ impl<'a> Lexer<'_, 'a> {
 
     /// Returns the marker of a line comment, such as `//`, if `rest` starts with one.
     fn line_comment_marker(&self, before: &[u8], rest: &[u8]) -> Option<&'static str> {
-        // `$#` in a shell and `#[attribute]` in PHP are code.
+        // `$#` in a shell, `#[attribute]` in PHP and `#{name}` in a long string of Elixir or Ruby are code.
         let follows_code = before.last().is_some_and(|last| !last.is_ascii_whitespace());
-        if rest.starts_with(b"#") && (follows_code || rest.starts_with(b"#[")) {
+        let is_interpolation = matches!(rest, [b'#', b'{', first, ..] if is_word_byte(*first) || *first == b'@');
+        if rest.starts_with(b"#") && (follows_code || is_interpolation || rest.starts_with(b"#[")) {
             return None;
         }
         self.language.line_comments.iter().copied().find(|marker| rest.starts_with(marker.as_bytes()))
@@ -171,7 +174,11 @@ fn can_open_here(comment: BlockComment, before: &[u8], after: &[u8]) -> bool {
     match comment {
         BlockComment::BeginEnd => before.is_empty(),
         BlockComment::Docstring => before.trim_ascii().is_empty() && !matches!(after.first(), Some(b')' | b',' | b'.')),
-        BlockComment::SlashStar | BlockComment::Markup => true,
+        BlockComment::DocAttribute => {
+            let attribute = before.strip_suffix(b"~S").or(before.strip_suffix(b"~s")).unwrap_or(before);
+            matches!(attribute.trim_ascii(), b"@doc" | b"@moduledoc" | b"@typedoc")
+        }
+        BlockComment::SlashStar | BlockComment::Markup | BlockComment::DashBrackets => true,
     }
 }
 
@@ -225,6 +232,20 @@ mod tests {
     fn a_range_can_start_inside_a_comment() {
         assert_eq!(code("a.c", "/*\n x = 1;\n */\n*p = 2; // y\n", 1..4), [3]);
         assert_eq!(code("a.py", "def f():\n  \"\"\"Doc\n  more\n  \"\"\"\n  x = 1 # y\n", 2..5), [4]);
+    }
+
+    #[test]
+    fn each_language_has_its_own_comments() {
+        for (path, source, wanted) in [
+            ("a.lua", "--[[\nx = 1\n]]\ny = #t -- z\n---[[\nw = 2\n", [3, 5]),
+            ("a.sql", "/*\nSELECT 1;\n*/\nSELECT '/*';\n-- z\nSELECT 2;\n", [3, 5]),
+            ("a.tf", "/*\nx = 1\n*/\ny = \"a/*\"\n// z\nw = 2\n# v\n", [3, 5]),
+            ("a.vue", "<!--\n<b/>\n-->\n<script>\n// z\nw = 2\n/*\nv\n*/\n", [3, 5]),
+            ("a.ex", "@doc ~S\"\"\"\nSums.\n\"\"\"\nx = \"\"\"\n\n  #{y}\n# z\n", [3, 5]),
+            ("a.zig", "\n/// x\n\n\\\\ src/*\n\nw = 2;\n", [3, 5]),
+        ] {
+            assert_eq!(code(path, source, 1..9), wanted, "{path}");
+        }
     }
 
     #[test]

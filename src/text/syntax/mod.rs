@@ -6,11 +6,14 @@
 //! A file in a language that has a grammar can also be parsed (`parse`) into an `Outline` of its functions and
 //! statements. That costs far more, so `sections` cuts out the part that matters, and `headers` finds functions without
 //! it. `test_code` parses files of tests, to find the tests in them and to cut them down.
+//!
+//! `headers` has the help of `head_forms` and `sql_routines`, for languages that have no grammar.
 
 mod align;
 mod directives;
 mod edit_summary;
 mod guards;
+mod head_forms;
 mod headers;
 mod language;
 mod lexer;
@@ -19,6 +22,7 @@ mod notebook;
 mod outline;
 mod parse;
 mod sections;
+mod sql_routines;
 mod test_code;
 mod token;
 mod word_search;
