@@ -125,12 +125,14 @@ fn tap_failure(lines: &[&str]) -> Option<PrintedFailure> {
         return None;
     }
     let key = pattern!(r"^\s*(?:error|operator|expected|actual):");
-    let mut message = String::new();
+    let kind = details.iter().find_map(|line| line.trim_start().strip_prefix("name: "));
+    let mut message = kind.map(|kind| format!("{}: ", kind.trim_matches('\''))).unwrap_or_default();
     for (index, line) in details.iter().enumerate().filter(|(_, line)| key.is_match(line)) {
         let block = details[index + 1..].iter().take_while(|next| next.is_empty() || indent_of(next) > indent_of(line));
-        message += &format!("{line} {} ", joined(block));
+        let value = line.trim_start().trim_start_matches("error: ").trim_end_matches("|-");
+        message += &format!("{value} {} ", joined(block));
     }
-    Some(PrintedFailure::new(FailureSource::Reported, name, &message))
+    Some(PrintedFailure::new(FailureSource::Reported, name.trim_start_matches(" - "), &message))
 }
 
 /// Tells whether a line belongs to a JavaScript stack, or to the excerpt of source that comes before one.

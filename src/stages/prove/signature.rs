@@ -117,6 +117,14 @@ mod tests {
     }
 
     #[test]
+    fn node_s_runner_gives_the_type_of_error_on_a_line_of_its_own() {
+        let output = "not ok 1 - price\n  ---\n  error: 'too high'\n  name: 'RangeError'\n  ...\n";
+        let signature = FailureSignature::learn(output, "").unwrap();
+        assert_eq!(signature.text(), "RangeError: 'too high', at price");
+        assert_eq!(signature.compare(&output.replace("Range", "Type")), Resemblance::Different);
+    }
+
+    #[test]
     fn what_a_passing_run_prints_too_is_no_signature() {
         assert!(FailureSignature::learn("error: no cache\nwrong\n", "error: no cache\n").is_none());
         let signature = FailureSignature::learn("error: no cache\nKeyError: 'id'\n", "error: no cache\n").unwrap();
