@@ -64,6 +64,9 @@ impl CarriedFiles {
 
     pub(super) fn rewrite(&mut self, work_tree: &ScratchRepository, path: &Path, source: Vec<u8>) -> Result<()> {
         work_tree.write_in_overlay(&mut self.tests, path, &source)?;
+        if let Some(moved) = self.moved_tests.iter_mut().find(|moved| moved.path == *path) {
+            moved.source.clone_from(&source);
+        }
         self.rewritten.insert(path.clone(), source);
         Ok(())
     }

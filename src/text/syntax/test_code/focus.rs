@@ -140,7 +140,7 @@ impl TestFile {
 
     /// Returns the offset of the code on each line of this file that the output points to.
     fn offsets_named_in(&self, run: &FailedRun<'_>) -> Vec<usize> {
-        let places = pattern!(r#"([^\s/\\"'(\[]+)(?::|", line )([0-9]+)"#).captures_iter(run.output);
+        let places = pattern!(r#"([^\s:/\\"'(\[]+)(?::|", line )([0-9]+)"#).captures_iter(run.output);
         let numbers: FxHashSet<usize> =
             places.filter(|place| &place[1] == run.file_name).filter_map(|place| place[2].parse().ok()).collect();
         let mut offsets = Vec::new();
@@ -151,6 +151,13 @@ impl TestFile {
             }
             start += line.len();
         }
+        // Tape starts a test from within the `end()` of the one before, which is therefore in the stack of a failure.
+        let endings: Vec<usize> = self.pieces_of_kind(PieceKind::Ending).collect();
+        let is_plain_ending =
+            |ending: usize| self.text_of(ending).lines().count() == 1 && self.text_of(ending).contains_str(".end()");
+        offsets.retain(|offset| {
+            !endings.iter().any(|&ending| self.pieces[ending].bytes.contains(offset) && is_plain_ending(ending))
+        });
         offsets
     }
 

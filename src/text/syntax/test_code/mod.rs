@@ -25,6 +25,8 @@ mod python;
 mod reader;
 mod rust;
 mod rust_module;
+#[cfg(test)]
+mod tests;
 
 pub use changes::TestChange;
 pub use cut::CutFile;
