@@ -32,6 +32,7 @@ mod mock;
 mod oracles;
 mod output_files;
 mod proof_manners;
+mod prove_command;
 mod providers;
 mod proving;
 mod random;

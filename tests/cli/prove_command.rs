@@ -16,7 +16,12 @@ const UNITTEST: &str = "import unittest\nfrom shop import price\n\nclass Shop(un
 const NODE_SOURCE: &str = "exports.price = (cost) => cost SIGN 2;\n";
 
 /// Commits a project and breaks it, and leaves the fix with its test in the work tree. Returns the culprit.
-fn break_and_mend(repo: &Sandbox, others: &[ProjectFile<'_>], source: ProjectFile<'_>, test: ProjectFile<'_>) -> String {
+fn break_and_mend(
+    repo: &Sandbox,
+    others: &[ProjectFile<'_>],
+    source: ProjectFile<'_>,
+    test: ProjectFile<'_>,
+) -> String {
     let (path, text) = source;
     repo.write(path, text.replace("SIGN", "-"));
     repo.commit("Add pricing", others);
@@ -53,7 +58,10 @@ fn unittest_runs_in_a_nested_project_with_a_source_folder() {
     let source = ("my app/src/shop/__init__.py", PYTHON_SOURCE);
     let culprit = break_and_mend(&repo, &[("my app/setup.py", "")], source, ("my app/tests/test_shop.py", UNITTEST));
     let command = command_that_proves(&repo, &culprit);
-    assert_eq!(command, "cd './my app/' || exit 125; PYTHONPATH=src python3 -m unittest tests.test_shop.Shop.test_price");
+    assert_eq!(
+        command,
+        "cd './my app/' || exit 125; PYTHONPATH=src python3 -m unittest tests.test_shop.Shop.test_price"
+    );
     assert_proves(&repo.json(&["--run", &command]), &culprit);
 }
 
@@ -145,7 +153,10 @@ fn the_next_test_is_tried_and_the_fix_need_not_be_committed() {
         return;
     }
     let repo = Sandbox::new();
-    let test = UNITTEST.replace("    def test_price", "    def test_sound(self):\n        self.assertTrue(price)\n\n    def test_price");
+    let test = UNITTEST.replace(
+        "    def test_price",
+        "    def test_sound(self):\n        self.assertTrue(price)\n\n    def test_price",
+    );
     let culprit = break_and_mend(&repo, &[], ("shop.py", PYTHON_SOURCE), ("test_shop.py", &test));
     repo.git(&["add", "-A"]);
     let patch = repo.outside("fix.patch", repo.git(&["diff", "--cached"]) + "\n");
