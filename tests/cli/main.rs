@@ -32,6 +32,7 @@ mod mock;
 mod oracles;
 mod output_files;
 mod proof_manners;
+mod proof_truth;
 mod prove_command;
 mod providers;
 mod proving;
