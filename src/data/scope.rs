@@ -19,6 +19,8 @@ pub enum FileRole {
 pub struct FileRoles {
     /// The globs of each role are tried in this order.
     pub globs: Vec<(FileRole, GlobSet)>,
+    /// These match what checks the code without being a test of it: CI, test rigs and the settings of linters.
+    pub ci: GlobSet,
 }
 
 impl FileRoles {
@@ -29,8 +31,10 @@ impl FileRoles {
         source_or_test.find(|(_, globs)| globs.is_match(path.to_string())).map(|(role, _)| *role == FileRole::Test)
     }
 
+    /// Returns what a file is for. CI counts as a test.
     pub fn of(&self, path: &Path) -> FileRole {
-        self.listed(path).unwrap_or(FileRole::Source)
+        let unlisted = || if self.ci.is_match(path.to_string()) { FileRole::Test } else { FileRole::Source };
+        self.listed(path).unwrap_or_else(unlisted)
     }
 
     /// Returns the role of the first glob that matches, or `None` when none does.

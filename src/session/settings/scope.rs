@@ -36,7 +36,7 @@ pub fn file_roles(config: &Config) -> Result<FileRoles> {
     for (role, name) in ROLE_SETTINGS {
         roles.push((role, path_globs(config, name)?));
     }
-    Ok(FileRoles { globs: roles })
+    Ok(FileRoles { globs: roles, ci: path_globs(config, "ci")? })
 }
 
 /// Returns the globs of `szz.paths.<name>`.
@@ -56,4 +56,29 @@ fn path_glob(text: &str) -> Result<Glob, String> {
     let glob = format!("{any_depth}{}{contents}", text.trim_start_matches('/'));
     let built = GlobBuilder::new(&glob).literal_separator(true).empty_alternates(true).build();
     built.map_err(|error| error.kind().to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::data::Path;
+    use crate::session::settings::{keys, values};
+
+    #[test]
+    fn by_default_only_the_code_of_a_squash_is_source() {
+        let mut defaults = Vec::new();
+        for key in keys::all() {
+            defaults.extend(key.defaults.iter().map(|text| values::value_of(key, text, "the defaults")));
+        }
+        let roles = file_roles(&Config::new(defaults)).unwrap();
+        for (path, wanted) in [
+            ("Source/Core/Request.swift", FileRole::Source),
+            ("src/main/kotlin/FunSpec.kt", FileRole::Source),
+            ("src/ci/runner.c", FileRole::Source),
+            (".github/workflows/ci.yml", FileRole::Test),
+            (".gitlab-ci.yml", FileRole::Test),
+        ] {
+            assert_eq!(roles.of(&Path::new(path)), wanted, "{path}");
+        }
+    }
 }
