@@ -7,6 +7,7 @@ mod backports;
 mod baselines;
 mod budgets;
 mod bystanders;
+mod carrying;
 mod check;
 mod classic;
 mod copies;

@@ -1,0 +1,168 @@
+//! Tests that `--run` carries only what the fix's test needs, with the real runner of each language.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::install::have;
+use crate::sandbox::{Sandbox, column, strings};
+
+const PRICE_TEST: &str = "python3 -B -m unittest tests.test_shop.Shop.test_price";
+const TAX: &str = "\n\ndef tax(cost):\n    return cost // 5\n";
+const TAX_TEST: &str = "import unittest\n\nfrom shop import price, tax\n\n\nclass Shop(unittest.TestCase):\n    \
+                        def test_tax(self):\n        self.assertEqual(tax(10), 2)\n";
+
+fn price(sign: char) -> String {
+    format!("def price(cost):\n    return cost {sign} 2\n")
+}
+
+/// Returns a history and its culprit. `tax` and its test are newer than the culprit. The fix is left in the work tree,
+/// with this text after the test of `tax`.
+fn python_shop(more_tests: &str) -> (Sandbox, String) {
+    let repo = Sandbox::new();
+    repo.commit("Add pricing", &[("shop.py", &price('-')), ("tests/__init__.py", "")]);
+    let culprit = repo.commit("Rework the discount", &[("shop.py", &price('+'))]);
+    repo.commit("Add tax", &[("shop.py", &(price('+') + TAX)), ("tests/test_shop.py", TAX_TEST)]);
+    repo.write("shop.py", price('-') + TAX);
+    repo.write("tests/test_shop.py", format!("{TAX_TEST}\n{more_tests}"));
+    (repo, culprit)
+}
+
+#[track_caller]
+fn assert_proves(record: &Value, culprit: &str) {
+    assert_eq!((&record["proof"]["outcome"], &record["verdict"]), (&json!("proved"), &json!([culprit])), "{record:#}");
+}
+
+fn saved(record: &Value, path: &str) -> Option<String> {
+    std::fs::read_to_string(Path::new(record["proof"]["logs"].as_str().unwrap()).join("carried").join(path)).ok()
+}
+
+#[test]
+fn a_test_is_cut_down_to_its_failing_assertion_before_and_after_the_fix_is_committed() {
+    if !have("python3") {
+        return;
+    }
+    let test =
+        "    def test_price(self):\n        self.assertEqual(tax(5), 1)\n        self.assertEqual(price(10), 8)\n";
+    let (repo, culprit) = python_shop(test);
+    assert_proves(&repo.json(&["--worktree", "--run", PRICE_TEST]), &culprit);
+    repo.commit("Fix the sign", &[]);
+    let record = repo.json(&["--run", "python3 -B -m unittest"]);
+    assert_proves(&record, &culprit);
+    let cut = saved(&record, "tests/test_shop.py").unwrap();
+    assert!(cut.contains("price(10)") && !cut.contains("tax"), "{cut}");
+}
+
+#[test]
+fn a_cut_that_fails_in_another_way_gives_way_to_the_whole_test() {
+    if !have("python3") {
+        return;
+    }
+    // Without the first assertion, the second passes with the fix and fails without it, but with an IndexError.
+    let test = "    def test_price(self):\n        wrong = []\n        self.assertIsNone(wrong.append(False))\n        \
+                self.assertTrue(price(10) == 8 or wrong[0])\n";
+    let (repo, culprit) = python_shop(test);
+    repo.commit("Fix the sign", &[]);
+    let record = repo.json(&["--run", PRICE_TEST]);
+    assert_proves(&record, &culprit);
+    let cut = saved(&record, "tests/test_shop.py").unwrap();
+    assert!(cut.contains("wrong.append") && !cut.contains("tax"), "{cut}");
+}
+
+#[test]
+fn the_whole_file_is_carried_when_no_cut_works() {
+    if !have("python3") {
+        return;
+    }
+    let (repo, _) = python_shop("    def test_price(self):\n        self.assertEqual(eval('price(10)'), 8)\n");
+    repo.commit("Fix the sign", &[]);
+    let record = repo.json(&["--run", PRICE_TEST]);
+    assert_ne!(record["proof"]["outcome"], "proved");
+    assert_eq!(strings(&record["proof"]["carried"]), ["tests/test_shop.py"]);
+    assert_eq!(saved(&record, "tests/test_shop.py"), None);
+    assert_eq!(column(&record["proof"]["runs"], "result")[..5], ["pass", "fail", "fail", "pass", "fail"]);
+}
+
+#[test]
+fn helpers_and_data_come_along_and_a_broken_neighbour_does_not() {
+    if !have("python3") {
+        return;
+    }
+    let tests = "    def test_broken(self):\n        self.fail()\n\n    def test_price(self):\n        \
+                 self.assertEqual(price(10), expected('price.txt'))\n\nfrom tests.tools import expected\n";
+    let (repo, culprit) = python_shop(tests);
+    repo.write("tests/price.txt", b"\xe9\r\n34567");
+    repo.write(
+        "tests/tools.py",
+        "from shop import tax\n\ndef expected(name):\n    return len(open('tests/' + name, 'rb').read())\n",
+    );
+    repo.git(&["add", "tests/price.txt", "tests/tools.py"]);
+    repo.git(&["commit", "-m", "Add tools for tests"]);
+    repo.commit("Fix the sign", &[]);
+    let record = repo.json(&["--run", "python3 -B -m unittest"]);
+    assert_proves(&record, &culprit);
+    assert_eq!(
+        strings(&record["proof"]["carried"]),
+        ["tests/__init__.py", "tests/price.txt", "tests/test_shop.py", "tests/tools.py"]
+    );
+}
+
+#[test]
+fn a_script_loses_the_imports_that_old_commits_lack() {
+    if !have("node") {
+        return;
+    }
+    let shop = |sign: char, more: &str| format!("export const price = cost => cost {sign} 2;\n{more}");
+    let tax = "export const tax = 1;\n";
+    let test = "import test from 'node:test';\nimport assert from 'node:assert';\nimport { price, tax } from '../shop.mjs';\n\
+                test('tax', () => {\n  assert.equal(tax, 1);\n});\ntest('price', () => {\n  assert.equal(price(10), 8);\n});\n";
+    let repo = Sandbox::new();
+    repo.commit("Add pricing", &[("shop.mjs", &shop('-', ""))]);
+    let culprit = repo.commit("Rework the discount", &[("shop.mjs", &shop('+', ""))]);
+    repo.commit("Add tax", &[("shop.mjs", &shop('+', tax))]);
+    repo.commit("Fix the sign", &[("shop.mjs", &shop('-', tax)), ("test/shop.mjs", test)]);
+    assert_proves(&repo.json(&["--run", "node --test test/shop.mjs"]), &culprit);
+}
+
+#[test]
+fn a_go_test_runs_before_go_mod_and_beside_a_broken_test_file() {
+    if !have("go") {
+        return;
+    }
+    let shop = |sign: char| format!("package shop\n\nfunc Price(cost int) int {{\n\treturn cost {sign} 2\n}}\n");
+    let tools = "package shop\n\nimport \"fmt\"\n\nfunc show(n int) string { return fmt.Sprint(n) }\n";
+    let test = "package shop\n\nimport \"testing\"\n\nfunc TestPrice(t *testing.T) {\n\tif Price(10) != 8 {\n\t\tt.Fatal(show(Price(10)))\n\t}\n}\n";
+    let repo = Sandbox::new();
+    repo.commit("Add pricing", &[("shop.go", &shop('-')), ("tools_test.go", "package shop\n\nvar x = missing\n")]);
+    let culprit = repo.commit("Rework the discount", &[("shop.go", &shop('+'))]);
+    repo.commit("Become a module", &[("go.mod", "module example.invalid/shop\n"), ("tools_test.go", tools)]);
+    repo.commit("Fix the sign", &[("shop.go", &shop('-')), ("shop_test.go", test)]);
+    let record = repo.json(&["--run", "go test -run TestPrice ."]);
+    assert_proves(&record, &culprit);
+    assert_eq!(strings(&record["proof"]["carried"]), ["shop_test.go"]);
+}
+
+#[test]
+fn a_rust_test_leaves_the_fixed_file_and_still_reaches_private_code() {
+    if !have("cargo") {
+        return;
+    }
+    let shop = |sign: char, more: &str| format!("fn price(cost: i32) -> i32 {{\n    cost {sign} 2\n}}\n{more}");
+    let tax = "fn tax() {}\n";
+    let tests = "#[cfg(test)]\nmod tests {\n    use super::{price, tax};\n    #[test]\n    fn taxes() {\n        tax();\n    }\n    \
+                 #[test]\n    fn discount() {\n        assert_eq!(price(10), 8);\n    }\n}\n";
+    let manifest = "[package]\nname = \"shop\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
+    let repo = Sandbox::new();
+    repo.commit("Add pricing", &[("Cargo.toml", manifest), ("src/lib.rs", &shop('-', ""))]);
+    let culprit = repo.commit("Rework the discount", &[("src/lib.rs", &shop('+', ""))]);
+    repo.commit("Add tax", &[("src/lib.rs", &shop('+', tax))]);
+    repo.commit("Fix the sign", &[("src/lib.rs", &shop('-', &[tax, tests].concat()))]);
+    // The sandbox has a home of its own, in which rustup would find no toolchain.
+    let toolchains =
+        std::env::var_os("RUSTUP_HOME").map_or_else(|| std::env::home_dir().unwrap().join(".rustup"), PathBuf::from);
+    let command =
+        format!("RUSTUP_HOME='{}' cargo test --offline --lib -- --exact tests::discount", toolchains.display());
+    let record = repo.json(&["--run", &command]);
+    assert_proves(&record, &culprit);
+    assert!(!saved(&record, "src/lib.tests.rs").unwrap().contains("cost"));
+}
