@@ -80,6 +80,10 @@ pub enum Doubt {
     SearchCut,
     /// It is listed as a commit to ignore.
     Listed,
+    /// It touched the fixed lines, but kept their meaning.
+    Refactored,
+    /// It adapted the fixed lines to a new function, or removed a call that is not known to have protected them.
+    Indirect,
     /// Something stronger than inference names another commit.
     Overruled,
     /// A test cannot tell it from its neighbours.
@@ -103,8 +107,8 @@ impl Doubt {
     /// Returns the highest confidence that an answer with this doubt can have.
     fn ceiling(self) -> Confidence {
         match self {
-            Self::OwnerHidden | Self::Unsettled | Self::TraceOnly => Confidence::Low,
-            Self::SearchCut | Self::Listed | Self::Overruled | Self::LinesOnly => Confidence::Medium,
+            Self::OwnerHidden | Self::Unsettled | Self::Refactored | Self::TraceOnly => Confidence::Low,
+            Self::SearchCut | Self::Listed | Self::Indirect | Self::Overruled | Self::LinesOnly => Confidence::Medium,
         }
     }
 
@@ -112,9 +116,11 @@ impl Doubt {
         matches!(self, Self::LinesOnly | Self::TraceOnly)
     }
 
-    /// Tells whether no probability may be shown, since the weights were fitted to whole histories and to fixes.
+    /// Tells whether no probability may be shown, since the weights were fitted to whole histories and to fixes, and
+    /// overrate indirect evidence.
     fn voids_probability(self) -> bool {
-        matches!(self, Self::OwnerHidden | Self::SearchCut | Self::Unsettled) || self.lacks_fix()
+        matches!(self, Self::OwnerHidden | Self::SearchCut | Self::Unsettled | Self::Refactored | Self::Indirect)
+            || self.lacks_fix()
     }
 
     pub fn is_about_missing_history(self) -> bool {

@@ -47,7 +47,6 @@ signals! {
         Outside "outside" "the culprit is none of the candidates",
         AddOnly "fix_add_only" "the fix changes no existing line",
         FixNoCode "fix_no_code" "the fix changes only comments, layout or paths",
-        FixOlderLines "fix_older_lines" "share of the fixed lines that are older than the search reached",
         FixRemoved "fix_removed" "lines that the fix removes",
         FixAdded "fix_added" "lines that the fix adds",
         FixFiles "fix_files" "files that the fix changes",
@@ -206,6 +205,7 @@ impl Signal {
     pub const RETIRED: &[&str] = &[
         "context_below",
         "file_removed",
+        "fix_older_lines",
         "fix_owners",
         "is_merge",
         "main_file",

@@ -42,9 +42,10 @@ fn work(record: &Value) -> [u64; 3] {
 }
 
 #[test]
-fn a_recent_bug_costs_the_same_in_a_longer_history() {
+fn within_a_horizon_a_recent_bug_costs_the_same_in_a_longer_history() {
     let [short, long] = [3000, 6000].map(|commits| {
         let (repo, _, culprit) = recent_bug(commits);
+        repo.git(&["config", "szz.horizon", "2500"]);
         let record = repo.json(&["--explain"]);
         assert_eq!((&record["verdict"], &record["horizon"]), (&json!([culprit]), &json!(2500)));
         work(&record)
@@ -72,6 +73,39 @@ fn the_horizon_recedes_until_a_fixed_line_has_an_author() {
     assert!(repo.szz(&["--explain"]).ok().contains("looked 50 commits back; 1 changed line is older"));
     repo.git(&["config", "szz.horizon", "0"]);
     assert!(column(&repo.json(&[])["candidates"], "id").contains(&first));
+}
+
+#[test]
+fn an_old_culprit_is_found_behind_a_recent_edit_and_a_search_that_was_cut_is_not_sure() {
+    let repo = Sandbox::new();
+    repo.commit("Add the meter", &[("src/meter.c", METER)]);
+    let culprit = repo.edit("Count from one", "src/meter.c", "index < count", "index <= count");
+    grow(&repo, 3000);
+    repo.edit("Take bigger steps", "src/meter.c", "index++", "index += 1");
+    repo.edit("Stop before the end", "src/meter.c", "index <= count", "index != count");
+    let record = repo.json(&["--explain"]);
+    assert!(column(&record["candidates"], "id")[..2].contains(&culprit), "{record:#}");
+    assert_eq!((&record["horizon"], &record["warnings"]), (&Value::Null, &json!([])));
+
+    repo.git(&["config", "szz.horizon", "2500"]);
+    let record = repo.json(&[]);
+    let best = &record["candidates"][0];
+    assert!(best["confidence"] != "high" && best["probability"].is_null(), "{record:#}");
+    let warning = "szz.horizon stopped the search 2500 commits back; the culprit may be older";
+    assert_eq!(record["warnings"], json!([warning]));
+}
+
+#[test]
+fn a_changed_line_is_followed_to_its_origin_through_any_number_of_edits() {
+    let repo = Sandbox::new();
+    let first = repo.commit("Add the meter", &[("src/meter.c", &METER.replace("index++", "index += 1"))]);
+    for step in 1..9 {
+        repo.edit("Take bigger steps", "src/meter.c", &format!("index += {step}"), &format!("index += {}", step + 1));
+    }
+    repo.edit("Stop before the end", "src/meter.c", "index < count", "index != count");
+    let record = repo.json(&["--explain"]);
+    let commits = column(&record["trails"][0]["steps"], "id");
+    assert_eq!((commits.len(), commits.last()), (9, Some(&first)), "{record:#}");
 }
 
 #[test]

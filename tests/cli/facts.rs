@@ -209,3 +209,97 @@ fn a_disagreement_with_the_default_is_said() {
     let warning = format!("without --vulnerability the answer is {} (\"Count from one\")", &culprit[..12]);
     assert!(record["warnings"][0].as_str().unwrap().contains(&warning), "{record:#}");
 }
+
+/// A function in which `NAME` is declared with no type or keyword before it. `FAULT` is the fault.
+#[rustfmt::skip]
+const RENAMED: &[(&str, &str)] = &[
+    ("a.go", "package a\n\nfunc bill(NAME *Cart, rate int) int {\n\tnote(rate)\n\treturn NAME.Price()*rate + FAULT\n}\n"),
+    ("a.go", "package a\n\nfunc (NAME *Cart) bill(rate int) int {\n\tnote(rate)\n\treturn NAME.Price()*rate + FAULT\n}\n"),
+    ("a.go", "package a\n\nfunc bill(rate int) int {\n\t_, NAME := open()\n\tnote(rate)\n\treturn NAME.Price()*rate + FAULT\n}\n"),
+    ("a.py", "def bill(rate, NAME=None):\n    note(rate)\n    return NAME.price() * rate + FAULT\n"),
+    ("a.py", "def bill(rate):\n    for key, NAME in carts():\n        note(key)\n        charge(NAME.price() * rate + FAULT)\n"),
+    ("a.rs", "fn bill(NAME: &Cart, rate: u32) -> u32 {\n    note(rate);\n    NAME.price() * rate + FAULT\n}\n"),
+    ("a.js", "function bill(rate, NAME) {\n  note(rate);\n  return NAME.price() * rate + FAULT;\n}\n"),
+];
+
+#[test]
+fn a_renamed_parameter_or_unpacked_name_is_stepped_past() {
+    for (path, frame) in RENAMED {
+        let versions = [("cart", "0"), ("cart", "17"), ("basket", "17"), ("basket", "1")];
+        let (repo, ids) = history(path, &versions.map(|(name, n)| frame.replace("NAME", name).replace("FAULT", n)));
+        let record = repo.json(&[]);
+        let found = (&record["verdict"], skip_reason(&record, &ids[2]));
+        assert_eq!(found, (&json!([ids[1]]), Some("rename")), "{frame} {record:#}");
+    }
+}
+
+#[test]
+fn another_type_or_another_argument_is_no_rename() {
+    for (path, frame) in [
+        ("a.c", "int bill(NAME rate)\n{\n\tnote(rate);\n\treturn sizeof(NAME) * rate + FAULT;\n}\n"),
+        ("a.py", "def bill(rate):\n    note(rate, NAME, size=2)\n    count()\n    return price(NAME) * rate + FAULT\n"),
+    ] {
+        let versions = [("Small", "17"), ("Large", "17"), ("Large", "1")];
+        let (repo, ids) = history(path, &versions.map(|(name, n)| frame.replace("NAME", name).replace("FAULT", n)));
+        assert_eq!(skip_reason(&repo.json(&["--algorithm=semantic"]), &ids[1]), None, "{frame}");
+    }
+}
+
+#[test]
+fn a_shell_function_is_seen_through_unless_it_is_handed_something_else() {
+    let fish = (
+        "a.fish",
+        "function hosts\n    read_hosts |\n        string replace -m N long short |\n        string split ' '\nend\n",
+        "function hosts\n    names (read_hosts)\nend\n\nfunction names\n    string replace -m N -- long short $argv |\n        string split ' '\nend\n",
+    );
+    let inline = "main() {\n    start\n    head --lines N \"$report\" | sort\n}\n";
+    let extracted = "main() {\n    start\n    show \"$report\"\n}\n\nshow() {\n    head --lines N \"$1\" | sort\n}\n";
+    let other_file = extracted.replace("$report", "$draft");
+    let skipped = Some("extract-function");
+    for ((path, from, to), reason) in
+        [(fish, skipped), (("a.sh", inline, extracted), skipped), (("a.sh", inline, &other_file), None)]
+    {
+        let versions = [(from, "0"), (from, "17"), (to, "17"), (to, "1")].map(|(text, fault)| text.replace('N', fault));
+        let (repo, ids) = history(path, &versions);
+        let record = repo.json(&[]);
+        assert_eq!(skip_reason(&record, &ids[2]), reason, "{to} {record:#}");
+        assert!(reason.is_none() || record["verdict"] == json!([ids[1]]), "{record:#}");
+    }
+}
+
+#[test]
+fn a_commit_that_only_indented_the_fixed_line_is_never_sure() {
+    let flat = ".page .title {\n  color: red;\n}\n.page .icon {\n  padding-top: 17px;\n}\n";
+    let nested = ".page {\n  & .title {\n    color: red;\n  }\n  & .icon {\n    padding-top: 17px;\n  }\n}\n";
+    let repo = Sandbox::new();
+    repo.commit("Add styles", &[("a.css", flat)]);
+    repo.wait(900);
+    let tidy = repo.commit("Nest the icon's styles\n\nPart of #12", &[("a.css", nested)]);
+    repo.edit("Fix the outline of the icon\n\nCloses #12", "a.css", "padding-top: 17px", "margin-top: 10px");
+    let record = repo.json(&[]);
+    assert!(record["verdict"] != json!([tidy]) || record["candidates"][0]["confidence"] == "low", "{record:#}");
+}
+
+#[test]
+fn a_removed_call_is_a_sure_culprit_only_if_its_name_or_body_shows_a_guard() {
+    let frame = "class Shop {\n  String show(Order order) {\n    CALL(order);\n    log(order.id);\n    count += 1;\n    \
+                 audit(order.id);\n    String text = order.name;\n    return text;\n  }\n\n  \
+                 void adopt(Order one) {\n    one.buyer = nobody();\n  }\n\n  void greet(Order one) {\n    send(one.id);\n  }\n}\n";
+    for (callee, is_known) in [("validateBuyer", true), ("adopt", true), ("greet", false), ("sendLeaflet", false)] {
+        let repo = Sandbox::new();
+        let edit_after = |days, message: &str, from: &str, to: &str| {
+            repo.wait(days);
+            repo.edit(message, "Shop.java", from, to)
+        };
+        let order = "class Order {\n  String name;\n  Buyer b;\n}\n";
+        repo.commit("Add the shop", &[("Shop.java", &frame.replace("CALL", callee)), ("Order.java", order)]);
+        edit_after(200, "Show the title", "    return text", "    text += order.b.title();\n    return text");
+        repo.write("Order.java", order.replace(" b;", " buyer;"));
+        edit_after(300, "Name the field", "order.b.", "order.buyer.");
+        let removal = edit_after(44, "Speed up showing, for #12", &format!("    {callee}(order);\n"), "");
+        edit_after(21, "Guard against a missing buyer, for #12", "text += ", "if (order.buyer != null) text += ");
+        let best = &repo.json(&[])["candidates"][0];
+        let confidence = if is_known { "high" } else { "medium" };
+        assert!(best["id"] == removal && best["confidence"] == confidence, "{callee} {best:#}");
+    }
+}

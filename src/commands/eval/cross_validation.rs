@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use super::balance::{self, ProjectExample};
 use super::metrics::ScoredAnswer;
 use crate::base::error::Result;
 use crate::base::threads::in_order;
 use crate::data::{Id, Weights};
 use crate::engine::decide::{RankingExample, TrainingOptions, decide, fit_weights};
 use crate::engine::gather::{GatheredFacts, PossibleCulprits};
+use crate::text::syntax::Language;
 
 /// The fixes of a single repository are split into this many folds.
 const FOLDS_OF_ONE_REPOSITORY: usize = 5;
@@ -15,6 +17,8 @@ const FOLDS_OF_ONE_REPOSITORY: usize = 5;
 /// A labelled fix whose evidence has been gathered, so that it can be fitted to, and decided under any weights.
 pub struct TrainingSample {
     repo: String,
+    /// The family of languages of the first line that was traced, if any was.
+    language: Option<&'static str>,
     culprits: Vec<Id>,
     /// This is `None` for a fix that was gathered only to fit on, and is not scored.
     inquiry: Option<GatheredFacts>,
@@ -29,7 +33,13 @@ impl TrainingSample {
             PossibleCulprits::ToRank(ranking) => RankingExample::new(&ranking.shortlist, culprits),
             _ => None,
         };
-        Self { repo: repo.to_owned(), culprits: culprits.to_vec(), inquiry: is_scored.then_some(inquiry), example }
+        let language = inquiry.trails.first().map(|trail| Language::of(&trail.anchor.place.version.path).family());
+        let inquiry = is_scored.then_some(inquiry);
+        Self { repo: repo.to_owned(), language, culprits: culprits.to_vec(), inquiry, example }
+    }
+
+    fn to_example(&self) -> Option<ProjectExample<'_>> {
+        Some(ProjectExample { project: &self.repo, language: self.language, example: self.example.as_ref()? })
     }
 
     pub fn is_scored(&self) -> bool {
@@ -44,8 +54,8 @@ impl TrainingSample {
 
 /// Returns weights that are fitted to these samples.
 pub fn fit<'a>(samples: impl Iterator<Item = &'a TrainingSample>, training: &TrainingOptions<'_>) -> Weights {
-    let examples: Vec<&RankingExample> = samples.filter_map(|sample| sample.example.as_ref()).collect();
-    fit_weights(&examples, training)
+    let examples: Vec<ProjectExample<'_>> = samples.filter_map(TrainingSample::to_example).collect();
+    fit_weights(&balance::weigh(&examples), training)
 }
 
 /// The result of holding out one group of samples, a *fold*, and fitting to all the others.

@@ -1,5 +1,6 @@
 //! `git szz eval`, which measures the methods on fixes whose culprit is known, and fits weights to those fixes.
 
+mod balance;
 mod cross_validation;
 mod labelled_fix;
 mod metrics;

@@ -1,8 +1,10 @@
-//! Adds what makes an inferred answer less certain than its rank suggests: missing history, ignore lists and imports.
+//! Adds what makes an inferred answer less certain than its rank suggests: history that is missing or was not
+//! searched, indirect evidence, ignore lists and imports.
 
 use super::candidates::RankedCandidates;
+use super::indirect;
 use crate::data::{
-    Candidate, Doubt, Evidence, EvidenceKind, SHALLOW_WARNING, Trail, TrailEnd, UNSHALLOW_HINT, fixed_lines,
+    Candidate, Doubt, Evidence, EvidenceKind, Horizon, SHALLOW_WARNING, Trail, TrailEnd, UNSHALLOW_HINT, fixed_lines,
 };
 use crate::engine::gather::GatheredFacts;
 
@@ -14,6 +16,8 @@ struct HistoryGaps {
     hit_limit: bool,
     /// A line may have moved from a file that is missing or corrupt.
     lost_source: bool,
+    /// The horizon that the user set cut a trail short.
+    horizon: Option<Horizon>,
     /// The true owner of a fixed line, or the answer itself, may lie in what could not be seen.
     hides_owner: bool,
 }
@@ -42,11 +46,12 @@ fn add_doubts(facts: &GatheredFacts, gaps: &HistoryGaps, candidate: &mut Candida
         let sentence = "this shallow clone's history ends here; the code may be older";
         candidate.evidence = vec![Evidence::new(EvidenceKind::Boundary, sentence)];
     }
-    if gaps.is_shallow || gaps.hit_limit || gaps.lost_source || facts.omits_code {
+    if gaps.is_shallow || gaps.hit_limit || gaps.lost_source || gaps.horizon.is_some() || facts.omits_code {
         let doubt = if gaps.hides_owner || candidate.is_at_boundary { Doubt::OwnerHidden } else { Doubt::SearchCut };
         candidate.doubts.push(doubt);
     }
     candidate.doubts.extend(Doubt::about(&facts.subject));
+    candidate.doubts.extend(indirect::doubt_about(facts, candidate));
     if facts.commit_facts[&candidate.commit.id].is_in_ignore_revs {
         let sentence = "it is listed as a commit to ignore, but it did more than change the layout";
         insert_as_second_sentence(candidate, Evidence::new(EvidenceKind::IgnoreRevs, sentence));
@@ -65,11 +70,14 @@ impl HistoryGaps {
         let trails = &facts.trails;
         let a_trail_ends_at = |end: TrailEnd| trails.iter().any(|trail| trail.end == end);
         let has_boundary = ranked.candidates.iter().any(|candidate| candidate.is_at_boundary);
+        let horizon = facts.possible_culprits.horizon();
         Self {
+            horizon,
             is_shallow: a_trail_ends_at(TrailEnd::Shallow) || has_boundary,
             hit_limit: a_trail_ends_at(TrailEnd::Limit),
             lost_source: fixed_lines(trails).flat_map(|trail| &trail.steps).any(|step| step.source_is_lost),
             hides_owner: fixed_lines(trails).any(is_cut_at_owner)
+                || horizon.is_some_and(|horizon| horizon.older_lines > 0)
                 || ranked.answers().any(|answer| answer.is_at_boundary),
         }
     }
@@ -78,6 +86,13 @@ impl HistoryGaps {
         if self.is_shallow {
             ranked.warnings.push(SHALLOW_WARNING.into());
             ranked.hints.push(UNSHALLOW_HINT.into());
+        }
+        if let Some(Horizon { distance, .. }) = self.horizon {
+            let commits = if distance == 1 { "commit" } else { "commits" };
+            ranked
+                .warnings
+                .push(format!("szz.horizon stopped the search {distance} {commits} back; the culprit may be older"));
+            ranked.hints.push("set szz.horizon to 0 to search the whole history".into());
         }
         if self.hit_limit {
             let warning = "a trail stops at a version of its file that is binary or too large to compare";
@@ -94,6 +109,10 @@ impl HistoryGaps {
 
 /// Tells whether a trail is cut short at the line's seeming owner, or before it found any.
 fn is_cut_at_owner(trail: &Trail) -> bool {
-    matches!(trail.end, TrailEnd::Shallow | TrailEnd::Limit)
-        && trail.owner().is_none_or(|owner| std::ptr::eq(owner, trail.last()))
+    match trail.end {
+        TrailEnd::Shallow | TrailEnd::Limit => trail.owner().is_none_or(|owner| std::ptr::eq(owner, trail.last())),
+        // Every step within a horizon is judged in full.
+        TrailEnd::Horizon => trail.owner().is_none(),
+        _ => false,
+    }
 }

@@ -7,7 +7,7 @@
 //!    scores each candidate's signals with the `network`, and `without_fix` adjusts the odds for `-L` and `--trace`;
 //!    or `semantic` applies a fixed rule instead. `declared` then puts first any culprit that the fix's message names.
 //! 2. `skipped` lists the commits that were stepped past on the way to the answer.
-//! 3. `caveats` adds the doubts that come from missing history, ignore lists and imports.
+//! 3. `caveats` adds the doubts that come from missing history, `indirect` evidence, ignore lists and imports.
 //!
 //! `fit` makes the network's weights from fixes whose culprits are known. `dissent` compares two finished analyses.
 
@@ -19,13 +19,14 @@ mod dissent;
 mod distinct;
 mod fit;
 mod fitted;
+mod indirect;
 mod network;
 mod semantic;
 mod skipped;
 mod without_fix;
 
 pub use dissent::warn_if_default_disagrees;
-pub use fit::{RankingExample, TrainingOptions, fit_weights};
+pub use fit::{RankingExample, TrainingOptions, WeightedExample, fit_weights};
 
 use crate::data::{Analysis, Candidate, Method, Status, Weights};
 use crate::engine::gather::{GatheredFacts, PossibleCulprits, RankingInput};
@@ -44,17 +45,13 @@ pub fn decide(facts: &GatheredFacts, weights: &Weights) -> Analysis {
         PossibleCulprits::Nothing(reason) => Status::Nothing(reason.into()),
         _ => Status::Found,
     };
-    let horizon = match &facts.possible_culprits {
-        PossibleCulprits::ToRank(input) => input.horizon,
-        _ => None,
-    };
     // Two cherry-picks of one commit have become the same candidate by now.
     Analysis {
         verdict: distinct_by(candidates.iter().take(answer_count).map(|answer| answer.commit.id), |id| *id),
         candidates: distinct_by(candidates, |candidate| candidate.commit.id),
         skipped,
         trails: facts.trails.clone(),
-        horizon,
+        horizon: facts.possible_culprits.horizon(),
         work: facts.work,
         warnings: distinct_by(facts.warnings.iter().cloned().chain(warnings), String::clone),
         hints: facts.hints.iter().cloned().chain(hints).collect(),

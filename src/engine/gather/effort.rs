@@ -9,7 +9,7 @@ pub struct MethodEffort {
     pub follow: FollowEdits,
     pub moves: MoveDetection,
     pub search: SearchLimits,
-    /// Whether tracing and search stop at a horizon.
+    /// Whether tracing and search stop at a horizon, if the user has set one.
     pub has_horizon: bool,
     /// How many commits are shortlisted for the wording of their messages alone.
     pub commits_by_wording: usize,
@@ -29,7 +29,7 @@ const SEMANTIC: MethodEffort = MethodEffort {
     shortlist_size: 30,
 };
 
-/// A regression is usually recent, so `auto` also reads the recent commits, and stops at a horizon.
+/// A regression is usually recent, so `auto` also reads the recent commits.
 const REGRESSION: MethodEffort = MethodEffort {
     search: SearchLimits { recent_commits: 1500, ..SEMANTIC.search },
     has_horizon: true,

@@ -1,7 +1,7 @@
-//! The *horizon*, which is how many commits back `auto` looks.
+//! The *horizon*, which is how many commits back `auto` looks when `szz.horizon` is set. By default there is none.
 //!
-//! When the fixed lines have a recent author, an old commit is seldom the culprit. So the horizon is set by the newest
-//! author, and older history is left unread.
+//! A horizon saves time and loses old culprits. It recedes with the newest author of the fixed lines, so that at least
+//! one author is found.
 
 use super::trace::TraceWalk;
 use crate::base::error::Result;

@@ -7,7 +7,7 @@
 //! 2. `claims` checks whether the user or the message names the culprit. A revert that the diff bears out ends the
 //!    work.
 //! 3. `anchor` picks the lines of the fix's parent to follow: those that the fix changes, and those that it depends on.
-//! 4. `trace` follows each anchor back through history, as far as the `horizon`. The result is a *trail* of the commits
+//! 4. `trace` follows each anchor back through history, up to the `horizon` if any. The result is a *trail* of the commits
 //!    that touched the line, in which those that only moved or reformatted it are marked as skipped.
 //! 5. `search` reads the commits that wrote none of these lines but changed something nearby, or have a like message.
 //! 6. `evidence` shortlists the commits from both sources, and measures the *signals* by which `decide` ranks them.

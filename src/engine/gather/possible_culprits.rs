@@ -43,6 +43,14 @@ impl PossibleCulprits {
         }
     }
 
+    /// Returns how far back the trails went, or `None` when no horizon cut any of them.
+    pub fn horizon(&self) -> Option<Horizon> {
+        match self {
+            Self::ToRank(ranking) => ranking.horizon,
+            _ => None,
+        }
+    }
+
     /// Returns a distance from the fix within which all the commits lie, or `u32::MAX` when none is known.
     pub(super) fn greatest_distance(&self) -> u32 {
         match self {

@@ -53,7 +53,7 @@ const METHOD_KEYS: &[SettingKey] = &[
     key("ignoreRevs", Single, &["true"], "Whether .git-blame-ignore-revs and blame.ignoreRevsFile are read."),
     key("weights", Single, &[], "A file that git szz eval --fit wrote, from the top of the work tree. In .git-szz.toml it must be a file of the project."),
     key("vulnerabilityWeights", Single, &[], "The same, for --vulnerability."),
-    key("horizon", Single, &["2500"], "How far back auto looks: this many commits, and twice the distance to the newest author of the fixed lines. 0 is no limit."),
+    key("horizon", Single, &["0"], "How far back auto looks: this many commits, and twice the distance to the newest author of the fixed lines. 0 is no limit. An answer whose search it cuts is never high."),
     key("graphDepth", Single, &["24"], "How many ancestors of a blamed commit the graph holds."),
 ];
 

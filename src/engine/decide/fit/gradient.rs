@@ -2,7 +2,7 @@
 //!
 //! A gradient has one slope for each weight, so it is kept in a `Weights` too.
 
-use super::example::RankingExample;
+use super::example::WeightedExample;
 use crate::data::{HIDDEN_UNITS, NetworkLayer, Signal, Weights};
 use crate::engine::decide::network::{NetworkPass, softmax};
 
@@ -15,7 +15,8 @@ const NEGLIGIBLE_ERROR: f32 = 1e-4;
 const LEAST_PROBABILITY: f64 = 1e-300;
 
 /// Adds one example's slopes to the gradient. Each signal is first multiplied by its entry in `mask`.
-pub fn add_example(weights: &Weights, example: &RankingExample, mask: &[f32], gradient: &mut Weights) {
+pub fn add_example(weights: &Weights, weighted: WeightedExample<'_>, mask: &[f32], gradient: &mut Weights) {
+    let WeightedExample { example, importance } = weighted;
     let mut inputs: Vec<Vec<f32>> = Vec::new();
     for choice in &example.choices {
         inputs.push(weights.standardised(&choice.signals).zip(mask).map(|(value, factor)| value * factor).collect());
@@ -32,7 +33,7 @@ pub fn add_example(weights: &Weights, example: &RankingExample, mask: &[f32], gr
         if error.abs() < NEGLIGIBLE_ERROR {
             continue;
         }
-        propagate_back(weights, &inputs[index], &passes[index].activations, error, gradient);
+        propagate_back(weights, &inputs[index], &passes[index].activations, importance * error, gradient);
     }
 }
 

@@ -9,7 +9,7 @@ mod gradient;
 mod initial;
 mod options;
 
-pub use example::RankingExample;
+pub use example::{RankingExample, WeightedExample};
 pub use options::TrainingOptions;
 
 use crate::data::{Goal, NetworkInput, Signal, Weights};
@@ -24,18 +24,19 @@ const SEED: u64 = 1;
 const TEMPERING: f32 = 0.94;
 
 /// Returns weights fitted to the examples.
-pub fn fit_weights(examples: &[&RankingExample], training: &TrainingOptions<'_>) -> Weights {
+pub fn fit_weights(weighted: &[WeightedExample<'_>], training: &TrainingOptions<'_>) -> Weights {
+    let examples: Vec<&RankingExample> = weighted.iter().map(|weighted| weighted.example).collect();
     let mut random = fastrand::Rng::with_seed(SEED);
-    let mut weights = training.start.cloned().unwrap_or_else(|| initial_weights(examples, training.goal, &mut random));
+    let mut weights = training.start.cloned().unwrap_or_else(|| initial_weights(&examples, training.goal, &mut random));
     let resting = training.start.cloned().unwrap_or_else(|| priors_of(&weights));
     let schedule = training.schedule(examples.len());
     let mut optimiser = AdamOptimiser::new(&schedule, resting, examples.len());
-    let mut shuffled = examples.to_vec();
+    let mut shuffled = weighted.to_vec();
     for _ in 0..schedule.epochs {
         random.shuffle(&mut shuffled);
         for batch in shuffled.chunks(schedule.batch_size) {
             let mut gradient = zero_weights();
-            for example in batch {
+            for &example in batch {
                 let mask = dropout_mask(training, schedule.dropout, &mut random);
                 gradient::add_example(&weights, example, &mask, &mut gradient);
             }
@@ -48,7 +49,7 @@ pub fn fit_weights(examples: &[&RankingExample], training: &TrainingOptions<'_>)
             *input = NetworkInput::UNUSED;
         }
     }
-    calibrate(&mut weights, examples, training);
+    calibrate(&mut weights, &examples, training);
     weights
 }
 
@@ -90,10 +91,11 @@ mod tests {
             signals[Signal::Owns] = owns;
             LabelledChoice { signals, is_right: owns > 0.0 }
         };
-        let example = RankingExample { choices: vec![choice(0.0), choice(1.0), choice(0.0)] };
+        let example =
+            RankingExample { choices: vec![choice(0.0), choice(1.0), choice(0.0)], culprit_distance: Some(0) };
+        let examples = [WeightedExample { example: &example, importance: 1.0 }; 200];
         let margin = |without| {
-            let weights =
-                fit_weights(&[&example; 200], &TrainingOptions { start: None, goal: Goal::Regression, without });
+            let weights = fit_weights(&examples, &TrainingOptions { start: None, goal: Goal::Regression, without });
             weights.score(&example.choices[1].signals) - weights.score(&example.choices[0].signals)
         };
         assert!(margin(None) > 1.0);

@@ -31,6 +31,9 @@ pub struct UnrankedCandidate {
     pub lines: Vec<(Path, u32)>,
     /// Where the commit edited the fixed files near the fix, in its own version of them.
     pub spots: Vec<FileLine>,
+    /// Whether what the commit dropped is known to have protected the fixed lines. A call that was merely handed the
+    /// guarded object is not.
+    pub dropped_known_guard: bool,
     pub(super) evidence: Vec<WeightedEvidence>,
     /// What the checks believe of the commit, which is yet to be verified and put into words.
     pub(super) facts: Vec<WeightedFact>,
@@ -109,6 +112,7 @@ impl CandidateTable {
             signals: Signals::default(),
             lines: Vec::new(),
             spots: Vec::new(),
+            dropped_known_guard: false,
             evidence: Vec::new(),
             facts: Vec::new(),
             rare_words: Vec::new(),

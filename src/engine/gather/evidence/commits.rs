@@ -8,7 +8,7 @@ use super::scale::{flag, log_count, share_of};
 use super::shortlist::Shortlist;
 use super::strength;
 use crate::base::error::Result;
-use crate::data::{AnchorKind, Change, Commit, DAY, Signal, Signals, Signature, Trail, fixed_lines};
+use crate::data::{AnchorKind, Change, Commit, DAY, Signal, Signals, Signature, Trail};
 use crate::engine::gather::fix::{FixProfile, PreparedFix};
 use crate::text::message::{WordStems, pattern, stem_hash};
 
@@ -70,13 +70,11 @@ pub(super) fn add_signals(
 /// Returns the signals that describe the fix, and so are the same for all of its candidates.
 fn signals_of_fix(fix: &PreparedFix<'_>, profile: &FixProfile, trails: &[Trail]) -> Signals {
     let changes_a_line = trails.iter().any(|trail| trail.anchor.kind == AnchorKind::Removed);
-    let beyond_horizon = fixed_lines(trails).filter(|trail| trail.steps.is_empty()).count();
     let cites_change =
         pattern!(r"regress|broke|no longer|anymore|used to|recent|since |after |previous|accidental|dropped|restore");
     let mut signals = Signals::default();
     signals[Signal::AddOnly] = flag(!changes_a_line);
     signals[Signal::FixNoCode] = flag(fix.is_text);
-    signals[Signal::FixOlderLines] = share_of(beyond_horizon, fixed_lines(trails).count());
     signals[Signal::FixRemoved] = log_count(profile.removed);
     signals[Signal::FixAdded] = log_count(profile.added);
     signals[Signal::FixFiles] = log_count(fix.files.len());

@@ -1,7 +1,8 @@
 //! Finds the commit that took away what made an object safe, above the place where the fix now guards that object.
 //!
 //! What it took is known by its form, whatever its name: a test of the object, an assignment to it, or a call that is
-//! handed the object or its owner.
+//! handed the object or its owner. Such a call may do anything, so it is only known to be a guard when its name or its
+//! body says so.
 
 use super::candidate::CandidateTable;
 use super::fact::{CandidateEdit, Fact};
@@ -12,17 +13,23 @@ use crate::engine::gather::fix::{FixProfile, HunkLocation, PastEdit, PreparedFix
 use crate::repo::FileDiff;
 use crate::text::message::WordStems;
 use crate::text::syntax::{
-    Guard, Token, TokenKind, function_at, is_condition, lines_with_word, tested_part, token_lines,
+    Guard, Token, TokenKind, distinct_lines_with_word, function_at, is_condition, lines_with_word, tested_part,
+    token_lines,
 };
 
 /// Only this many revisions of a file are looked at. A protection dropped longer ago would have been missed sooner.
 const RECENT_REVISIONS: usize = 10;
 /// An edit of more lines in the function is a rewrite, whose lines say nothing one by one.
 const LARGEST_EDIT: u32 = 12;
+/// A removed call's function is looked for at this many of the lines that name it.
+const MOST_MENTIONS: usize = 8;
 /// A dropped protection counts at least as much as a removed guard that has half the words of the fix's guard.
 const AS_REMOVED_GUARD: f32 = 0.5;
 /// A call with one of these words in its name only shows an object, which does nothing to protect it.
 const LOGGING_WORDS: &str = "log logf print printf println debug trace info infof warn dump puts";
+/// A call with one of these words in its name checks an object, or gets it ready for use.
+const PROTECTING_WORDS: &str = "assert check ensure expect require validate verify guard sanitize normalize init \
+    initialize prepare setup load populate hydrate resolve fill default defaults alloc allocate lock valid null nil";
 
 /// The names by which code reaches an object: `a`, `b` and `c` for `a.b->c`.
 type AccessPath<'a> = Vec<&'a [u8]>;
@@ -31,6 +38,14 @@ type AccessPath<'a> = Vec<&'a [u8]>;
 struct AddedCheck<'a> {
     guard: Guard,
     tested_objects: Vec<AccessPath<'a>>,
+}
+
+/// A line that a commit removed, and that may have protected what the fix now tests.
+struct DroppedProtection {
+    /// The line's number in the commit's parent.
+    line: u32,
+    /// Whether more speaks for it than that it is a call which was handed the object.
+    is_known: bool,
 }
 
 pub(super) fn add_signals(
@@ -47,11 +62,12 @@ pub(super) fn add_signals(
             for edit in results.edits.iter().filter(|edit| edit.revisions_back < RECENT_REVISIONS) {
                 let Some(start) = start_after_small_edit(edit, profile, location, index_in_file) else { continue };
                 let diff = fix.repo.file_diff(&edit.change)?;
-                let Some(line) = dropped_protection(&diff, start, fixed_file, location, &check) else { continue };
+                let Some(dropped) = dropped_protection(&diff, start, fixed_file, location, &check) else { continue };
                 let candidate = table.get_mut(edit.commit).expect("every commit with an edit is a candidate");
                 candidate.signals[Signal::DroppedGuard] = 1.0;
                 candidate.signals.raise(Signal::RemovedGuard, AS_REMOVED_GUARD);
-                let fact = Fact::RemovedGuard { edit: CandidateEdit::of(edit), line, guard: check.guard };
+                candidate.dropped_known_guard |= dropped.is_known;
+                let fact = Fact::RemovedGuard { edit: CandidateEdit::of(edit), line: dropped.line, guard: check.guard };
                 candidate.record_fact(strength::DROPPED_GUARD, fact);
             }
         }
@@ -126,7 +142,7 @@ fn dropped_protection(
     fixed_file: &FileDiff,
     location: &HunkLocation,
     check: &AddedCheck<'_>,
-) -> Option<u32> {
+) -> Option<DroppedProtection> {
     let function = location.function.as_ref()?;
     let body_start = function.lines.start + 1;
     let above_the_fix = fixed_file.old_tokens(&(body_start..location.lines.start));
@@ -148,11 +164,32 @@ fn dropped_protection(
                 None => token_lines(&above_the_fix).any(|other| tests_or_sets(other, object)),
             };
             if !is_replaced && !is_still_there {
-                return Some(line[0].line);
+                let is_known = sole_callee(line).is_none_or(|callee| is_known_to_protect(diff, callee, object));
+                return Some(DroppedProtection { line: line[0].line, is_known });
             }
         }
     }
     None
+}
+
+/// Tells whether a function's name says that it protects the object, or its body in the same file tests or sets it.
+fn is_known_to_protect(diff: &FileDiff, callee: &[u8], object: &AccessPath<'_>) -> bool {
+    let callee_words = WordStems::of_names([callee].into_iter());
+    if callee_words.shares_any(&WordStems::of(PROTECTING_WORDS)) {
+        return true;
+    }
+    let mut functions = distinct_lines_with_word(&diff.before, 0..u32::MAX, callee)
+        .take(MOST_MENTIONS)
+        .filter_map(|line| function_at(diff.language, &diff.before, line));
+    let Some(function) = functions.find(|function| function.name.as_bytes() == callee) else { return false };
+    let body = diff.old_tokens(&(function.lines.start + 1..function.lines.end));
+    // The function has its own name for the object's owner, so only the last name is compared.
+    let names_object = |tokens: &[Token<'_>]| access_paths(tokens).iter().any(|path| path.last() == object.last());
+    token_lines(&body).any(|line| match line.iter().position(|token| token.text == b"=") {
+        _ if is_condition(line) => names_object(tested_part(line)),
+        Some(sign) => names_object(&line[..sign]),
+        None => false,
+    })
 }
 
 /// Tells whether a line tests the object, sets it, or makes a call that may prepare or check it.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::edit::ExaminedEdit;
 use super::equivalent_line::{EquivalentLine, TokenRename};
+use super::shell_calls::{ShellLine, says_the_same};
 use crate::data::SkipReason;
 use crate::text::lines::{Hunk, Text, hash};
 use crate::text::syntax::{Function, Language, Token, TokenKind, declares, function_at, lex, lines_with_word};
@@ -68,7 +69,21 @@ fn extracted(edit: &ExaminedEdit<'_>, line: u32, tokens: &[Token<'_>]) -> Option
             }
         }
     }
-    None
+    extracted_in_shell(edit, line, &callee)
+}
+
+/// Does the same for a line that reads its function's arguments as a shell does.
+fn extracted_in_shell(edit: &ExaminedEdit<'_>, line: u32, callee: &CalledFunction<'_>) -> Option<EquivalentLine> {
+    let inner = ShellLine { text: callee.text, line };
+    if !inner.reads_arguments() {
+        return None;
+    }
+    let old_line = callee.calling_lines().find_map(|call_line| {
+        let call = ShellLine { text: callee.text, line: call_line };
+        let mut removed = edit.diff.removed_lines().take(MOST_LINES);
+        removed.find(|&line| says_the_same(inner, ShellLine { text: &edit.diff.before, line }, call))
+    })?;
+    Some(EquivalentLine::new(SkipReason::Extract, edit.old_line(old_line)?))
 }
 
 /// Returns the line of a removed function that this line stands for, where its hunk replaces a call of that function.
@@ -134,10 +149,13 @@ impl<'a> CalledFunction<'a> {
     fn calls(&self) -> impl Iterator<Item = (u32, ArgumentsByParameter<'a>)> {
         let parameters = self.bracketed_list(self.function.lines.start).unwrap_or_default();
         let names: Vec<&[u8]> = parameters.iter().filter_map(|parameter| self.parameter_name(parameter)).collect();
+        self.calling_lines().filter_map(move |line| Some((line, bind_arguments(&names, self.bracketed_list(line)?))))
+    }
+
+    fn calling_lines(&self) -> impl Iterator<Item = u32> {
         lines_with_word(self.text, 0..u32::MAX, self.function.name.as_bytes())
             .filter(|line| !self.function.lines.contains(line))
             .take(MOST_CALLS)
-            .filter_map(move |line| Some((line, bind_arguments(&names, self.bracketed_list(line)?))))
     }
 
     /// Returns the items in the brackets that follow the function's name on this line, or `None` if they don't close.

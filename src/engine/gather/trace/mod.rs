@@ -18,6 +18,7 @@
 //! Every move is to a strict ancestor, so tracing ends. A line's fate depends only on the commit that it is in, never
 //! on the order of work, so a walk can stop at a horizon and go on later.
 
+mod bindings;
 mod calls;
 mod counterpart;
 mod edit;
@@ -31,6 +32,7 @@ mod removed;
 mod renames;
 mod restored;
 mod rules;
+mod shell_calls;
 mod step;
 mod tracer;
 mod walk;

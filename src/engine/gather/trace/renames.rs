@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::bindings::{binds_in_pattern, is_parameter};
 use super::edit::{ExaminedEdit, RenameInFunction};
 use super::equivalent_line::TokenRename;
 use crate::base::error::{Result, unless_damaged};
@@ -36,15 +37,15 @@ pub fn is_consistent_rename(edit: &ExaminedEdit<'_>, old: &Token<'_>, new: &Toke
     if let Some(&is_rename) = edit.checked_renames.borrow().get(&key) {
         return Ok(is_rename);
     }
-    let is_rename = check_rename(edit, old.text, new.text, function)?;
+    let is_rename = check_rename(edit, old, new, function)?;
     edit.checked_renames.borrow_mut().insert(key, is_rename);
     Ok(is_rename)
 }
 
 fn check_rename(
     edit: &ExaminedEdit<'_>,
-    old_name: &[u8],
-    new_name: &[u8],
+    old: &Token<'_>,
+    new: &Token<'_>,
     function: Option<Range<u32>>,
 ) -> Result<bool> {
     let diff = edit.diff;
@@ -53,9 +54,9 @@ fn check_rename(
     for (old_lines, new_lines) in std::iter::once(whole_file).chain(own_function) {
         let before = NameScope { language: diff.language, text: &diff.before, lines: old_lines };
         let after = NameScope { language: diff.language, text: &diff.after, lines: new_lines };
-        if !after.uses(old_name) && !before.uses(new_name) {
-            let is_declared_here = before.declares(old_name) && after.declares(new_name);
-            return Ok(is_declared_here || renames_declaration_elsewhere(edit, old_name, new_name)?);
+        if !after.uses(old.text) && !before.uses(new.text) {
+            let is_declared_here = before.introduces(old) && after.introduces(new);
+            return Ok(is_declared_here || renames_declaration_elsewhere(edit, old.text, new.text)?);
         }
     }
     Ok(false)
@@ -108,6 +109,12 @@ impl NameScope<'_> {
 
     fn declares(&self, name: &[u8]) -> bool {
         self.any_line_with(name, |tokens| declares(tokens, name))
+    }
+
+    /// Tells whether the name that this token uses is declared here, as a parameter or in any other way.
+    fn introduces(&self, name: &Token<'_>) -> bool {
+        self.any_line_with(name.text, |tokens| declares(tokens, name.text) || binds_in_pattern(tokens, name.text))
+            || is_parameter(self.language, self.text, name)
     }
 
     fn any_line_with(&self, name: &[u8], test: impl Fn(&[Token<'_>]) -> bool) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::data::{Id, Options};
+use crate::data::{AnchorKind, Id, Options, Trail, TrailStep};
 
 /// Which commits a trail steps past, and how far it goes on. The default is plain `git blame`.
 #[derive(Debug, Clone, Copy, Default)]
@@ -50,7 +50,8 @@ pub enum MoveDetection {
 pub enum FollowEdits {
     #[default]
     No,
-    /// It goes on to the line that the tokens came from, through at most this many edits.
+    /// It goes on to the line that the tokens came from, through at most this many edits. A line that the fix changes
+    /// is followed at least to the commit that first wrote it, however many edits that takes.
     UpTo(usize),
     /// It goes on to a removed line whose edit distance is under a quarter of its length, as V-SZZ does.
     SimilarLines,
@@ -60,11 +61,15 @@ impl FollowEdits {
     /// Follows every edit, however many there are.
     pub const ALL: Self = Self::UpTo(usize::MAX);
 
-    /// Tells whether a trail that has already gone through `edits_followed` edits goes through one more.
-    pub(super) fn allows_another(self, edits_followed: usize) -> bool {
+    /// Tells whether a trail goes on past `edit`, which is about to become its next step.
+    pub(super) fn goes_past(self, edit: &TrailStep, trail: &Trail) -> bool {
         match self {
             Self::No => false,
-            Self::UpTo(most) => edits_followed < most,
+            Self::UpTo(most) => {
+                let edits_followed = trail.steps.iter().filter(|step| step.skipped.is_none()).count();
+                let has_met_origin = edit.rewrote || trail.steps.iter().any(|step| step.rewrote);
+                edits_followed < most || (trail.anchor.kind == AnchorKind::Removed && !has_met_origin)
+            }
             Self::SimilarLines => true,
         }
     }

@@ -162,8 +162,7 @@ impl<'a> TraceWalk<'a> {
                 step.source_is_lost = edit.missed_a_source.take();
             }
             let trail = &mut self.trails[cursor.trail];
-            let edits_followed = trail.steps.iter().filter(|step| step.skipped.is_none()).count();
-            let goes_on = step.skipped.is_some() || self.rules.follow.allows_another(edits_followed);
+            let goes_on = step.skipped.is_some() || self.rules.follow.goes_past(&step, trail);
             trail.steps.push(step);
             match earlier {
                 Some(earlier) if goes_on => self.go_on_from(earlier, cursor, revision)?,
