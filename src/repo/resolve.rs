@@ -80,6 +80,10 @@ impl Repo {
         if id.kind() != self.objects.hash {
             return None;
         }
+        // This spares reading the object of each of many tags. The commit-graph alone may list a pruned commit.
+        if self.graph.generation(id).is_exact() && self.objects.is_packed(id) {
+            return Some(id);
+        }
         let header = self.objects.header(id).ok()??;
         (header.kind == Kind::Commit).then_some(id)
     }

@@ -2,16 +2,31 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::bit_set::BitSet;
 use crate::data::Id;
+use crate::repo::store::IdTable;
+
+/// The commits of a `Subgraph` in their order, which it shares with its sets.
+pub(super) struct ListedCommits {
+    pub ids: Vec<Id>,
+    positions: IdTable,
+}
+
+impl ListedCommits {
+    pub fn new(ids: Vec<Id>) -> Self {
+        Self { positions: IdTable::of(&ids), ids }
+    }
+
+    pub fn position(&self, id: Id) -> Option<usize> {
+        self.positions.get(id, |position| self.ids[position as usize]).map(|position| position as usize)
+    }
+}
 
 /// Some of the commits of a `Subgraph`, such as the descendants of one of them.
 #[derive(Clone)]
 pub struct CommitSet {
-    /// The position of every commit of the subgraph.
-    pub(super) positions: Arc<FxHashMap<Id, usize>>,
+    /// Every commit of the subgraph.
+    pub(super) listed: Arc<ListedCommits>,
     /// The positions of the commits that are in the set.
     pub(super) members: BitSet,
     /// Tells whether the subgraph leaves out some history, and all of that belongs to the set.
@@ -22,7 +37,7 @@ impl CommitSet {
     /// Tells whether the commit is in the set. Unless the subgraph is whole, the commit must be one that the
     /// subgraph's tips reach: any other cannot be told from the history that was left out.
     pub fn contains(&self, id: Id) -> bool {
-        self.positions.get(&id).map_or(self.has_unloaded_commits, |&position| self.has_position(position))
+        self.listed.position(id).map_or(self.has_unloaded_commits, |position| self.has_position(position))
     }
 
     /// Tells whether the commit at this position of the subgraph is in the set.

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::bit_set::BitSet;
-use super::commit_set::CommitSet;
+use super::commit_set::{CommitSet, ListedCommits};
 use super::topology::Topology;
 use super::view::Dag;
 use crate::base::error::Result;
@@ -16,9 +16,8 @@ use crate::repo::store::{NodeIndex, PathHashes};
 /// The history of some tips or its newest part, listed so that every commit comes after its parents. With a commit it
 /// has all that commit's descendants, and any two commits come in the same order however much has been loaded.
 pub struct Subgraph {
-    ids: Vec<Id>,
+    listed: Arc<ListedCommits>,
     nodes: Vec<NodeIndex>,
-    positions: Arc<FxHashMap<Id, usize>>,
     topology: Topology,
     /// The ascending positions of the commits that have a parent which was left out.
     lowest: Vec<usize>,
@@ -46,11 +45,10 @@ impl Dag<'_> {
             parents.push(listed_parents.map(|parent| parent as usize).collect());
             position_of_node[node as usize] = Some(position as u32);
         }
-        let ids: Vec<Id> = nodes.iter().map(|&node| self.id(node)).collect();
-        let positions: FxHashMap<Id, usize> = ids.iter().copied().zip(0..ids.len()).collect();
-        let has_every_tip = tips.iter().all(|tip| positions.contains_key(tip));
+        let listed = Arc::new(ListedCommits::new(nodes.iter().map(|&node| self.id(node)).collect()));
+        let has_every_tip = tips.iter().all(|&tip| listed.position(tip).is_some());
         let topology = Topology::parents_first(parents);
-        Ok(Subgraph { ids, nodes, positions: Arc::new(positions), topology, lowest, has_every_tip })
+        Ok(Subgraph { listed, nodes, topology, lowest, has_every_tip })
     }
 }
 
@@ -73,12 +71,12 @@ impl Subgraph {
 
     /// Returns all the commits, with parents before their children.
     pub fn ids(&self) -> &[Id] {
-        &self.ids
+        &self.listed.ids
     }
 
     /// Returns the commit's place in [`Self::ids`], or `None` when it lies outside the subgraph.
     pub fn position(&self, id: Id) -> Option<usize> {
-        self.positions.get(&id).copied()
+        self.listed.position(id)
     }
 
     /// Returns the commit and its descendants. The set is empty for a commit outside the subgraph.
@@ -141,7 +139,7 @@ impl Subgraph {
                 pending.extend(self.topology.parents(position));
             }
         }
-        Ok(last.map(|position| self.ids[position]))
+        Ok(last.map(|position| self.ids()[position]))
     }
 
     /// Returns the first commit that reaches all of `commits`, or `None` when there is none. With a `tip`, only the
@@ -155,14 +153,14 @@ impl Subgraph {
             sets.push(self.ancestors(repo, &[tip])?);
         }
         let is_in_every_set = |&position: &usize| sets.iter().all(|set| set.members.contains(position));
-        Ok((0..self.ids.len()).find(is_in_every_set).map(|position| self.ids[position]))
+        Ok((0..self.ids().len()).find(is_in_every_set).map(|position| self.ids()[position]))
     }
 
     /// Returns the merges that reach the commit while their first parents do not, with parents before children.
     pub fn merges_bringing(&self, id: Id) -> Vec<Id> {
         let descendants = self.topology.descendants(self.position(id));
         let mut merges = Vec::new();
-        for (position, &id) in self.ids.iter().enumerate() {
+        for (position, &id) in self.ids().iter().enumerate() {
             if descendants.contains(position)
                 && let [first_parent, _, ..] = self.topology.parents(position)
                 && !descendants.contains(*first_parent)
@@ -174,6 +172,6 @@ impl Subgraph {
     }
 
     fn set_of(&self, members: BitSet) -> CommitSet {
-        CommitSet { positions: self.positions.clone(), members, has_unloaded_commits: false }
+        CommitSet { listed: self.listed.clone(), members, has_unloaded_commits: false }
     }
 }

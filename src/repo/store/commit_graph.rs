@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::bloom::{FilterLocation, PathHashes};
 use super::commit_graph_file::{CommitGraphFile, CommitRecord, Generation, GraphFilePlace};
 use super::folder_delta::FolderDelta;
+use super::id_table::IdTable;
 use crate::base::error::{Context, Error, Result};
 use crate::data::Id;
 
@@ -18,7 +19,7 @@ pub type NodeIndex = u32;
 /// The commits that have been seen so far, with the links of those that have been read.
 pub struct CommitGraph {
     nodes: boxcar::Vec<CommitNode>,
-    indices: Mutex<FxHashMap<Id, NodeIndex>>,
+    indices: Mutex<IdTable>,
     file: Option<CommitGraphFile>,
     /// The commits that git lists as the boundary of a shallow clone.
     shallow: FxHashSet<Id>,
@@ -80,7 +81,7 @@ impl CommitGraph {
     fn index_with_place(&self, id: Id, place_in_file: Option<GraphFilePlace>) -> NodeIndex {
         let new_node = || CommitNode { id, place_in_file, links: OnceLock::new() };
         let mut indices = self.indices.lock().expect("no holder panics");
-        *indices.entry(id).or_insert_with(|| self.nodes.push(new_node()) as NodeIndex)
+        indices.get_or_insert(id, |node| self.id(node), || self.nodes.push(new_node()) as NodeIndex)
     }
 
     pub fn id(&self, node: NodeIndex) -> Id {

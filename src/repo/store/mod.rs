@@ -7,6 +7,7 @@ mod commit_graph;
 mod commit_graph_file;
 mod delta;
 mod folder_delta;
+mod id_table;
 mod object_store;
 mod packs;
 
@@ -14,4 +15,5 @@ pub use bloom::{FilterVersions, PathHashes};
 pub use commit_graph::{CommitGraph, CommitLinks, NodeIndex, ParentEdge};
 pub use commit_graph_file::{CommitGraphFile, CommitRecord, Generation};
 pub use folder_delta::{ChangedFile, ChangedFolder, FolderDelta};
+pub use id_table::IdTable;
 pub use object_store::ObjectStore;

@@ -136,6 +136,11 @@ impl ObjectStore {
         self.packs.read_start_of_commit(self.replacement_of(id).ok()?)
     }
 
+    /// Tells whether the fast path has the object, without touching the object itself.
+    pub fn is_packed(&self, id: Id) -> bool {
+        self.packs.contains(id)
+    }
+
     pub fn hold_in_memory(&self, blob: Id, text: Text) {
         self.in_memory.write().expect("no holder panics").insert(blob, Arc::new(text));
     }

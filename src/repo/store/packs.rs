@@ -126,6 +126,10 @@ impl PackReader {
         Some(object)
     }
 
+    pub fn contains(&self, id: Id) -> bool {
+        self.locate(id).is_some()
+    }
+
     fn locate(&self, id: Id) -> Option<PackLocation> {
         let mut packs = self.packs.iter().enumerate();
         packs.find_map(|(number, pack)| Some(PackLocation { pack: number, offset: offset_in(pack, id)? }))
