@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds git-szz and installs it with its man page and completions. Needs no root.
+# Installs git-szz with its man page and completions. In a checkout it builds the program first. It needs no root.
 set -eu
 
 usage() {
@@ -10,6 +10,12 @@ die() {
 	echo "fatal: $1" >&2
 	[ $# -lt 2 ] || echo "hint: $2" >&2
 	exit 1
+}
+
+make_bin_folder() {
+	if ! mkdir -p "$prefix/bin" 2>/dev/null || [ ! -w "$prefix/bin" ]; then
+		die "cannot write to $prefix/bin" "choose another place with --prefix"
+	fi
 }
 
 prefix=
@@ -41,7 +47,11 @@ if [ -n "$prefix" ]; then
 else
 	prefix=$HOME/.local
 fi
-program=$prefix/bin/git-szz
+case $(uname -s) in
+MINGW* | MSYS* | CYGWIN*) name=git-szz.exe ;;
+*) name=git-szz ;;
+esac
+program=$prefix/bin/$name
 
 if [ -n "$uninstall" ]; then
 	[ -x "$program" ] || die "there is no git-szz in $prefix/bin" "if you installed it elsewhere, name that place with --prefix"
@@ -51,21 +61,29 @@ if [ -n "$uninstall" ]; then
 	exit 0
 fi
 
-PATH_AS_GIVEN=$PATH
-PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
-command -v cargo >/dev/null ||
-	die "cargo, Rust's build tool, is not installed" "install Rust 1.95 or later from https://rustup.rs, then run this again"
-command -v "${CC:-cc}" >/dev/null ||
-	die "there is no C compiler, which the language grammars need" "install gcc or clang, then run this again"
-mkdir -p "$prefix/bin" 2>/dev/null && [ -w "$prefix/bin" ] && writable=yes || writable=
-[ -n "$writable" ] || die "cannot write to $prefix/bin" "choose another place with --prefix"
-
 source=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
-target=${CARGO_TARGET_DIR:-$source/target}
-cargo build --release --locked --manifest-path "$source/Cargo.toml" --target-dir "$target"
+PATH_AS_GIVEN=$PATH
+
+# A release archive has the program beside this script, and a checkout has the source.
+if [ -f "$source/Cargo.toml" ]; then
+	PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+	command -v cargo >/dev/null ||
+		die "cargo, Rust's build tool, is not installed" "install Rust 1.95 or later from https://rustup.rs, then run this again"
+	command -v "${CC:-cc}" >/dev/null ||
+		die "there is no C compiler, which the language grammars need" "install gcc or clang, then run this again"
+	make_bin_folder
+	target=${CARGO_TARGET_DIR:-$source/target}
+	cargo build --release --locked --manifest-path "$source/Cargo.toml" --target-dir "$target"
+	built=$target/release/$name
+else
+	built=$source/$name
+	[ -f "$built" ] || die "there is neither $name nor its source in $source" "unpack the whole archive for this system, then run this again"
+	"$built" --version >/dev/null || die "$built does not run on this system" "take the archive for $(uname -sm)"
+	make_bin_folder
+fi
 
 # A rename replaces the program even while an older one is running.
-cp "$target/release/git-szz" "$program.new"
+cp "$built" "$program.new"
 chmod 755 "$program.new"
 mv -f "$program.new" "$program"
 echo "installed $program"
