@@ -23,13 +23,10 @@ jobs:
           - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { runner: macos-15-intel, target: x86_64-apple-darwin }
           - { runner: macos-15, target: aarch64-apple-darwin }
-          - { runner: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.runner }}
     env:
       TARGET: ${{ matrix.target }}
     steps:
-      # The scripts and the man page must keep their line endings on Windows.
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
         with:
           # The last step examines a commit of this repository.

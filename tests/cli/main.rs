@@ -32,6 +32,7 @@ mod mining;
 mod mock;
 mod oracles;
 mod output_files;
+mod packages;
 mod proof_manners;
 mod proof_truth;
 mod prove_command;
