@@ -20,7 +20,7 @@ const DEFAULT_ROUNDS: u32 = 2000;
 const DAMAGE_LIMIT: usize = 6;
 /// Each damage removes fewer bytes than this.
 const REMOVAL_LIMIT: usize = 12;
-/// A part of another sample that is spliced in has at most so many bytes.
+/// A part of another sample that is spliced in has at most this many bytes.
 const LONGEST_BORROWED_PART: usize = 24;
 
 /// These are well-formed inputs: messages, a patch, lists of fixes, issues, an advisory, dates, code and a date format.

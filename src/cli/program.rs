@@ -9,7 +9,7 @@ use super::resolve::{ProgramTask, resolve};
 use super::{setup, shorthand};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::commands::console::Console;
-use crate::commands::{self, Completion};
+use crate::commands::{self, ActionOutcome};
 
 // These are the exit statuses, which are git's own where git has one.
 const SUCCESS: u8 = 0;
@@ -40,18 +40,18 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     };
     let mut console = Console::new();
     let status = match execute(&parsed, &mut console) {
-        Ok(Completion::Success) => SUCCESS,
-        Ok(Completion::SomeFailed) => SOME_FAILED,
+        Ok(ActionOutcome::Success) => SUCCESS,
+        Ok(ActionOutcome::SomeFailed) => SOME_FAILED,
         Err(error) => report_error(&error, &mut console),
     };
     console.close();
     ExitCode::from(status)
 }
 
-fn execute(parsed: &ParsedArguments, console: &mut Console) -> Result<Completion> {
+fn execute(parsed: &ParsedArguments, console: &mut Console) -> Result<ActionOutcome> {
     match resolve(parsed)? {
         ProgramTask::Run(command) => commands::run(&command, console),
-        ProgramTask::Setup(options) => setup::run(options, console).map(|()| Completion::Success),
+        ProgramTask::Setup(options) => setup::run(options, console).map(|()| ActionOutcome::Success),
     }
 }
 

@@ -1,12 +1,12 @@
 //! Passes a command to the module of its action.
 
 use super::command::{Action, Command, Input};
-use super::completion::Completion;
 use super::console::Console;
+use super::outcome::ActionOutcome;
 use super::{backport, check, dataset, eval, graph, list_settings, mcp, results, trace};
 use crate::base::error::Result;
 
-pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
+pub fn run(command: &Command, console: &mut Console) -> Result<ActionOutcome> {
     let completion = match (&command.action, &command.input) {
         (Action::Trace | Action::List, Input::Results(saved)) => results::run(command, saved, console)?,
         (Action::Trace | Action::List, _) => trace::run(command, console)?,
@@ -16,7 +16,7 @@ pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
         (Action::Dataset { rows }, _) => dataset::run(command, rows, console)?,
         (Action::Eval(options), _) => eval::run(command, options, console)?,
         (Action::Graph(options), _) => graph::run(options, console)?,
-        (Action::ServeMcp, _) => mcp::serve(command.method.declared).map(|()| Completion::Success)?,
+        (Action::ServeMcp, _) => mcp::serve(command.method.declared).map(|()| ActionOutcome::Success)?,
         (Action::ListSettings, _) => list_settings::run(console)?,
     };
     console.finish()?;

@@ -1,8 +1,8 @@
 //! Runs `git szz graph`: prints the commits, files and functions around one fix.
 
 use super::command::{GraphFormat, GraphOptions};
-use super::completion::Completion;
 use super::console::Console;
+use super::outcome::ActionOutcome;
 use crate::base::error::Result;
 use crate::data::{Algorithm, Options};
 use crate::engine::gather::graph_around_fix;
@@ -10,7 +10,7 @@ use crate::render::ExportedGraph;
 use crate::session::Session;
 use crate::session::settings::Choices;
 
-pub fn run(wanted: &GraphOptions, console: &mut Console) -> Result<Completion> {
+pub fn run(wanted: &GraphOptions, console: &mut Console) -> Result<ActionOutcome> {
     let session = Session::open_here(&Choices { algorithm: Some(Algorithm::Graph), ..Choices::default() })?;
     console.warnings(&session.warnings);
     let repo = session.repo();
@@ -26,5 +26,5 @@ pub fn run(wanted: &GraphOptions, console: &mut Console) -> Result<Completion> {
         GraphFormat::Dot => drawing.dot(),
         GraphFormat::Json => drawing.json(),
     })?;
-    Ok(Completion::Success)
+    Ok(ActionOutcome::Success)
 }

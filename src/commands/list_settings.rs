@@ -1,7 +1,7 @@
 //! Runs `--list-settings`: prints what the man page says of each setting, with its value here.
 
-use super::completion::Completion;
 use super::console::Console;
+use super::outcome::ActionOutcome;
 use crate::base::error::Result;
 use crate::render::{printable, put};
 use crate::repo::{Config, Repo};
@@ -11,7 +11,7 @@ use crate::session::settings::layers;
 /// A description is wrapped at this many characters, so that with its indent it fits 80 columns.
 const WIDTH: usize = 76;
 
-pub fn run(console: &mut Console) -> Result<Completion> {
+pub fn run(console: &mut Console) -> Result<ActionOutcome> {
     let mut warnings = Vec::new();
     // The values are shown unparsed, so that a bad one can be found here.
     let config = match Repo::discover() {
@@ -22,7 +22,7 @@ pub fn run(console: &mut Console) -> Result<Completion> {
     let paragraphs: Vec<String> = keys::all().map(|key| describe_setting(key, &config)).collect();
     console.page(&config)?;
     console.write(&paragraphs.join("\n"))?;
-    Ok(Completion::Success)
+    Ok(ActionOutcome::Success)
 }
 
 fn describe_setting(key: &SettingKey, config: &Config) -> String {

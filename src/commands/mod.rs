@@ -11,10 +11,10 @@ pub mod range;
 // The actions share these.
 mod batch;
 mod clones;
-mod completion;
 pub mod console;
 mod context;
 mod no_effect;
+mod outcome;
 mod output;
 mod saved_results;
 
@@ -31,5 +31,5 @@ mod trace;
 
 mod dispatch;
 
-pub use completion::Completion;
 pub use dispatch::run;
+pub use outcome::ActionOutcome;

@@ -6,10 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clones::clone_path;
 use super::command::{Action, Command, OutputContent, SavedResults};
-use super::completion::Completion;
 use super::console::Console;
 use super::context::RunContext;
 use super::no_effect;
+use super::outcome::ActionOutcome;
 use super::output::new_report;
 use super::range::RevisionRange;
 use super::saved_results::{self, analyzed_fixes, has_failed, refuse_foreign_fixes};
@@ -20,7 +20,7 @@ use crate::repo::Repo;
 use crate::report::{Format, ReportWriter};
 use crate::session::Session;
 
-pub fn run(command: &Command, saved: &SavedResults, console: &mut Console) -> Result<Completion> {
+pub fn run(command: &Command, saved: &SavedResults, console: &mut Console) -> Result<ActionOutcome> {
     let context = RunContext::new(command, open_session(command, saved)?, console)?;
     refuse_other_outputs(&context)?;
     console.warnings(&no_effect::warnings_for_results(command, &context.plan));
@@ -50,7 +50,7 @@ pub fn run(command: &Command, saved: &SavedResults, console: &mut Console) -> Re
     if failures > 0 {
         console.warn(&format!("{} in the run that wrote the results", counted(failures, "fix failed", "fixes failed")));
     }
-    Ok(Completion::from_failures(failures))
+    Ok(ActionOutcome::from_failures(failures))
 }
 
 /// Opens the current repository if there is one. A run can do without it, unless a range or paths are to be found in it.

@@ -2,9 +2,9 @@
 
 use super::batch::{Batch, Job, JobDepth, JobResult, RunTotals};
 use super::command::{Action, Command};
-use super::completion::Completion;
 use super::console::Console;
 use super::context::RunContext;
+use super::outcome::ActionOutcome;
 use super::output::{OutputPlan, RemarkStyle, print_remarks};
 use crate::base::error::{Error, Result};
 use crate::data::{Analysis, Id, Status};
@@ -12,7 +12,7 @@ use crate::repo::Repo;
 use crate::report::{Format, ReportItem, ReportWriter};
 use crate::session::{PullRequestStage, Session, StagePlan};
 
-pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
+pub fn run(command: &Command, console: &mut Console) -> Result<ActionOutcome> {
     let mut batch = Batch::prepare(command, console)?;
     let output = batch.open_output(console)?;
     let Batch { context, jobs, runner, joint_fixes, digest } = &mut batch;
@@ -40,7 +40,7 @@ pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
     }
     match printer.single_failure {
         Some(failure) => Err(failure),
-        None => Ok(Completion::from_failures(printer.totals.failed)),
+        None => Ok(ActionOutcome::from_failures(printer.totals.failed)),
     }
 }
 
@@ -77,7 +77,7 @@ impl RecordPrinter<'_> {
         self.totals.scanned += 1;
         if let Some(analysis) = &result.analysis {
             self.totals.add_new(analysis);
-            let record = result.job.record(analysis, result.session.map(Session::repo), self.digest);
+            let record = result.job.report_item(analysis, result.session.map(Session::repo), self.digest);
             match failure_of(analysis) {
                 Some(failure) if self.has_single_subject => self.take_single_failure(failure, &record, console)?,
                 _ => {

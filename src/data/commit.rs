@@ -90,13 +90,13 @@ pub struct Commit {
 }
 
 impl Commit {
-    pub fn subject(&self) -> String {
-        subject_of(&self.message)
+    pub fn subject_line(&self) -> String {
+        subject_line_of(&self.message)
     }
 }
 
 /// Returns the first paragraph of a message on one line, as `%s` does in git.
-pub fn subject_of(message: &str) -> String {
+pub fn subject_line_of(message: &str) -> String {
     let lines = message.lines().map(str::trim).skip_while(|line| line.is_empty());
     lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
 }
@@ -140,7 +140,7 @@ impl FileVersion {
     }
 }
 
-/// Why a commit is taken as a fix.
+/// The kind of sign by which a commit was taken for a fix. Reports show it as one word.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum SelectedBy {
     /// The user named it.
@@ -164,7 +164,8 @@ pub enum SelectedBy {
     All,
 }
 
-/// How likely a scanned commit is to be a fix, and why. What its developers say outright counts as 0 or 1.
+/// The probability that a scanned commit is a fix, with the reason in words. It is exactly 1 when the message says so, as
+/// `fix:` does, and exactly 0 when it says otherwise, as `feat:` does.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SelectionGrounds {
     pub probability: f64,
@@ -178,7 +179,8 @@ impl SelectionGrounds {
     }
 }
 
-/// The finding that a scanned commit is a fix: which rule said so, and on what grounds.
+/// What the selector returns for a scanned commit that it takes for a fix. The caller copies both parts into the `Fix`,
+/// where they are apart because a fix that the user named has no grounds.
 pub struct Selection {
     pub by: SelectedBy,
     pub grounds: SelectionGrounds,
@@ -218,6 +220,7 @@ pub struct Fix {
     pub message: String,
     /// An uncommitted fix changes these files.
     pub uncommitted: Option<Arc<[Change]>>,
+    /// This says whether an uncommitted fix is staged, in the work tree or in a patch.
     pub uncommitted_source: Option<super::UncommittedSource>,
     pub selected_by: SelectedBy,
     /// This is `None` unless the fix was found by scanning a range.
@@ -240,7 +243,7 @@ impl Fix {
         }
     }
 
-    pub fn subject(&self) -> String {
-        subject_of(&self.message)
+    pub fn subject_line(&self) -> String {
+        subject_line_of(&self.message)
     }
 }

@@ -1,6 +1,6 @@
 //! What an analysis starts from: a fix, or some sign of a bug that has no fix yet.
 
-use super::{Change, Fix, Id, SelectedBy, Signature, Symptom, subject_of};
+use super::{Change, Fix, Id, SelectedBy, Signature, Symptom, subject_line_of};
 
 /// The thing whose culprit is wanted.
 #[derive(Debug, Clone)]
@@ -68,8 +68,8 @@ impl Subject {
     }
 
     /// Returns the first paragraph of the message, on one line.
-    pub fn title(&self) -> String {
-        subject_of(self.message())
+    pub fn subject_line(&self) -> String {
+        subject_line_of(self.message())
     }
 
     /// Returns who wrote the fix.

@@ -85,7 +85,7 @@ impl ExportedNode {
             GraphTier::BlameAncestor => ("blame-ancestor", "fillcolor=moccasin"),
             GraphTier::FixAncestor => ("fix-ancestor", "fillcolor=whitesmoke"),
         };
-        let node = Self::new(&id.to_string(), "commit", repo.commit(id)?.subject(), colour);
+        let node = Self::new(&id.to_string(), "commit", repo.commit(id)?.subject_line(), colour);
         Ok(Self { tier: Some(tier_name), fitness: Some(tier.fitness()), ..node })
     }
 }
@@ -93,7 +93,7 @@ impl ExportedNode {
 impl ExportedGraph {
     pub fn new(repo: &Repo, fix: &Fix, neighbourhood: &FixGraph) -> Result<Self> {
         let fix_id = fix.id.map_or("fix".into(), |id| id.to_string());
-        let fix_node = ExportedNode::new(&fix_id, "fix", fix.subject(), "fillcolor=palegreen");
+        let fix_node = ExportedNode::new(&fix_id, "fix", fix.subject_line(), "fillcolor=palegreen");
         let mut graph = Self { schema: SCHEMA, nodes: vec![fix_node], edges: Vec::new() };
 
         let mut file_ids = Vec::new();

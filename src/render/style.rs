@@ -62,7 +62,7 @@ impl DisplayStyle {
 
     /// Returns the commit's id and subject, such as `a17d3e0 Add UserService`.
     pub fn title(&self, repo: &Repo, commit: &Commit) -> String {
-        format!("{} {}", self.id(repo, commit.id), printable(&commit.subject()))
+        format!("{} {}", self.id(repo, commit.id), printable(&commit.subject_line()))
     }
 
     /// Returns the title followed by the date and the author, such as `a17d3e0 Add UserService (2021-03-04, A U Thor)`.

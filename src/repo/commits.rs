@@ -20,7 +20,7 @@ const FARTHEST_ZONE: i32 = 2359;
 /// A search by message gives up after this many ancestors, since it must read each one.
 const RECENT_ANCESTORS: usize = 20_000;
 /// A message may list any number of hashes, and only this many are looked up.
-const MOST_NAMED_COMMITS: usize = 20;
+const MAX_NAMED_COMMITS: usize = 20;
 
 impl Repo {
     pub fn commit(&self, id: Id) -> Result<Arc<Commit>> {
@@ -95,8 +95,8 @@ impl Repo {
     pub fn commits_named_in(&self, message: &str) -> Result<Vec<(Id, String)>> {
         let claims = NamedCommits::parse(message);
         let hashes = [claims.culprits, claims.reverts, claims.mentions].concat();
-        let named = hashes.into_iter().take(MOST_NAMED_COMMITS).filter_map(|digits| self.commit_named(digits));
-        named.map(|id| Ok((id, self.commit(id)?.subject()))).collect()
+        let named = hashes.into_iter().take(MAX_NAMED_COMMITS).filter_map(|digits| self.commit_named(digits));
+        named.map(|id| Ok((id, self.commit(id)?.subject_line()))).collect()
     }
 
     /// Returns the subject with no trace in its message of the commits that it names.

@@ -10,7 +10,7 @@ use crate::data::{Commit, Forge, Id, PullRequest};
 use crate::text::message::{ForgeName, RequestRelation, TrackerProject, own_pull_requests};
 
 /// An error lists at most this many commits for the user to choose from.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 impl Repo {
     pub(super) fn resolve_forge_name(&self, name: ForgeName<'_>) -> Result<Id> {
@@ -71,7 +71,8 @@ impl Repo {
             return Ok(merge.id);
         }
         let oldest = &landed[landed.len() - 1];
-        if landed.iter().all(|commit| commit.subject() == oldest.subject() && commit.author == oldest.author) {
+        if landed.iter().all(|commit| commit.subject_line() == oldest.subject_line() && commit.author == oldest.author)
+        {
             return Ok(oldest.id);
         }
         Err(self.with_choices(Error::new(format!("{} commits name {request}", landed.len())), landed))
@@ -108,8 +109,9 @@ impl Repo {
     }
 
     fn with_choices(&self, error: Error, commits: &[Arc<Commit>]) -> Error {
-        let lines = commits.iter().map(|commit| format!("  {} {}", self.abbreviate(commit.id, None), commit.subject()));
-        lines.take(MOST_LISTED).fold(error.hint("name the fix by its commit:"), Error::hint)
+        let lines =
+            commits.iter().map(|commit| format!("  {} {}", self.abbreviate(commit.id, None), commit.subject_line()));
+        lines.take(MAX_LISTED).fold(error.hint("name the fix by its commit:"), Error::hint)
     }
 }
 

@@ -18,7 +18,7 @@ const FILES_PER_NEARBY_COMMIT: usize = 30;
 /// The other files of a folder are fetched for only this many of the files at hand.
 const FOLDERS_FETCHED: usize = 2;
 /// The history of a file is always fetched at least this many commits back.
-const LEAST_DEPTH: u32 = 8000;
+const MIN_DEPTH: u32 = 8000;
 /// This depth stands for the whole history.
 const UNLIMITED: u32 = u32::MAX;
 
@@ -94,7 +94,7 @@ impl Repo {
         horizon: u32,
     ) -> Result<Vec<Change>> {
         // The next question tends to look further back, so more is fetched than was asked for.
-        let depth = horizon.saturating_mul(2).max(LEAST_DEPTH);
+        let depth = horizon.saturating_mul(2).max(MIN_DEPTH);
         let mut changes = Vec::new();
         for start in starts {
             for (index, step) in self.file_history(start).within(depth).enumerate() {

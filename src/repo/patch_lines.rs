@@ -40,7 +40,7 @@ impl TimesChanged {
 
 impl PatchLines {
     /// A commit that changes more files than this is too costly to compare line by line.
-    pub const MOST_FILES: usize = 200;
+    pub const MAX_FILES: usize = 200;
 
     /// Returns the lines that a commit changes, whatever files they are in. Renames are followed.
     pub fn of_commit(repo: &Repo, commit: Id) -> Result<Self> {

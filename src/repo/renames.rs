@@ -12,8 +12,8 @@ use crate::base::limits;
 use crate::data::{Change, File, FileVersion, Id, Path};
 use crate::text::lines::Fingerprint;
 
-const LEAST_SIMILARITY: f64 = 0.5;
-const LEAST_SIMILARITY_OF_NAMESAKES: f64 = 0.75;
+const MIN_SIMILARITY: f64 = 0.5;
+const MIN_SIMILARITY_OF_NAMESAKES: f64 = 0.75;
 /// Git too gives up looking for a file of the same name after this many identical ones.
 const IDENTICAL_FILES_TRIED: usize = 100;
 
@@ -155,7 +155,7 @@ impl<'a, 'f> RenameMatcher<'a, 'f> {
             let namesakes: Vec<usize> =
                 sources.iter().copied().filter(|&source| self.has_same_name(source, target)).collect();
             if let [source] = namesakes[..]
-                && self.similarity(source, target)? >= LEAST_SIMILARITY_OF_NAMESAKES
+                && self.similarity(source, target)? >= MIN_SIMILARITY_OF_NAMESAKES
             {
                 self.pair(source, target);
             }
@@ -189,7 +189,7 @@ impl<'a, 'f> RenameMatcher<'a, 'f> {
                     continue;
                 }
                 let similarity = self.similarity(source, target)?;
-                if similarity >= LEAST_SIMILARITY {
+                if similarity >= MIN_SIMILARITY {
                     let has_same_name = self.has_same_name(source, target);
                     pairs.push(SimilarPair { source, target, similarity, has_same_name });
                 }

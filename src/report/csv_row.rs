@@ -5,7 +5,7 @@ use crate::render::printable;
 /// A spreadsheet computes a cell that starts with one of these signs, in their ASCII or their full-width form.
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 /// A spreadsheet rounds a number with more digits, which would spoil a commit id that happens to read as one.
-const MOST_EXACT_DIGITS: usize = 15;
+const MAX_EXACT_DIGITS: usize = 15;
 
 pub fn write_row(cells: &[String], out: &mut String) {
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -19,7 +19,7 @@ fn escape_formulas(cell: &str) -> String {
     let mut escaped = String::new();
     for part in printable(cell).split_inclusive([';', '\t']) {
         let is_formula = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(FORMULA_SIGNS);
-        let is_long_number = part.len() > MOST_EXACT_DIGITS && part.parse::<f64>().is_ok();
+        let is_long_number = part.len() > MAX_EXACT_DIGITS && part.parse::<f64>().is_ok();
         if is_formula || is_long_number {
             escaped.push('\'');
         }

@@ -78,7 +78,7 @@ fn row_values(row: &DatasetRow<'_>) -> [Value; COLUMNS.len()] {
         json!(row.commit.id.to_string()),
         date_value(&row.author),
         json!(row.author.name),
-        json!(row.commit.subject()),
+        json!(row.commit.subject_line()),
         json!(row.is_merge),
         json!(label.is_buggy()),
         json!(label.probability().map(rounded)),

@@ -9,7 +9,7 @@ use crate::render::{DisplayStyle, counted, json_line, printable, put};
 use crate::repo::Repo;
 
 /// A report names this many of the files in which a pick conflicts, and counts the rest.
-const MOST_CONFLICTS: usize = 3;
+const MAX_CONFLICTS: usize = 3;
 /// The words for a branch's need are padded to the longest, "unaffected", so that the commits line up.
 const NEED_WIDTH: usize = 10;
 
@@ -138,12 +138,12 @@ impl PlanWriter<'_> {
             return "applies cleanly".into();
         }
         let mut files: Vec<String> =
-            pick.conflicts.iter().take(MOST_CONFLICTS).map(|path| self.look.path(path)).collect();
+            pick.conflicts.iter().take(MAX_CONFLICTS).map(|path| self.look.path(path)).collect();
         if files.is_empty() {
             return "waits for the fix that it follows up".into();
         }
-        if pick.conflicts.len() > MOST_CONFLICTS {
-            files.push(format!("{} more", pick.conflicts.len() - MOST_CONFLICTS));
+        if pick.conflicts.len() > MAX_CONFLICTS {
+            files.push(format!("{} more", pick.conflicts.len() - MAX_CONFLICTS));
         }
         let dependencies = if pick.depends_on.is_empty() {
             ""
@@ -175,7 +175,7 @@ impl PlanWriter<'_> {
 
     /// Returns the line that picks a commit in `git rebase -i`. Its `pick` refuses a merge, which therefore needs `exec`.
     fn rebase_command(&self, id: Id) -> Result<String> {
-        let subject = self.repo.commit(id)?.subject();
+        let subject = self.repo.commit(id)?.subject_line();
         let is_merge = self.repo.parents(id)?.len() > 1;
         Ok(if is_merge {
             format!("exec git cherry-pick -m 1 {id}")

@@ -37,7 +37,7 @@ impl ReportWriter for PyszzWriter {
     }
 
     fn write_item(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()> {
-        let mut object: Map<String, Value> = item.fields.cloned().unwrap_or_default();
+        let mut object: Map<String, Value> = item.input_fields.cloned().unwrap_or_default();
         object.entry(FIX_FIELD).or_insert_with(|| item.fix_name().into());
         let answers = item.analysis.answers().filter(|answer| answer.confidence() >= self.least_confidence);
         object.insert(ANSWER_FIELD.into(), answers.map(|answer| answer.commit.id.to_string()).collect());

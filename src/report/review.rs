@@ -24,7 +24,7 @@ impl TrailerReviewWriter {
             return Ok(out);
         }
         let id = review.fix.id.map_or("(uncommitted)".into(), |id| self.look.id(repo, id));
-        put!(out, "{id} {}", printable(&review.fix.subject()));
+        put!(out, "{id} {}", printable(&review.fix.subject_line()));
         for remark in &review.remarks {
             put!(out, "  {}: {}", severity(remark), printable(&remark.text));
             write_field(&mut out, "Written", remark.line.as_deref().map(|line| printable(line).into_owned()));
@@ -46,7 +46,7 @@ impl TrailerReviewWriter {
                 "suggested": self.suggested_trailer(repo, remark)?,
             }));
         }
-        let fix = json!({"id": review.fix.id.map(HexId::new), "subject": review.fix.subject()});
+        let fix = json!({"id": review.fix.id.map(HexId::new), "subject": review.fix.subject_line()});
         Ok(json_line(&json!({"schema": AnalysisRecord::SCHEMA, "fix": fix, "check": remarks})) + "\n")
     }
 

@@ -51,7 +51,7 @@ impl ReportWriter for IgnoreRevsWriter {
             }
             let date = commit.author.time.map(|time| format!("{}; ", DateFormat::short().show(time)));
             let fixes = counted(*fix_count, "fix", "fixes");
-            put!(out, "# {} ({}stepped past for {fixes})", printable(&commit.subject()), date.unwrap_or_default());
+            put!(out, "# {} ({}stepped past for {fixes})", printable(&commit.subject_line()), date.unwrap_or_default());
             put!(out, "{}", commit.id);
         }
         Ok(())

@@ -8,7 +8,7 @@ use crate::render::{printable, put};
 use crate::repo::Repo;
 
 /// A trailer stays in the history for good, and an id with fewer digits becomes ambiguous as the project grows.
-const LEAST_DIGITS: usize = 12;
+const MIN_DIGITS: usize = 12;
 
 /// Writes a trailer for each answer that has more than low confidence.
 pub struct TrailerWriter {
@@ -21,7 +21,7 @@ pub struct TrailerWriter {
 impl TrailerWriter {
     /// Returns the template filled in for a culprit. An unknown placeholder stays as it is.
     pub fn line(&self, repo: &Repo, culprit: &Commit) -> String {
-        let digits = self.abbrev.unwrap_or(0).max(LEAST_DIGITS);
+        let digits = self.abbrev.unwrap_or(0).max(MIN_DIGITS);
         let mut line = String::new();
         let mut characters = self.template.chars();
         while let Some(character) = characters.next() {
@@ -32,7 +32,7 @@ impl TrailerWriter {
             match characters.next() {
                 Some('h') => line += &repo.abbreviate(culprit.id, Some(digits)),
                 Some('H') => line += &culprit.id.to_string(),
-                Some('s') => line += &culprit.subject(),
+                Some('s') => line += &culprit.subject_line(),
                 Some('%') | None => line.push('%'),
                 Some(unknown) => line.extend(['%', unknown]),
             }
@@ -64,7 +64,7 @@ impl ReportWriter for TrailerWriter {
             return None;
         }
         let percent = best.percent().map(|percent| format!(" ({percent})")).unwrap_or_default();
-        let id = best.commit.id.to_hex_with_len(LEAST_DIGITS);
-        Some(format!("no trailer: confidence is low{percent} in {id} {}", best.commit.subject()))
+        let id = best.commit.id.to_hex_with_len(MIN_DIGITS);
+        Some(format!("no trailer: confidence is low{percent} in {id} {}", best.commit.subject_line()))
     }
 }

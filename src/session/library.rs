@@ -153,7 +153,7 @@ impl Candidate {
     fn new(analysis: &data::Analysis, candidate: &data::Candidate) -> Self {
         Self {
             id: candidate.commit.id.to_string(),
-            subject: candidate.commit.subject(),
+            subject: candidate.commit.subject_line(),
             confidence: candidate.confidence(),
             probability: candidate.probability(),
             evidence: candidate.evidence.iter().map(|evidence| evidence.text.clone()).collect(),

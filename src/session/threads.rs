@@ -4,9 +4,9 @@ use super::analyzer::Session;
 use super::settings::Settings;
 
 /// No option or setting can start more threads than this.
-const MOST_THREADS: usize = 1024;
+const MAX_THREADS: usize = 1024;
 /// This many threads at most are started just to wait for a language model.
-const MOST_WAITING_THREADS: usize = 64;
+const MAX_WAITING_THREADS: usize = 64;
 
 pub fn core_count() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
@@ -16,12 +16,12 @@ pub fn core_count() -> usize {
 /// what the sessions' language models allow, since threads that mostly wait need not be as few as the cores.
 pub fn thread_count(jobs: Option<u16>, settings: &Settings, sessions: &[Session]) -> usize {
     let chosen = jobs.map(usize::from).or(settings.output.jobs).filter(|&threads| threads > 0);
-    let busy_threads = chosen.unwrap_or_else(core_count).min(MOST_THREADS);
+    let busy_threads = chosen.unwrap_or_else(core_count).min(MAX_THREADS);
     if jobs.is_some() {
         return busy_threads;
     }
     let endpoints = sessions.iter().filter_map(|session| session.endpoint.as_ref());
-    endpoints.map(|endpoint| endpoint.settings.concurrency.min(MOST_WAITING_THREADS)).fold(busy_threads, usize::max)
+    endpoints.map(|endpoint| endpoint.settings.concurrency.min(MAX_WAITING_THREADS)).fold(busy_threads, usize::max)
 }
 
 impl Session {

@@ -35,6 +35,7 @@ pub fn generate_files() -> [GeneratedFile; 6] {
         ("man/man1/git-szz.1", manual::page(&command)),
         ("bash-completion/completions/git-szz", bash::script(&command)),
         ("zsh/site-functions/_git-szz", zsh::script(&command)),
+        // Git ships its own completion for zsh, which wraps the one for bash and looks for this spelling.
         ("zsh/site-functions/_git_szz", bash::script_for_zsh_wrapper(&command)),
         ("fish/vendor_completions.d/git-szz.fish", fish::script(&command)),
         ("fish/vendor_conf.d/git-szz-hook.fish", fish::startup_hook()),

@@ -12,9 +12,9 @@ use crate::repo::{Repo, Revision};
 use crate::text::lines::{Hunk, Whitespace, map_range_back};
 
 /// A longer chain is no backport any more, and only its last links are named.
-const MOST_DEPENDENCIES: usize = 8;
+const MAX_DEPENDENCIES: usize = 8;
 /// A dependency that changes more files than this is named, but not tried.
-const MOST_FILES: usize = 100;
+const MAX_FILES: usize = 100;
 
 /// A needed fix that cannot simply be picked.
 pub struct BlockedPick<'a> {
@@ -35,7 +35,7 @@ impl BlockedPick<'_> {
         let mut direct = self.awaited.clone();
         self.add_editors(branch, &self.conflicts, &mut direct)?;
         let mut chain = direct.clone();
-        while !chain.is_empty() && chain.len() <= MOST_DEPENDENCIES {
+        while !chain.is_empty() && chain.len() <= MAX_DEPENDENCIES {
             let Some(conflicts) = self.first_conflicts(repo, &chain)? else {
                 let depends_on = self.shortened(repo, chain)?;
                 return Ok(PickOutcome { conflicts: paths, depends_on, clean_after_dependencies: true });
@@ -46,7 +46,7 @@ impl BlockedPick<'_> {
                 break;
             }
         }
-        direct.drain(..direct.len().saturating_sub(MOST_DEPENDENCIES));
+        direct.drain(..direct.len().saturating_sub(MAX_DEPENDENCIES));
         Ok(PickOutcome { conflicts: paths, depends_on: direct, clean_after_dependencies: false })
     }
 
@@ -55,7 +55,7 @@ impl BlockedPick<'_> {
     fn first_conflicts(&self, repo: &Repo, chain: &[Id]) -> Result<Option<Vec<Conflict>>> {
         let mut trial = self.onto.clone();
         for &id in chain.iter().chain([&self.id]) {
-            if id != self.id && repo.changes(id)?.len() > MOST_FILES {
+            if id != self.id && repo.changes(id)?.len() > MAX_FILES {
                 return Ok(Some(Vec::new()));
             }
             if let PickResult::Conflicts(conflicts) = trial.pick(id)? {
@@ -88,7 +88,7 @@ impl BlockedPick<'_> {
 
     fn add_editors_of_lines(&self, branch: &Branch<'_>, start: ConflictingLines, chain: &mut Vec<Id>) -> Result<()> {
         let repo = branch.scene.repo;
-        let longest_chain = chain.len() + MOST_DEPENDENCIES;
+        let longest_chain = chain.len() + MAX_DEPENDENCIES;
         let mut pending = vec![start];
         let mut visited = FxHashSet::default();
         while chain.len() <= longest_chain

@@ -181,7 +181,7 @@ impl LackedFix {
             }
             Some(off) => verdict(off),
             None if self.code_on_branch.is_missing() => NeedReason::LacksCode,
-            None if self.code_on_branch.is_mostly_old() => NeedReason::HasOldCode,
+            None if self.code_on_branch.mostly_lacks_change() => NeedReason::HasOldCode,
             None => NeedReason::NoClue,
         }
     }

@@ -6,8 +6,8 @@ use super::plan::{PlanScope, plan};
 use crate::base::error::Result;
 use crate::commands::batch::Batch;
 use crate::commands::command::{Command, Input};
-use crate::commands::completion::Completion;
 use crate::commands::console::Console;
+use crate::commands::outcome::ActionOutcome;
 use crate::commands::output::{RemarkStyle, print_remarks};
 use crate::data::{Analysis, BackportPlan, Status};
 use crate::render::counted;
@@ -20,7 +20,7 @@ pub fn run_backport(
     branch: &str,
     todo: Option<TodoFormat>,
     console: &mut Console,
-) -> Result<Completion> {
+) -> Result<ActionOutcome> {
     let mut batch = Batch::prepare(command, console)?;
     batch.open_output(console)?;
     let scope = match command.input {
@@ -52,7 +52,7 @@ pub fn run_backport(
     }
     console.remark(&writer.totals());
     console.hints(range_hint(repo, &command.input, &plan).as_slice());
-    Ok(Completion::from_failures(failures.len()))
+    Ok(ActionOutcome::from_failures(failures.len()))
 }
 
 /// Returns a hint for a user who probably meant a range and did not give one.
@@ -71,7 +71,7 @@ fn range_hint(repo: &Repo, input: &Input, plan: &BackportPlan) -> Option<String>
 }
 
 /// Prints a record for each later fix of the commit that `revision` names.
-pub fn run_fixes_of(command: &Command, revision: &str, console: &mut Console) -> Result<Completion> {
+pub fn run_fixes_of(command: &Command, revision: &str, console: &mut Console) -> Result<ActionOutcome> {
     let mut batch = Batch::prepare(command, console)?;
     let mut report = batch.open_output(console)?.report;
     let repo = batch.session()?.repo();
@@ -93,7 +93,7 @@ pub fn run_fixes_of(command: &Command, revision: &str, console: &mut Console) ->
     write_records(&batch, later.fixes, &mut *report, console)?;
     let scanned = counted(later.scanned, "later commit", "later commits");
     console.remark(&format!("{fixes} of {} found in {scanned}", repo.abbreviate(target, None)));
-    Ok(Completion::from_failures(failures))
+    Ok(ActionOutcome::from_failures(failures))
 }
 
 fn write_records(

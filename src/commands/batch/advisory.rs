@@ -12,9 +12,9 @@ use crate::input::Advisory;
 use crate::repo::Repo;
 
 /// A shorter hash in an advisory could match a commit by chance.
-const LEAST_DIGITS: usize = 7;
+const MIN_DIGITS: usize = 7;
 /// A message lists at most this many hashes, each by this many digits.
-const MOST_LISTED: usize = 10;
+const MAX_LISTED: usize = 10;
 const LISTED_DIGITS: usize = 12;
 
 /// What the fixes of one flaw have in common.
@@ -37,7 +37,7 @@ pub fn default_fixes(repo: &Repo, advisory: &Advisory, console: &mut Console) ->
         let mut absent = Vec::new();
         for hash in hashes {
             match repo.commit_named(hash) {
-                Some(id) if hash.len() >= LEAST_DIGITS => present.push(id.to_string()),
+                Some(id) if hash.len() >= MIN_DIGITS => present.push(id.to_string()),
                 _ => absent.push(hash),
             }
         }
@@ -60,7 +60,7 @@ pub fn default_fixes(repo: &Repo, advisory: &Advisory, console: &mut Console) ->
 
 fn short_list(hashes: &[&String]) -> String {
     let listed: Vec<String> =
-        hashes.iter().take(MOST_LISTED).map(|hash| hash.chars().take(LISTED_DIGITS).collect()).collect();
+        hashes.iter().take(MAX_LISTED).map(|hash| hash.chars().take(LISTED_DIGITS).collect()).collect();
     listed.join(", ") + if hashes.len() > listed.len() { ", …" } else { "" }
 }
 

@@ -248,7 +248,7 @@ impl DigestText {
                     self.add("dated-fix.reported", reported);
                 }
             }
-            Job::Uncommitted { subject, .. } => self.add_symptom(subject),
+            Job::WithoutCommit { subject, .. } => self.add_symptom(subject),
             Job::Scanned(_) => {}
         }
     }

@@ -16,7 +16,7 @@ const OPTIONS_TAKEN_FOR_COMMANDS: &[&str] = &[
     "trailer", "version", "worktree",
 ];
 /// A ref is suggested when at most this many letters of its name were mistyped.
-const MOST_TYPOS: usize = 1;
+const MAX_TYPOS: usize = 1;
 
 /// Returns the error with a hint on what to type instead. One that has a hint already gains only a specific one.
 pub fn with_advice(repo: &Repo, argument: &str, error: Error) -> Error {
@@ -75,6 +75,6 @@ fn similar_ref(repo: &Repo, argument: &str) -> Option<String> {
     let names: Vec<String> = refs.map(|reference| reference.name).collect();
     let has_prefix =
         |name: &&String| name.strip_suffix(argument).is_some_and(|prefix| prefix.ends_with(['v', '/', '-']));
-    let has_typo = |name: &&String| strsim::damerau_levenshtein(name, argument) <= MOST_TYPOS;
+    let has_typo = |name: &&String| strsim::damerau_levenshtein(name, argument) <= MAX_TYPOS;
     names.iter().find(has_prefix).or_else(|| names.iter().find(has_typo)).cloned()
 }

@@ -13,21 +13,21 @@ pub enum Job {
     /// A commit of a range, which may or may not be a fix.
     Scanned(Id),
     /// An uncommitted fix or a symptom. It has no id, so its record goes by a label such as `(staged)`.
-    Uncommitted { label: &'static str, subject: Box<Subject> },
+    WithoutCommit { label: &'static str, subject: Box<Subject> },
 }
 
 impl Job {
     pub fn listed(&self) -> Option<&ListedFix> {
         match self {
             Self::Named(listed) => Some(listed),
-            Self::Scanned(_) | Self::Uncommitted { .. } => None,
+            Self::Scanned(_) | Self::WithoutCommit { .. } => None,
         }
     }
 
     pub fn scanned_id(&self) -> Option<Id> {
         match self {
             Self::Scanned(id) => Some(*id),
-            Self::Named(_) | Self::Uncommitted { .. } => None,
+            Self::Named(_) | Self::WithoutCommit { .. } => None,
         }
     }
 
@@ -35,12 +35,12 @@ impl Job {
         self.listed()?.repo.as_deref()
     }
 
-    /// Returns what the user wrote for this job, which is nothing for a commit of a range.
+    /// Returns the job's name in a record: what the user wrote, or else its label. A commit of a range has none.
     pub fn given(&self) -> &str {
         match self {
             Self::Named(listed) => &listed.name,
             Self::Scanned(_) => "",
-            Self::Uncommitted { label, .. } => label,
+            Self::WithoutCommit { label, .. } => label,
         }
     }
 
@@ -52,18 +52,23 @@ impl Job {
                 Some(fault) => Err(fault.clone()),
                 None => repo.resolve(&listed.name),
             },
-            Self::Uncommitted { .. } => Err(Error::usage("only commits can be picked or fixed later")),
+            Self::WithoutCommit { .. } => Err(Error::usage("--backport and --fixes-of need fixes that are committed")),
         }
     }
 
     /// Returns this job's analysis as a writer takes it, with what the input said of the job.
-    pub fn record<'a>(&'a self, analysis: &'a Analysis, repo: Option<&'a Repo>, digest: &'a str) -> ReportItem<'a> {
+    pub fn report_item<'a>(
+        &'a self,
+        analysis: &'a Analysis,
+        repo: Option<&'a Repo>,
+        digest: &'a str,
+    ) -> ReportItem<'a> {
         ReportItem {
             analysis,
             repo,
             repo_name: self.repo_name(),
-            given: self.given(),
-            fields: self.listed().and_then(|listed| listed.fields.as_ref()),
+            name_as_given: self.given(),
+            input_fields: self.listed().and_then(|listed| listed.fields.as_ref()),
             options_digest: digest,
         }
     }

@@ -71,7 +71,7 @@ fn uncommitted_job(session: &Session, change: &UncommittedChange, message: Optio
         UncommittedChange::WorkTree => "(work tree)",
         UncommittedChange::Patch { .. } => "(patch)",
     };
-    Ok(Job::Uncommitted { label, subject: Box::new(session.uncommitted_fix(change, message)?.into()) })
+    Ok(Job::WithoutCommit { label, subject: Box::new(session.uncommitted_fix(change, message)?.into()) })
 }
 
 fn symptom_job(session: &Session, symptom: &SymptomOptions) -> Result<Job> {
@@ -87,5 +87,5 @@ fn symptom_job(session: &Session, symptom: &SymptomOptions) -> Result<Job> {
         good: symptom.good.clone(),
         message: symptom.message.clone().unwrap_or_default(),
     })?;
-    Ok(Job::Uncommitted { label, subject: Box::new(subject) })
+    Ok(Job::WithoutCommit { label, subject: Box::new(subject) })
 }

@@ -127,7 +127,7 @@ impl<'a> Batch<'a> {
     /// Returns the files that an uncommitted fix changes, which the output must not replace.
     fn files_of_uncommitted_fix(&self) -> Vec<(String, PathBuf)> {
         let Some(repo) = self.context.repo() else { return Vec::new() };
-        let [Job::Uncommitted { subject, .. }] = self.jobs.as_slice() else { return Vec::new() };
+        let [Job::WithoutCommit { subject, .. }] = self.jobs.as_slice() else { return Vec::new() };
         let paths = subject.uncommitted_changes().iter().map(|change| repo.path_from_top(&change.path().to_string()));
         paths.map(|path| ("part of the fix".to_owned(), path)).collect()
     }

@@ -43,7 +43,7 @@ impl<'a> JobReader<'a> {
                 }
                 Subject::Fix(fix)
             }
-            Job::Uncommitted { subject, .. } => Subject::clone(subject),
+            Job::WithoutCommit { subject, .. } => Subject::clone(subject),
         };
         Ok(Some(self.preparer.prepare(subject)))
     }

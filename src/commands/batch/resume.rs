@@ -156,7 +156,7 @@ impl<'a> EarlierOutput<'a> {
                 return Err(self.other_fixes());
             }
             if !record.failed {
-                self.check_question(record, &job.record(&analysis, None, ""), report)?;
+                self.check_question(record, &job.report_item(&analysis, None, ""), report)?;
             }
             totals.add_resumed(analysis.subject.selected_by(), record);
             Ok(())

@@ -13,7 +13,7 @@ use crate::session::{BugReports, PreparedSubject, PullRequestStage, Session, Sta
 
 /// A search for the first few fixes of a range selects among at least this many commits at a time, to keep the
 /// threads busy.
-const LEAST_SCANNED_AT_ONCE: usize = 64;
+const MIN_SCANNED_AT_ONCE: usize = 64;
 
 /// Runs the jobs of a command, each in its own repository.
 pub struct JobRunner<'a> {
@@ -70,7 +70,7 @@ impl JobRunner<'_> {
         let mut fixes = 0;
         while fixes < wanted && needed < jobs.len() {
             // Each round is as long as all before it, so a range with few fixes takes few rounds.
-            let round = wanted.max(needed).max(LEAST_SCANNED_AT_ONCE);
+            let round = wanted.max(needed).max(MIN_SCANNED_AT_ONCE);
             let end = jobs.len().min(needed.saturating_add(round));
             self.run(&jobs[needed..end], JobDepth::Select, console, |result, _| {
                 if fixes < wanted {
@@ -163,7 +163,7 @@ impl JobRunner<'_> {
 /// Adapts a plan to the size of a batch. With few jobs each may use two threads, and only a lone fix gets advice.
 fn tuned_for<'a>(plan: StagePlan<'a>, jobs: &[Job], threads: usize) -> StagePlan<'a> {
     let plan = StagePlan { spare_thread: 2 * jobs.len() <= threads, ..plan };
-    if matches!(jobs, [Job::Named(_) | Job::Uncommitted { .. }]) { plan } else { without_advice(plan) }
+    if matches!(jobs, [Job::Named(_) | Job::WithoutCommit { .. }]) { plan } else { without_advice(plan) }
 }
 
 fn without_advice(plan: StagePlan<'_>) -> StagePlan<'_> {

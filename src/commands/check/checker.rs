@@ -97,7 +97,7 @@ impl TrailerChecker<'_> {
         if let Some(id) = on_branch
             && on_branch == named
         {
-            let subject = repo.commit(id)?.subject();
+            let subject = repo.commit(id)?.subject_line();
             let flaw = self.flaw_of_quotation(digits, quoted, &subject);
             let remark = flaw.map(|(flaw, text)| remark_on(trailer, flaw, text, Some(id)));
             return Ok(CheckedTrailer { ancestor: Some(id), remark });

@@ -5,14 +5,14 @@ use crate::base::error::{Error, Result};
 use crate::base::threads::in_order;
 use crate::commands::batch::{Batch, Job};
 use crate::commands::command::Command;
-use crate::commands::completion::Completion;
 use crate::commands::console::Console;
+use crate::commands::outcome::ActionOutcome;
 use crate::data::{Fix, TrailerFlaw, UNSHALLOW_HINT};
 use crate::render::counted;
 use crate::report::{Format, TrailerReviewWriter, TrailerWriter};
 
 /// Ends in `SomeFailed` when a trailer is wrong.
-pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
+pub fn run(command: &Command, console: &mut Console) -> Result<ActionOutcome> {
     let mut batch = Batch::prepare(command, console)?;
     batch.open_output(console)?;
     let session = batch.session()?;
@@ -48,7 +48,7 @@ pub fn run(command: &Command, console: &mut Console) -> Result<Completion> {
 
 /// Returns the commits in the order in which they are reported. That of a range starts with the oldest.
 fn commits_to_check(batch: &Batch<'_>) -> Result<Vec<Fix>> {
-    if let [Job::Uncommitted { subject, .. }] = batch.jobs.as_slice() {
+    if let [Job::WithoutCommit { subject, .. }] = batch.jobs.as_slice() {
         return Ok(Vec::from_iter(subject.fix().cloned()));
     }
     let repo = batch.session()?.repo();
@@ -59,7 +59,7 @@ fn commits_to_check(batch: &Batch<'_>) -> Result<Vec<Fix>> {
     Ok(commits)
 }
 
-fn sum_up(checked: usize, flaws: &[TrailerFlaw], console: &mut Console) -> Completion {
+fn sum_up(checked: usize, flaws: &[TrailerFlaw], console: &mut Console) -> ActionOutcome {
     let errors = flaws.iter().filter(|flaw| flaw.is_error()).count();
     console.remark(&format!(
         "{} checked: {}, {}",
@@ -67,5 +67,5 @@ fn sum_up(checked: usize, flaws: &[TrailerFlaw], console: &mut Console) -> Compl
         counted(errors, "error", "errors"),
         counted(flaws.len() - errors, "warning", "warnings"),
     ));
-    Completion::from_failures(errors)
+    ActionOutcome::from_failures(errors)
 }

@@ -72,7 +72,7 @@ fn label_by_tracing(
                 && analysis.subject.fix_id().is_none_or(|id| seen_fixes.insert(id))
             {
                 print_remarks(&analysis, RemarkStyle::ERRORS_AND_HINTS, console);
-                let record = ReportItem { given: job.given(), ..ReportItem::alone(session.repo(), &analysis) };
+                let record = ReportItem { name_as_given: job.given(), ..ReportItem::alone(session.repo(), &analysis) };
                 history.add(&RecordBuilder::default().build(&record), context.plan.least_confidence);
             }
             console.advance();

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::labelling::{LabelledHistory, label_commits};
 use crate::base::error::Result;
 use crate::commands::command::Command;
-use crate::commands::completion::Completion;
 use crate::commands::console::Console;
 use crate::commands::context::RunContext;
+use crate::commands::outcome::ActionOutcome;
 use crate::commands::range::RevisionRange;
 use crate::data::{DAY, Id, UNSHALLOW_HINT};
 use crate::engine::dataset::{BugLabel, BugLabels, measure};
@@ -32,7 +32,7 @@ struct RowCounts {
     unmeasured: usize,
 }
 
-pub fn run(command: &Command, range: &RevisionRange, console: &mut Console) -> Result<Completion> {
+pub fn run(command: &Command, range: &RevisionRange, console: &mut Console) -> Result<ActionOutcome> {
     let session = Arc::new(Session::open_here(&command.session_choices())?);
     let context = RunContext::new(command, Some(session.clone()), console)?;
     let repo = session.repo();
@@ -61,7 +61,7 @@ pub fn run(command: &Command, range: &RevisionRange, console: &mut Console) -> R
         counted(labels.fixes.len(), "fix", "fixes"),
         counts.too_recent,
     ));
-    Ok(Completion::from_failures(failures))
+    Ok(ActionOutcome::from_failures(failures))
 }
 
 fn newest_date(repo: &Repo, commits: &[Id]) -> Result<Option<i64>> {

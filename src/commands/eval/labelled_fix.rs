@@ -18,7 +18,7 @@ impl LabelledFix {
     pub fn new(repo: &Repo, fix: Fix, culprits: Vec<Id>) -> Result<Self> {
         let mut culprit_subjects = Vec::new();
         for &id in &culprits {
-            culprit_subjects.push((id, repo.commit(id)?.subject()));
+            culprit_subjects.push((id, repo.commit(id)?.subject_line()));
         }
         let message = scrub(&fix.message, &culprit_subjects);
         Ok(Self { fix: Fix { message, issues: Vec::new(), ..fix }, culprits })
@@ -46,7 +46,7 @@ impl LabelledFix {
     /// A user is often vague, naming whole functions and sometimes what is wrong with them, and `is_vague` imitates that.
     /// A fix that cannot be read is returned as it is, and reports its fault when it is analysed.
     pub fn as_unfixed_lines(&self, repo: &Repo, options: &Options, is_vague: bool) -> Subject {
-        let description = if is_vague && self.is_in_described_half() { self.fix.subject() } else { String::new() };
+        let description = if is_vague && self.is_in_described_half() { self.fix.subject_line() } else { String::new() };
         match symptom_before_fix(repo, options, &self.fix, is_vague) {
             Ok(lines) => lines.with_message(description),
             Err(_) => Subject::Fix(self.fix.clone()),

@@ -58,7 +58,7 @@ fn hide_type(selector: &FixSelector, commit: &Fix) -> Option<UntypedMessage> {
     let captures = pattern!(r"\A[A-Za-z/]+(?:\((?<scope>[^)\n]*)\))?!*: *").captures(&commit.message)?;
     let type_prefix = captures.get_match().as_str();
     let is_fix = selector.prefix.is_match(type_prefix);
-    if !is_fix && !selector.non_fix_type.is_match(&commit.subject()) {
+    if !is_fix && !selector.non_fix_type.is_match(&commit.subject_line()) {
         return None;
     }
     let scope = captures.name("scope").map(|scope| format!("{}: ", scope.as_str())).unwrap_or_default();

@@ -10,9 +10,9 @@ use crate::data::Id;
 /// This is the version of the JSON's format.
 const SCHEMA: u32 = 1;
 /// The first column of a table is at least this wide.
-const LEAST_NAME_WIDTH: usize = 8;
+const MIN_NAME_WIDTH: usize = 8;
 /// A miss lists at most this many commits, so that it stays on one line.
-const MOST_IDS_LISTED: usize = 3;
+const MAX_IDS_LISTED: usize = 3;
 
 /// One method's answers for all the fixes, which make one row of the table.
 pub struct MethodResults {
@@ -57,7 +57,7 @@ fn repositories_to_list(fixes: &[EvaluatedFix]) -> Vec<&str> {
 pub fn text(results: &[MethodResults], fixes: &[EvaluatedFix], with_misses: bool) -> Vec<String> {
     let repos = repositories_to_list(fixes);
     let names = results.iter().map(|row| row.method.as_str()).chain(repos.iter().copied());
-    let width = names.map(str::len).fold(LEAST_NAME_WIDTH, usize::max);
+    let width = names.map(str::len).fold(MIN_NAME_WIDTH, usize::max);
 
     let mut lines = vec![figures_header("method", width)];
     lines.extend(results.iter().map(|row| figures_line(&row.method, width, &row.overall_figures())));
@@ -115,7 +115,7 @@ fn short_ids(ids: &[Id]) -> String {
     if ids.is_empty() {
         return "nothing".into();
     }
-    let listed: Vec<String> = ids.iter().take(MOST_IDS_LISTED).map(|id| id.to_hex_with_len(12).to_string()).collect();
+    let listed: Vec<String> = ids.iter().take(MAX_IDS_LISTED).map(|id| id.to_hex_with_len(12).to_string()).collect();
     listed.join(" ")
 }
 

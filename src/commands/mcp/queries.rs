@@ -16,9 +16,9 @@ use crate::stages::llm::tools::arguments::{Parameter, ToolArguments, optional, r
 use crate::stages::llm::tools::paged;
 
 /// A record is cut to this many candidates, and this many lines for each, to spare the agent's context.
-const MOST_SHOWN: usize = 5;
+const MAX_SHOWN: usize = 5;
 /// A record names at most this many of the commits that were stepped past.
-const MOST_SKIPPED_SHOWN: usize = 10;
+const MAX_SKIPPED_SHOWN: usize = 10;
 /// A whole analysis may be twice as long as the answer of another tool.
 const PAGE_CHARACTERS: usize = 2 * ANSWER_CHARACTERS;
 
@@ -126,7 +126,7 @@ fn analyze_symptom(server: &McpServer, arguments: &ToolArguments<'_>) -> Result<
         good: arguments.list("good"),
         message: arguments.text("message").unwrap_or_default().to_owned(),
     })?;
-    answer(&session, subject, StagePlan::default(), arguments)
+    answer(&session, subject, StagePlan { pull_request: PullRequestStage::Find, ..StagePlan::default() }, arguments)
 }
 
 fn backport_plan(server: &McpServer, arguments: &ToolArguments<'_>) -> Result<String> {
@@ -168,7 +168,7 @@ fn answer(session: &Session, subject: Subject, plan: StagePlan<'_>, arguments: &
     if session.options.blind {
         analysis.subject = session.repo().blinded(&analysis.subject)?;
     }
-    let record = RecordBuilder::with_top(MOST_SHOWN).build(&ReportItem::alone(session.repo(), &analysis));
+    let record = RecordBuilder::with_top(MAX_SHOWN).build(&ReportItem::alone(session.repo(), &analysis));
     let line = json_line(&record);
     if line.len() <= PAGE_CHARACTERS {
         return Ok(line);
@@ -178,9 +178,9 @@ fn answer(session: &Session, subject: Subject, plan: StagePlan<'_>, arguments: &
 }
 
 fn shorten(analysis: &mut Analysis) {
-    analysis.candidates.truncate(MOST_SHOWN.max(analysis.verdict.len()));
+    analysis.candidates.truncate(MAX_SHOWN.max(analysis.verdict.len()));
     for candidate in &mut analysis.candidates {
-        candidate.lines.truncate(MOST_SHOWN);
+        candidate.lines.truncate(MAX_SHOWN);
     }
-    analysis.skipped.truncate(MOST_SKIPPED_SHOWN);
+    analysis.skipped.truncate(MAX_SKIPPED_SHOWN);
 }

@@ -12,7 +12,7 @@ pub fn warn_if_default_disagrees(mut analysis: Analysis, usual: &Analysis) -> An
         return analysis;
     }
     let id = usual_answer.commit.id.to_hex_with_len(HASH_DIGITS);
-    let subject = usual_answer.commit.subject();
+    let subject = usual_answer.commit.subject_line();
     let odds = usual_answer.percent().map(|percent| format!(", at {percent}")).unwrap_or_default();
     analysis.warn(format!(
         "the default method disagrees: without --vulnerability the answer is {id} (\"{subject}\"){odds}"

@@ -12,7 +12,7 @@ const HALVING_DEPTH: f64 = 2.0;
 const RECENCY_FOR_LINES: f64 = 0.5;
 const RECENCY_FOR_A_TRACE: f64 = 1.5;
 /// A candidate with a lower probability is no rival to any other.
-const LEAST_RIVAL_PROBABILITY: f64 = 0.02;
+const MIN_RIVAL_PROBABILITY: f64 = 0.02;
 /// Code that is as old as the project has had the most time to show a fault, so a first commit that has a newer rival
 /// keeps only this share of its odds.
 const FIRST_COMMIT_SHARE: f64 = 0.25;
@@ -60,7 +60,7 @@ fn distance_of(input: &RankingInput, candidate: &Candidate) -> Option<u32> {
 /// only shows where a fault surfaced, so there an edit anywhere in a frame's function counts too.
 fn is_rival(subject: &Subject, candidate: &Candidate) -> bool {
     let edited_a_frame = matches!(subject, Subject::Trace { .. }) && !candidate.evidence_lines.is_empty();
-    probability_of(candidate) >= LEAST_RIVAL_PROBABILITY && (candidate.found_by == FoundBy::Blame || edited_a_frame)
+    probability_of(candidate) >= MIN_RIVAL_PROBABILITY && (candidate.found_by == FoundBy::Blame || edited_a_frame)
 }
 
 fn is_first_commit(facts: &GatheredFacts, candidate: &Candidate) -> bool {

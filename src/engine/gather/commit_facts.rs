@@ -93,7 +93,7 @@ fn plainly_blamed(
     for &id in ids.iter().filter(|id| !blamed.contains(*id)) {
         file_names.extend(fix.repo.changes(id)?.iter().map(|change| change.path().file_name().to_vec()));
     }
-    for change in fix.changes(limits::FIX_FILES) {
+    for change in fix.changes_with_set_aside(limits::FIX_FILES) {
         if change.old.as_ref().is_some_and(|old| file_names.contains(old.path.file_name())) {
             let trails = blame_removed_lines(history, fix, change, horizon)?;
             blamed.extend(trails.iter().filter_map(|trail| Some(trail.steps.first()?.commit())));

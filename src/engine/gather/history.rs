@@ -4,7 +4,8 @@ use super::search::Searcher;
 use super::trace::Tracer;
 use crate::repo::Repo;
 
-/// A repository, and the caches that all requests to it share. It knows no options, so one serves every request.
+/// A repository, and the caches that all requests to it share. Nothing in it depends on options, so requests
+/// with different options can share it.
 pub struct History {
     pub repo: Repo,
     pub(super) tracer: Tracer,

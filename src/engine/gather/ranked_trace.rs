@@ -1,4 +1,4 @@
-//! The tracing that the ranking methods do: which lines they trace, how far, and what a spare thread does meanwhile.
+//! The tracing for `--algorithm=auto` and `semantic`: which lines they trace, how far, and what a spare thread does meanwhile.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -16,9 +16,9 @@ use crate::repo::Ancestor;
 /// This many lines of code are traced on each side of a hunk that adds code.
 const CONTEXT_LINES: usize = 2;
 /// Only this many such lines are traced in all, since the fix may well change lines of its own too.
-const MOST_CONTEXT_ANCHORS: usize = 60;
+const MAX_CONTEXT_ANCHORS: usize = 60;
 /// A partial clone fetches the histories of this many of the fix's tests and documents along with the rest.
-const PREFETCHED_ASIDE: usize = 8;
+const MAX_PREFETCHED_TESTS_AND_DOCS: usize = 8;
 
 /// The trails of one fix, with the search if a spare thread has already done it.
 pub struct TracedFix {
@@ -57,18 +57,18 @@ pub fn anchors_and_rules<'a>(
 ) -> Result<(Vec<Anchor>, TraceRules<'a>)> {
     let rules = TraceRules {
         moves: effort.moves,
-        as_text: fix.is_text,
-        skip_refactorings: !fix.is_text,
+        as_text: fix.changes_no_code,
+        skip_refactorings: !fix.changes_no_code,
         ..TraceRules::semantic(fix.options, fix.subject.reported(), effort.follow)
     };
     let mut anchors = anchor::changed_code(fix);
-    anchors.extend(anchor::context(fix, CONTEXT_LINES).into_iter().take(MOST_CONTEXT_ANCHORS));
-    if fix.is_text && anchors.is_empty() {
-        // Layout is what such a fix repairs, so it is blamed plainly.
+    anchors.extend(anchor::context(fix, CONTEXT_LINES).into_iter().take(MAX_CONTEXT_ANCHORS));
+    if fix.changes_no_code && anchors.is_empty() {
+        // This fix changes only whitespace, so a commit that changed only whitespace must not be skipped.
         let plain = TraceRules { skip_whitespace: false, skip_comments: false, follow: FollowEdits::No, ..rules };
         return Ok((anchor::layout(fix), plain));
     }
-    if !fix.is_text && !anchors.is_empty() {
+    if !fix.changes_no_code && !anchors.is_empty() {
         anchors.extend(anchor::related(fix, profile)?);
     }
     Ok((anchors, rules))
@@ -107,11 +107,11 @@ pub fn trace_to_horizon(
     Ok(TracedFix { trails: walk.trails, horizon, early_search: Some(early_search) })
 }
 
-/// In a partial clone, fetches at once most of what the stages would ask for in turn.
+/// In a partial clone, fetches at once most of what the later steps would ask for in turn.
 fn prefetch(fix: &PreparedFix<'_>, horizon: u32, latest: &[Ancestor]) {
-    let old_files = fix.changes(PREFETCHED_ASIDE).filter_map(|change| change.old.as_ref());
+    let old_files = fix.changes_with_set_aside(MAX_PREFETCHED_TESTS_AND_DOCS).filter_map(|change| change.old.as_ref());
     let starts: Vec<FileVersion> = old_files.map(|file| FileVersion::of(fix.parent, file)).collect();
-    // A failure is ignored here, since a stage that needs what could not be fetched will report it.
+    // A failure is ignored here, since a step that needs what could not be fetched will report it.
     let _ = fix.repo.prefetch_around(&starts, horizon, latest.iter().map(|ancestor| ancestor.id));
 }
 

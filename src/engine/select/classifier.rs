@@ -16,7 +16,7 @@ const WEIGHT_LIMIT: f32 = 1e6;
 /// A list of reasons has at most this many quoted words, and as many traits.
 const REASONS_OF_A_KIND: usize = 2;
 /// A clue that moves the log odds by less than this is no reason.
-const LEAST_REASON: f32 = 0.05;
+const MIN_REASON: f32 = 0.05;
 
 /// Gives the probability that a commit is a fix, from a weight for each clue that it may have.
 #[derive(Debug, Default, PartialEq)]
@@ -126,7 +126,7 @@ fn quotation_of(clue: &Clue) -> Option<String> {
 }
 
 fn strongest_phrases(effects: BTreeMap<String, f32>) -> impl Iterator<Item = String> {
-    let mut reasons: Vec<(String, f32)> = effects.into_iter().filter(|&(_, effect)| effect >= LEAST_REASON).collect();
+    let mut reasons: Vec<(String, f32)> = effects.into_iter().filter(|&(_, effect)| effect >= MIN_REASON).collect();
     reasons.sort_by(|(_, a), (_, b)| b.total_cmp(a));
     reasons.into_iter().take(REASONS_OF_A_KIND).map(|(phrase, _)| phrase)
 }

@@ -11,11 +11,11 @@ use super::classifier::{Classifier, logistic};
 use super::clue::{Clue, ClueKind};
 
 /// A clue seen in fewer projects is one project's jargon.
-const LEAST_PROJECTS: usize = 4;
+const MIN_PROJECTS: usize = 4;
 /// Where there are few projects, it is enough for a clue to be seen in one of every this many.
 const ONE_PROJECT_IN: usize = 4;
 /// A clue seen in fewer commits is too rare to weigh.
-const LEAST_COMMITS: usize = 8;
+const MIN_COMMITS: usize = 8;
 /// The penalty on the square of each weight.
 const RIDGE: f64 = 6.0;
 /// Each weight is improved this many times.
@@ -23,7 +23,7 @@ const PASSES: usize = 60;
 /// A Newton step can overshoot when it starts far from the best weight, so none is larger than this.
 const LARGEST_STEP: f64 = 1.0;
 /// A smaller weight is dropped, which keeps the file short.
-const LEAST_WEIGHT: f32 = 0.03;
+const MIN_WEIGHT: f32 = 0.03;
 
 /// A commit to learn from.
 pub struct ClassifierExample<'a> {
@@ -66,7 +66,7 @@ pub fn fit_classifier(examples: &[ClassifierExample<'_>]) -> Classifier {
     let mean_bias = biases.iter().sum::<f64>() / biases.len().max(1) as f64;
     let mut classifier = Classifier { bias: to_hundredths(mean_bias), ..Classifier::default() };
     for (&(kind, key), weight) in clues.keys().zip(weights.into_iter().map(to_hundredths)) {
-        if weight.abs() >= LEAST_WEIGHT {
+        if weight.abs() >= MIN_WEIGHT {
             classifier.weights.entry(kind).or_default().insert(key.to_owned(), weight);
         }
     }
@@ -95,8 +95,8 @@ fn common_clues<'a>(
             sightings.uses.push(WeightUse { example: index, value: clue.value.into() });
         }
     }
-    let least_projects = LEAST_PROJECTS.min(project_count.div_ceil(ONE_PROJECT_IN));
-    clues.retain(|_, sightings| sightings.projects.len() >= least_projects && sightings.uses.len() >= LEAST_COMMITS);
+    let least_projects = MIN_PROJECTS.min(project_count.div_ceil(ONE_PROJECT_IN));
+    clues.retain(|_, sightings| sightings.projects.len() >= least_projects && sightings.uses.len() >= MIN_COMMITS);
     clues.into_iter().collect()
 }
 

@@ -4,12 +4,12 @@ use regex::Regex;
 
 use super::clue::{Clue, ClueKind, scaled_as_group, traits};
 use super::words::{MessageWord, WordTopic, words_of};
-use crate::data::subject_of;
+use crate::data::subject_line_of;
 use crate::text::message::pattern;
 
 /// At most this many words are read of a subject, and as many of a body.
-const MOST_WORDS: usize = 300;
-const MOST_SCOPE_WORDS: usize = 4;
+const MAX_WORDS: usize = 300;
+const MAX_SCOPE_WORDS: usize = 4;
 /// The words of the subject count this much together, and those of the body somewhat less.
 const SUBJECT_WEIGHT: f32 = 3.0;
 const BODY_WEIGHT: f32 = 2.0;
@@ -18,16 +18,16 @@ const BODY_LENGTH_UNIT: usize = 8;
 
 /// Returns the clues in the scope, the subject and the body of a message.
 pub fn clues(message: &str) -> Vec<Clue> {
-    let subject = subject_of(message);
+    let subject = subject_line_of(message);
     let (scope, title) = split_scope(&subject);
-    let title_words: Vec<MessageWord<'_>> = words_of(title).take(MOST_WORDS).collect();
+    let title_words: Vec<MessageWord<'_>> = words_of(title).take(MAX_WORDS).collect();
     let body = message.trim_start().split_once("\n\n").map_or("", |(_, body)| body);
     let without_links = closing_link().replace_all(body, "");
     let prose = without_links.lines().filter(|line| !is_trailer(line));
-    let body_words: Vec<MessageWord<'_>> = prose.flat_map(words_of).take(MOST_WORDS).collect();
+    let body_words: Vec<MessageWord<'_>> = prose.flat_map(words_of).take(MAX_WORDS).collect();
 
     let mut clues: Vec<Clue> =
-        words_of(scope).take(MOST_SCOPE_WORDS).map(|word| word_clue(ClueKind::Scope, &word)).collect();
+        words_of(scope).take(MAX_SCOPE_WORDS).map(|word| word_clue(ClueKind::Scope, &word)).collect();
     clues.extend(title_words.first().map(|word| word_clue(ClueKind::Verb, word)));
 
     let singles = title_words.iter().map(|word| word_clue(ClueKind::Subject, word));

@@ -17,7 +17,7 @@ use crate::repo::Repo;
 
 /// The changed lines multiply the odds that the message and the paths give by at most this much. A commit that would
 /// stay below the threshold even then is not worth a diff.
-const MOST_GAIN_FROM_LINES: f64 = 7.0;
+const MAX_GAIN_FROM_LINES: f64 = 7.0;
 
 /// Tells fixes from other commits. Its fields come from the `szz.select.*` settings and from the command line.
 pub struct FixSelector {
@@ -101,7 +101,7 @@ impl FixSelector {
         files: &ChangedFiles<'_>,
         depth: ExaminationDepth,
     ) -> Option<CommitClues> {
-        let subject = fix.subject();
+        let subject = fix.subject_line();
         let closes_issue = self.issue.is_match(&fix.message);
         let has_keyword = self.keyword.is_match(&subject);
         let is_sweep = self.sweep.is_match(&subject);
@@ -115,7 +115,7 @@ impl FixSelector {
         clues.extend(files.path_clues());
 
         let must_read_on = depth == ExaminationDepth::Whole || closes_issue || (has_keyword && !self.strict);
-        if !must_read_on && !self.classifier_may_select(&clues, MOST_GAIN_FROM_LINES) {
+        if !must_read_on && !self.classifier_may_select(&clues, MAX_GAIN_FROM_LINES) {
             return None;
         }
         // A commit that cannot be read is judged by its message, so that its own record reports the cause.

@@ -27,7 +27,7 @@ impl StatementPatterns<'_> {
             return Some(SettledSelection::not_a_fix("is a merge"));
         }
         let message = &fix.message;
-        let subject = &fix.subject();
+        let subject = &fix.subject_line();
         let claims = NamedCommits::parse(message);
         Some(if is_reapply(message) {
             SettledSelection::not_a_fix("brings a reverted change back")

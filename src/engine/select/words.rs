@@ -10,7 +10,7 @@ const WORD_BYTES: Range<usize> = 2..30;
 /// A shorter word explains nothing to a reader, unless it has a topic.
 const TELLING_BYTES: usize = 4;
 /// An ending is taken off a word only if this many bytes are left.
-const LEAST_STEM_BYTES: usize = 3;
+const MIN_STEM_BYTES: usize = 3;
 const APOSTROPHES: [char; 2] = ['\'', '’'];
 
 /// These stems have weights too, but explain nothing to a reader.
@@ -110,7 +110,7 @@ fn stem_of(word: &str) -> String {
         return stem;
     }
     for ending in ["ing", "ed", "es", "s", "e"] {
-        if stem.ends_with(ending) && stem.len() - ending.len() >= LEAST_STEM_BYTES {
+        if stem.ends_with(ending) && stem.len() - ending.len() >= MIN_STEM_BYTES {
             stem.truncate(stem.len() - ending.len());
             break;
         }

@@ -5,7 +5,7 @@ use super::prose_dates;
 use crate::text::message::pattern;
 
 /// A warning lists at most this many ids, so that it stays one readable line.
-const MOST_IDS_LISTED: usize = 5;
+const MAX_IDS_LISTED: usize = 5;
 
 pub fn read(file_name: &str, text: &str) -> Advisory {
     let mut warnings = Vec::new();
@@ -33,7 +33,7 @@ fn own_id(file_name: &str, text: &str, warnings: &mut Vec<String>) -> Option<Str
         return Some(id.as_str().to_owned());
     }
     if cited.len() > 1 {
-        cited.truncate(MOST_IDS_LISTED);
+        cited.truncate(MAX_IDS_LISTED);
         let ids = cited.join(", ");
         warnings.push(format!("the advisory cites several ids ({ids}), so none is taken; name the file after its own"));
         return None;

@@ -8,7 +8,7 @@ use crate::text::dates;
 use crate::text::message::pattern;
 
 /// A date that is more than this many bytes from a cue does not belong to that cue.
-const MOST_BYTES_FROM_CUE: usize = 160;
+const MAX_BYTES_FROM_CUE: usize = 160;
 
 /// What happened on a date.
 #[derive(Clone, Copy)]
@@ -75,10 +75,10 @@ fn dates_with_cues(clause: &str) -> Vec<(DisclosureStep, &str)> {
     for (index, cue) in cues.iter().enumerate() {
         let (dates_before, dates_after) = dates.split_at(dates.partition_point(|date| date.start() < cue.start));
         let date = if dates_lead {
-            dates_before.last().filter(|date| date.end() + MOST_BYTES_FROM_CUE > cue.start)
+            dates_before.last().filter(|date| date.end() + MAX_BYTES_FROM_CUE > cue.start)
         } else {
             let next_cue = cues.get(index + 1).map_or(clause.len(), |next| next.start);
-            dates_after.first().filter(|date| date.start() < next_cue.min(cue.end + MOST_BYTES_FROM_CUE))
+            dates_after.first().filter(|date| date.start() < next_cue.min(cue.end + MAX_BYTES_FROM_CUE))
         };
         if let Some(date) = date {
             pairs.push((cue.step, date.as_str()));

@@ -56,7 +56,9 @@ pub fn read_rows(file: &InputFile, key_names: &[&str]) -> Result<Option<Vec<Tabl
 }
 
 fn find_header(text: &str, key_names: &[&str]) -> Option<HeaderPosition> {
+    // Before the hash may come colour codes, the word `commit`, and the marks that `git log --graph` draws, `o` among them.
     let starts_with_hash = pattern!(r"^(?:[^\w#]|\x1b\[[0-9;]*m|commit |o )*[0-9a-f]{7,64}\b");
+    // A line such as `a1b2 Fix id, commit` is no header. But so short a word may be chance, so the search goes on.
     let starts_with_short_revision = pattern!(r"^[^\w#]*(?:[0-9a-f]*[0-9][0-9a-f]*|HEAD\S*) ");
     let mut offset = 0;
     for line in text.split_inclusive('\n').take(LINES_SEARCHED_FOR_HEADER) {
@@ -74,7 +76,7 @@ fn find_header(text: &str, key_names: &[&str]) -> Option<HeaderPosition> {
     None
 }
 
-/// Returns the delimiter with which a line is a header that names the key, or `None` when it is none with any.
+/// Returns the delimiter that splits the line into column names, one of which is the key. It is `None` when no delimiter does.
 fn delimiter_of_header(line: &str, key_names: &[&str]) -> Option<u8> {
     let mut best = None;
     let mut most_cells = 0;

@@ -13,7 +13,7 @@ use crate::input::file::{InputFile, data_lines};
 const WRAPPER_NAMES: &[&str] =
     &["issues", "fixes", "items", "data", "repository", "project", "search", "nodes", "edges", "node"];
 /// Rows are looked for under at most this many wrappers and arrays, which bounds the recursion.
-const MOST_WRAPPERS: usize = 8;
+const MAX_WRAPPERS: usize = 8;
 
 pub fn read_rows(file: &InputFile, key_names: &[&str]) -> Result<Vec<TableRow>> {
     let line_breaks: Vec<usize> = file.text.match_indices('\n').map(|(offset, _)| offset).collect();
@@ -46,7 +46,7 @@ fn entries<'a>(file: &'a InputFile, key_names: &[&str]) -> Result<Vec<&'a str>> 
 /// Returns the entries in an array, in an array of pages or in a wrapper. Any other value is an entry itself.
 fn unpack<'a>(value: &'a RawValue, key_names: &[&str], depth: usize) -> Vec<&'a str> {
     match items_of_page(value, depth).or_else(|| items_in_wrapper(value, key_names)) {
-        Some(items) if depth < MOST_WRAPPERS => {
+        Some(items) if depth < MAX_WRAPPERS => {
             items.into_iter().flat_map(|item| unpack(item, key_names, depth + 1)).collect()
         }
         _ => vec![value.get()],

@@ -16,7 +16,7 @@ pub type Fields = Map<String, Value>;
 pub struct TableRow {
     /// The entry starts on this line, which counts from 1.
     pub line: usize,
-    /// An entry that cannot be read has the reason in place of its fields, so that it costs only itself.
+    /// An entry that cannot be read has the reason in place of its fields, so that the other entries still count.
     pub fields: Result<Fields, String>,
 }
 
@@ -52,7 +52,7 @@ pub fn text_field(fields: &Fields, names: &[&str]) -> Option<String> {
     })
 }
 
-/// Returns whether days or months come first in a column of dates, or `None` when its clear dates do not settle that.
+/// Returns whether days or months come first in a column of dates, or `None` when its unambiguous dates do not settle that.
 pub fn date_order(rows: &[TableRow], names: &[&str]) -> Option<DayMonthOrder> {
     dates::order_of(rows.iter().filter_map(|row| text_field(row.fields.as_ref().ok()?, names)))
 }

@@ -11,14 +11,14 @@ use crate::data::{Commit, CopyMatch, Id};
 use crate::repo::Repo;
 
 /// A title that more commits on other lines of history share than this says nothing of any of them.
-const MOST_NAMESAKES: usize = 100;
+const MAX_NAMESAKES: usize = 100;
 
 /// Which parts of the members' messages lead to further members.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum MessageParts {
     /// The lines that name a picked or a reverted commit.
     Trailers,
-    /// Those, and also Change-Ids and titles.
+    /// Those, and also a shared Change-Id, or the same author, author time and title.
     All,
 }
 
@@ -119,6 +119,7 @@ impl<'s> FamilySearch<'s> {
     }
 
     /// Tells whether the sources that one message names are several changes, and not a chain of picks of one.
+    /// A merge counts as several, since it stands for all the commits that it brought.
     fn are_different_changes(&self, sources: &[&str]) -> Result<bool> {
         let sources: Vec<Id> = sources.iter().filter_map(|digits| self.repo.commit_named(digits)).collect();
         if let [only] = sources[..] {
@@ -159,18 +160,18 @@ impl<'s> FamilySearch<'s> {
     }
 
     /// Adds the commits with the title and half the lines of the first member. That is the weakest match, so a commit
-    /// doesn't count if it merely continues the change on the same branch, or if its code reads as before the change.
+    /// doesn't count if it merely continues the change on the same branch, or if the code there still lacks the change.
     fn add_namesakes(&mut self, first: &Commit) -> Result<()> {
         let rule = CopyRule::TitleAndLines;
         let mut namesakes = self.copies.candidates(self.repo, first, rule);
-        if namesakes.iter().filter(|&&id| self.scope.is_on_other_line(id)).count() > MOST_NAMESAKES {
+        if namesakes.iter().filter(|&&id| self.scope.is_on_other_line(id)).count() > MAX_NAMESAKES {
             return Ok(());
         }
         namesakes.retain(|&id| !self.family.members()[0].is_reached_by(id));
         for candidate in self.in_scope(&namesakes)? {
             if self.may_join(candidate)?
                 && rule.holds(self.repo, first, &*self.repo.commit(candidate)?)?
-                && !self.fingerprint.compare(candidate)?.is_mostly_old()
+                && !self.fingerprint.compare(candidate)?.mostly_lacks_change()
             {
                 self.family.add(candidate, ChangeEffect::Applies, CopyMatch::Subject);
             }

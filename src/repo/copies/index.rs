@@ -94,7 +94,7 @@ impl MessageIndex {
 }
 
 fn title_hash(commit: &Commit) -> u64 {
-    hash(title_key(&commit.subject()).as_bytes())
+    hash(title_key(&commit.subject_line()).as_bytes())
 }
 
 fn first_digits(digits: &str) -> String {

@@ -55,7 +55,7 @@ impl Copies {
     /// is to go by when the original is known only from a quotation.
     pub fn nearest_with_subject(repo: &Repo, subject: &str, tips: &[Id]) -> Result<Option<Id>> {
         repo.find_recent_ancestor(tips, |candidate| {
-            let own = candidate.subject();
+            let own = candidate.subject_line();
             Ok(own.contains(subject) && quotes_subject(subject, &own) && !own.starts_with("Revert \""))
         })
     }

@@ -70,7 +70,7 @@ fn have_same_author(first: &Commit, second: &Commit) -> bool {
 }
 
 fn have_same_title(first: &Commit, second: &Commit) -> bool {
-    title_key(&first.subject()) == title_key(&second.subject())
+    title_key(&first.subject_line()) == title_key(&second.subject_line())
 }
 
 /// Tells whether two commits change files of the same name, in whatever folders.
@@ -82,7 +82,7 @@ fn share_a_file_name(repo: &Repo, first: Id, second: Id) -> Result<bool> {
 
 /// Tells whether `copy` changes at least half of the lines that `original` changes, and in the same way.
 pub(super) fn repeats_half_of(repo: &Repo, copy: Id, original: Id) -> Result<bool> {
-    if repo.changes(copy)?.len().max(repo.changes(original)?.len()) > PatchLines::MOST_FILES {
+    if repo.changes(copy)?.len().max(repo.changes(original)?.len()) > PatchLines::MAX_FILES {
         return Ok(false);
     }
     let copied_lines = PatchLines::of_commit(repo, copy)?;
@@ -93,7 +93,7 @@ pub(super) fn repeats_half_of(repo: &Repo, copy: Id, original: Id) -> Result<boo
 /// Tells whether a commit that claims to revert another takes back three quarters of its lines. A partial revert
 /// leaves the bug there.
 pub(super) fn undoes_most_of(repo: &Repo, revert: Id, reverted: Id) -> Result<bool> {
-    if repo.changes(reverted)?.len() > PatchLines::MOST_FILES {
+    if repo.changes(reverted)?.len() > PatchLines::MAX_FILES {
         return share_a_file_name(repo, revert, reverted);
     }
     let undone_lines = PatchLines::of_commit(repo, revert)?.inverse();

@@ -28,7 +28,7 @@ pub fn find_same_patches(
     let file_count = repo.changes(original)?.len();
     let tips: Vec<Id> = tips.iter().copied().filter(|&tip| !earlier_commits.contains(tip)).collect();
     let Some((sample, mut pending)) = fingerprint.sample_file_in(&tips)? else { return Ok(Vec::new()) };
-    if file_count > PatchLines::MOST_FILES {
+    if file_count > PatchLines::MAX_FILES {
         return Ok(Vec::new());
     }
     let sample_lines = PatchLines::of_changes(repo, [sample])?;

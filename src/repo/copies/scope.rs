@@ -15,7 +15,7 @@ use crate::repo::dag::{CommitSet, Subgraph};
 use crate::repo::store::PathHashes;
 
 /// Of a change to more files than this, only those of its fingerprint are watched.
-const MOST_FILES: usize = 100;
+const MAX_FILES: usize = 100;
 
 /// The commits among which the family of one change is looked for.
 pub struct FamilyScope<'a> {
@@ -48,7 +48,7 @@ impl<'a> FamilyScope<'a> {
         bases: &[Id],
     ) -> Result<Self> {
         let changes = repo.changes(change)?;
-        let files = if changes.len() <= MOST_FILES { changes.to_vec() } else { fingerprint.changes() };
+        let files = if changes.len() <= MAX_FILES { changes.to_vec() } else { fingerprint.changes() };
         let sides = files.iter().flat_map(|file| file.old.iter().chain(&file.new));
         let mut paths: Vec<Path> = sides.map(|side| side.path.clone()).collect();
         paths.dedup();

@@ -23,7 +23,7 @@ const CHUNK_ROW_BYTES: usize = 12;
 const DATA_HEADER_BYTES: usize = 12;
 
 /// Git sets 7 bits for each path. A file that claims more than this many is taken to be damaged.
-const MOST_BITS_PER_PATH: u32 = 32;
+const MAX_BITS_PER_PATH: u32 = 32;
 
 /// The versions of filters that the configuration lets us read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -189,7 +189,7 @@ impl FilterTable {
         let chunk = find_chunk(file, b"BDAT").filter(|chunk| chunk.len() >= DATA_HEADER_BYTES)?;
         let hash_version = read_u32(file, chunk.start)?;
         let bits_per_path = read_u32(file, chunk.start + size_of::<u32>())?;
-        if !matches!(hash_version, 1 | 2) || bits_per_path > MOST_BITS_PER_PATH {
+        if !matches!(hash_version, 1 | 2) || bits_per_path > MAX_BITS_PER_PATH {
             return None;
         }
         let data = chunk.start + DATA_HEADER_BYTES..chunk.end;

@@ -12,7 +12,7 @@ const LOW_BITS: usize = 7;
 /// A copy that gives its length as zero takes this many bytes.
 const DEFAULT_COPY_LENGTH: usize = 0x10000;
 /// A size that is written with more bytes than this is far beyond any that we read.
-const MOST_SIZE_BYTES: usize = 5;
+const MAX_SIZE_BYTES: usize = 5;
 
 /// Returns the object that a delta makes of its base, or `None` when the delta is damaged or the object too large.
 pub fn apply_delta(base: &[u8], mut delta: &[u8]) -> Option<Vec<u8>> {
@@ -56,7 +56,7 @@ fn take_copy<'a>(instruction: u8, delta: &mut &[u8], base: &'a [u8]) -> Option<&
 /// Takes a size from the start of the delta. It is written seven bits to a byte, lowest first.
 fn take_size(delta: &mut &[u8]) -> Option<usize> {
     let mut size = 0;
-    for index in 0..MOST_SIZE_BYTES {
+    for index in 0..MAX_SIZE_BYTES {
         let byte = *delta.split_off_first()?;
         size |= usize::from(byte & !HIGH_BIT) << (LOW_BITS * index);
         if byte & HIGH_BIT == 0 {

@@ -25,7 +25,7 @@ const PACK_SLOTS: Slots = Slots::AsNeededByDiskState { multiplier: 1.5, minimum:
 /// Each thread's cache in gix can be small, since most reads go through the [`PackReader`].
 const GIX_CACHE_BYTES: usize = 8 * 1024 * 1024;
 /// Git follows a chain of at most this many replacements.
-const MOST_REPLACEMENTS: usize = 4;
+const MAX_REPLACEMENTS: usize = 4;
 /// Git never abbreviates a hash to fewer digits than this.
 const FEWEST_DIGITS: usize = 4;
 /// Git abbreviates to at least this many digits unless it is told otherwise.
@@ -94,7 +94,7 @@ impl ObjectStore {
     /// Returns the object to read in the place of this one, which is itself unless it has been replaced.
     fn replacement_of(&self, id: Id) -> Result<Id> {
         let mut current = id;
-        for _ in 0..=MOST_REPLACEMENTS {
+        for _ in 0..=MAX_REPLACEMENTS {
             match self.replacements.get(&current) {
                 Some(&replacement) => current = replacement,
                 None => return Ok(current),

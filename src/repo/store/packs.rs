@@ -21,9 +21,9 @@ use crate::data::Id;
 use crate::repo::memo::Memo;
 
 /// Only this many of the largest packs are searched here, since a search may have to try the index of each.
-const MOST_PACKS: usize = 16;
+const MAX_PACKS: usize = 16;
 /// After this many guesses at the place of a hash in an index, a binary search takes over.
-const MOST_GUESSES: usize = 12;
+const MAX_GUESSES: usize = 12;
 /// Git writes chains of at most 4095 deltas, so a longer one is damaged and may never end.
 const LONGEST_CHAIN: usize = 4096;
 const TREE_CACHE_MEBIBYTES: u64 = 12;
@@ -150,7 +150,7 @@ fn largest_pack_indices(object_folders: &[PathBuf]) -> Vec<PathBuf> {
         }
     }
     sizes_and_paths.sort_unstable();
-    sizes_and_paths.into_iter().rev().take(MOST_PACKS).map(|(_, path)| path).collect()
+    sizes_and_paths.into_iter().rev().take(MAX_PACKS).map(|(_, path)| path).collect()
 }
 
 /// Returns the offset of an object in a pack, or `None` when the pack lacks it. Hashes are spread evenly, so guessing
@@ -160,7 +160,7 @@ fn offset_in(pack: &Bundle, id: Id) -> Option<u64> {
     let object_count = i64::from(index.num_objects());
     let mut remaining = 0..object_count;
     let mut guess = expected_entries(leading_bits(&id), object_count);
-    for _ in 0..MOST_GUESSES {
+    for _ in 0..MAX_GUESSES {
         if remaining.is_empty() {
             return None;
         }

@@ -9,9 +9,9 @@ use crate::report::totals::CountedFix;
 use crate::stages::releases::FirstRelease;
 
 /// The picture of a trail draws this many commits between the culprit and the fix, and counts the rest.
-const MOST_STEPS: usize = 12;
+const MAX_STEPS: usize = 12;
 /// Each candidate shows this many sentences of its evidence.
-const MOST_EVIDENCE: usize = 3;
+const MAX_EVIDENCE: usize = 3;
 
 /// Returns the data for one fix, with its `top` best candidates and the rest of its verdict.
 pub fn fix_row(record: &AnalysisRecord, counted_fix: &CountedFix, repo: Option<&Repo>, top: usize) -> Value {
@@ -23,7 +23,7 @@ pub fn fix_row(record: &AnalysisRecord, counted_fix: &CountedFix, repo: Option<&
     }
     let edits = record.answers().next().map(|best| best.later_edits.as_deref().unwrap_or_default());
     let trail: Option<Vec<Value>> =
-        edits.map(|edits| edits.iter().take(MOST_STEPS).map(|edit| step_data(repo, edit)).collect());
+        edits.map(|edits| edits.iter().take(MAX_STEPS).map(|edit| step_data(repo, edit)).collect());
     let first_release = match &counted_fix.shipped {
         Some(FirstRelease::In(release)) => Some(release),
         Some(FirstRelease::Never) | None => None,
@@ -45,12 +45,12 @@ pub fn fix_row(record: &AnalysisRecord, counted_fix: &CountedFix, repo: Option<&
         "files": counted_fix.files,
         "candidates": candidates,
         "trail": trail,
-        "moreSteps": edits.map_or(0, |edits| edits.len().saturating_sub(MOST_STEPS)),
+        "moreSteps": edits.map_or(0, |edits| edits.len().saturating_sub(MAX_STEPS)),
     })
 }
 
 fn candidate_data(candidate: &RecordedCandidate) -> Value {
-    let evidence: Vec<&String> = candidate.evidence.iter().take(MOST_EVIDENCE).map(|evidence| &evidence.text).collect();
+    let evidence: Vec<&String> = candidate.evidence.iter().take(MAX_EVIDENCE).map(|evidence| &evidence.text).collect();
     json!({
         "id": candidate.id,
         "subject": candidate.subject,
@@ -69,7 +69,7 @@ fn step_data(repo: Option<&Repo>, edit: &RecordedEdit) -> Value {
     let commit = repo.and_then(|repo| repo.commit(edit.id.id()).ok());
     json!({
         "id": edit.id,
-        "subject": commit.as_ref().map(|commit| commit.subject()).unwrap_or_default(),
+        "subject": commit.as_ref().map(|commit| commit.subject_line()).unwrap_or_default(),
         "date": commit.and_then(|commit| commit.author.time).map(|time| DateFormat::short().show(time)),
         "skipped": edit.skipped,
     })

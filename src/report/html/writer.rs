@@ -15,7 +15,7 @@ use crate::report::totals::BugTotals;
 use crate::report::writer::ReportWriter;
 
 /// The heading names up to this many repositories, and only counts a greater number.
-const MOST_NAMED_REPOSITORIES: usize = 3;
+const MAX_NAMED_REPOSITORIES: usize = 3;
 
 /// What the page's heading says was examined. Where the records name repositories or methods, those are shown instead.
 #[derive(Default)]
@@ -71,7 +71,7 @@ impl ReportWriter for HtmlWriter {
     fn end(&mut self, out: &mut String) -> Result<()> {
         let repository = match self.repositories.len() {
             0 => self.heading.repository.clone(),
-            1..=MOST_NAMED_REPOSITORIES => join_names(&self.repositories),
+            1..=MAX_NAMED_REPOSITORIES => join_names(&self.repositories),
             count => Some(counted(count, "repository", "repositories")),
         };
         let summary = json!({

@@ -11,7 +11,7 @@ use crate::report::text::{self, ReportDetail, TextOptions};
 use crate::report::writer::ReportWriter;
 
 /// An answer links to the lines of this many files.
-const MOST_FILES: usize = 3;
+const MAX_FILES: usize = 3;
 
 /// Writes a section of Markdown for each fix.
 pub struct MarkdownWriter {
@@ -68,10 +68,11 @@ fn write_heading(item: &ReportItem<'_>, section: Option<&FixSection<'_>>, out: &
     let id = subject.symptom().map(|symptom| symptom.commit).or(subject.fix_id());
     let name = match section.zip(id) {
         Some((section, id)) => section.id(id),
-        None => inert(item.given),
+        None => inert(item.name_as_given),
     };
     let project = item.repo_name.map(|project| format!(" of {}", code(project))).unwrap_or_default();
-    let title = format!("{}{}", subject.title(), text::weak_fix_label(subject).replace('[', "(").replace(']', ")"));
+    let title =
+        format!("{}{}", subject.subject_line(), text::weak_fix_label(subject).replace('[', "(").replace(']', ")"));
     let separator = if title.is_empty() { "" } else { ": " };
     put!(out, "### {opening} {name}{project}{separator}{}", inert(&title));
 }
@@ -158,7 +159,7 @@ impl FixSection<'_> {
             let label = code(&format!("{}:{}", self.look.path(path), index + 1));
             places.push(linked(label, self.site.as_ref().map(|site| site.line(commit, path, index + 1))));
         }
-        places.truncate(self.options.list_length().limit(MOST_FILES));
+        places.truncate(self.options.list_length().limit(MAX_FILES));
         let unlisted = answer.lines.len() - places.len();
         let rest = if unlisted > 0 { format!(" and {unlisted} more") } else { String::new() };
         (!places.is_empty()).then(|| places.join(", ") + &rest)
@@ -170,7 +171,7 @@ impl FixSection<'_> {
 
     fn title_and_byline(&self, commit: &Commit) -> String {
         let byline = self.look.byline(self.repo, commit);
-        format!("{} {} {}", self.id(commit.id), inert(&commit.subject()), inert(&byline))
+        format!("{} {} {}", self.id(commit.id), inert(&commit.subject_line()), inert(&byline))
     }
 }
 

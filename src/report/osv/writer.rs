@@ -83,7 +83,7 @@ impl OsvWriter {
         }
         let summary = match &self.advisory {
             Some(advisory) if !advisory.summary.is_empty() => advisory.summary.clone(),
-            _ => subject.title(),
+            _ => subject.subject_line(),
         };
         self.drafts.push(OsvDraft::new(id, summary));
         self.drafts.len() - 1

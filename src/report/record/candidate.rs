@@ -17,7 +17,7 @@ pub fn record_candidate(repo: Option<&Repo>, analysis: &Analysis, candidate: &Ca
     let is_answer = analysis.verdict.contains(&candidate.commit.id);
     RecordedCandidate {
         id: HexId::new(candidate.commit.id),
-        subject: candidate.commit.subject(),
+        subject: candidate.commit.subject_line(),
         author: author.name,
         author_email: author.email,
         date: author.time.map(record_date),
@@ -76,7 +76,7 @@ fn record_arrival(repo: Option<&Repo>, arrival: &Arrival) -> RecordedArrival {
 }
 
 fn record_commit(commit: &Commit) -> RecordedCommit {
-    RecordedCommit { id: HexId::new(commit.id), subject: commit.subject() }
+    RecordedCommit { id: HexId::new(commit.id), subject: commit.subject_line() }
 }
 
 fn record_reviewer(repo: Option<&Repo>, reviewer: &Signature) -> RecordedReviewer {

@@ -11,8 +11,8 @@ pub fn record_fix(item: &ReportItem<'_>) -> RecordedFix {
     let author = mailmapped(item.repo, subject.author().unwrap_or(&Signature::default()));
     RecordedFix {
         id: subject.fix_id().map(HexId::new),
-        input: subject.fix_id().is_none().then(|| item.given.to_owned()),
-        subject: subject.title(),
+        input: subject.fix_id().is_none().then(|| item.name_as_given.to_owned()),
+        subject: subject.subject_line(),
         author: author.name,
         author_email: author.email,
         date: author.time.map(record_date),

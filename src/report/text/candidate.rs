@@ -13,7 +13,7 @@ use crate::report::field::write_field;
 /// Without `--explain`, the files and the skipped commits are each cut to this many lines.
 const SHORT_LIST: usize = 3;
 /// Without `--explain`, a file shows this many runs of lines, counting the ellipsis that stands for the rest.
-const MOST_RUNS: usize = 8;
+const MAX_RUNS: usize = 8;
 
 /// Returns the confidence with what it rests on, such as `high (94%)` or `high (proved)`.
 pub fn confidence_text(look: &DisplayStyle, candidate: &Candidate) -> String {
@@ -110,8 +110,8 @@ fn runs_text(numbers: &[u32], length: ListLength) -> String {
         let last = run[run.len() - 1];
         runs.push(if first == last { first.to_string() } else { format!("{first}-{last}") });
     }
-    if runs.len() > length.limit(MOST_RUNS) {
-        runs.truncate(MOST_RUNS - 1);
+    if runs.len() > length.limit(MAX_RUNS) {
+        runs.truncate(MAX_RUNS - 1);
         runs.push("…".to_owned());
     }
     runs.join(",")

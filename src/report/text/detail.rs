@@ -4,7 +4,7 @@ use super::options::TextOptions;
 use crate::data::{Algorithm, Analysis, Candidate, Commit, Evidence, EvidenceKind, ProofOutcome};
 
 /// A brief report leaves out a runner-up that is less likely than this.
-const LEAST_PROBABILITY: f64 = 0.03;
+const MIN_PROBABILITY: f64 = 0.03;
 /// A brief report gives at most this many reasons for an answer, besides any caveats.
 const BRIEF_REASONS: usize = 2;
 /// A standard report gives this many sentences.
@@ -70,7 +70,7 @@ impl ReportDetail {
     /// Returns the commit inside a squash. A brief report leaves out one that only repeats the squash's subject.
     pub fn inner_commit(self, candidate: &Candidate) -> Option<&Commit> {
         let inner = candidate.arrival.as_ref()?.inner.as_deref()?;
-        let is_repeat = letters_of_title(&inner.subject()) == letters_of_title(&candidate.commit.subject());
+        let is_repeat = letters_of_title(&inner.subject_line()) == letters_of_title(&candidate.commit.subject_line());
         (self != Self::Brief || !is_repeat).then_some(inner)
     }
 
@@ -83,7 +83,7 @@ impl ReportDetail {
         let mut others: Vec<&Candidate> = analysis.candidates.iter().take(options.top).collect();
         others.retain(|candidate| !analysis.verdict.contains(&candidate.commit.id));
         if self == Self::Brief && !options.top_is_chosen {
-            others.retain(|candidate| candidate.probability().is_none_or(|odds| odds >= LEAST_PROBABILITY));
+            others.retain(|candidate| candidate.probability().is_none_or(|odds| odds >= MIN_PROBABILITY));
         }
         others
     }

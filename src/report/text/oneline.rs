@@ -10,7 +10,7 @@ use crate::repo::Repo;
 use crate::report::item::ReportItem;
 
 /// A subject says too little when it is cut to fewer columns than this.
-const LEAST_SUBJECT_COLUMNS: usize = 16;
+const MIN_SUBJECT_COLUMNS: usize = 16;
 
 pub fn write_oneline(item: &ReportItem<'_>, fix_name: &str, look: &DisplayStyle, out: &mut String) {
     let analysis = item.analysis;
@@ -23,11 +23,11 @@ pub fn write_oneline(item: &ReportItem<'_>, fix_name: &str, look: &DisplayStyle,
     };
     let label = look.note(&selection::weak_fix_label(&analysis.subject));
     let ending = format!("{label} <- {answer}");
-    let mut title = printable(&analysis.subject.title()).into_owned();
+    let mut title = printable(&analysis.subject.subject_line()).into_owned();
     let mut culprit_title = String::new();
     if let Some(width) = look.width {
         let room = width.saturating_sub(columns(&format!("{fix_name} {ending}")));
-        title = shortened(&title, room.max(LEAST_SUBJECT_COLUMNS));
+        title = shortened(&title, room.max(MIN_SUBJECT_COLUMNS));
         culprit_title = culprit_subject(analysis, room.saturating_sub(columns(&title))).unwrap_or_default();
     }
     let separator = if title.is_empty() { "" } else { " " };
@@ -37,9 +37,9 @@ pub fn write_oneline(item: &ReportItem<'_>, fix_name: &str, look: &DisplayStyle,
 /// Returns a space and the subject of a lone answer, or `None` when too little of it fits into the room.
 fn culprit_subject(analysis: &Analysis, room: usize) -> Option<String> {
     let [answer] = analysis.answers().collect::<Vec<_>>()[..] else { return None };
-    let whole = format!(" {}", printable(&answer.commit.subject()));
+    let whole = format!(" {}", printable(&answer.commit.subject_line()));
     let shown = shortened(&whole, room);
-    (shown == whole || columns(&shown) >= LEAST_SUBJECT_COLUMNS).then_some(shown)
+    (shown == whole || columns(&shown) >= MIN_SUBJECT_COLUMNS).then_some(shown)
 }
 
 fn answer_text(repo: &Repo, look: &DisplayStyle, analysis: &Analysis, best: &Candidate) -> String {

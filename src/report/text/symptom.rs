@@ -5,12 +5,12 @@ use crate::render::{DisplayStyle, printable, put};
 use crate::repo::Repo;
 
 /// The heading names this many spans of lines, and counts the rest.
-const MOST_SPANS: usize = 6;
+const MAX_SPANS: usize = 6;
 
 /// Writes a line such as `bug in a17d3e0 KeyError: 'id'`, and below it the lines that were studied.
 pub fn write_heading(repo: &Repo, look: &DisplayStyle, subject: &Subject, symptom: &Symptom, out: &mut String) {
     let words = look.palette.commit.style("bug in ");
-    let heading = format!("{words}{} {}", look.id(repo, symptom.commit), printable(&subject.title()));
+    let heading = format!("{words}{} {}", look.id(repo, symptom.commit), printable(&subject.subject_line()));
     put!(out, "{}", heading.trim_end());
 
     let label = match subject {
@@ -19,11 +19,11 @@ pub fn write_heading(repo: &Repo, look: &DisplayStyle, subject: &Subject, sympto
         Subject::Test(_) | Subject::Fix(_) => return,
     };
     let mut places = Vec::new();
-    for span in symptom.spans.iter().take(MOST_SPANS) {
+    for span in symptom.spans.iter().take(MAX_SPANS) {
         places.push(format!("{}:{}", look.path(&span.file.path), line_numbers(span)));
     }
-    if symptom.spans.len() > MOST_SPANS {
-        places.push(format!("and {} more", symptom.spans.len() - MOST_SPANS));
+    if symptom.spans.len() > MAX_SPANS {
+        places.push(format!("and {} more", symptom.spans.len() - MAX_SPANS));
     }
     put!(out, "{}", look.note(&format!("{label}: {}", places.join(", "))));
 }

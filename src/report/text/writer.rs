@@ -45,7 +45,7 @@ impl TextWriter {
     fn fix_name(&self, item: &ReportItem<'_>) -> String {
         let mut name = match (item.repo, item.analysis.subject.fix_id()) {
             (Some(repo), Some(id)) => repo.abbreviate(id, self.look.abbrev),
-            _ => item.given.to_owned(),
+            _ => item.name_as_given.to_owned(),
         };
         if let Some(repo_name) = item.repo_name {
             name = format!("{repo_name}@{name}");
@@ -57,7 +57,7 @@ impl TextWriter {
     fn write_listed(&self, item: &ReportItem<'_>, out: &mut String) {
         let subject = &item.analysis.subject;
         let label = self.look.note(&selection::list_label(subject, &self.options));
-        put!(out, "{} {} {label}", self.fix_name(item), printable(&subject.title()));
+        put!(out, "{} {} {label}", self.fix_name(item), printable(&subject.subject_line()));
     }
 
     /// Appends what `write` writes, fitted to the terminal. Hunks, commands and a test's output never go through here.
@@ -102,7 +102,7 @@ impl TextWriter {
             (Some(repo), Some(symptom)) => symptom::write_heading(repo, &self.look, subject, symptom, out),
             _ => {
                 let word = self.look.palette.commit.style("fix ");
-                let heading = format!("{word}{} {}", self.fix_name(item), printable(&subject.title()));
+                let heading = format!("{word}{} {}", self.fix_name(item), printable(&subject.subject_line()));
                 put!(out, "{}{}", heading.trim_end(), self.look.note(&selection::weak_fix_label(subject)));
             }
         }

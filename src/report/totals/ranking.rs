@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use super::chart::{Bar, Chart};
 use crate::render::counted;
 
-const MOST_BARS: usize = 10;
+const MAX_BARS: usize = 10;
 /// If more entries than this have one bug each, listing them ranks nothing, so none of them is shown.
-const MOST_SINGLES: usize = 3;
+const MAX_SINGLES: usize = 3;
 
 /// Names a commit, a file or a release in a ranking. Entries with equal counts are shown in the order of this name.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -73,8 +73,8 @@ impl BugRanking {
 fn number_to_show(counts: &[usize]) -> usize {
     let mut shown = 0;
     for tie in counts.chunk_by(|count, next| count == next) {
-        let has_too_many_singles = tie[0] == 1 && tie.len() > MOST_SINGLES;
-        if shown + tie.len() > MOST_BARS || has_too_many_singles {
+        let has_too_many_singles = tie[0] == 1 && tie.len() > MAX_SINGLES;
+        if shown + tie.len() > MAX_BARS || has_too_many_singles {
             break;
         }
         shown += tie.len();

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 /// The chart uses months or quarters only if that gives it no more columns than this.
-const MOST_PERIODS: i32 = 48;
+const MAX_PERIODS: i32 = 48;
 
 /// Collects the months in which bugs came and went.
 #[derive(Default)]
@@ -44,7 +44,7 @@ enum PeriodLength {
 impl PeriodLength {
     /// Returns the shortest length with which the chart does not get too many columns.
     fn fitting(first_month: i32, last_month: i32) -> Self {
-        let fits = |length: &Self| length.period_of(last_month) - length.period_of(first_month) < MOST_PERIODS;
+        let fits = |length: &Self| length.period_of(last_month) - length.period_of(first_month) < MAX_PERIODS;
         [Self::Month, Self::Quarter].into_iter().find(fits).unwrap_or(Self::Year)
     }
 

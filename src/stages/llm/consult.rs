@@ -15,7 +15,7 @@ use crate::data::{
 use crate::engine::gather::History;
 use crate::repo::{Copies, Repo};
 
-/// One result of a tool has so many characters. That is few, because every later turn pays for them again.
+/// One result of a tool has this many characters. That is few, because every later turn pays for them again.
 const TOOL_ROOM: usize = 2400;
 /// A vulnerability is usually old, and recognising it in code of another shape takes whole functions.
 const TOOL_ROOM_FOR_A_VULNERABILITY: usize = 4500;

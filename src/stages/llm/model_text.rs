@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::tools::clipped;
 
-/// A report, or a later turn, repeats so many characters of what a model or its server wrote.
+/// A report, or a later turn, repeats this many characters of what a model or its server wrote.
 pub const REPEATED_CHARACTERS: usize = 400;
 /// So many opening braces are tried as the start of an answer, which bounds the work on a reply full of code.
 const BRACES_TRIED: usize = 20;

@@ -7,8 +7,8 @@ use super::wire::ToolDeclaration;
 
 /// A role that has tools gives its answer by calling a further tool of this name.
 pub const SUBMIT_ANSWER: &str = "submit_answer";
-/// Only so many of the calls in one reply are run, since every result is paid for in every later turn.
-pub const MOST_CALLS_IN_A_TURN: usize = 4;
+/// Only this many of the calls in one reply are run, since every result is paid for in every later turn.
+pub const MAX_CALLS_IN_A_TURN: usize = 4;
 
 /// One part that the model plays, such as the auditor: what it is told, what it may call and how it must answer.
 pub struct ModelRole<'a> {
@@ -56,7 +56,7 @@ impl<'a> ModelRole<'a> {
     pub fn how_to_answer(&self, max_steps: usize) -> String {
         if self.has_tools() {
             format!(
-                "{CONVENTIONS} Make up to {MOST_CALLS_IN_A_TURN} calls a turn. \
+                "{CONVENTIONS} Make up to {MAX_CALLS_IN_A_TURN} calls a turn. \
                  Finish by calling {SUBMIT_ANSWER}, within {max_steps} turns."
             )
         } else {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::endpoint::Endpoint;
 use super::model_text::{REPEATED_CHARACTERS, first_json_object, on_one_line};
-use super::role::{MOST_CALLS_IN_A_TURN, ModelRole, SUBMIT_ANSWER};
+use super::role::{MAX_CALLS_IN_A_TURN, ModelRole, SUBMIT_ANSWER};
 use super::tools::arguments::ToolArguments;
 use super::tools::{Toolbox, as_data, clipped};
 use super::wire::{
@@ -16,11 +16,11 @@ use super::wire::{
 use crate::base::error::{Error, Result};
 use crate::data::{Consultation, TranscriptEntry};
 
-/// A role is given up after so many unusable replies.
-const MOST_REJECTIONS: usize = 3;
-/// A token takes about so many bytes of JSON.
+/// A role is given up after this many unusable replies.
+const MAX_REJECTIONS: usize = 3;
+/// A token takes about this many bytes of JSON.
 const BYTES_PER_TOKEN: usize = 4;
-/// Another round of tools is allowed only while the tokens left would pay for so many requests of the present size:
+/// Another round of tools is allowed only while the tokens left would pay for this many requests of the present size:
 /// this one, and the longer one for the answer after it.
 const REQUESTS_TO_AFFORD: usize = 3;
 
@@ -110,7 +110,7 @@ impl<'a> RoleRunner<'a> {
             if let Some(answer) = self.handle_reply(&mut conversation, reply, parse_and_check)? {
                 return Ok(answer);
             }
-            if conversation.objections.len() == MOST_REJECTIONS {
+            if conversation.objections.len() == MAX_REJECTIONS {
                 break;
             }
         }
@@ -193,8 +193,8 @@ impl<'a> RoleRunner<'a> {
                         Err(objection)
                     }
                 }
-            } else if index >= MOST_CALLS_IN_A_TURN {
-                Err(Error::new(format!("at most {MOST_CALLS_IN_A_TURN} calls are run in one turn")))
+            } else if index >= MAX_CALLS_IN_A_TURN {
+                Err(Error::new(format!("at most {MAX_CALLS_IN_A_TURN} calls are run in one turn")))
             } else {
                 self.run_tool(conversation.role, call)
             };

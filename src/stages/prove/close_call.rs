@@ -5,7 +5,7 @@ use crate::data::{Analysis, Candidate, Id};
 use crate::repo::Repo;
 
 /// A runner-up that is less likely than this is not worth the user's time.
-const LEAST_RIVAL_PROBABILITY: f64 = 0.2;
+const MIN_RIVAL_PROBABILITY: f64 = 0.2;
 /// The best candidate wins clearly when it is more than this many times as likely as the runner-up.
 const CLEAR_LEAD: f64 = 2.0;
 
@@ -27,7 +27,7 @@ pub fn suggest_bisection(repo: &Repo, analysis: Analysis) -> Result<Analysis> {
 fn is_close_call(best: &Candidate, runner_up: &Candidate) -> bool {
     let Some(best) = best.basis.probability(&[]) else { return false };
     let Some(runner_up) = runner_up.basis.probability(&[]) else { return false };
-    runner_up >= LEAST_RIVAL_PROBABILITY && runner_up >= best / CLEAR_LEAD
+    runner_up >= MIN_RIVAL_PROBABILITY && runner_up >= best / CLEAR_LEAD
 }
 
 /// Returns the parent of the older of two rivals, or the parent of each when neither descends from the other.

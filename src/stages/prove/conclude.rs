@@ -14,7 +14,7 @@ use crate::data::{
 use crate::repo::{Copies, Repo};
 
 /// Of the commits between a failure and a pass, at most this many become candidates.
-const MOST_CANDIDATES: usize = 32;
+const MAX_CANDIDATES: usize = 32;
 
 /// Returns the analysis with the proof attached, and with the commits that the runs leave as its candidates.
 ///
@@ -42,7 +42,7 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, suspects_
             && find_candidate(&ranked, ids[0]).is_some_and(|oldest| !oldest.is_at_boundary);
         ids
     } else {
-        suspects_by_odds.iter().copied().take(MOST_CANDIDATES).collect()
+        suspects_by_odds.iter().copied().take(MAX_CANDIDATES).collect()
     };
     let mut candidates = Vec::new();
     for id in candidate_ids {

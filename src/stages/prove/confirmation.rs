@@ -15,11 +15,11 @@ const LUCKY_PASS: f64 = 0.05;
 /// The buggy commit is run until it has failed this often, to measure how often the bug shows.
 const FAILURES_TO_MEASURE: u32 = 4;
 /// The measuring ends after this many runs at the latest.
-const MOST_RUNS_TO_MEASURE: u32 = 32;
+const MAX_RUNS_TO_MEASURE: u32 = 32;
 /// A pass that is being confirmed takes at least this many runs, or a test that fails every other time could go unseen.
 const RUNS_TO_CONFIRM_A_PASS: u32 = 2;
 /// A test that would need more runs than this at each commit is given up.
-const MOST_RUNS_FOR_A_PASS: u32 = 40;
+const MAX_RUNS_FOR_A_PASS: u32 = 40;
 
 /// The result that a commit has, or is expected to have.
 #[derive(Clone, Copy)]
@@ -140,8 +140,8 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
         let first_run = self.runner.runs.len();
         let mut failures = 0;
         let mut runs = 0;
-        while failures < FAILURES_TO_MEASURE && runs < MOST_RUNS_TO_MEASURE {
-            self.runner.runs_for_a_pass = MOST_RUNS_TO_MEASURE - runs;
+        while failures < FAILURES_TO_MEASURE && runs < MAX_RUNS_TO_MEASURE {
+            self.runner.runs_for_a_pass = MAX_RUNS_TO_MEASURE - runs;
             let result = self.runner.test(self.buggy_commit, RunPurpose::Confirm)?.result;
             failures += u32::from(result == TestResult::Fail);
             runs = (self.runner.runs.len() - first_run) as u32;
@@ -191,7 +191,7 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
 /// behaved. The chance of each pass follows Laplace's rule of succession, which allows for how few runs were measured.
 fn runs_for_a_sure_pass(failures: u32, passes: u32) -> Option<u32> {
     let mut luck = 1.0;
-    (1..=MOST_RUNS_FOR_A_PASS).find(|&run| {
+    (1..=MAX_RUNS_FOR_A_PASS).find(|&run| {
         luck *= f64::from(passes + run) / f64::from(failures + passes + run + 1);
         luck <= LUCKY_PASS
     })

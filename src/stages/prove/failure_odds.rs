@@ -9,7 +9,7 @@ use super::bisection::Bisection;
 const WORD_BITS: usize = u64::BITS as usize;
 /// A set of lumps has this many words. More would make merges more exact, and cost memory for every commit.
 const WORDS: usize = 4;
-const MOST_LUMPS: usize = WORDS * WORD_BITS;
+const MAX_LUMPS: usize = WORDS * WORD_BITS;
 /// The lumps are sized as if there were this many fewer, so that rounding cannot make too many.
 const SPARE_LUMPS: usize = 2;
 
@@ -54,7 +54,7 @@ struct Lumps {
 impl Lumps {
     /// Makes a lump of each likely suspect, and one of each run of unlikely suspects that together weigh as much.
     fn gather(bisection: &Bisection, suspects: &[usize]) -> Self {
-        let lump_size = bisection.total_odds(suspects) / (MOST_LUMPS - SPARE_LUMPS) as f64;
+        let lump_size = bisection.total_odds(suspects) / (MAX_LUMPS - SPARE_LUMPS) as f64;
         let commit_count = bisection.topology().commit_count();
         let mut lumps = Self { odds: Vec::new(), of_commit: vec![LumpSet::default(); commit_count] };
         let mut loose_odds = 0.0;
@@ -73,7 +73,7 @@ impl Lumps {
     }
 
     fn add(&mut self, commit: usize, odds: f64) {
-        if self.odds.len() < MOST_LUMPS {
+        if self.odds.len() < MAX_LUMPS {
             self.of_commit[commit].insert(self.odds.len());
             self.odds.push(odds);
         }

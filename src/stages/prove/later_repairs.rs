@@ -8,19 +8,15 @@ use crate::repo::{PatchLines, Repo};
 use crate::text::message::may_name_pick_or_revert;
 
 /// Only this many commits after the breakage are read, since a breakage is mostly undone soon.
-const MOST_COMMITS_READ: usize = 500;
+const MAX_COMMITS_READ: usize = 500;
 /// Each possible repair costs a run, so only the first few are returned.
-const MOST_REPAIRS: usize = 2;
+const MAX_REPAIRS: usize = 2;
 
 /// Returns those of the later commits, given oldest first, that revert the breakage or undo half of it. A commit that
 /// cannot be read is passed over, as it is in the rest of the search.
 pub fn possible_repairs(repo: &Repo, breakage: Id, later: impl Iterator<Item = Id>) -> Vec<Id> {
     let Ok(undoing) = Undoing::of(repo, breakage) else { return Vec::new() };
-    later
-        .take(MOST_COMMITS_READ)
-        .filter(|&id| undoing.is_done_by(repo, id).unwrap_or(false))
-        .take(MOST_REPAIRS)
-        .collect()
+    later.take(MAX_COMMITS_READ).filter(|&id| undoing.is_done_by(repo, id).unwrap_or(false)).take(MAX_REPAIRS).collect()
 }
 
 /// What a commit would do to undo a breakage.

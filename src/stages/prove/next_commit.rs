@@ -12,7 +12,7 @@ const PROOF_BONUS: f64 = 1.0;
 /// This many untestable suspects are no accident, and their neighbours are likely untestable too.
 const UNTESTABLE_FOR_A_STRETCH: usize = 3;
 /// A stretch with a pass behind it is never given up on fewer tries than this.
-const LEAST_TRIES_IN_A_STRETCH: usize = 6;
+const MIN_TRIES_IN_A_STRETCH: usize = 6;
 /// Between a failure and a pass, a stretch of up to this many commits is tried in full.
 const SHORT_STRETCH: usize = 32;
 /// A longer stretch is sampled until each commit is, within this factor, as far back as one that was tried.
@@ -121,7 +121,7 @@ fn sample_of_stretch(bisection: &Bisection, untestable_count: usize) -> Option<u
     let ScoredCommit { commit, score: gap } = least_sampled_suspect(bisection)?;
     let is_short = bisection.suspects().len() <= SHORT_STRETCH;
     if bisection.has_a_pass() {
-        if is_short || untestable_count < LEAST_TRIES_IN_A_STRETCH || gap > WIDEST_GAP_WITH_A_PASS {
+        if is_short || untestable_count < MIN_TRIES_IN_A_STRETCH || gap > WIDEST_GAP_WITH_A_PASS {
             return Some(commit);
         }
     } else if !is_short && ranking_agrees_with_first_failure(bisection) {

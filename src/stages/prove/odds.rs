@@ -14,7 +14,7 @@ use crate::data::{Analysis, Candidate, FileRoles, Id, Support};
 use crate::repo::{BitSet, Repo, Topology};
 
 /// However sure the ranking is, this share of the odds stays in the background.
-const LEAST_BACKGROUND_SHARE: f64 = 0.03;
+const MIN_BACKGROUND_SHARE: f64 = 0.03;
 /// Without a fix the ranking gets at most this share, since the user's lines may be the wrong ones.
 const RANKED_SHARE_WITHOUT_FIX: f64 = 0.7;
 /// A candidate that was given as the culprit has this weight, so that it far outweighs all probabilities together.
@@ -111,7 +111,7 @@ fn is_merge(topology: &Topology, commit: usize) -> bool {
 /// Returns the ranked part of each candidate's odds, by its position.
 fn ranked_odds(analysis: &Analysis, positions: &CommitPositions) -> FxHashMap<usize, f64> {
     let ranked_share =
-        if analysis.subject.symptom().is_some() { RANKED_SHARE_WITHOUT_FIX } else { 1.0 - LEAST_BACKGROUND_SHARE };
+        if analysis.subject.symptom().is_some() { RANKED_SHARE_WITHOUT_FIX } else { 1.0 - MIN_BACKGROUND_SHARE };
     let candidates = &analysis.candidates;
     let weights: Vec<f64> =
         candidates.iter().enumerate().map(|(rank, candidate)| candidate_weight(candidate, rank)).collect();

@@ -14,15 +14,15 @@ const OTHER_SOURCE_FACTOR: f64 = 1.0;
 const TEST_GENERATED_OR_VENDORED_FACTOR: f64 = 0.4;
 const DOCUMENTATION_FACTOR: f64 = 0.15;
 /// Only this many of a commit's files are looked at, so that a huge commit stays cheap.
-const MOST_FILES_COMPARED: usize = 200;
+const MAX_FILES_COMPARED: usize = 200;
 
-/// Each word that the commit's subject shares with the bug's title counts this much, up to `MOST_SHARED_WORDS`.
+/// Each word that the commit's subject shares with the bug's title counts this much, up to `MAX_SHARED_WORDS`.
 const SHARED_WORD_FACTOR: f64 = 4.0;
-const MOST_SHARED_WORDS: usize = 2;
+const MAX_SHARED_WORDS: usize = 2;
 
-/// A commit grows likelier with this power of the number of its files, up to `MOST_FILES_COUNTED`.
+/// A commit grows likelier with this power of the number of its files, up to `MAX_FILES_COUNTED`.
 const FILE_COUNT_EXPONENT: f64 = 0.8;
-const MOST_FILES_COUNTED: usize = 50;
+const MAX_FILES_COUNTED: usize = 50;
 
 /// Tells how closely any commit is related to one bug.
 pub struct RelevanceScorer<'a> {
@@ -41,21 +41,21 @@ impl<'a> RelevanceScorer<'a> {
             bug_paths.extend(symptom.spans.iter().map(|span| span.file.path.clone()));
         }
         bug_paths.retain(|path| roles.of(path) != FileRole::Documentation);
-        Ok(Self { repo, roles, bug_paths, bug_words: WordStems::of(&subject.title()) })
+        Ok(Self { repo, roles, bug_paths, bug_words: WordStems::of(&subject.subject_line()) })
     }
 
     /// Returns how many times likelier than an ordinary commit this one is to be the culprit.
     pub fn of(&self, id: Id) -> Result<f64> {
         let changes = self.repo.changes(id)?;
-        let file_factors = changes.iter().take(MOST_FILES_COMPARED).map(|change| self.file_factor(change.path()));
+        let file_factors = changes.iter().take(MAX_FILES_COMPARED).map(|change| self.file_factor(change.path()));
         // A commit that changes no file can still move a submodule.
         let nearest_file = file_factors.reduce(f64::max).unwrap_or(OTHER_SOURCE_FACTOR);
 
-        let subject_words = WordStems::of(&self.repo.commit(id)?.subject());
+        let subject_words = WordStems::of(&self.repo.commit(id)?.subject_line());
         let shared_words = subject_words.iter().filter(|&word| self.bug_words.contains(word)).count();
-        let wording = SHARED_WORD_FACTOR.powi(shared_words.min(MOST_SHARED_WORDS) as i32);
+        let wording = SHARED_WORD_FACTOR.powi(shared_words.min(MAX_SHARED_WORDS) as i32);
 
-        let size = (changes.len().clamp(1, MOST_FILES_COUNTED) as f64).powf(FILE_COUNT_EXPONENT);
+        let size = (changes.len().clamp(1, MAX_FILES_COUNTED) as f64).powf(FILE_COUNT_EXPONENT);
         Ok(nearest_file * wording * size)
     }
 

@@ -12,7 +12,7 @@ use crate::data::{Analysis, FileRoles, Id, ProofOutcome, TestResult};
 use crate::repo::{BitSet, Repo};
 
 /// A search that has had to start over this often gives up.
-const MOST_ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 6;
 
 /// How a search ended.
 pub enum SearchEnd {
@@ -67,7 +67,7 @@ impl<'a> CommitSearch<'a> {
 
     /// Tests one commit after another until no run would tell more, and the conclusion has stood up to its checks.
     pub fn run(&mut self, tester: &mut CarefulTester<'_, '_>) -> Result<SearchEnd> {
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             if tester.must_turn_careful()
                 && let Some(reason) = tester.turn_careful()?
             {

@@ -1,4 +1,4 @@
-//! What the user asks a search to run.
+//! What the user asks a proof to run.
 
 use std::path::PathBuf;
 use std::time::Duration;

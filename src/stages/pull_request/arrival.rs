@@ -10,9 +10,9 @@ use crate::repo::Repo;
 use crate::text::message::{OwnPullRequest, RequestRelation, own_pull_requests, reviewers};
 
 /// A message can declare, and a revert undo, any number of commits. Only this many answers are looked into.
-const MOST_ANSWERS: usize = 5;
+const MAX_ANSWERS: usize = 5;
 /// Of the numbers that a message names, this many are tried as its pull request.
-const MOST_NUMBERS_TRIED: usize = 3;
+const MAX_NUMBERS_TRIED: usize = 3;
 /// This many of a request's newest commits are enough to see which files it works on.
 const NEWEST_COMMITS_COMPARED: usize = 10;
 
@@ -24,7 +24,7 @@ pub fn add(history: &History, options: &Options, analysis: &mut Analysis, advise
     let mut arrivals = Vec::new();
     let mut hints = Vec::new();
     let is_answer = |(_, candidate): &(usize, &Candidate)| analysis.verdict.contains(&candidate.commit.id);
-    for (rank, culprit) in analysis.candidates.iter().enumerate().filter(is_answer).take(MOST_ANSWERS) {
+    for (rank, culprit) in analysis.candidates.iter().enumerate().filter(is_answer).take(MAX_ANSWERS) {
         let (arrival, unfetched) = find_arrival(history, options, analysis, culprit, buggy_commit)?;
         if advise && let Some(request) = unfetched {
             hints.extend(fetch_hint(&history.repo, request));
@@ -72,7 +72,7 @@ fn find_arrival(
             unfetched = Some(landing.request);
         }
     } else {
-        arrival.merge = merges.iter().find(|merge| !only_catches_up(&merge.subject())).cloned();
+        arrival.merge = merges.iter().find(|merge| !only_catches_up(&merge.subject_line())).cloned();
     }
     arrival.reviewers = reviewers_of(&culprit.commit, arrival.merge.as_deref());
     Ok((arrival, unfetched))
@@ -102,7 +102,7 @@ fn is_surely_a_request(landing: OwnPullRequest) -> bool {
 }
 
 fn named_request(repo: &Repo, commit: &Commit) -> Result<Option<NamedRequest>> {
-    for landing in own_pull_requests(&commit.message).into_iter().take(MOST_NUMBERS_TRIED) {
+    for landing in own_pull_requests(&commit.message).into_iter().take(MAX_NUMBERS_TRIED) {
         let heads = repo.heads_of(landing.request)?;
         let is_its_request = match heads.last() {
             None => is_surely_a_request(landing),

@@ -15,9 +15,9 @@ use crate::text::message::{OwnPullRequest, RequestRelation, own_pull_requests};
 use crate::text::syntax::{Language, lex};
 
 /// A request of more commits than this is not searched.
-const MOST_COMMITS: usize = 250;
+const MAX_COMMITS: usize = 250;
 /// At most this many lines of the squash are looked for among the request's commits.
-const MOST_LINES: usize = 40;
+const MAX_LINES: usize = 40;
 
 /// A culprit that may be a whole pull request squashed into one commit, with the analysis that blames it.
 pub struct Squash<'a> {
@@ -41,8 +41,8 @@ impl Squash<'_> {
         let inner = repo.commit(inner_id)?;
         // A commit that was only rebased has nothing inside it.
         let was_numbered_already = !is_gerrit && own_pull_requests(&inner.message).contains(&landing);
-        let was_only_rebased =
-            (landing.kind != RequestRelation::Whole || was_numbered_already) && inner.subject() == squash.subject();
+        let was_only_rebased = (landing.kind != RequestRelation::Whole || was_numbered_already)
+            && inner.subject_line() == squash.subject_line();
         Ok((!was_only_rebased).then_some(inner))
     }
 
@@ -50,7 +50,7 @@ impl Squash<'_> {
     fn blamed_steps(&self) -> Vec<&TrailStep> {
         let blames_culprit = |step: &&TrailStep| step.commit() == self.culprit.local_id() && step.skipped.is_none();
         let steps = fixed_lines(&self.analysis.trails).filter_map(|trail| trail.steps.iter().find(blames_culprit));
-        steps.take(MOST_LINES).collect()
+        steps.take(MAX_LINES).collect()
     }
 
     /// Returns the first patch set that has all the blamed lines, since each patch set is the whole change anew.
@@ -73,7 +73,7 @@ impl Squash<'_> {
         let repo = &self.history.repo;
         let mut commits = repo.dag().commits_since(base, head)?;
         commits.retain(|&id| repo.parents(id).is_ok_and(|parents| parents.len() == 1));
-        if commits.len() > MOST_COMMITS {
+        if commits.len() > MAX_COMMITS {
             return Ok(None);
         }
         let squashed_changes = repo.changes(self.culprit.commit.id)?;
@@ -202,7 +202,7 @@ fn removal_nearest_to(repo: &Repo, spot: &FileLine) -> Result<PatchLines> {
         return Ok(PatchLines::default());
     };
     let old_lines = nearest.before.clone().map(|number| diff.before.line(number));
-    Ok(PatchLines::removing(old_lines.filter(|line| !is_blank(line)).take(MOST_LINES)))
+    Ok(PatchLines::removing(old_lines.filter(|line| !is_blank(line)).take(MAX_LINES)))
 }
 
 fn change_to(repo: &Repo, commit: Id, path: &Path) -> Result<Option<Change>> {

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::data::{Fix, Id, UnsureReason};
 
 /// A merge of more commits than this is tracked only as a whole.
-const MOST_PARTS: usize = 50;
+const MAX_PARTS: usize = 50;
 
 /// Tracks one fix as a whole and, if it is a merge, each of the commits that it brings.
 pub struct FixTracker<'a> {
@@ -45,7 +45,7 @@ impl<'a> FixTracker<'a> {
         for part in &mut self.parts {
             match part.fix_in(tip)? {
                 Presence::Has(copy) => copies.push(copy),
-                Presence::Lacks => plainly_lacks_a_part |= part.fingerprint.compare(tip)?.is_mostly_old(),
+                Presence::Lacks => plainly_lacks_a_part |= part.fingerprint.compare(tip)?.mostly_lacks_change(),
                 Presence::Unsure { .. } => copies.extend(part.family.live_copy(tip)),
             }
         }
@@ -79,5 +79,5 @@ fn merged_commits(context: TrackingContext<'_>, fix: &Fix) -> Result<Vec<Id>> {
     }
     let (first_parent, merged_parents) = fix.parents.split_at(1);
     let commits = context.repo.dag().range(merged_parents, first_parent)?;
-    Ok(if commits.len() <= MOST_PARTS { commits } else { Vec::new() })
+    Ok(if commits.len() <= MAX_PARTS { commits } else { Vec::new() })
 }

@@ -23,7 +23,7 @@ impl RemovalKind {
         }
         let removing_changes = repo.patch(remover)?.changes;
         let original_changes = repo.patch(original)?.changes;
-        if removing_changes.len().max(original_changes.len()) > PatchLines::MOST_FILES {
+        if removing_changes.len().max(original_changes.len()) > PatchLines::MAX_FILES {
             return Ok(Self::Rework);
         }
         let removing_lines = PatchLines::of_changes(repo, &removing_changes)?;

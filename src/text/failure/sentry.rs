@@ -8,7 +8,7 @@ use super::headline::as_headline;
 use crate::text::message::pattern;
 
 /// An event is looked for among this many of the JSON values in a text.
-const MOST_JSON_VALUES: usize = 1000;
+const MAX_JSON_VALUES: usize = 1000;
 
 /// Returns the failure of the first event that has frames, or `None` when the text holds no such event. It is an error
 /// when the text seems to hold one, but its JSON is broken.
@@ -18,7 +18,7 @@ pub fn read_sentry_event(text: &str) -> serde_json::Result<Option<Failure>> {
     }
     // An event may stand among other lines, as in an envelope or a message, and the API may return a list of them.
     let mut outcome = Ok(None);
-    for start in pattern!(r#"(?m)(?:\A\s*|^)(?:\[\s*)?\{"#).find_iter(text).take(MOST_JSON_VALUES) {
+    for start in pattern!(r#"(?m)(?:\A\s*|^)(?:\[\s*)?\{"#).find_iter(text).take(MAX_JSON_VALUES) {
         match Deserializer::from_str(&text[start.start()..]).into_iter::<Value>().next() {
             Some(Ok(value)) => {
                 let events = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);

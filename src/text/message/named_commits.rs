@@ -6,8 +6,8 @@ use super::subjects::{QuotedSubject, quoted_subject_at};
 
 /// Git abbreviates a hash to no fewer digits than this.
 pub(super) const FEWEST_HASH_DIGITS: usize = 7;
-/// A whole SHA-256 hash has so many digits.
-const MOST_HASH_DIGITS: usize = 64;
+/// A whole SHA-256 hash has this many digits.
+const MAX_HASH_DIGITS: usize = 64;
 /// Two hashes of one list are fewer bytes apart than this, which leaves room for a quoted subject between them.
 const LONGEST_LIST_GAP: usize = 400;
 
@@ -117,7 +117,7 @@ fn hashes_with_offsets(message: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 fn could_be_a_hash(word: &str) -> bool {
-    (FEWEST_HASH_DIGITS..=MOST_HASH_DIGITS).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+    (FEWEST_HASH_DIGITS..=MAX_HASH_DIGITS).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// Returns the offset of `part`, which must be a slice of `message`.

@@ -5,9 +5,9 @@
 
 use super::faults::{AFTER_A_MAIN_NOUN, AUXILIARIES, speak_of_a_fault};
 
-/// Only so many bytes on each side of a name are read, which bounds the work for each name in a long message.
+/// Only this many bytes on each side of a name are read, which bounds the work for each name in a long message.
 const BYTES_READ: usize = 300;
-/// A denial counts within so many words before the verb, as in "instead of simply reverting".
+/// A denial counts within this many words before the verb, as in "instead of simply reverting".
 const REACH_OF_A_DENIAL: usize = 3;
 /// So many words after a name can hold its verb and a short object, as in "introduced a null pointer dereference".
 const FOLLOWING_WORDS_READ: usize = 6;
@@ -190,7 +190,7 @@ fn starts_with_blame(text: &str) -> bool {
 
 /// Tells from the text after a name whether the name ends its phrase. In "Fix c0ffee12 parsing" it does not, and is
 /// some value instead of a commit.
-pub(super) fn name_ends_its_phrase(after_name: &str) -> bool {
+pub(super) fn ends_the_phrase(after_name: &str) -> bool {
     let line = after_name.lines().next().unwrap_or_default().trim_start_matches('`').trim_start();
     let word = line.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
     word.is_empty() || word == "and" || word == "by" || AFTER_A_MAIN_NOUN.contains(&word)

@@ -2,11 +2,11 @@
 
 use super::named_commits::offset_in;
 use super::phrases::{PrecedingWords, following_text_blames};
-use crate::data::{Forge, PullRequest, subject_of};
+use crate::data::{Forge, PullRequest, subject_line_of};
 
-/// Trailers are sought among so many lines at the end of a message, which bounds the work on a pasted log.
+/// Trailers are sought among this many lines at the end of a message, which bounds the work on a pasted log.
 const TRAILER_LINES_READ: usize = 200;
-/// Of the words that could name a pull request, only so many are examined, for the same reason.
+/// Of the words that could name a pull request, only this many are examined, for the same reason.
 const WORDS_EXAMINED: usize = 200;
 
 /// In a link, the number of a pull request follows one of these.
@@ -55,7 +55,7 @@ pub enum RequestRelation {
 /// Returns the pull requests that a message names as its own, with the most certain first.
 pub fn own_pull_requests(message: &str) -> Vec<OwnPullRequest> {
     let mut requests = Vec::new();
-    if let Some(request) = request_in_subject(&subject_of(message)) {
+    if let Some(request) = request_in_subject(&subject_line_of(message)) {
         requests.push(OwnPullRequest { request, kind: RequestRelation::Whole });
     }
     requests.extend(message.lines().rev().take(TRAILER_LINES_READ).filter_map(request_in_trailer));

@@ -1,11 +1,11 @@
 //! Decides from the text around one hash what the message says about that commit.
 
 use super::lazy_regex::pattern;
-use super::phrases::{PrecedingWords, following_text_blames, name_ends_its_phrase, revert_is_incidental};
+use super::phrases::{PrecedingWords, ends_the_phrase, following_text_blames, revert_is_incidental};
 
-/// Only so many bytes of a line are read before a hash, which is enough for a trailer's key and a link.
+/// Only this many bytes of a line are read before a hash, which is enough for a trailer's key and a link.
 const LINE_BYTES_READ: usize = 200;
-/// A word of so many hexadecimal digits is a hash even if they are all digits or all letters.
+/// A word of at least this many hexadecimal digits is a hash even if they are all digits or all letters.
 pub(super) const UNMISTAKABLE_HASH_DIGITS: usize = 12;
 
 /// How a message relates its own commit to a commit that it names.
@@ -24,7 +24,8 @@ pub(super) enum HashRelation {
 /// Tells cheaply whether a message could name a commit that it copies or reverts, so that a walk over a whole history
 /// need parse only the few messages that pass.
 ///
-/// Each word belongs to a phrase that the parser knows, and like the parser this ignores case.
+/// Every phrase for a pick or a revert that the parser knows must contain one of the words below. Like the parser,
+/// this ignores case.
 pub fn may_name_pick_or_revert(message: &str) -> bool {
     pattern!(r"(?i-u)pick|upstream|backport|rebased|revert").is_match(message)
 }
@@ -48,7 +49,7 @@ pub(super) fn relation_of(before: &str, hash: &str, after: &str) -> HashRelation
     }
     // After "Fix", digits alone are the number of an issue, and letters alone are a word.
     let is_surely_a_hash = mixes_digits_and_letters(hash) || hash.len() >= UNMISTAKABLE_HASH_DIGITS;
-    if preceding.say_fix() && !is_quoted && is_surely_a_hash && name_ends_its_phrase(after) {
+    if preceding.say_fix() && !is_quoted && is_surely_a_hash && ends_the_phrase(after) {
         return HashRelation::Culprit;
     }
     HashRelation::Mention

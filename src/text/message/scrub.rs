@@ -7,7 +7,7 @@ use super::named_commits::NamedCommits;
 use super::relation::mixes_digits_and_letters;
 use crate::data::Id;
 
-/// A word that starts with so many digits of a culprit's hash is taken for that hash.
+/// A word that starts with this many digits of a culprit's hash is taken for that hash.
 const CULPRIT_HASH_DIGITS: usize = 6;
 /// A culprit's hash first becomes this one, which mixes digits and letters. It is then removed as any other hash is,
 /// with the subject quoted after it, even if the real one was too short or all digits.

@@ -2,9 +2,9 @@
 
 use super::lazy_regex::pattern;
 
-/// A quotation is sought within so many bytes after its hash.
+/// A quotation is sought within this many bytes after its hash.
 const LONGEST_QUOTATION: usize = 600;
-/// A part of a subject stands for the whole only from so many letters on, since a shorter one matches by chance.
+/// A part of a subject stands for the whole only from this many letters on, since a shorter one matches by chance.
 const SHORTEST_PART: usize = 12;
 
 /// A commit's subject as another message quotes it after the commit's hash.

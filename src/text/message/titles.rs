@@ -2,7 +2,7 @@
 
 use super::lazy_regex::pattern;
 
-/// Only so many letters of a title count, because hosts cut a long subject short, each copy at another place.
+/// Only this many letters of a title count, because hosts cut a long subject short, each copy at another place.
 const TITLE_LETTERS: usize = 40;
 /// A `Change-Id` with fewer digits than this is a placeholder, which unrelated commits may share.
 const FEWEST_CHANGE_ID_DIGITS: usize = 8;

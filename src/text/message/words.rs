@@ -4,7 +4,7 @@ use crate::text::lines::hash;
 
 /// A longer run of letters and digits is data, such as a key, and no word.
 const LONGEST_WORD: usize = 64;
-/// Only so many lines of a message are read, since a longer one is mostly a pasted log.
+/// Only this many lines of a message are read, since a longer one is mostly a pasted log.
 const MESSAGE_LINES_READ: usize = 200;
 /// The first of these endings that fits is taken off a word, so that "parse", "parses" and "parsing" are alike.
 const ENDINGS: [&str; 5] = ["ing", "ed", "es", "s", "e"];

@@ -6,7 +6,7 @@ use super::token::Token;
 use crate::text::lines::diff_sequences;
 
 /// Past this many tokens on a side, a hunk is a rewrite and none of its tokens counts as kept.
-const MOST_TOKENS: usize = 20_000;
+const MAX_TOKENS: usize = 20_000;
 
 /// Says which tokens of a hunk's old side live on in its new side, however the lines were broken or indented.
 pub struct TokenAlignment<'a> {
@@ -25,7 +25,7 @@ impl<'a> TokenAlignment<'a> {
         let mut alignment =
             Self { source: vec![None; new.len()], survives: vec![false; old.len()], swaps: Vec::new(), old, new };
         let has_both_sides = !alignment.old.is_empty() && !alignment.new.is_empty();
-        if has_both_sides && alignment.old.len().max(alignment.new.len()) <= MOST_TOKENS {
+        if has_both_sides && alignment.old.len().max(alignment.new.len()) <= MAX_TOKENS {
             alignment.pair_tokens();
         }
         alignment

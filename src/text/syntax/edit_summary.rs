@@ -10,10 +10,10 @@ use crate::text::lines::{Hunk, Text, indent};
 use crate::text::message::WordStems;
 
 /// Only this many lines of each side of an edit are read.
-const MOST_LINES: usize = 20_000;
+const MAX_LINES: usize = 20_000;
 /// Past this many guards or changed lines an edit is a rewrite, whose guards say nothing one by one.
-const MOST_GUARDS: usize = 100;
-const MOST_LINES_WITH_GUARDS: u32 = 2000;
+const MAX_GUARDS: usize = 100;
+const MAX_LINES_WITH_GUARDS: u32 = 2000;
 /// These estimate the memory that a summary takes, for the cache that holds it.
 const BYTES_PER_ENTRY: usize = 8;
 const BYTES_PER_GUARD: usize = 100;
@@ -144,7 +144,7 @@ impl EditSummary {
             EditSide::Removed => self.removed += 1,
         }
         self.conditions += u32::from(is_condition(line));
-        if self.guards.len() >= MOST_GUARDS || self.added + self.removed >= MOST_LINES_WITH_GUARDS {
+        if self.guards.len() >= MAX_GUARDS || self.added + self.removed >= MAX_LINES_WITH_GUARDS {
             return;
         }
         let added = side == EditSide::Added;
@@ -193,14 +193,14 @@ impl EditSummary {
     }
 }
 
-/// Returns the tokens of the first `MOST_LINES` lines of the ranges.
+/// Returns the tokens of the first `MAX_LINES` lines of the ranges.
 fn lex_within_limit<'a, 'h>(
     language: &Language,
     text: &'a Text,
     ranges: impl Iterator<Item = &'h Range<u32>>,
 ) -> Vec<Token<'a>> {
     let mut tokens: Vec<Token<'a>> = Vec::new();
-    let mut lines_left = MOST_LINES as u32;
+    let mut lines_left = MAX_LINES as u32;
     for lines in ranges {
         let taken = lines_left.min(lines.len() as u32);
         lines_left -= taken;
@@ -234,7 +234,7 @@ fn span_of<'h>(mut hunks: impl Iterator<Item = &'h Hunk>) -> Option<Hunk> {
 fn keeps_code(language: &Language, before: &Text, after: &Text, span: Hunk) -> bool {
     // Nesting can only be counted from the top of the file.
     let span = if language.indented { Hunk { before: 0..before.len(), after: 0..after.len() } } else { span };
-    if span.before.len().max(span.after.len()) > MOST_LINES {
+    if span.before.len().max(span.after.len()) > MAX_LINES {
         return false;
     }
     let old = lex(language, before, span.before);

@@ -13,7 +13,7 @@ use crate::render::counted;
 use crate::session::settings::weights_key;
 
 /// Fewer fixes than this would teach noise.
-const LEAST_TO_FIT: usize = 20;
+const MIN_TO_FIT: usize = 20;
 /// With fewer fixes than this, adjusted weights have done worse than the built-in ones.
 const ENOUGH_TO_FIT: usize = 80;
 /// An ablation fits once for each fold and each group of signals, so it takes only this many folds.
@@ -31,9 +31,9 @@ struct ValidationRun {
 pub fn fit_weights(trials: &MethodTrials<'_>, console: &mut Console) -> Result<Vec<MethodResults>> {
     let options = &trials.options.fit;
     let count = trials.samples.len();
-    if count < LEAST_TO_FIT {
+    if count < MIN_TO_FIT {
         let fixes = counted(count, "fix", "fixes");
-        return Err(Error::new(format!("only {fixes} with a known culprit; fitting needs {LEAST_TO_FIT}")));
+        return Err(Error::new(format!("only {fixes} with a known culprit; fitting needs {MIN_TO_FIT}")));
     }
     if count < ENOUGH_TO_FIT {
         console

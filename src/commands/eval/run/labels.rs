@@ -5,9 +5,9 @@ use serde_json::json;
 use crate::base::error::{Context, Error, Result};
 use crate::base::threads::in_order;
 use crate::commands::command::{Command, EvalOptions};
-use crate::commands::completion::Completion;
 use crate::commands::console::Console;
 use crate::commands::eval::LabelledFix;
+use crate::commands::outcome::ActionOutcome;
 use crate::commands::range::RevisionRange;
 use crate::data::{Fix, Id};
 use crate::input::ListedFix;
@@ -17,7 +17,12 @@ use crate::session::settings::Settings;
 use crate::session::thread_count;
 
 /// Runs `git szz eval --labels`, whose output `eval --input` can read.
-pub fn print(command: &Command, options: &EvalOptions, repo_name: &str, console: &mut Console) -> Result<Completion> {
+pub fn print(
+    command: &Command,
+    options: &EvalOptions,
+    repo_name: &str,
+    console: &mut Console,
+) -> Result<ActionOutcome> {
     let repo = Repo::discover()?;
     let threads = thread_count(command.threads, &Settings::of(&repo)?, &[]);
     let fixes = declared_in(&repo, &options.revisions, threads)?;
@@ -29,7 +34,7 @@ pub fn print(command: &Command, options: &EvalOptions, repo_name: &str, console:
         });
         console.write(&(json_line(&label) + "\n"))?;
     }
-    Ok(Completion::Success)
+    Ok(ActionOutcome::Success)
 }
 
 /// Returns the first `count` fixes in the order of their hashes, which samples the whole history evenly.

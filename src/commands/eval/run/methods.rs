@@ -8,15 +8,15 @@ use crate::base::error::{Error, Result};
 use crate::commands::batch::warn_of_dates;
 use crate::commands::clones::clone_path;
 use crate::commands::command::{Command, EvalFormat, EvalOptions};
-use crate::commands::completion::Completion;
 use crate::commands::console::Console;
 use crate::commands::eval::table;
+use crate::commands::outcome::ActionOutcome;
 use crate::input::{InputFile, ListedFix, read_fixes};
 use crate::render::{json_line, printable};
 use crate::repo::Repo;
 use crate::session::DateFilter;
 
-pub fn run(command: &Command, options: &EvalOptions, console: &mut Console) -> Result<Completion> {
+pub fn run(command: &Command, options: &EvalOptions, console: &mut Console) -> Result<ActionOutcome> {
     let mut trials = MethodTrials::new(command, options);
     match (read_list(command, options, console)?, &command.clones_folder) {
         (Some(entries), Some(folder)) => {
@@ -36,7 +36,7 @@ pub fn run(command: &Command, options: &EvalOptions, console: &mut Console) -> R
         trials.rows.splice(..0, fitted_rows);
     }
     print_scores(&trials, console)?;
-    Ok(Completion::from_failures(trials.failures))
+    Ok(ActionOutcome::from_failures(trials.failures))
 }
 
 /// Returns the entries of `--input`, or `None` when it was not given.

@@ -6,9 +6,9 @@ use crate::base::error::{Error, Result};
 use crate::base::threads::in_order;
 use crate::commands::clones::clone_path;
 use crate::commands::command::{Command, EvalFormat, EvalOptions};
-use crate::commands::completion::Completion;
 use crate::commands::console::Console;
 use crate::commands::eval::selection::{self, SelectionScore, TypedCommit};
+use crate::commands::outcome::ActionOutcome;
 use crate::commands::range::RevisionRange;
 use crate::data::Id;
 use crate::engine::select::{Classifier, FixSelector};
@@ -17,8 +17,8 @@ use crate::render::{counted, json_line, printable, put};
 use crate::session::Session;
 use crate::session::settings::Choices;
 
-/// Fewer commits than this would teach noise.
-const LEAST_TO_FIT: usize = 100;
+/// Weights that were fitted to fewer commits than this would be mostly noise.
+const MIN_COMMITS_FOR_FITTING: usize = 100;
 /// This many commits are read before looking whether there are enough typed ones.
 const COMMITS_AT_ONCE: usize = 200;
 
@@ -33,15 +33,15 @@ struct TypedCommits {
     commits: Vec<TypedCommit>,
     /// For each commit, whether it is taken as a fix once its type is hidden.
     selected: Vec<bool>,
-    /// The selector of the last history, under which all are cross-validated.
+    /// Cross-validation needs one set of settings for all the commits, and takes those of the history that was read last.
     selector: FixSelector,
 }
 
-pub fn run(command: &Command, options: &EvalOptions, console: &mut Console) -> Result<Completion> {
+pub fn run(command: &Command, options: &EvalOptions, console: &mut Console) -> Result<ActionOutcome> {
     let TypedCommits { commits, mut selected, selector } = read_histories(command, options, console)?;
     let count = counted(commits.len(), "typed commit", "typed commits");
-    if options.fit.is_wanted() && commits.len() < LEAST_TO_FIT {
-        return Err(Error::new(format!("only {count}; fitting needs {LEAST_TO_FIT}")));
+    if options.fit.is_wanted() && commits.len() < MIN_COMMITS_FOR_FITTING {
+        return Err(Error::new(format!("only {count}; fitting needs {MIN_COMMITS_FOR_FITTING}")));
     }
     if let Some(path) = &options.fit.output {
         save_weights(path, &selection::fit(commits.iter()).to_json(), console)?;
@@ -51,17 +51,18 @@ pub fn run(command: &Command, options: &EvalOptions, console: &mut Console) -> R
     if options.fit.cross_validate {
         selected = selection::cross_validate(&commits, &selector);
     } else if options.fit.output.is_some() {
-        return Ok(Completion::Success);
+        return Ok(ActionOutcome::Success);
     }
     let scores = selection::scores(&commits, &selected);
     console.write(&match options.format {
         EvalFormat::Text => score_table(&scores),
         EvalFormat::Json => scores.iter().map(|score| json_line(score) + "\n").collect(),
     })?;
-    Ok(Completion::Success)
+    Ok(ActionOutcome::Success)
 }
 
-/// Returns the histories whose tips `--input` lists, or else the range of the command line.
+/// Returns the histories to read. `--input` has the form of a list of fixes, but here each entry names a history's
+/// newest commit. Without it, the range of the command line is read.
 fn histories_to_read(options: &EvalOptions) -> Result<Vec<HistoryToRead>> {
     let Some(path) = &options.list else {
         return Ok(vec![HistoryToRead { repo_name: String::new(), revisions: options.revisions.clone() }]);

@@ -222,7 +222,7 @@ impl<'a> MethodTrials<'a> {
             self.scored_fixes.push(EvaluatedFix {
                 repo: repo_name.to_owned(),
                 fix: id,
-                subject: repo.commit(id)?.subject(),
+                subject: repo.commit(id)?.subject_line(),
             });
         }
         if let Some(gathered) = result.gathered {

@@ -11,7 +11,7 @@ const MEAN_TAKEN: f32 = 0.1;
 const SQUARE_KEPT: f32 = 0.99;
 const SQUARE_TAKEN: f32 = 0.01;
 /// This is added to the size of a slope, so that nothing is divided by zero.
-const LEAST_SIZE: f32 = 1e-6;
+const MIN_SIZE: f32 = 1e-6;
 
 /// The state of the optimiser during one fit.
 pub struct AdamOptimiser<'a> {
@@ -53,7 +53,7 @@ impl<'a> AdamOptimiser<'a> {
             let slope = *slope + ridge * excess;
             state.mean_slope = MEAN_KEPT * state.mean_slope + MEAN_TAKEN * slope;
             state.mean_square = SQUARE_KEPT * state.mean_square + SQUARE_TAKEN * slope * slope;
-            let size = (state.mean_square / square_shortfall).sqrt() + LEAST_SIZE;
+            let size = (state.mean_square / square_shortfall).sqrt() + MIN_SIZE;
             *value -= rate * (state.mean_slope / mean_shortfall / size + decay * excess);
         }
     }

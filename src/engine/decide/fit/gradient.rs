@@ -12,7 +12,7 @@ const PRIOR_SPREAD: f32 = 0.15;
 /// A choice whose probability is off by less than this adds nothing worth the time.
 const NEGLIGIBLE_ERROR: f32 = 1e-4;
 /// The right answers count as having at least this probability, so that nothing is divided by zero.
-const LEAST_PROBABILITY: f64 = 1e-300;
+const MIN_PROBABILITY: f64 = 1e-300;
 
 /// Adds one example's slopes to the gradient. Each signal is first multiplied by its entry in `mask`.
 pub fn add_example(weights: &Weights, weighted: WeightedExample<'_>, mask: &[f32], gradient: &mut Weights) {
@@ -28,7 +28,7 @@ pub fn add_example(weights: &Weights, weighted: WeightedExample<'_>, mask: &[f32
 
     for (index, choice) in example.choices.iter().enumerate() {
         // The right answers should share all of the probability, in the proportions that they have now.
-        let target = if choice.is_right { probabilities[index] / total_right.max(LEAST_PROBABILITY) } else { 0.0 };
+        let target = if choice.is_right { probabilities[index] / total_right.max(MIN_PROBABILITY) } else { 0.0 };
         let error = (probabilities[index] - target) as f32;
         if error.abs() < NEGLIGIBLE_ERROR {
             continue;

@@ -4,7 +4,7 @@ use super::example::RankingExample;
 use crate::data::{Goal, HIDDEN_UNITS, NetworkInput, NetworkLayer, Signal, Weights};
 
 /// This is added to each variance, which keeps a signal that seldom varies from being blown up by standardising.
-const LEAST_VARIANCE: f32 = 0.02;
+const MIN_VARIANCE: f32 = 0.02;
 /// The weights into and out of the hidden layer start at random, at most this far from zero. Each is about one over the
 /// square root of the number of values that are summed.
 const INPUT_SPREAD: f32 = 0.08;
@@ -22,7 +22,7 @@ pub fn initial_weights(examples: &[&RankingExample], goal: Goal, random: &mut fa
     for (&signal, input) in Signal::ALL.iter().zip(&mut weights.inputs) {
         let mean = mean_of_power(examples, signal, 1);
         let variance = mean_of_power(examples, signal, 2) - mean * mean;
-        let mut scale = (variance + LEAST_VARIANCE).sqrt();
+        let mut scale = (variance + MIN_VARIANCE).sqrt();
         if signal == Signal::Outside && goal == Goal::Vulnerability {
             scale /= NONE_OF_THESE_FREEDOM;
         }

@@ -37,7 +37,7 @@ const FROM_NOTHING: TrainingSchedule =
 const ADJUSTING: TrainingSchedule = TrainingSchedule { epochs: 30, rate: 1e-3, decay: 1.0, ..FROM_NOTHING };
 /// An adjustment takes as many epochs as show it about this many examples in all, but at least a few.
 const EXAMPLES_SHOWN_TO_ADJUST: usize = 3000;
-const LEAST_EPOCHS_TO_ADJUST: usize = 4;
+const MIN_EPOCHS_TO_ADJUST: usize = 4;
 
 /// Labelled vulnerabilities are few, so they get a plain weighted sum under a heavy penalty, all in one batch.
 const FOR_VULNERABILITIES: TrainingSchedule =
@@ -49,7 +49,7 @@ impl TrainingOptions<'_> {
             FOR_VULNERABILITIES
         } else if self.start.is_some() {
             let epochs = EXAMPLES_SHOWN_TO_ADJUST / example_count.max(1);
-            TrainingSchedule { epochs: epochs.clamp(LEAST_EPOCHS_TO_ADJUST, ADJUSTING.epochs), ..ADJUSTING }
+            TrainingSchedule { epochs: epochs.clamp(MIN_EPOCHS_TO_ADJUST, ADJUSTING.epochs), ..ADJUSTING }
         } else {
             FROM_NOTHING
         }

@@ -15,15 +15,15 @@ use crate::text::syntax::{
 };
 
 /// Only this many hunks get related anchors.
-const MOST_HUNKS: usize = 12;
+const MAX_HUNKS: usize = 12;
 /// One hunk gets at most this many anchors of each kind.
-const MOST_OF_KIND: usize = 3;
+const MAX_OF_KIND: usize = 3;
 /// Only this many of the conditions and loops around a hunk, from the innermost, are anchored.
-const MOST_ENCLOSING: usize = 2;
+const MAX_ENCLOSING: usize = 2;
 /// Only this many of a hunk's names are looked up.
-const MOST_NAMES: usize = 30;
+const MAX_NAMES: usize = 30;
 /// A name's declaration is looked for among this many of the lines that hold it.
-const MOST_USES: usize = 20;
+const MAX_USES: usize = 20;
 /// For a hunk that lies in no function, definitions and uses are looked for within this many lines.
 const SCOPE_LINES: u32 = 40;
 
@@ -42,7 +42,7 @@ pub fn related(fix: &PreparedFix<'_>, profile: &FixProfile) -> Result<Vec<Anchor
         Some((profile.hunks.iter().find(is_site)?, fix_hunk))
     });
     let mut anchors = Vec::new();
-    for (location, fix_hunk) in studied_hunks.take(MOST_HUNKS) {
+    for (location, fix_hunk) in studied_hunks.take(MAX_HUNKS) {
         let outline = fix.repo.outline_around(&fix_hunk.version.file(), location.lines.start)?;
         add_for_hunk(&fix_hunk, location, outline.as_deref(), &names_in_hunk(&fix_hunk, profile), &mut anchors);
     }
@@ -60,7 +60,7 @@ fn names_in_hunk<'a>(fix_hunk: &HunkToAnchor<'_>, profile: &'a FixProfile) -> Ve
         tokens.filter(|token| token.kind == TokenKind::Word).map(|token| token.hash as u32).collect();
     let mut names: Vec<&FixIdentifier> = profile.names.iter().filter(|name| keys.contains(&name.key)).collect();
     names.sort_by_key(|name| (!(name.gained || name.lost), name.occurrences));
-    names.truncate(MOST_NAMES);
+    names.truncate(MAX_NAMES);
     names
 }
 
@@ -95,7 +95,7 @@ fn add_for_hunk(
         .filter(|statement| matches!(statement.kind, StatementKind::Branch | StatementKind::Loop))
         .filter(|statement| statement.lines.start < lines.start)
         .map(|statement| RelatedLine { line: statement.lines.start, name: None });
-    add_anchors(fix_hunk, AnchorKind::Control, conditions.take(MOST_ENCLOSING), anchors);
+    add_anchors(fix_hunk, AnchorKind::Control, conditions.take(MAX_ENCLOSING), anchors);
 
     if let Some(function) = &location.function {
         let head = lines_with_word(&fix_hunk.file.before, function.lines.clone(), function.name.as_bytes()).take(1);
@@ -117,7 +117,7 @@ fn add_anchors<'a>(
         }
         let focus = Vec::from_iter(name.map(|name| hash(name.text.as_bytes())));
         anchors.push(fix_hunk.anchor_with_focus(kind, line, focus));
-        if anchors.len() - first_new == MOST_OF_KIND {
+        if anchors.len() - first_new == MAX_OF_KIND {
             break;
         }
     }
@@ -141,7 +141,7 @@ fn definition(
     match outline.starting_in(above).iter().rev().find(defines_name) {
         Some(statement) => code_lines_with(fix_hunk, &statement.lines, name).next(),
         None => distinct_lines_with_word(&fix_hunk.file.before, 0..u32::MAX, name.text.as_bytes())
-            .take(MOST_USES)
+            .take(MAX_USES)
             .find(|&line| is_outer_definition(fix_hunk, line, name)),
     }
 }

@@ -9,11 +9,11 @@ use crate::engine::gather::fix::PreparedFix;
 use crate::text::message::{NamedCommits, QuotedSubject, blamed_requests, is_same_subject, quotes_subject};
 
 /// Each mentioned commit can cost a search of the history, so only this many are looked up.
-const MOST_MENTIONS: usize = 5;
+const MAX_MENTIONS: usize = 5;
 /// The same goes for the pull requests that a message blames.
-const MOST_REQUESTS: usize = 3;
+const MAX_REQUESTS: usize = 3;
 /// At most this many commits with one subject are weighed against each other.
-const MOST_NAMESAKES: usize = 5;
+const MAX_NAMESAKES: usize = 5;
 
 /// The ancestors that the fix's message names.
 #[derive(Default)]
@@ -46,7 +46,7 @@ pub fn named_ancestors(fix: &PreparedFix<'_>) -> Result<NamedAncestors> {
     if named.declared.is_empty() {
         named.declared = declared_by_request(fix, &mut named.warnings)?;
     }
-    for digits in claims.mentions.iter().take(MOST_MENTIONS) {
+    for digits in claims.mentions.iter().take(MAX_MENTIONS) {
         if let Some(id) = in_own_history(fix, digits)?
             && !named.declared.contains(&id)
             && !named.mentioned.contains(&id)
@@ -62,7 +62,7 @@ pub fn named_ancestors(fix: &PreparedFix<'_>) -> Result<NamedAncestors> {
 
 fn declared_by_request(fix: &PreparedFix<'_>, warnings: &mut Vec<String>) -> Result<Declarations> {
     let mut declarations = Declarations::default();
-    for number in blamed_requests(fix.whole_message).into_iter().take(MOST_REQUESTS) {
+    for number in blamed_requests(fix.whole_message).into_iter().take(MAX_REQUESTS) {
         let commits = commits_of_request(fix, number)?;
         if commits.is_empty() {
             warnings.push(format!(
@@ -115,7 +115,7 @@ fn quotes_another_commit(
     // The subject of a commit that the clone lacks is unknown, so a pick that names its hash is believed.
     let Some(named) = fix.repo.commit_named(digits) else { return Ok(hashed.is_none()) };
     for id in std::iter::once(named).chain(hashed) {
-        if quotes_subject(&quotation.text, &fix.repo.commit(id)?.subject()) {
+        if quotes_subject(&quotation.text, &fix.repo.commit(id)?.subject_line()) {
             return Ok(false);
         }
     }
@@ -139,7 +139,7 @@ fn ancestors_with_subject(fix: &PreparedFix<'_>, quoted: &str) -> Result<Vec<Id>
     let start = quoted.trim_end_matches(['.', '…', ' ']);
     for commit in fix.repo.recent_ancestors(&[fix.parent]) {
         let commit = commit?;
-        let subject = commit.subject();
+        let subject = commit.subject_line();
         if is_same_subject(quoted, &subject) {
             with_same.push(commit.id);
         } else if subject.starts_with(start) && quotes_subject(quoted, &subject) {
@@ -147,6 +147,6 @@ fn ancestors_with_subject(fix: &PreparedFix<'_>, quoted: &str) -> Result<Vec<Id>
         }
     }
     let mut ancestors = if with_same.is_empty() { with_longer } else { with_same };
-    ancestors.truncate(MOST_NAMESAKES);
+    ancestors.truncate(MAX_NAMESAKES);
     Ok(ancestors)
 }

@@ -9,9 +9,9 @@ use crate::repo::{Copies, CopyRule, Repo};
 use crate::text::message::{OwnPullRequest, RequestRelation, own_pull_requests};
 
 /// At most this many of a request's commits become candidates.
-const MOST_COMMITS: usize = 20;
+const MAX_COMMITS: usize = 20;
 /// At most this many commits are read from a request's ref.
-const MOST_COMMITS_OF_REF: usize = 100;
+const MAX_COMMITS_OF_REF: usize = 100;
 /// The commits of one request land together, so more than this many others in a row end the search for more.
 const LONGEST_GAP: usize = 50;
 
@@ -31,7 +31,7 @@ pub fn commits_of_request(fix: &PreparedFix<'_>, number: u32) -> Result<Vec<Id>>
             elsewhere.push(id);
         }
     }
-    Ok(in_fixed_files.into_iter().chain(elsewhere).take(MOST_COMMITS).collect())
+    Ok(in_fixed_files.into_iter().chain(elsewhere).take(MAX_COMMITS).collect())
 }
 
 /// Returns what the request's merge brought or, if it has none, the ancestors that name it or are copies of its commits.
@@ -88,7 +88,7 @@ fn commits_of_ref(fix: &PreparedFix<'_>, number: u32) -> Result<Vec<Arc<Commit>>
             if ids.is_empty() {
                 ids.push(head);
             }
-            for id in ids.into_iter().take(MOST_COMMITS_OF_REF) {
+            for id in ids.into_iter().take(MAX_COMMITS_OF_REF) {
                 commits.push(fix.repo.commit(id)?);
             }
         }

@@ -9,7 +9,7 @@ use crate::repo::{PatchLines, Repo};
 use crate::text::message::NamedCommits;
 
 /// The histories of this many fixed files are searched for a commit that the fix undoes without naming it.
-const MOST_FILES_SEARCHED: usize = 8;
+const MAX_FILES_SEARCHED: usize = 8;
 /// This many of each file's latest revisions are tried.
 const RECENT_REVISIONS: usize = 20;
 /// Those revisions may lie at most this many commits back.
@@ -71,8 +71,9 @@ fn claimed_ancestors(fix: &PreparedFix<'_>, claims: &NamedCommits<'_>, warnings:
     if claimed.is_empty()
         && let Some(quoted) = claims.reverted_subject
     {
-        claimed
-            .extend(fix.repo.find_recent_ancestor(&[fix.parent], |commit| Ok(is_quoted(&commit.subject(), quoted)))?);
+        claimed.extend(
+            fix.repo.find_recent_ancestor(&[fix.parent], |commit| Ok(is_quoted(&commit.subject_line(), quoted)))?,
+        );
     }
     Ok(claimed)
 }
@@ -196,7 +197,7 @@ fn has_file_of(changes: &[Change], wanted: &Change) -> bool {
 /// Returns the commits that last changed the fixed files, nearest first.
 fn recent_editors(fix: &PreparedFix<'_>) -> Result<Vec<Id>> {
     let mut by_distance = Vec::new();
-    for version in fix.files.iter().filter_map(|file| fix.version_before(file)).take(MOST_FILES_SEARCHED) {
+    for version in fix.files.iter().filter_map(|file| fix.version_before(file)).take(MAX_FILES_SEARCHED) {
         for step in fix.repo.file_history(&version).within(RECENT_COMMITS).take(RECENT_REVISIONS) {
             let (distance, revision) = step?;
             by_distance.push((distance, revision.version.commit));

@@ -14,7 +14,7 @@ use crate::text::message::{WordStems, pattern, stem_hash};
 
 /// Younger commits count as this old. A fix seldom declares a culprit from its own series, whose hash is not final yet,
 /// so labels would teach that a fresh commit is innocent.
-const LEAST_AGE_DAYS: i64 = 3;
+const MIN_AGE_DAYS: i64 = 3;
 /// A commit whose date cannot be read counts as this old.
 const UNKNOWN_AGE_DAYS: i64 = 365;
 const HOURS_IN_A_DAY: i64 = 24;
@@ -25,11 +25,11 @@ const LEADING_CANDIDATES: usize = 10;
 /// The odds of "none of these" were fitted on long histories, and fall in proportion below this many other commits.
 const MANY_OTHERS: usize = 100;
 /// This many of a commit's paths stand for all of them.
-const MOST_PATHS: usize = 200;
+const MAX_PATHS: usize = 200;
 /// The length of a message is counted in units of this many bytes, about a short line.
 const MESSAGE_LENGTH_UNIT: usize = 40;
 /// Shared words whose rarities sum to less than this are not worth a sentence.
-const LEAST_SHARED_RARITY: f32 = 0.5;
+const MIN_SHARED_RARITY: f32 = 0.5;
 
 /// Sets these signals for every candidate, and for "none of these". The shortlist must be in order of rough score.
 pub(super) fn add_signals(
@@ -74,7 +74,7 @@ fn signals_of_fix(fix: &PreparedFix<'_>, profile: &FixProfile, trails: &[Trail])
         pattern!(r"regress|broke|no longer|anymore|used to|recent|since |after |previous|accidental|dropped|restore");
     let mut signals = Signals::default();
     signals[Signal::AddOnly] = flag(!changes_a_line);
-    signals[Signal::FixNoCode] = flag(fix.is_text);
+    signals[Signal::FixNoCode] = flag(fix.changes_no_code);
     signals[Signal::FixRemoved] = log_count(profile.removed);
     signals[Signal::FixAdded] = log_count(profile.added);
     signals[Signal::FixFiles] = log_count(fix.files.len());
@@ -91,12 +91,12 @@ fn has_author_of_fix(fix: &PreparedFix<'_>, commit: &Commit) -> bool {
 fn set_age_signals(fix: &PreparedFix<'_>, fix_time: Option<i64>, commit: &Commit, signals: &mut Signals) {
     let noticed = fix.subject.reported().or(fix_time);
     let days = seconds_between(commit.committer.seconds(), noticed).map_or(UNKNOWN_AGE_DAYS, |seconds| seconds / DAY);
-    signals[Signal::Age] = log_count(days.max(LEAST_AGE_DAYS));
+    signals[Signal::Age] = log_count(days.max(MIN_AGE_DAYS));
 
     let fix_written = fix.subject.author().and_then(Signature::seconds).or(fix_time);
     let hours = seconds_between(commit.author.seconds(), fix_written)
         .map_or(UNKNOWN_AGE_DAYS * HOURS_IN_A_DAY, |seconds| seconds / HOUR);
-    signals[Signal::WrittenBefore] = log_count(hours.max(LEAST_AGE_DAYS * HOURS_IN_A_DAY));
+    signals[Signal::WrittenBefore] = log_count(hours.max(MIN_AGE_DAYS * HOURS_IN_A_DAY));
 }
 
 fn seconds_between(earlier: Option<i64>, later: Option<i64>) -> Option<i64> {
@@ -105,7 +105,7 @@ fn seconds_between(earlier: Option<i64>, later: Option<i64>) -> Option<i64> {
 
 /// Sets how many files the commit changes, and how their paths relate to the fix's files and message.
 fn set_path_signals(fix: &PreparedFix<'_>, profile: &FixProfile, changes: &[Change], signals: &mut Signals) {
-    let paths = || changes.iter().take(MOST_PATHS).map(Change::path);
+    let paths = || changes.iter().take(MAX_PATHS).map(Change::path);
     let base_names = paths().filter_map(|path| path.file_name().split(|&byte| byte == b'.').next());
     let words = WordStems::of_names(base_names);
     let in_message = words.iter().filter(|&word| profile.message_words.contains(word)).count();
@@ -117,7 +117,7 @@ fn set_path_signals(fix: &PreparedFix<'_>, profile: &FixProfile, changes: &[Chan
 
 /// Sets what kind of work the commit's subject announces, and how long its message is.
 fn set_message_signals(commit: &Commit, signals: &mut Signals) {
-    let subject = commit.subject().to_ascii_lowercase();
+    let subject = commit.subject_line().to_ascii_lowercase();
     let says = |words: &Regex| flag(words.is_match(&subject));
     signals[Signal::SaysFix] = says(pattern!(r"(?-u)\b(fix|correct|avoid|prevent|don't|do not)"));
     signals[Signal::SaysFeature] =
@@ -130,7 +130,7 @@ fn set_message_signals(commit: &Commit, signals: &mut Signals) {
 
 /// Records the rare words that the commit's subject shares with the fix, as the subject spells them.
 fn record_shared_words(commit: &Commit, candidate: &mut UnrankedCandidate) {
-    let subject = commit.subject();
+    let subject = commit.subject_line();
     let mut shared: Vec<(&str, f32)> = Vec::new();
     for word in subject.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_') {
         let Some(word_stem) = stem_hash(word.as_bytes()) else { continue };
@@ -141,7 +141,7 @@ fn record_shared_words(commit: &Commit, candidate: &mut UnrankedCandidate) {
     shared.sort_by(|(a, a_rarity), (b, b_rarity)| b_rarity.total_cmp(a_rarity).then(a.cmp(b)));
     shared.dedup();
     let total_rarity: f32 = shared.iter().map(|(_, rarity)| rarity).sum();
-    if total_rarity >= LEAST_SHARED_RARITY {
+    if total_rarity >= MIN_SHARED_RARITY {
         let words = shared.iter().map(|&(word, _)| word.to_owned()).collect();
         let strength = (strength::SHARED_WORDS * total_rarity).min(strength::SHARED_WORDS_AT_MOST);
         candidate.record_fact(strength, Fact::SharedWords(words));

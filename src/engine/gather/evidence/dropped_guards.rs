@@ -22,7 +22,7 @@ const RECENT_REVISIONS: usize = 10;
 /// An edit of more lines in the function is a rewrite, whose lines say nothing one by one.
 const LARGEST_EDIT: u32 = 12;
 /// A removed call's function is looked for at this many of the lines that name it.
-const MOST_MENTIONS: usize = 8;
+const MAX_MENTIONS: usize = 8;
 /// A dropped protection counts at least as much as a removed guard that has half the words of the fix's guard.
 const AS_REMOVED_GUARD: f32 = 0.5;
 /// A call with one of these words in its name only shows an object, which does nothing to protect it.
@@ -179,7 +179,7 @@ fn is_known_to_protect(diff: &FileDiff, callee: &[u8], object: &AccessPath<'_>) 
         return true;
     }
     let mut functions = distinct_lines_with_word(&diff.before, 0..u32::MAX, callee)
-        .take(MOST_MENTIONS)
+        .take(MAX_MENTIONS)
         .filter_map(|line| function_at(diff.language, &diff.before, line));
     let Some(function) = functions.find(|function| function.name.as_bytes() == callee) else { return false };
     let body = diff.old_tokens(&(function.lines.start + 1..function.lines.end));

@@ -16,7 +16,7 @@ const ACQUISITION_SHARE: f32 = 0.6;
 const EXIT_SHARE: f32 = 0.4;
 
 /// A removed guard is on the same thing as the fix's guard when it has at least this share of that guard's words.
-const LEAST_GUARD_LIKENESS: f32 = 0.3;
+const MIN_GUARD_LIKENESS: f32 = 0.3;
 
 /// Says which part of a commit's edit is searched for a removed guard.
 #[derive(Clone, Copy)]
@@ -159,7 +159,7 @@ fn unreplaced_guard(digest: &EditSummary, wanted: Guard, guarded_words: &WordSte
     let of_that_kind = digest.guards.iter().filter(|line| line.guard.stands_for(wanted));
     let removed = of_that_kind.clone().filter(|line| !line.added).map(|line| (likeness_of(&line.words), line.line));
     let (likeness, line) = removed.clone().max_by(|(a, _), (b, _)| a.total_cmp(b))?;
-    if likeness < LEAST_GUARD_LIKENESS {
+    if likeness < MIN_GUARD_LIKENESS {
         return None;
     }
     let removed_count = removed.filter(|&(other, _)| other >= likeness).count();

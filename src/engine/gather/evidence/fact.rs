@@ -165,9 +165,9 @@ pub enum TermDirection {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LinkToFix {
     /// The fixed code has more of it than the code before.
-    Gained,
+    AddedByFix,
     /// The fixed code has less of it.
-    Lost,
+    RemovedByFix,
     /// The fix's message, or its advisory, names it.
     InMessage,
 }

@@ -8,7 +8,7 @@ use crate::data::{EvidenceKind, FoundBy, Id, Path};
 use crate::engine::gather::fix::PreparedFix;
 
 /// Each file costs a walk through its history, so only this many are looked up.
-const MOST_FILES: usize = 8;
+const MAX_FILES: usize = 8;
 
 /// A path counts as a line that the commit added and the fix changes. These signals are shares of all such lines.
 const SHARED_AMONG_PATHS: [Signal; 7] =
@@ -30,7 +30,7 @@ pub struct PathOrigin {
 pub fn path_origins(fix: &PreparedFix<'_>) -> Result<Vec<PathOrigin>> {
     let mut origins = Vec::new();
     for file in &fix.files {
-        if origins.len() >= MOST_FILES {
+        if origins.len() >= MAX_FILES {
             break;
         }
         let Some(before) = fix.version_before(file) else { continue };

@@ -7,7 +7,7 @@ use crate::text::message::WordStems;
 
 /// A short history proves no word rare, so rarity is measured as if the logarithm of the number of texts were at least
 /// this large.
-const LEAST_LOG_OF_TEXTS: f32 = 4.0;
+const MIN_LOG_OF_TEXTS: f32 = 4.0;
 
 /// When a text has this many times more words than we count, it is quicker to look our words up in the text than to
 /// look its words up among ours.
@@ -52,7 +52,7 @@ impl WordRarity {
             self.count_text(text);
         }
         let total = self.texts_counted as f32 + 1.0;
-        let scale = total.ln().max(LEAST_LOG_OF_TEXTS);
+        let scale = total.ln().max(MIN_LOG_OF_TEXTS);
         for (&word, &count) in &self.texts_with_word {
             self.rarities.insert(word, ((total / count.max(1) as f32).ln() / scale).powi(2));
         }

@@ -22,8 +22,8 @@ const CONNECTED_BY_CODE: [Signal; 11] = [
     AddedLikeLine, IntroducedNewName, IntroducedMessageName,
 ];
 /// Shared names, expressions and words also turn up by chance, so they connect a commit only from these values on.
-const LEAST_SHARED_TERMS: f32 = 0.1;
-const LEAST_SHARED_WORDS: f32 = 0.2;
+const MIN_SHARED_TERMS: f32 = 0.1;
+const MIN_SHARED_WORDS: f32 = 0.2;
 const CONNECTED_BY_TERMS: [Signal; 7] =
     [RemovedExpression, AddedLikeExpression, RemovedName, AddedNewName, ChangedMessageName, ChangedCalls, CitedAlike];
 const CONNECTED_BY_WORDS: [Signal; 4] = [SubjectInMessage, SubjectInCode, MessageHasSubject, CodeInSubject];
@@ -88,8 +88,8 @@ impl StepsOfCommit<'_> {
 /// Tells whether anything but its place in history connects the commit to the fix.
 fn is_connected_to_fix(signals: &Signals) -> bool {
     largest(signals, &CONNECTED_BY_CODE) > 0.0
-        || largest(signals, &CONNECTED_BY_TERMS) >= LEAST_SHARED_TERMS
-        || largest(signals, &CONNECTED_BY_WORDS) >= LEAST_SHARED_WORDS
+        || largest(signals, &CONNECTED_BY_TERMS) >= MIN_SHARED_TERMS
+        || largest(signals, &CONNECTED_BY_WORDS) >= MIN_SHARED_WORDS
 }
 
 fn largest(signals: &Signals, among: &[Signal]) -> f32 {

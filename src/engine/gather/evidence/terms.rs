@@ -13,7 +13,7 @@ use crate::text::syntax::EditSummary;
 /// A term that `n` edits touch counts `1 / n` to this power for each of them, so a rare term points harder.
 const RARITY_EXPONENT: f32 = 0.7;
 /// A weaker fact about a term is not worth verifying.
-const LEAST_STRENGTH: f32 = 0.15;
+const MIN_STRENGTH: f32 = 0.15;
 /// A plain word or a scrap of an expression turns up in unrelated code by chance. Far from the fix, a term needs this
 /// many bytes to get a sentence.
 const TELLING_NAME_BYTES: usize = 8;
@@ -51,8 +51,8 @@ impl NameRole {
     /// Returns what a sentence can say of a name with this role, or `None` when the role is not worth a sentence.
     fn link(self) -> Option<LinkToFix> {
         match self {
-            Self::Gained => Some(LinkToFix::Gained),
-            Self::Lost => Some(LinkToFix::Lost),
+            Self::Gained => Some(LinkToFix::AddedByFix),
+            Self::Lost => Some(LinkToFix::RemovedByFix),
             Self::InMessage => Some(LinkToFix::InMessage),
             Self::OnChangedLine | Self::Nearby | Self::FixedFunction => None,
         }
@@ -242,7 +242,7 @@ impl TermRule {
                 let edit = change.edit;
                 let (sum, _) = sums.entry(edit.commit).or_insert((0.0, edit));
                 *sum += term.rarity();
-                if is_telling && strength >= LEAST_STRENGTH {
+                if is_telling && strength >= MIN_STRENGTH {
                     let candidate = table.get_or_add(edit.commit, edit.distance, FoundBy::Search);
                     candidate.record_fact(strength, self.fact(term, change, direction));
                 }
@@ -281,7 +281,7 @@ impl TermRule {
             text: term.text.to_owned(),
             direction,
             only_moved,
-            link: if is_from_message { LinkToFix::InMessage } else { LinkToFix::Gained },
+            link: if is_from_message { LinkToFix::InMessage } else { LinkToFix::AddedByFix },
         })
     }
 }

@@ -6,13 +6,13 @@ use crate::data::Id;
 use crate::engine::gather::fix::{AncestorMessage, FixProfile, PreparedFix, SearchResults};
 
 /// A message that is less like the fix than this is no lead.
-const LEAST_LIKENESS: f32 = 0.02;
+const MIN_LIKENESS: f32 = 0.02;
 /// Likeness falls with the number of words in a subject and with the logarithm of the distance. These are added first,
 /// so that a very short subject or a very recent commit does not win for that alone.
 const SUBJECT_LENGTH_OFFSET: f32 = 2.0;
 const LOG_DISTANCE_OFFSET: f32 = 3.0;
 /// Many commits can cite one issue, so only this many of the nearest are taken.
-const MOST_CITING_COMMITS: usize = 3;
+const MAX_CITING_COMMITS: usize = 3;
 
 /// Returns up to `count` commits whose subjects come closest to the fix's message and code, with their distances. After
 /// them come up to half as many commits that such messages cite, whose distances are not known.
@@ -25,7 +25,7 @@ pub fn commits_worded_alike(
     let mut scored: Vec<(f32, &AncestorMessage)> = Vec::new();
     for message in &results.messages {
         let likeness = likeness_to_fix(profile, rarity, message);
-        if likeness > LEAST_LIKENESS {
+        if likeness > MIN_LIKENESS {
             scored.push((likeness, message));
         }
     }
@@ -82,5 +82,5 @@ pub fn commits_citing_same_issue(
         }
     }
     commits.sort_by_key(|&(_, distance)| distance);
-    commits.into_iter().take(MOST_CITING_COMMITS)
+    commits.into_iter().take(MAX_CITING_COMMITS)
 }

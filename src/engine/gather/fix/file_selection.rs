@@ -11,8 +11,8 @@ use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Opaque, Whitespace, beyond_encoding};
 
 /// Data beyond this many files, or this many changed lines, would drown the code that the fix changes beside it.
-const MOST_DATA_FILES: usize = 20;
-const MOST_DATA_LINES: usize = 500;
+const MAX_DATA_FILES: usize = 20;
+const MAX_DATA_LINES: usize = 500;
 /// A code generator leaves its marker within this many lines of the top.
 const HEADER_LINES: u32 = 5;
 
@@ -65,7 +65,7 @@ pub fn select_files(repo: &Repo, options: &Options, changes: Vec<Change>) -> Res
     if selector.selected.files.iter().any(changes_code) {
         selector.selected.set_aside = [others, postponed].concat();
         if !takes_every_file {
-            selector.set_bulk_aside(FileImportance::Data, MOST_DATA_FILES, MOST_DATA_LINES);
+            selector.set_bulk_aside(FileImportance::Data, MAX_DATA_FILES, MAX_DATA_LINES);
             selector.set_bulk_aside(FileImportance::Unknown, limits::FIX_FILES, limits::ANCHORS);
         }
     } else {

@@ -25,7 +25,7 @@ pub struct PreparedFix<'a> {
     pub omits_code: bool,
     pub warnings: Vec<String>,
     /// Whether the files are read as plain text, because the fix changes only comments, layout or paths.
-    pub is_text: bool,
+    pub changes_no_code: bool,
 }
 
 impl<'a> PreparedFix<'a> {
@@ -50,7 +50,7 @@ impl<'a> PreparedFix<'a> {
             set_aside,
             omits_code,
             warnings,
-            is_text: false,
+            changes_no_code: false,
         })
     }
 
@@ -64,7 +64,7 @@ impl<'a> PreparedFix<'a> {
             files: self.files.iter().map(FileDiff::as_text).collect(),
             set_aside: self.set_aside.clone(),
             warnings: Vec::new(),
-            is_text: true,
+            changes_no_code: true,
             ..*self
         })
     }
@@ -75,7 +75,7 @@ impl<'a> PreparedFix<'a> {
     }
 
     /// Returns the changes of the traced files, and then at most `most_set_aside` of those that were set aside.
-    pub fn changes(&self, most_set_aside: usize) -> impl Iterator<Item = &Change> {
+    pub fn changes_with_set_aside(&self, most_set_aside: usize) -> impl Iterator<Item = &Change> {
         self.files.iter().map(|file| &file.change).chain(self.set_aside.iter().take(most_set_aside))
     }
 

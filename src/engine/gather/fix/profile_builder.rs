@@ -14,19 +14,19 @@ use crate::text::message::WordStems;
 use crate::text::syntax::{EditSummary, Token, TokenKind, expressions, line_hash, lines_with_word, token_lines};
 
 /// Only this many of the fix's files are studied, the largest changes first.
-const MOST_FILES: usize = 6;
+const MAX_FILES: usize = 6;
 /// Only this many hunks of each file are studied.
-const MOST_HUNKS: usize = 24;
+const MAX_HUNKS: usize = 24;
 /// A profile keeps this many names, expressions and lines, and reads this many from one hunk.
-const MOST_TERMS: usize = 300;
+const MAX_TERMS: usize = 300;
 /// A shorter word of the message is not taken for a name.
 const SHORTEST_NAME: usize = 3;
 /// Only this many words of the message are searched for names, since a bug's description can hold a whole log.
-const MOST_MESSAGE_WORDS: usize = 2000;
+const MAX_MESSAGE_WORDS: usize = 2000;
 /// The lines of one file that hold a name are counted up to this, by which point the name is plainly common.
-const MOST_OCCURRENCES: usize = 1000;
+const MAX_OCCURRENCES: usize = 1000;
 /// A changed line is kept for quoting up to this many characters.
-const MOST_LINE_CHARS: usize = 200;
+const MAX_LINE_CHARS: usize = 200;
 
 /// A profile in the making.
 struct ProfileBuilder<'a> {
@@ -47,14 +47,14 @@ impl FixProfile {
         let message = format!("{}\n\n{}", fix.subject.message(), fix.subject.description());
         let digests = digests_largest_first(fix);
         let profile = Self {
-            subject_words: WordStems::of(&fix.subject.title()),
+            subject_words: WordStems::of(&fix.subject.subject_line()),
             message_words: WordStems::of_message(&message),
             added: digests.iter().map(|(_, digest)| digest.added).sum(),
             removed: digests.iter().map(|(_, digest)| digest.removed).sum(),
             ..Self::default()
         };
         let mut builder = ProfileBuilder { fix, profile, names: BTreeMap::new() };
-        for (file_index, digest) in digests.into_iter().take(MOST_FILES) {
+        for (file_index, digest) in digests.into_iter().take(MAX_FILES) {
             builder.read_file(file_index, digest)?;
         }
         builder.read_message(&message);
@@ -77,7 +77,7 @@ fn digests_largest_first(fix: &PreparedFix<'_>) -> Vec<(usize, EditSummary)> {
 impl ProfileBuilder<'_> {
     fn read_file(&mut self, file_index: usize, digest: EditSummary) -> Result<()> {
         let file = &self.fix.files[file_index];
-        for hunk in file.hunks.iter().take(MOST_HUNKS) {
+        for hunk in file.hunks.iter().take(MAX_HUNKS) {
             self.read_side(HunkSide::Removed, &file.old_tokens(&hunk.before), &file.before, &digest);
             self.read_side(HunkSide::Added, &file.new_tokens(&hunk.after), &file.after, &digest);
         }
@@ -92,13 +92,13 @@ impl ProfileBuilder<'_> {
     /// Collects the names, lines and expressions on one side of a hunk, whose tokens come from `text`.
     fn read_side(&mut self, side: HunkSide, tokens: &[Token<'_>], text: &Text, digest: &EditSummary) {
         let gained = side == HunkSide::Added;
-        for line in token_lines(tokens).filter(|line| !is_licence(line)).take(MOST_TERMS) {
+        for line in token_lines(tokens).filter(|line| !is_licence(line)).take(MAX_TERMS) {
             self.read_names(side, line, digest);
             let key = line_hash(line);
             let times = digest.lines.times(key);
             if line.iter().any(Token::is_name) && side.prevails(times.added, times.removed) {
                 let text = String::from_utf8_lossy(text.line(line[0].line).trim_ascii());
-                let text = text.chars().take(MOST_LINE_CHARS).collect();
+                let text = text.chars().take(MAX_LINE_CHARS).collect();
                 self.profile.lines.push(ChangedFragment { key, gained, text });
             }
             for (key, run) in expressions(line) {
@@ -149,7 +149,7 @@ impl ProfileBuilder<'_> {
     /// Records where each hunk of a file lies, with its function and the names near it.
     fn read_surroundings(&mut self, file_index: usize, old_file: &File) -> Result<()> {
         let file = &self.fix.files[file_index];
-        for (hunk_index, hunk) in file.hunks.iter().enumerate().take(MOST_HUNKS) {
+        for (hunk_index, hunk) in file.hunks.iter().enumerate().take(MAX_HUNKS) {
             let lines = hunk.before.clone();
             // An insertion is inside a function only if the line above is too.
             let function = self.fix.repo.function_at(old_file, lines.start)?;
@@ -158,7 +158,7 @@ impl ProfileBuilder<'_> {
                 self.name(function.name.as_bytes()).is_fixed_function = true;
             }
             let around = file.old_tokens(&(lines.start.saturating_sub(NEARBY_LINES)..lines.end + NEARBY_LINES));
-            for token in around.iter().filter(|token| token.is_name()).take(MOST_TERMS) {
+            for token in around.iter().filter(|token| token.is_name()).take(MAX_TERMS) {
                 self.name(token.text).nearby = true;
             }
             self.profile.hunks.push(HunkLocation { file: file_index, hunk: hunk_index, lines, function });
@@ -169,7 +169,7 @@ impl ProfileBuilder<'_> {
     /// Marks the names that the message mentions: those already seen in the code, and any word that is spelt like one.
     fn read_message(&mut self, message: &str) {
         let words = message.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
-        for word in words.filter(|word| word.len() >= SHORTEST_NAME).take(MOST_MESSAGE_WORDS) {
+        for word in words.filter(|word| word.len() >= SHORTEST_NAME).take(MAX_MESSAGE_WORDS) {
             if looks_like_code(word) || self.names.contains_key(&name_key(word.as_bytes())) {
                 self.name(word.as_bytes()).in_message = true;
             }
@@ -184,11 +184,11 @@ impl ProfileBuilder<'_> {
             let is_changed = name.gained || name.lost || name.is_fixed_function;
             Reverse((is_changed, name.in_message, name.on_changed_line))
         });
-        profile.names.truncate(MOST_TERMS);
+        profile.names.truncate(MAX_TERMS);
         for name in &mut profile.names {
             for &file_index in &profile.files {
                 let lines = lines_with_word(&fix.files[file_index].before, 0..u32::MAX, name.text.as_bytes());
-                name.occurrences += lines.take(MOST_OCCURRENCES).count();
+                name.occurrences += lines.take(MAX_OCCURRENCES).count();
             }
         }
         let fixed_names = profile.names.iter().filter(|name| name.on_changed_line || name.is_fixed_function);
@@ -196,7 +196,7 @@ impl ProfileBuilder<'_> {
         for fragments in [&mut profile.expressions, &mut profile.lines] {
             fragments.sort_by_key(|fragment| fragment.key);
             fragments.dedup_by_key(|fragment| fragment.key);
-            fragments.truncate(MOST_TERMS);
+            fragments.truncate(MAX_TERMS);
         }
         profile
     }

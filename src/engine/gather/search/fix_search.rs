@@ -15,9 +15,9 @@ use crate::repo::Ancestor;
 use crate::text::syntax::Language;
 
 /// A commit that only its message led to is read if it changes at most this many files in the fix's languages.
-const MOST_FILES_READ: usize = 12;
+const MAX_FILES_READ: usize = 12;
 /// Only this many commits on the trails are read beyond those that the search itself met.
-const MOST_STEPS_READ: usize = 60;
+const MAX_STEPS_READ: usize = 60;
 
 /// Reads the earlier edits and messages that may bear on one fix.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl FixSearch<'_> {
         let repo = self.fix.repo;
         let mut known: BTreeSet<Id> = results.edits.iter().map(|edit| edit.commit).collect();
         let new_steps = trails.iter().flat_map(|trail| &trail.steps).filter(|step| known.insert(step.commit()));
-        for step in new_steps.take(MOST_STEPS_READ) {
+        for step in new_steps.take(MAX_STEPS_READ) {
             let change = repo.last_change(&step.place.version)?.change();
             let edit = self.searcher.read_edit(repo, self.profile, uncounted(step.commit(), change, step.distance))?;
             if !edit.digest.is_cosmetic {
@@ -78,7 +78,7 @@ impl FixSearch<'_> {
         for Ancestor { id, distance } in commits {
             self.add_message(id, distance, results)?;
             let changes = self.changes_in_same_languages(id)?;
-            if changes.len() <= MOST_FILES_READ
+            if changes.len() <= MAX_FILES_READ
                 && repo.parents(id)?.len() == 1
                 && results.edits.iter().all(|edit| edit.commit != id)
                 && unread.iter().all(|commit| commit.id != id)
@@ -122,7 +122,7 @@ impl FixSearch<'_> {
             let family = Language::of(change.path()).family();
             self.fix.files.iter().any(|file| file.language.family() == family)
         };
-        Ok(self.fix.repo.changes(commit)?.iter().filter(is_in_same_family).take(MOST_FILES_READ + 1).cloned().collect())
+        Ok(self.fix.repo.changes(commit)?.iter().filter(is_in_same_family).take(MAX_FILES_READ + 1).cloned().collect())
     }
 
     fn add_message(&self, commit: Id, distance: u32, results: &mut SearchResults) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::repo::Repo;
 use crate::text::lines::Whitespace;
 
 /// The oldest blamed commit is looked for among this many revisions of a file.
-const MOST_REVISIONS: usize = 5000;
+const MAX_REVISIONS: usize = 5000;
 /// When the graph has more commits than this, those that share only a file with the fix are dropped.
 const CROWDED_COMMITS: usize = 200;
 
@@ -142,7 +142,7 @@ impl FixGraphBuilder<'_> {
 fn revisions_to_oldest(repo: &Repo, start: &FileVersion, commits: &BTreeSet<Id>) -> Result<usize> {
     let mut unseen = commits.clone();
     let mut count = 0;
-    for step in repo.file_history(start).take(MOST_REVISIONS) {
+    for step in repo.file_history(start).take(MAX_REVISIONS) {
         if unseen.is_empty() {
             break;
         }

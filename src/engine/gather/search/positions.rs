@@ -12,7 +12,7 @@ use crate::repo::{Repo, Revision};
 use crate::text::lines::{Hunk, MappedLine, Whitespace, is_blank, map_back, map_range_back};
 
 /// The authors of at most this many lines of one function, or around one hunk, are counted.
-const MOST_TRACKED_LINES: usize = 600;
+const MAX_TRACKED_LINES: usize = 600;
 
 /// Where the fix's hunks, its functions and their lines lie in one version of a file.
 #[derive(Clone, Default)]
@@ -83,7 +83,7 @@ impl FixPositions {
     }
 
     fn track(&mut self, lines: Range<u32>, zone: LineZone) {
-        self.lines.extend(lines.take(MOST_TRACKED_LINES).map(|number| TrackedLine { number, zone }));
+        self.lines.extend(lines.take(MAX_TRACKED_LINES).map(|number| TrackedLine { number, zone }));
     }
 
     /// Returns the positions in the version that these hunks turned into this one.

@@ -17,19 +17,19 @@ use crate::text::message::WordStems;
 use crate::text::syntax::{Language, lines_with_word};
 
 /// Only this many of the fix's names are looked for.
-const MOST_NAMES: usize = 8;
+const MAX_NAMES: usize = 8;
 /// A name is distinctive when it is at least this long, and at most this many lines of the fixed files hold it.
 const SHORTEST_NAME: usize = 5;
-const MOST_OCCURRENCES: usize = 12;
+const MAX_OCCURRENCES: usize = 12;
 
 /// An edit of a fixed file votes if it is one of this many latest revisions, or if it changes a fixed function.
 const RECENT_REVISIONS: usize = 10;
 /// Only this many edits vote for the other files of their commits.
-const MOST_VOTING_EDITS: usize = 40;
+const MAX_VOTING_EDITS: usize = 40;
 /// A commit of more files than this says nothing about which of them belong together.
-const MOST_FILES_IN_VOTING_COMMIT: usize = 25;
+const MAX_FILES_IN_VOTING_COMMIT: usize = 25;
 /// The folders of this many of the fixed files are searched for neighbours.
-const MOST_FOLDERS: usize = 2;
+const MAX_FOLDERS: usize = 2;
 /// A neighbour with the same stem, such as `list.h` beside `list.c`, all but surely belongs to the fixed file.
 const NAMESAKE_VOTE: f32 = 5.0;
 /// A neighbour whose name the fix's message mentions counts about as much as one shared commit.
@@ -40,10 +40,10 @@ const NEIGHBOUR_VOTE: f32 = 0.01;
 /// This many of the files with the most votes are opened.
 const FILES_OPENED: usize = 24;
 /// Each name is worth 1, shared among the opened files that hold it. A file that scores less than this is dropped.
-const LEAST_SCORE: f32 = 0.25;
+const MIN_SCORE: f32 = 0.25;
 /// The histories of this many of the best files are read, each for this many revisions.
 const FILES_FOLLOWED: usize = 4;
-const MOST_REVISIONS: usize = 25;
+const MAX_REVISIONS: usize = 25;
 
 /// A file that was opened, and which of the wanted names it holds.
 struct OpenedFile {
@@ -68,7 +68,7 @@ pub fn search(
     let starts: Vec<FileVersion> = best_files(&opened).map(|file| FileVersion::of(fix.parent, file)).collect();
     repo.prefetch_histories_within(&starts, horizon)?;
     for start in &starts {
-        for (revisions_back, step) in repo.file_history(start).within(horizon).take(MOST_REVISIONS).enumerate() {
+        for (revisions_back, step) in repo.file_history(start).within(horizon).take(MAX_REVISIONS).enumerate() {
             let Some((distance, revision)) = unless_damaged(step)? else { break };
             if revision.parents.len() > 1 {
                 continue;
@@ -94,12 +94,12 @@ fn adds_or_removes(edit: &PastEdit, name: &FixIdentifier) -> bool {
 fn distinctive_names(profile: &FixProfile) -> Vec<&FixIdentifier> {
     let is_distinctive = |name: &&FixIdentifier| {
         name.text.len() >= SHORTEST_NAME
-            && name.occurrences <= MOST_OCCURRENCES
+            && name.occurrences <= MAX_OCCURRENCES
             && (name.gained || name.lost || name.is_fixed_function || name.in_message)
     };
     let mut names: Vec<&FixIdentifier> = profile.names.iter().filter(is_distinctive).collect();
     names.sort_by_key(|name| (!name.in_message, Reverse(name.text.len())));
-    names.truncate(MOST_NAMES);
+    names.truncate(MAX_NAMES);
     names
 }
 
@@ -107,7 +107,7 @@ fn distinctive_names(profile: &FixProfile) -> Vec<&FixIdentifier> {
 fn likely_files(fix: &PreparedFix<'_>, profile: &FixProfile, results: &SearchResults) -> Result<Vec<File>> {
     let fixed: Vec<&File> = profile.files.iter().filter_map(|&index| fix.files[index].change.old.as_ref()).collect();
     let mut votes = votes_from_shared_commits(fix.repo, results)?;
-    for file in fixed.iter().take(MOST_FOLDERS) {
+    for file in fixed.iter().take(MAX_FOLDERS) {
         for neighbour in fix.repo.files_beside(fix.parent, &file.path)? {
             *votes.entry(neighbour.path.clone()).or_default() +=
                 vote_for_neighbour(&neighbour.path, &file.path, profile);
@@ -129,9 +129,9 @@ fn votes_from_shared_commits(repo: &Repo, results: &SearchResults) -> Result<BTr
             || edit.proximity.as_ref().is_some_and(|proximity| !proximity.functions.is_empty())
     };
     let mut votes: BTreeMap<Path, f32> = BTreeMap::new();
-    for edit in results.edits.iter().filter(is_near_the_fix).take(MOST_VOTING_EDITS) {
+    for edit in results.edits.iter().filter(is_near_the_fix).take(MAX_VOTING_EDITS) {
         let changes = repo.changes(edit.commit)?;
-        if changes.len() <= MOST_FILES_IN_VOTING_COMMIT {
+        if changes.len() <= MAX_FILES_IN_VOTING_COMMIT {
             for change in changes.iter() {
                 *votes.entry(change.path().clone()).or_default() += 1.0 / (changes.len() as f32).sqrt();
             }
@@ -179,5 +179,5 @@ fn best_files(opened: &[OpenedFile]) -> impl Iterator<Item = &File> {
         ranked.push((name_indices.iter().map(|name| 1.0 / holders_of(name)).sum(), file));
     }
     ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    ranked.into_iter().filter(|(score, _)| *score >= LEAST_SCORE).take(FILES_FOLLOWED).map(|(_, file)| file)
+    ranked.into_iter().filter(|(score, _)| *score >= MIN_SCORE).take(FILES_FOLLOWED).map(|(_, file)| file)
 }

@@ -14,7 +14,7 @@ use crate::text::syntax::{EditSummary, Language, lines_with_word};
 /// A name on more lines of the fixed files than this is too common for its arrival in a file to mean anything.
 const RARE_NAME_LINES: usize = 40;
 /// Only this many of the commits that a message names are kept. A message that names more is a changelog.
-const MOST_CITED: usize = 6;
+const MAX_CITED: usize = 6;
 
 const DIGEST_CACHE_MEBIBYTES: u64 = 192;
 const MESSAGE_CACHE_MEBIBYTES: u64 = 48;
@@ -76,7 +76,7 @@ impl Searcher {
             let commit = repo.commit(id)?;
             let citations = cited_commits(repo, &commit.message);
             Ok(Arc::new(MessageTerms {
-                subject: WordStems::of(&commit.subject()),
+                subject: WordStems::of(&commit.subject_line()),
                 message: WordStems::of_message(&commit.message),
                 citations,
                 is_merge: repo.parents(id)?.len() > 1,
@@ -108,7 +108,7 @@ impl Searcher {
 fn cited_commits(repo: &Repo, message: &str) -> Vec<CitedCommit> {
     let claims = NamedCommits::parse(message);
     let mut citations = Vec::new();
-    for (position, digits) in claims.culprits.iter().chain(&claims.mentions).enumerate().take(MOST_CITED) {
+    for (position, digits) in claims.culprits.iter().chain(&claims.mentions).enumerate().take(MAX_CITED) {
         if let Some(commit) = repo.commit_cited(digits) {
             citations.push(CitedCommit { commit, is_blamed: position < claims.culprits.len() });
         }

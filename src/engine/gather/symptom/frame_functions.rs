@@ -13,7 +13,7 @@ use crate::text::lines::indent;
 use crate::text::syntax::distinct_lines_with_word;
 
 /// Only this many functions are looked for, from the innermost outwards.
-const MOST_FUNCTIONS: usize = 32;
+const MAX_FUNCTIONS: usize = 32;
 
 /// The places where a commit's C files define the functions that a trace names.
 pub struct FunctionDefinitions<'a> {
@@ -25,7 +25,7 @@ impl<'a> FunctionDefinitions<'a> {
     pub fn find(repo: &Repo, files: &[&File], frames: &'a [Frame]) -> Result<Self> {
         let mut seen = FxHashSet::default();
         let bare = frames.iter().filter(|frame| frame.is_bare_function()).map(|frame| frame.function.as_str());
-        let names: Vec<&str> = bare.filter(|name| seen.insert(*name)).take(MOST_FUNCTIONS).collect();
+        let names: Vec<&str> = bare.filter(|name| seen.insert(*name)).take(MAX_FUNCTIONS).collect();
         let mut by_name: FxHashMap<&str, Vec<LineSpan>> = FxHashMap::default();
         if names.is_empty() {
             return Ok(Self { by_name });

@@ -7,7 +7,7 @@ use crate::engine::gather::possible_culprits::PossibleCulprits;
 use crate::repo::Repo;
 
 /// At most this many of a commit's lines get a sentence.
-const MOST_LINES: usize = 3;
+const MAX_LINES: usize = 3;
 /// A longer line is cut after this many characters.
 const QUOTED_CHARACTERS: usize = 64;
 /// From this value of the signal on, the words that a commit's subject shares with the bug are rare enough to mention.
@@ -67,7 +67,7 @@ fn lines_written(repo: &Repo, trails: &[Trail], id: Id) -> Result<Vec<Evidence>>
     });
     let mut shown: Vec<TouchedLine<'_>> = Vec::new();
     for line in lines {
-        if shown.len() < MOST_LINES && shown.iter().all(|earlier| earlier.step.place != line.step.place) {
+        if shown.len() < MAX_LINES && shown.iter().all(|earlier| earlier.step.place != line.step.place) {
             shown.push(line);
         }
     }

@@ -10,10 +10,10 @@ use crate::repo::Repo;
 use crate::text::failure::{Failure, Frame, read_failure};
 
 /// Only this many frames are used, and warned of. Frames further out are on the way to nearly every failure.
-const MOST_FRAMES: usize = 6;
+const MAX_FRAMES: usize = 6;
 /// Where a frame gives no line and none can be inferred, its whole function stands in, but only for this many of the
 /// innermost frames. More would drown them.
-const MOST_WHOLE_FUNCTIONS: usize = 2;
+const MAX_WHOLE_FUNCTIONS: usize = 2;
 /// This is the advice for a trace that does not reach the faulty code, as that of a failed assertion does not.
 const RUN_THE_TEST: &str = "to find the commit that made a test fail, use --run <command> --good <rev>";
 
@@ -62,7 +62,7 @@ pub fn locate(repo: &Repo, options: &Options, commit: Id, trace: &InputFile) -> 
     }
 
     let spans = lines_of_frames(repo, &frames, &mut warnings)?;
-    warnings.truncate(MOST_FRAMES);
+    warnings.truncate(MAX_FRAMES);
     let Some(first) = spans.first() else {
         return Err(warnings.into_iter().fold(no_frame_error(repo, commit, trace, &failure), Error::hint));
     };
@@ -120,7 +120,7 @@ impl ProjectFrame<'_> {
 fn lines_of_frames(repo: &Repo, frames: &[ProjectFrame<'_>], warnings: &mut Vec<String>) -> Result<Vec<LineSpan>> {
     let mut spans = Vec::new();
     for (depth, ProjectFrame { frame, file, place }) in frames.iter().enumerate() {
-        if spans.len() >= MOST_FRAMES {
+        if spans.len() >= MAX_FRAMES {
             break;
         }
         match place {
@@ -129,7 +129,7 @@ fn lines_of_frames(repo: &Repo, frames: &[ProjectFrame<'_>], warnings: &mut Vec<
             }
             FramePlace::Function { definition, callee } => {
                 let calls = callee.map_or(Ok(Vec::new()), |callee| calls_in(repo, definition, callee))?;
-                if calls.is_empty() && depth < MOST_WHOLE_FUNCTIONS {
+                if calls.is_empty() && depth < MAX_WHOLE_FUNCTIONS {
                     spans.push(definition.clone());
                 }
                 spans.extend(calls.into_iter().map(|lines| LineSpan { file: file.clone(), lines }));

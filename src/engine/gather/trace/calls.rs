@@ -15,9 +15,9 @@ use crate::text::lines::{Hunk, Text, hash};
 use crate::text::syntax::{Function, Language, Token, TokenKind, declares, function_at, lex, lines_with_word};
 
 /// Only this many calls are tried, of one function or in one hunk.
-const MOST_CALLS: usize = 4;
+const MAX_CALLS: usize = 4;
 /// Only this many lines on the caller's side are compared, and a longer function is not seen through.
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 /// A list of parameters or arguments may run over this many lines.
 const LIST_LINES: u32 = 8;
 /// A line with fewer names than this is like too many others.
@@ -61,7 +61,7 @@ fn extracted(edit: &ExaminedEdit<'_>, line: u32, tokens: &[Token<'_>]) -> Option
     for (call_line, arguments) in callee.calls() {
         let Some(hunk_index) = edit.hunk_index(call_line) else { continue };
         // The lines that the call replaces are the likeliest, so they are tried first.
-        for old_line in diff.hunks[hunk_index].before.clone().chain(diff.removed_lines()).take(MOST_LINES) {
+        for old_line in diff.hunks[hunk_index].before.clone().chain(diff.removed_lines()).take(MAX_LINES) {
             let old_tokens = diff.old_tokens(&(old_line..old_line + 1));
             if let Some(renames) = callee.match_line(tokens, &arguments, &old_tokens) {
                 let equivalent = EquivalentLine::new(SkipReason::Extract, edit.old_line(old_line)?);
@@ -80,7 +80,7 @@ fn extracted_in_shell(edit: &ExaminedEdit<'_>, line: u32, callee: &CalledFunctio
     }
     let old_line = callee.calling_lines().find_map(|call_line| {
         let call = ShellLine { text: callee.text, line: call_line };
-        let mut removed = edit.diff.removed_lines().take(MOST_LINES);
+        let mut removed = edit.diff.removed_lines().take(MAX_LINES);
         removed.find(|&line| says_the_same(inner, ShellLine { text: &edit.diff.before, line }, call))
     })?;
     Some(EquivalentLine::new(SkipReason::Extract, edit.old_line(old_line)?))
@@ -90,7 +90,7 @@ fn extracted_in_shell(edit: &ExaminedEdit<'_>, line: u32, callee: &CalledFunctio
 fn inlined(edit: &ExaminedEdit<'_>, line: u32, tokens: &[Token<'_>]) -> Option<EquivalentLine> {
     let hunk_index = edit.hunk_index(line)?;
     let hunk = &edit.diff.hunks[hunk_index];
-    if hunk.before.len() > MOST_LINES {
+    if hunk.before.len() > MAX_LINES {
         return None;
     }
     let alignment = edit.alignment(hunk_index);
@@ -98,7 +98,7 @@ fn inlined(edit: &ExaminedEdit<'_>, line: u32, tokens: &[Token<'_>]) -> Option<E
         alignment.old.windows(2).filter(|pair| pair[0].is_name() && pair[1].text == b"(").map(|pair| &pair[0]);
     let no_longer_called = called_names.filter(|name| alignment.new.iter().all(|kept| kept.hash != name.hash));
     no_longer_called
-        .take(MOST_CALLS)
+        .take(MAX_CALLS)
         .find_map(|name| inlined_from(edit, &removed_function(edit, name.text)?, hunk, tokens))
 }
 
@@ -107,7 +107,7 @@ fn removed_function<'a>(edit: &ExaminedEdit<'a>, name: &[u8]) -> Option<CalledFu
     let diff = edit.diff;
     let function = lines_with_word(&diff.before, 0..u32::MAX, name)
         .filter(|line| diff.hunks.iter().any(|hunk| hunk.before.contains(line)))
-        .take(1 + MOST_CALLS)
+        .take(1 + MAX_CALLS)
         .filter_map(|line| function_at(diff.language, &diff.before, line))
         .find(|function| function.name.as_bytes() == name)?;
     let callee = CalledFunction { language: diff.language, text: &diff.before, function };
@@ -137,7 +137,7 @@ fn inlined_from(
 impl<'a> CalledFunction<'a> {
     /// Tells whether the function is short enough to see through, and the file's other version never names it.
     fn is_short_and_absent_from(&self, other_version: &Text) -> bool {
-        self.function.lines.len() <= MOST_LINES
+        self.function.lines.len() <= MAX_LINES
             && lines_with_word(other_version, 0..u32::MAX, self.function.name.as_bytes()).next().is_none()
     }
 
@@ -155,7 +155,7 @@ impl<'a> CalledFunction<'a> {
     fn calling_lines(&self) -> impl Iterator<Item = u32> {
         lines_with_word(self.text, 0..u32::MAX, self.function.name.as_bytes())
             .filter(|line| !self.function.lines.contains(line))
-            .take(MOST_CALLS)
+            .take(MAX_CALLS)
     }
 
     /// Returns the items in the brackets that follow the function's name on this line, or `None` if they don't close.

@@ -29,7 +29,7 @@ const ALIKE_AFTER_REWRITE: f32 = 0.2;
 /// For a rewrite, the likeness of a line in another hunk counts for only this much.
 const OTHER_HUNK_FACTOR: f32 = 0.6;
 /// A hunk that adds more than this many lines for each that it removes is new code rather than a rewrite.
-const MOST_GROWTH: usize = 3;
+const MAX_GROWTH: usize = 3;
 /// The nearest name to a line is looked for among this many tokens on each side.
 const FARTHEST_NAME: usize = 1000;
 
@@ -109,7 +109,7 @@ pub fn replaced_code(edit: &ExaminedEdit<'_>, line: u32) -> Option<u32> {
         .max_by(|a, b| a.score.total_cmp(&b.score));
     match most_alike {
         Some(old) => Some(old.line),
-        None if hunk.after.len() <= MOST_GROWTH * hunk.before.len() => {
+        None if hunk.after.len() <= MAX_GROWTH * hunk.before.len() => {
             nearest_line_with_name(&alignment.old, same_height?)
         }
         None => None,

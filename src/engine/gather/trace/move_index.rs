@@ -9,7 +9,7 @@ use crate::repo::{FileDiff, Memo};
 use crate::text::lines::{is_blank, line_key};
 
 /// For a line that occurs in many places, only this many are tried.
-const MOST_OCCURRENCES: usize = 64;
+const MAX_OCCURRENCES: usize = 64;
 const CACHE_MEBIBYTES: u64 = 64;
 /// The cache assumes that a file's path and id take this many bytes.
 const BYTES_PER_FILE: usize = 100;
@@ -110,6 +110,6 @@ impl MoveIndex {
         let key = line_key(text);
         let first = self.lines.partition_point(|entry| entry.key < key);
         let equal = self.lines[first..].iter().take_while(move |entry| entry.key == key);
-        equal.take(MOST_OCCURRENCES).map(|entry| (&self.files[entry.file_index as usize], entry.line))
+        equal.take(MAX_OCCURRENCES).map(|entry| (&self.files[entry.file_index as usize], entry.line))
     }
 }

@@ -29,7 +29,7 @@ const WEIGHT_WITH_CALL: usize = 6;
 /// In a hunk of at most this many lines, a line that keeps most of its tokens was edited where it stood.
 const SHORT_HUNK_LINES: usize = 12;
 /// Only this many files with a new file's name are searched for its lines.
-const MOST_NAMESAKES: usize = 8;
+const MAX_NAMESAKES: usize = 8;
 /// A new file's namesake may have been deleted in this many commits before it.
 const RECENT_DELETIONS: usize = 10;
 
@@ -166,7 +166,7 @@ fn namesakes(edit: &ExaminedEdit<'_>, parent: Id) -> Result<FilesAtCommit> {
     let sources = MoveSources::Namesakes { commit, path: edit.version.path.clone() };
     let index = edit.move_indexes.get_or_build(sources, MoveDetection::Namesakes, |index| {
         let files = edit.repo.files(commit)?.into_iter().filter(|file| file.path.file_name() == file_name);
-        for file in files.take(MOST_NAMESAKES) {
+        for file in files.take(MAX_NAMESAKES) {
             let deletion = edit.repo.file_diff(&Change { old: Some(file), new: None });
             index.add_unless_damaged(deletion, MoveDetection::Namesakes)?;
         }

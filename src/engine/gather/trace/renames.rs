@@ -12,7 +12,7 @@ use crate::text::lines::{Text, map_range_back};
 use crate::text::syntax::{Language, Token, TokenKind, declares, distinct_lines_with_word, function_at, lex};
 
 /// Only this many of the lines that hold a name are split into tokens, which bounds the cost of a common name.
-const MOST_LINES_READ: usize = 200;
+const MAX_LINES_READ: usize = 200;
 
 /// Some lines of one version of a file, in which a name is looked for.
 struct NameScope<'a> {
@@ -119,7 +119,7 @@ impl NameScope<'_> {
 
     fn any_line_with(&self, name: &[u8], test: impl Fn(&[Token<'_>]) -> bool) -> bool {
         distinct_lines_with_word(self.text, self.lines.clone(), name)
-            .take(MOST_LINES_READ)
+            .take(MAX_LINES_READ)
             .any(|line| test(&lex(self.language, self.text, line..line + 1)))
     }
 }

@@ -8,7 +8,7 @@ use super::code_lines::CodeLines;
 use crate::text::lines::diff_sequences;
 
 /// At most this many lines are compared on each side of a hunk.
-const MOST_CONTEXT: usize = 8;
+const MAX_CONTEXT: usize = 8;
 /// This many equal lines both above and below a hunk identify its place by themselves.
 const FULL_CONTEXT: usize = 3;
 /// Lines that stand where the diff expects them need only this many equal neighbours in all.
@@ -191,5 +191,5 @@ impl<'a> Alignment<'a> {
 /// Counts the equal lines with which two sequences start. Where both end together, as at the edge of both files, they
 /// agree however far we look.
 fn count_equal<'k>(mut ours: impl Iterator<Item = &'k u64>, mut theirs: impl Iterator<Item = &'k u64>) -> usize {
-    (0..MOST_CONTEXT).take_while(|_| ours.next() == theirs.next()).count()
+    (0..MAX_CONTEXT).take_while(|_| ours.next() == theirs.next()).count()
 }

@@ -12,7 +12,7 @@ use crate::repo::Repo;
 use crate::text::syntax::Language;
 
 /// A file with more hunks than this is recognised by its first ones.
-const MOST_HUNKS: usize = 100;
+const MAX_HUNKS: usize = 100;
 
 /// One file of a fingerprint, with what has been learnt about its names and its other versions.
 pub struct FingerprintedFile<'a> {
@@ -37,7 +37,7 @@ impl<'a> FingerprintedFile<'a> {
         }
         let language = Language::of(change.path());
         let mut edit = FileEdit::new(language, CodeLines::new(old_text), CodeLines::new(new_text), lines);
-        edit.hunks.truncate(MOST_HUNKS);
+        edit.hunks.truncate(MAX_HUNKS);
         if edit.hunks.is_empty() {
             return Ok(None);
         }

@@ -31,7 +31,7 @@ impl CodeComparison {
     }
 
     /// Tells whether at least half of the code reads as it did before the change, and no hunk as it does after.
-    pub fn is_mostly_old(self) -> bool {
+    pub fn mostly_lacks_change(self) -> bool {
         self.old > 0 && self.new == 0 && 2 * self.old >= self.total()
     }
 

@@ -8,7 +8,7 @@ use crate::data::{Change, FileRole, FileRoles, FileVersion, Id, Path};
 use crate::repo::Repo;
 
 /// A change to more files than this is recognised by its first ones.
-const MOST_FILES: usize = 40;
+const MAX_FILES: usize = 40;
 
 /// Which of a change's files go into its fingerprint.
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ impl<'a> ChangeFingerprint<'a> {
         let mut files = Vec::new();
         for choice in FileChoice::BEST_FIRST {
             let chosen: Vec<&Change> =
-                changes.iter().filter(|change| choice.includes(change, roles)).take(MOST_FILES).collect();
+                changes.iter().filter(|change| choice.includes(change, roles)).take(MAX_FILES).collect();
             repo.prefetch_changes(chosen.iter().copied())?;
             for change in chosen {
                 files.extend(FingerprintedFile::new(repo, base, change, choice.significant_lines())?);

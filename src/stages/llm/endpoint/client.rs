@@ -22,10 +22,10 @@ const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 /// A rate limit needs longer to lift than other failures do.
 const FIRST_PAUSE_AT_A_RATE_LIMIT: Duration = Duration::from_secs(4);
-/// After so many doublings any pause has reached `LONGEST_WAIT`, and more could overflow.
-const MOST_DOUBLINGS: usize = 9;
+/// After this many doublings any pause has reached `LONGEST_WAIT`, and more could overflow.
+const MAX_DOUBLINGS: usize = 9;
 /// No real reply is this large, and a broken server must not fill our memory.
-const MOST_REPLY_BYTES: u64 = 8 << 20;
+const MAX_REPLY_BYTES: u64 = 8 << 20;
 /// A shorter key is a placeholder for a local server, and masking it would garble ordinary words.
 const SHORTEST_SECRET_KEY: usize = 6;
 
@@ -66,7 +66,7 @@ impl RetryPause {
     fn after_retries(&self, retries: usize) -> Duration {
         match *self {
             Self::Requested(wait) => wait,
-            Self::Doubling(first) => (first * (1 << retries.min(MOST_DOUBLINGS))).min(LONGEST_WAIT),
+            Self::Doubling(first) => (first * (1 << retries.min(MAX_DOUBLINGS))).min(LONGEST_WAIT),
         }
     }
 }
@@ -179,7 +179,7 @@ impl Endpoint {
             post = post.header(name, value);
         }
         let mut response = post.send(body.to_string())?;
-        let text = response.body_mut().with_config().limit(MOST_REPLY_BYTES).lossy_utf8(true).read_to_string()?;
+        let text = response.body_mut().with_config().limit(MAX_REPLY_BYTES).lossy_utf8(true).read_to_string()?;
         Ok(response.map(|_| self.with_key_masked(text)))
     }
 

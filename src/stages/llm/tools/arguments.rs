@@ -7,10 +7,10 @@ use crate::base::error::{Error, Result};
 
 /// A larger number is cut to this, so that adding to a line's number cannot overflow.
 const LARGEST_NUMBER: u64 = 1 << 30;
-/// An error repeats so many characters of an unknown argument's name.
+/// An error repeats at most this many characters of an unknown argument's name.
 const ECHOED_NAME_CHARACTERS: usize = 40;
-/// A model's regular expression may compile to so many bytes, which keeps a wild one from filling our memory.
-pub(super) const MOST_PATTERN_BYTES: usize = 1 << 20;
+/// A model's regular expression may compile to at most this many bytes, which keeps a wild one from filling our memory.
+pub(super) const MAX_PATTERN_BYTES: usize = 1 << 20;
 
 /// The type of value that a parameter takes.
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ impl Parameter {
         }
     }
 
-    /// Tells whether the value is of the parameter's kind. A quoted number is plain enough, but a number is no text,
+    /// Tells whether the value is of the parameter's kind. `"12"` passes as a number, but `12` does not pass as text,
     /// because a hash that was sent as a number may have lost digits.
     fn accepts(&self, value: &Value) -> bool {
         match self.kind {

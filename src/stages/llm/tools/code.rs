@@ -2,17 +2,17 @@
 
 use regex::bytes::RegexBuilder;
 
-use super::arguments::{MOST_PATTERN_BYTES, ToolArguments};
+use super::arguments::{MAX_PATTERN_BYTES, ToolArguments};
 use super::excerpts::{code_around, numbered_lines};
 use super::resolve::{commit_argument, line_argument};
-use super::search::{MOST_MATCHES, MatchingLine, files_nearest_first, search_files};
+use super::search::{MAX_MATCHES, MatchingLine, files_nearest_first, search_files};
 use super::toolbox::Toolbox;
 use crate::base::error::{Context, Result};
 use crate::data::{FileLine, Id};
 use crate::render::put;
 
-/// One call blames at most so many lines, since each is traced through the history.
-const MOST_BLAMED_LINES: u32 = 200;
+/// One call blames at most this many lines, since each is traced through the history.
+const MAX_BLAMED_LINES: u32 = 200;
 
 /// The blamed lines that one commit wrote.
 struct BlamedLines {
@@ -30,7 +30,7 @@ pub fn blame(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String>
     let FileLine { version, line: start } = line_argument(toolbox, arguments, "start")?;
     let text = toolbox.repo().text(version.blob)?;
     let requested_end = arguments.number("end").unwrap_or(0).clamp(start + 1, text.len());
-    let end = requested_end.min(start + MOST_BLAMED_LINES);
+    let end = requested_end.min(start + MAX_BLAMED_LINES);
     let lines = (start..end).map(|line| FileLine { version: version.clone(), line }).collect();
 
     let mut groups: Vec<BlamedLines> = Vec::new();
@@ -49,7 +49,7 @@ pub fn blame(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String>
         put!(out, "{}\n{}", toolbox.heading(group.commit)?, group.numbered_code.trim_end());
     }
     if end < requested_end {
-        put!(out, "[cut: at most {MOST_BLAMED_LINES} lines are blamed at once]");
+        put!(out, "[cut: at most {MAX_BLAMED_LINES} lines are blamed at once]");
     }
     Ok(out)
 }
@@ -58,7 +58,7 @@ pub fn blame(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String>
 pub fn grep(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
     let pattern = RegexBuilder::new(arguments.required_text("pattern"))
         .multi_line(true)
-        .size_limit(MOST_PATTERN_BYTES)
+        .size_limit(MAX_PATTERN_BYTES)
         .build()
         .context(|| "bad pattern")?;
     // A path of `.` or `./` means every file.
@@ -66,7 +66,7 @@ pub fn grep(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> 
     let commit = commit_argument(toolbox, arguments)?;
     let files = files_nearest_first(toolbox, commit, |file| file.path.bytes().starts_with(prefix.as_bytes()))?;
     search_files(toolbox, &files, |_, text| {
-        let matches = pattern.find_iter(text.bytes()).take(MOST_MATCHES);
+        let matches = pattern.find_iter(text.bytes()).take(MAX_MATCHES);
         Ok(matches.map(|matched| MatchingLine::at(text.line_at(matched.start()))).collect())
     })
 }

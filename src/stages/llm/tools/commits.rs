@@ -10,13 +10,13 @@ use crate::data::{Candidate, EvidenceKind, Id};
 use crate::render::put;
 use crate::text::message::pattern;
 
-/// `list_candidates` lists so many candidates, which is about what one page holds.
+/// `list_candidates` lists this many candidates, which is about what one page holds.
 const LISTED_CANDIDATES: usize = 15;
-/// Each candidate is shown with so many sentences of its best evidence.
+/// Each candidate is shown with this many sentences of its best evidence.
 const EVIDENCE_OF_EACH: usize = 2;
-/// After the candidates come at most so many commits that the analysis passed over.
+/// After the candidates come at most this many commits that the analysis passed over.
 const LISTED_SKIPPED_COMMITS: usize = 3;
-/// Up to so many characters of a message are added to a page's room, so that the message does not push the diff off.
+/// Up to this many characters of a message are added to a page's room, so that the message does not push the diff off.
 const MESSAGE_ROOM: usize = 6000;
 
 /// Returns the best of the offline ranking, and the commits that it passed over.

@@ -2,7 +2,7 @@
 
 use super::paging::{ECHOED_CHARACTERS, clipped};
 use super::resolve::resolve_file;
-use super::search::{ALL_LINES, MOST_MATCHES, MOST_SEARCHED_BYTES, files_in_the_fix_languages};
+use super::search::{ALL_LINES, MAX_MATCHES, MAX_SEARCHED_BYTES, files_in_the_fix_languages};
 use super::toolbox::Toolbox;
 use crate::base::error::{Error, Result};
 use crate::data::{File, FileLine, FileVersion, Id};
@@ -10,8 +10,8 @@ use crate::repo::Repo;
 use crate::text::lines::Text;
 use crate::text::syntax::{Function, lines_with_word};
 
-/// At most so many definitions of one name are returned, since each is shown whole.
-const MOST_DEFINITIONS: usize = 3;
+/// At most this many definitions of one name are returned, since each is shown whole.
+const MAX_DEFINITIONS: usize = 3;
 
 /// A function, together with the version of the file that defines it.
 pub struct FunctionDefinition {
@@ -42,7 +42,7 @@ pub fn functions_named(repo: &Repo, file: &File, name: &str) -> Result<Vec<Funct
     if name.is_empty() {
         return Ok(functions);
     }
-    for line in lines_with_word(&text, ALL_LINES, name.as_bytes()).take(MOST_MATCHES) {
+    for line in lines_with_word(&text, ALL_LINES, name.as_bytes()).take(MAX_MATCHES) {
         functions.extend(repo.function_at(file, line)?.filter(|function| unqualified(&function.name) == name));
     }
     functions.dedup();
@@ -93,7 +93,7 @@ pub fn find_definitions(
     if definitions.is_empty() {
         definitions = definitions_nearest_the_fix(toolbox, commit, name)?;
     }
-    definitions.truncate(MOST_DEFINITIONS);
+    definitions.truncate(MAX_DEFINITIONS);
     Ok(definitions)
 }
 
@@ -106,8 +106,8 @@ fn definitions_nearest_the_fix(toolbox: &Toolbox, commit: Id, name: &str) -> Res
         definitions.extend(all_definitions_in(repo, &FileVersion::of(commit, &file), name)?);
         // A definition in a fixed file is surely the one that is meant.
         let is_fixed = toolbox.fixed_files().any(|fixed| fixed.path == file.path);
-        let enough = if is_fixed { 1 } else { MOST_DEFINITIONS };
-        if definitions.len() >= enough || searched_bytes > MOST_SEARCHED_BYTES {
+        let enough = if is_fixed { 1 } else { MAX_DEFINITIONS };
+        if definitions.len() >= enough || searched_bytes > MAX_SEARCHED_BYTES {
             break;
         }
     }

@@ -7,11 +7,11 @@ use crate::render::{DisplayStyle, hunks, put};
 use crate::repo::FileDiff;
 use crate::text::lines::Hunk;
 
-/// A piece has at most so many changed lines. A longer hunk is cut, so that its relevant part can come first.
-const MOST_LINES_OF_A_PIECE: usize = 30;
-/// Hunks with at most so many lines between them share their context, and so stay in one piece.
+/// A piece has at most this many changed lines. A longer hunk is cut, so that its relevant part can come first.
+const MAX_LINES_OF_A_PIECE: usize = 30;
+/// Hunks with at most this many lines between them share their context, and so stay in one piece.
 const LARGEST_GAP: u32 = 6;
-/// A piece's header and context take about so many bytes.
+/// A piece's header and context take about this many bytes.
 const FRAME_BYTES: usize = 200;
 
 /// How much a piece of a diff has to do with the fix. The fields are compared in this order, and more is better.
@@ -60,7 +60,7 @@ impl PiecewiseDiff {
         self.pieces.sort_by_key(|piece| Reverse(piece.relevance));
     }
 
-    /// Tells by an estimate whether all the pieces would fit in so many bytes.
+    /// Tells by an estimate whether all the pieces would fit in this many bytes.
     pub fn fits_in(&self, room: usize) -> bool {
         let mut bytes = 0;
         for piece in &self.pieces {
@@ -112,7 +112,7 @@ pub fn cut_into_pieces(diff: &FileDiff) -> Vec<Vec<Hunk>> {
     let mut pieces: Vec<Vec<Hunk>> = Vec::new();
     let mut follows_a_long_hunk = false;
     for hunk in diff.hunks.iter() {
-        let is_long = lines_of(hunk) > MOST_LINES_OF_A_PIECE;
+        let is_long = lines_of(hunk) > MAX_LINES_OF_A_PIECE;
         if is_long {
             pieces.extend(parts_of_long_hunk(hunk).map(|part| vec![part]));
         } else if !follows_a_long_hunk
@@ -130,7 +130,7 @@ pub fn cut_into_pieces(diff: &FileDiff) -> Vec<Vec<Hunk>> {
 
 fn can_join(piece: &[Hunk], hunk: &Hunk) -> bool {
     let is_near = piece.last().is_some_and(|last| hunk.before.start - last.before.end <= LARGEST_GAP);
-    is_near && changed_lines(piece) + lines_of(hunk) <= MOST_LINES_OF_A_PIECE
+    is_near && changed_lines(piece) + lines_of(hunk) <= MAX_LINES_OF_A_PIECE
 }
 
 /// Returns hunks that only remove the long hunk's old lines, and then hunks that only add its new ones.
@@ -141,7 +141,7 @@ fn parts_of_long_hunk(hunk: &Hunk) -> impl Iterator<Item = Hunk> {
 }
 
 fn short_runs(lines: &Range<u32>) -> impl Iterator<Item = Range<u32>> {
-    lines.clone().step_by(MOST_LINES_OF_A_PIECE).map(|start| start..lines.end.min(start + MOST_LINES_OF_A_PIECE as u32))
+    lines.clone().step_by(MAX_LINES_OF_A_PIECE).map(|start| start..lines.end.min(start + MAX_LINES_OF_A_PIECE as u32))
 }
 
 fn changed_lines(hunks: &[Hunk]) -> usize {

@@ -15,9 +15,9 @@ use crate::data::{Change, File, FileLine, Id};
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::Hunk;
 
-/// At most so many files of one commit are shown.
-const MOST_FILES: usize = 100;
-/// Being in a file that the fix changes counts as much as sharing so many names with the fix.
+/// At most this many files of one commit are shown.
+const MAX_FILES: usize = 100;
+/// Being in a file that the fix changes counts as much as sharing this many names with the fix.
 const SCORE_OF_A_FIXED_FILE: usize = 3;
 
 /// Which hunks of a diff to show. The default shows all of them.
@@ -106,7 +106,7 @@ fn read_pieces(
     let changes: Vec<&Change> = changes.iter().filter(|change| filter.accepts_file(change)).collect();
     let mut whole = PiecewiseDiff::default();
     for (index, change) in changes.iter().enumerate() {
-        if whole.file_count() == MOST_FILES || index == limits::FIX_FILES {
+        if whole.file_count() == MAX_FILES || index == limits::FIX_FILES {
             whole.unread_files = changes.len() - index;
             break;
         }

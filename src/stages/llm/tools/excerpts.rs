@@ -11,13 +11,13 @@ use crate::render::put;
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Hunk, Text};
 
-/// At most so many lines are shown on each side of a line, in a long function or outside any.
+/// At most this many lines are shown on each side of a line, in a long function or outside any.
 const LINES_AROUND: u32 = 25;
-/// Only so many bytes of a line are decoded, since no page shows more.
+/// Only this many bytes of a line are decoded, since no page shows more.
 const LINE_BYTES: usize = 1000;
-/// A line of an edit is clipped to so many characters, since one prompt shows many edits.
+/// A line of an edit is clipped to this many characters, since one prompt shows many edits.
 const EDIT_LINE_CHARACTERS: usize = 160;
-/// The earlier form of an added line is sought among so many of its hunk's removed lines.
+/// The earlier form of an added line is sought among this many of its hunk's removed lines.
 const REMOVED_LINES_COMPARED: usize = 500;
 
 /// Returns a line of a file as text, without the whitespace at its end.

@@ -4,9 +4,9 @@ use super::arguments::ToolArguments;
 use super::definitions::{FunctionDefinition, find_definitions, first_definition, unqualified};
 use super::excerpts::numbered_lines;
 use super::paging::{ECHOED_CHARACTERS, clipped, short_id};
-use super::predecessor::{MOST_PREDECESSORS, find_predecessor};
+use super::predecessor::{MAX_PREDECESSORS, find_predecessor};
 use super::resolve::commit_argument;
-use super::search::{ALL_LINES, MOST_MATCHES, MatchingLine, files_in_the_fix_languages, search_files};
+use super::search::{ALL_LINES, MAX_MATCHES, MatchingLine, files_in_the_fix_languages, search_files};
 use super::toolbox::Toolbox;
 use crate::base::error::{Error, Result};
 use crate::data::{File, FileLine, Id};
@@ -65,7 +65,7 @@ pub fn explain_missing_function(toolbox: &Toolbox, commit: Id, name: &str, path:
 /// Goes back from a function's first definition, through one predecessor after another, and returns the first of them
 /// that exists at the commit.
 fn predecessor_at(toolbox: &Toolbox, commit: Id, mut beginning: FileLine) -> Result<Option<FunctionDefinition>> {
-    for _ in 0..MOST_PREDECESSORS {
+    for _ in 0..MAX_PREDECESSORS {
         let Some(predecessor) = find_predecessor(toolbox, &beginning)? else { break };
         let path = predecessor.spot.version.path.to_string();
         let definitions = find_definitions(toolbox, commit, &predecessor.name, Some(&path))?;
@@ -96,7 +96,7 @@ fn declarations_in(file: &File, text: &Text, name: &str) -> Vec<MatchingLine> {
         function_at(language, text, line).is_some_and(|function| function.lines.start == line && function.name == name)
     };
     lines_with_word(text, ALL_LINES, name.as_bytes())
-        .take(MOST_MATCHES)
+        .take(MAX_MATCHES)
         .filter(|&line| declares(&lex(language, text, line..line + 1), name.as_bytes()) || starts_the_function(line))
         .map(MatchingLine::at)
         .collect()
@@ -116,7 +116,7 @@ fn uses_in(repo: &Repo, file: &File, text: &Text, name: &str) -> Result<Vec<Matc
     let language = Language::of(&file.path);
     let mut uses = Vec::new();
     let mut start_of_last_definition = None;
-    for line in lines_with_word(text, ALL_LINES, name.as_bytes()).take(MOST_MATCHES) {
+    for line in lines_with_word(text, ALL_LINES, name.as_bytes()).take(MAX_MATCHES) {
         let tokens = lex(language, text, line..line + 1);
         // The word may be only in a comment or a string.
         if tokens.iter().all(|token| token.text != name.as_bytes()) {

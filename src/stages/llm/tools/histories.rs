@@ -2,7 +2,7 @@
 
 use regex::{Regex, RegexBuilder};
 
-use super::arguments::{MOST_PATTERN_BYTES, ToolArguments};
+use super::arguments::{MAX_PATTERN_BYTES, ToolArguments};
 use super::definitions::{definition_in, find_definitions, first_definition};
 use super::functions::explain_missing_function;
 use super::predecessor::find_predecessor;
@@ -14,14 +14,14 @@ use crate::engine::gather::history_of_lines;
 use crate::render::put;
 use crate::repo::Revision;
 
-/// At most so many revisions of one file are read, so that a call stays quick.
-const MOST_REVISIONS: usize = 3000;
-/// `log` reads at most so many messages, for the same reason.
-const MOST_MESSAGES: usize = 100_000;
-/// `log` stops after so many matching messages, which is more than a model will page through.
-const MOST_MATCHING_MESSAGES: usize = 1000;
-/// Without a path, `pickaxe` searches the history of so many of the fixed files.
-const MOST_DEFAULT_FILES: usize = 6;
+/// At most this many revisions of one file are read, so that a call stays quick.
+const MAX_REVISIONS: usize = 3000;
+/// `log` reads at most this many messages, for the same reason.
+const MAX_MESSAGES: usize = 100_000;
+/// `log` stops after this many matching messages, which is more than a model will page through.
+const MAX_MATCHING_MESSAGES: usize = 1000;
+/// Without a path, `pickaxe` searches the history of this many of the fixed files.
+const MAX_DEFAULT_FILES: usize = 6;
 /// From this length on, the end of a list may be off the page.
 const LONG_LIST: usize = 15;
 
@@ -40,7 +40,7 @@ pub fn pickaxe(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<Strin
     let files: Vec<FileVersion> = match arguments.text("path") {
         Some(path) => vec![resolve_file(toolbox, commit, path)?],
         None => {
-            let fixed_files = toolbox.fixed_files().take(MOST_DEFAULT_FILES);
+            let fixed_files = toolbox.fixed_files().take(MAX_DEFAULT_FILES);
             fixed_files.filter_map(|file| file_at(toolbox, commit, &file.path).ok()).collect()
         }
     };
@@ -49,13 +49,13 @@ pub fn pickaxe(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<Strin
     let mut matches = Vec::new();
     let mut note = String::new();
     for file in &files {
-        for (index, step) in repo.file_history(file).take(MOST_REVISIONS).enumerate() {
+        for (index, step) in repo.file_history(file).take(MAX_REVISIONS).enumerate() {
             let (distance, revision) = step?;
             if let Some(description) = describe_change_in_count(toolbox, &revision, arguments.required_text("text"))? {
                 matches.push(PickaxeMatch { distance, description });
             }
-            if index + 1 == MOST_REVISIONS {
-                note = format!("[cut: only the latest {MOST_REVISIONS} revisions of a file are searched]");
+            if index + 1 == MAX_REVISIONS {
+                note = format!("[cut: only the latest {MAX_REVISIONS} revisions of a file are searched]");
             }
         }
     }
@@ -119,13 +119,13 @@ pub fn log(toolbox: &Toolbox, arguments: &ToolArguments<'_>) -> Result<String> {
 }
 
 fn compile_message_pattern(source: &str) -> Result<Regex> {
-    RegexBuilder::new(source).case_insensitive(true).size_limit(MOST_PATTERN_BYTES).build().context(|| "bad pattern")
+    RegexBuilder::new(source).case_insensitive(true).size_limit(MAX_PATTERN_BYTES).build().context(|| "bad pattern")
 }
 
 fn commit_log(toolbox: &Toolbox, start: Id, pattern: Option<&Regex>) -> Result<String> {
     let mut entries = Vec::new();
     for (read, step) in toolbox.repo().dag().ancestors(&[start]).ids().enumerate() {
-        if read == MOST_MESSAGES || entries.len() == MOST_MATCHING_MESSAGES {
+        if read == MAX_MESSAGES || entries.len() == MAX_MATCHING_MESSAGES {
             return Ok(commit_list(entries) + &format!("[cut: only the latest {read} commits were read]"));
         }
         let commit = step?;
@@ -141,8 +141,8 @@ pub fn file_log(toolbox: &Toolbox, start: &FileVersion, pattern: Option<&Regex>)
     toolbox.repo().prefetch_histories([start])?;
     let mut entries = Vec::new();
     for (read, step) in toolbox.repo().file_history(start).enumerate() {
-        if read == MOST_REVISIONS {
-            let note = format!("[cut: only the latest {MOST_REVISIONS} revisions of a file are read]");
+        if read == MAX_REVISIONS {
+            let note = format!("[cut: only the latest {MAX_REVISIONS} revisions of a file are read]");
             return Ok(commit_list(entries) + &note);
         }
         let (_, revision) = step?;

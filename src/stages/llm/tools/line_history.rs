@@ -7,25 +7,25 @@ use std::collections::VecDeque;
 use super::arguments::ToolArguments;
 use super::definitions::first_definition;
 use super::excerpts::{describe_place, edit_around};
-use super::predecessor::{MOST_PREDECESSORS, PredecessorFunction, PredecessorKind, find_predecessor};
+use super::predecessor::{MAX_PREDECESSORS, PredecessorFunction, PredecessorKind, find_predecessor};
 use super::resolve::line_argument;
 use super::toolbox::Toolbox;
 use crate::base::error::Result;
 use crate::data::{FileLine, Id, SkipReason, TrailEnd, TrailStep};
 use crate::repo::Repo;
 
-/// At most so many commits are listed. Those with the smallest edits are left out.
-const MOST_COMMITS: usize = 80;
-/// The `line_history` tool shows code until it has filled so many pages.
+/// At most this many commits are listed. Those with the smallest edits are left out.
+const MAX_COMMITS: usize = 80;
+/// The `line_history` tool shows code until it has filled this many pages.
 const PAGES_WITH_CODE: usize = 2;
 
 /// An edit's importance is the share of the line that it wrote, from 0 to 1. One with a remark ranks above all those.
 const IMPORTANCE_WITH_A_REMARK: f32 = 2.0;
 /// An edit that only moved or reformatted the line ranks below all others.
 const IMPORTANCE_WHEN_SKIPPED: f32 = -1.0;
-/// An edit with a remark is shown with so many lines on each side.
+/// An edit with a remark is shown with this many lines on each side.
 const RADIUS_WITH_A_REMARK: u32 = 2;
-/// Any other edit is shown with so many, except a move, of which the line alone tells enough.
+/// Any other edit is shown with this many, except a move, of which the line alone tells enough.
 const ORDINARY_RADIUS: u32 = 1;
 
 /// Answers the tool of this name.
@@ -125,7 +125,7 @@ impl LineHistory {
     pub fn describe(&self, toolbox: &Toolbox, room: usize) -> Result<String> {
         let mut by_importance: Vec<usize> = (0..self.commits.len()).collect();
         by_importance.sort_by(|&a, &b| self.commits[b].importance().total_cmp(&self.commits[a].importance()));
-        by_importance.truncate(MOST_COMMITS);
+        by_importance.truncate(MAX_COMMITS);
 
         let mut entries = vec![String::new(); self.commits.len()];
         for &index in &by_importance {
@@ -172,7 +172,7 @@ fn add_stretch(
     let Some(oldest) = known_edits[first_new..].last_mut() else { return Ok(None) };
 
     let origin = explain_origin(toolbox, &oldest.spot, stretch.end)?;
-    if origin.earlier.is_some() && pending.predecessors == MOST_PREDECESSORS {
+    if origin.earlier.is_some() && pending.predecessors == MAX_PREDECESSORS {
         oldest.remark = Some(origin.remark + "; not followed further");
         return Ok(None);
     }

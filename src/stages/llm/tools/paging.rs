@@ -8,7 +8,7 @@ use crate::text::message::pattern;
 const LINE_CHARACTERS: usize = 240;
 /// So many digits name one commit even in a large repository, and cost few tokens.
 const ID_DIGITS: usize = 10;
-/// An error repeats so many characters of a value that the model gave.
+/// An error repeats this many characters of a value that the model gave.
 pub const ECHOED_CHARACTERS: usize = 80;
 
 /// Every prompt says this about the text that [`as_data`] wraps.
@@ -24,7 +24,7 @@ pub fn short_id(id: Id) -> String {
     id.to_hex_with_len(ID_DIGITS).to_string()
 }
 
-/// Returns at most so many characters of a text, with `…` after them if there were more.
+/// Returns at most this many characters of a text, with `…` after them if there were more.
 pub fn clipped(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {
         Some((cut, _)) => format!("{}…", &text[..cut]),

@@ -17,16 +17,16 @@ use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{MappedLine, map_back, without_whitespace};
 use crate::text::syntax::{Function, Language};
 
-/// At most so many predecessors are followed, one behind the other, since each is a guess.
-pub const MOST_PREDECESSORS: usize = 8;
-/// Of the files from which the commit removed similar code, only so many are parsed.
-const MOST_PARSED_FILES: usize = 4;
+/// At most this many predecessors are followed, one behind the other, since each is a guess.
+pub const MAX_PREDECESSORS: usize = 8;
+/// Of the files from which the commit removed similar code, only this many are parsed.
+const MAX_PARSED_FILES: usize = 4;
 /// The commit must have taken this share of a new function's names from an old one for that to be its source.
-const LEAST_SHARE_OF_A_SPLIT: f32 = 0.3;
+const MIN_SHARE_OF_A_SPLIT: f32 = 0.3;
 /// This is added to the share of an old function that is gone after the commit, since something must have replaced it.
 const BONUS_FOR_A_DELETED_FUNCTION: f32 = 0.2;
 /// A function of the same name that the commit left in place must have this share of the new function's names.
-const LEAST_SHARE_OF_A_COPY: f32 = 0.5;
+const MIN_SHARE_OF_A_COPY: f32 = 0.5;
 /// A line with fewer bytes than this, without its whitespace, recurs by chance.
 const SHORTEST_COPIED_LINE: usize = 20;
 
@@ -168,7 +168,7 @@ impl<'a> PredecessorSearch<'a> {
             let Some(old_file) = &diff.change.old else { continue };
             for shrunk in shrunk_functions(self.toolbox.repo(), &diff, old_file)? {
                 let share = self.share_taken_from(&diff, &shrunk)?;
-                if share >= LEAST_SHARE_OF_A_SPLIT && share > best_share {
+                if share >= MIN_SHARE_OF_A_SPLIT && share > best_share {
                     let version = FileVersion::of(self.parent, old_file);
                     best = Some(FunctionDefinition { version, function: shrunk.function });
                     best_share = share;
@@ -186,7 +186,7 @@ impl<'a> PredecessorSearch<'a> {
         let mut diffs: Vec<FileDiff> =
             changes.iter().take(limits::MOVE_FILES).map(|change| repo.file_diff(change)).collect::<Result<_>>()?;
         diffs.sort_by_cached_key(|diff| Reverse(removed_names(diff).intersection(&self.new_names).count()));
-        diffs.truncate(MOST_PARSED_FILES);
+        diffs.truncate(MAX_PARSED_FILES);
         Ok(diffs)
     }
 
@@ -207,7 +207,7 @@ impl<'a> PredecessorSearch<'a> {
             let text = self.toolbox.repo().text(definition.version.blob)?;
             let names =
                 names_on_lines(Language::of(&definition.version.path), &text, definition.function.lines.clone());
-            if self.share_found_in(&names) >= LEAST_SHARE_OF_A_COPY {
+            if self.share_found_in(&names) >= MIN_SHARE_OF_A_COPY {
                 return Ok(Some(definition));
             }
         }

@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::data::{File, FileLine, Id, fixed_lines};
 use crate::text::syntax::Language;
 
-/// A line must share so many words with the fix's message before that is more than chance.
+/// A line must share this many words with the fix's message before that is more than chance.
 const FEWEST_SHARED_WORDS: usize = 2;
 
 /// Returns the lines of a commit to which the offline analysis was led. The surest come first: those traced from the

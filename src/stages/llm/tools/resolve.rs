@@ -10,7 +10,7 @@ use crate::data::{FileLine, FileVersion, Id, Path};
 const FEWEST_HASH_DIGITS: usize = 7;
 /// Git's ways of spelling "the first parent of" are these.
 const PARENT_SUFFIXES: [&str; 4] = ["^", "~", "^1", "~1"];
-/// An error repeats so many characters of a path that the model gave.
+/// An error repeats this many characters of a path that the model gave.
 const ECHOED_PATH_CHARACTERS: usize = 200;
 
 /// Tells whether the model means the fix itself, by the word `fix` or by its hash.

@@ -11,10 +11,10 @@ use crate::render::put;
 use crate::text::lines::Text;
 use crate::text::syntax::Language;
 
-/// A search stops after so many matches, which already fill several pages.
-pub const MOST_MATCHES: usize = 300;
-/// A search stops after so many bytes, so that a call stays quick in a huge repository.
-pub const MOST_SEARCHED_BYTES: usize = 256 << 20;
+/// A search stops after this many matches, which already fill several pages.
+pub const MAX_MATCHES: usize = 300;
+/// A search stops after this many bytes, so that a call stays quick in a huge repository.
+pub const MAX_SEARCHED_BYTES: usize = 256 << 20;
 /// This range covers every line of any file.
 pub const ALL_LINES: Range<u32> = 0..u32::MAX;
 
@@ -51,7 +51,7 @@ pub fn search_files(
     let mut searched_bytes = 0;
     let mut unreadable_files = 0;
     for (index, file) in files.iter().enumerate() {
-        if match_count >= MOST_MATCHES || searched_bytes >= MOST_SEARCHED_BYTES {
+        if match_count >= MAX_MATCHES || searched_bytes >= MAX_SEARCHED_BYTES {
             put!(out, "[cut: {} files were not searched]", files.len() - index);
             break;
         }

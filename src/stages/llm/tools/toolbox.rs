@@ -13,7 +13,7 @@ use crate::render::{DateFormat, ExportedGraph};
 use crate::repo::Repo;
 use crate::text::message::{pattern, scrub};
 
-/// A commit's heading shows so many characters of its subject.
+/// A commit's heading shows this many characters of its subject.
 const SUBJECT_CHARACTERS: usize = 100;
 /// This stands in a diff for a hash or a subject that a blind evaluation hides.
 const HIDDEN: &str = "[hidden]";
@@ -110,7 +110,7 @@ impl Toolbox {
     pub fn heading(&self, id: Id) -> Result<String> {
         let commit = self.repo().commit(id)?;
         let date = commit.author.time.map(|time| DateFormat::short().show(time)).unwrap_or_default();
-        let subject = clipped(&self.visible_message(&commit.subject()), SUBJECT_CHARACTERS);
+        let subject = clipped(&self.visible_message(&commit.subject_line()), SUBJECT_CHARACTERS);
         Ok(format!("{} {date} {subject}", short_id(id)))
     }
 

@@ -11,12 +11,12 @@ use crate::text::lines::{Hunk, Text};
 use crate::text::message::WordStems;
 use crate::text::syntax::{Language, lex};
 
-/// Of a vast fix, only so many files are read.
-const MOST_FILES: usize = 50;
-/// Of each file, only so many hunks are read.
-const MOST_HUNKS_OF_A_FILE: usize = 100;
-/// Only so many changed functions are noted, since each is later sought in other commits' diffs.
-const MOST_FUNCTIONS: usize = 60;
+/// Of a vast fix, only this many files are read.
+const MAX_FILES: usize = 50;
+/// Of each file, only this many hunks are read.
+const MAX_HUNKS_OF_A_FILE: usize = 100;
+/// Only this many changed functions are noted, since each is later sought in other commits' diffs.
+const MAX_FUNCTIONS: usize = 60;
 /// So many lines on each side of a change count as beside it, as in a diff's context.
 const LINES_BESIDE: u32 = 3;
 /// A shorter name, such as `i` or `fd`, is too common to tie two pieces of code together.
@@ -57,9 +57,9 @@ impl FixVocabulary {
     pub fn collect(repo: &Repo, fix: &Fix, changes: &[Change]) -> Result<Self> {
         let message_words = WordStems::of_message(&format!("{}\n{}", fix.message, fix.description));
         let mut vocabulary = Self { message_words, ..Self::default() };
-        for change in changes.iter().take(MOST_FILES) {
+        for change in changes.iter().take(MAX_FILES) {
             let diff = repo.file_diff(change)?;
-            for hunk in diff.hunks.iter().take(MOST_HUNKS_OF_A_FILE) {
+            for hunk in diff.hunks.iter().take(MAX_HUNKS_OF_A_FILE) {
                 vocabulary.add_lines(&diff, hunk);
                 vocabulary.add_function(repo, &diff, hunk)?;
             }
@@ -76,7 +76,7 @@ impl FixVocabulary {
 
     /// Notes the function in which a hunk starts, if there is one and it is not yet noted.
     fn add_function(&mut self, repo: &Repo, diff: &FileDiff, hunk: &Hunk) -> Result<()> {
-        if self.functions.len() < MOST_FUNCTIONS
+        if self.functions.len() < MAX_FUNCTIONS
             && let Some(old_file) = &diff.change.old
             && let Some(function) = repo.function_at(old_file, hunk.before.start)?
             && !self.functions.contains(&function.name)

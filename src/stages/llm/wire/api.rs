@@ -67,7 +67,7 @@ impl Api {
     /// Returns the reply in a server's response, or `None` when the response is not in this API's format.
     pub fn read_reply(self, response: &Value) -> Option<ModelReply> {
         match self {
-            // The response, fresh or cached, may come from after a change to Responses.
+            // We switch to OpenAI's Responses API when a server asks for it, so a reply may be in either form.
             Self::Openai => chat::read_reply(response).or_else(|| responses::read_reply(response)),
             Self::Responses => responses::read_reply(response),
             Self::Anthropic => anthropic::read_reply(response),

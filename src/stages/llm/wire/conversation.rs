@@ -166,6 +166,6 @@ impl TokenUsage {
 /// Returns one count of a response's `usage`, or `None` when the server leaves it out.
 pub(super) fn token_count(response: &Value, name: &str) -> Option<usize> {
     /// A larger count is cut to this, so that no server can make our sums overflow.
-    const MOST_TOKENS: u64 = 1 << 40;
-    response["usage"][name].as_u64().map(|count| count.min(MOST_TOKENS) as usize)
+    const MAX_TOKENS: u64 = 1 << 40;
+    response["usage"][name].as_u64().map(|count| count.min(MAX_TOKENS) as usize)
 }

@@ -15,17 +15,17 @@ use crate::stages::llm::tools::{as_data, clipped};
 pub const AUDITOR: &str = "State the root cause of the flaw from the advisory, the message and the diff. Tie each claim to an exact quotation from them.";
 pub const JUDGE: &str = "Decide whether the audit's claims follow from their quotations and its root cause fits the fix's message. If not, say what must change.";
 
-/// The workflow fails when so many audits have been sent back.
+/// The workflow fails when this many audits have been sent back.
 pub const AUDIT_ROUNDS: usize = 3;
-/// The auditor and the judge see so many characters of the fix's diff.
+/// The auditor and the judge see this many characters of the fix's diff.
 const DIFF_ROOM: usize = 12_000;
-/// The judge sees at most so many of an audit's claims.
-const MOST_CLAIMS: usize = 8;
-/// Each claim and each quotation is clipped to so many characters for the judge.
+/// The judge sees at most this many of an audit's claims.
+const MAX_CLAIMS: usize = 8;
+/// Each claim and each quotation is clipped to this many characters for the judge.
 const CLAIM_ROOM: usize = 300;
-/// An objection repeats so many characters of a quotation that is in no source.
+/// An objection repeats this many characters of a quotation that is in no source.
 const FALSE_QUOTATION_ROOM: usize = 120;
-/// The judge's feedback is clipped to so many characters for the auditor.
+/// The judge's feedback is clipped to this many characters for the auditor.
 const FEEDBACK_ROOM: usize = 600;
 
 /// The auditor's answer: the root cause, and the claims that support it.
@@ -76,7 +76,7 @@ fn find_objection(runner: &mut RoleRunner<'_>, sources: &str, cause: &str, claim
         return Ok(Some("it needs a root cause and at least one claim".into()));
     }
     let mut question = format!("{sources}\n\nThe audit:\n{cause}\n");
-    for Claim { claim, quotation } in claims.iter().take(MOST_CLAIMS) {
+    for Claim { claim, quotation } in claims.iter().take(MAX_CLAIMS) {
         put!(question, "- {} (\"{}\")", clipped(claim, CLAIM_ROOM), clipped(quotation, CLAIM_ROOM));
     }
     let judge = ModelRole::without_tools("judge", JUDGE, judge_schema());

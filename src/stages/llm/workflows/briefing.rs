@@ -8,21 +8,21 @@ use crate::stages::llm::tools::{
     fix_diff, lines_traced_to, shortened,
 };
 
-/// The fix's message is clipped to so many characters.
+/// The fix's message is clipped to this many characters.
 const MESSAGE_ROOM: usize = 6000;
-/// The advisory is clipped to so many characters.
+/// The advisory is clipped to this many characters.
 const ADVISORY_ROOM: usize = 6000;
-/// A root cause that a role states is clipped to so many characters, since later prompts repeat it.
+/// A root cause that a role states is clipped to this many characters, since later prompts repeat it.
 pub const ROOT_CAUSE_ROOM: usize = 600;
-/// A briefing lists so many candidates.
+/// A briefing lists this many candidates.
 const BRIEFED_CANDIDATES: usize = 5;
 /// So many of the best candidates come with their edits, which often saves a turn.
 const CANDIDATES_WITH_EDITS: usize = 3;
-/// Each of those comes with at most so many edits.
+/// Each of those comes with at most this many edits.
 const EDITS_OF_EACH: usize = 2;
-/// A candidate's first edit is shown with so many lines on each side.
+/// A candidate's first edit is shown with this many lines on each side.
 const RADIUS_OF_THE_FIRST_EDIT: u32 = 3;
-/// Its later edits are shown with so many.
+/// Its later edits are shown with this many.
 const RADIUS_OF_LATER_EDITS: u32 = 1;
 /// A line this near to an edit that is shown would repeat some of its code.
 const NEAR_LINES: u32 = 2 * RADIUS_OF_THE_FIRST_EDIT;

@@ -27,7 +27,7 @@ It is often far older than the lines that the fix changes. A commit that moved, 
 If a check was never written, it is the commit that first added the feature that needed it. \
 But if the code was harmless until a new caller, option or input reached it, or a safeguard elsewhere went away, it is that later change.";
 
-/// A quotation within so many lines of a traced line counts as being in the same place.
+/// A quotation within this many lines of a traced line counts as being in the same place.
 const LINES_BESIDE: u32 = 3;
 
 /// A role's answer that names the culprit, as the model wrote it and before any check.

@@ -9,9 +9,9 @@ use crate::text::lines::Hunk;
 
 /// So many lines of a printed hunk come before the one that gives the file's new name, and tell the model nothing more.
 const HEADER_LINES_DROPPED: usize = 2;
-/// A hunk within so many lines of another in the same function is shown by that one's excerpt.
+/// A hunk within this many lines of another in the same function is shown by that one's excerpt.
 const NEAR_LINES: u32 = 15;
-/// The code around all the hunks takes at most so many pages.
+/// The code around all the hunks takes at most this many pages.
 const PAGES_OF_CODE: usize = 2;
 
 /// One hunk of the fix, in a file that existed before it.

@@ -19,11 +19,11 @@ pub const EVALUATOR: &str =
 /// The reviewer gives each hunk one of these intents.
 const INTENTS: &[&str] = &["fix", "feat", "refactor", "perf", "style", "test", "docs", "build", "ci", "chore"];
 
-/// At most so many hunks of one fix are reviewed.
-const MOST_HUNKS: usize = 400;
-/// One request offers at most so many hunks, so that the answer fits in one reply.
+/// At most this many hunks of one fix are reviewed.
+const MAX_HUNKS: usize = 400;
+/// One request offers at most this many hunks, so that the answer fits in one reply.
 const HUNKS_ON_A_PAGE: usize = 60;
-/// The hunks of one request take at most so many bytes.
+/// The hunks of one request take at most this many bytes.
 const PAGE_ROOM: usize = 20_000;
 
 /// The reviewer's answer, which says what each hunk is for.
@@ -55,7 +55,7 @@ struct NumberedHunk<'a> {
 
 /// Returns the hunks that repair the root cause, with the most direct repair first. There is at least one.
 pub fn repairing_hunks(runner: &mut RoleRunner<'_>, cause: &str) -> Result<Vec<FixHunk>> {
-    let hunks = fix_hunks(runner.toolbox, MOST_HUNKS)?;
+    let hunks = fix_hunks(runner.toolbox, MAX_HUNKS)?;
     let all_hunks: Vec<NumberedHunk<'_>> =
         hunks.iter().enumerate().map(|(index, hunk)| NumberedHunk { number: index + 1, hunk }).collect();
     let fixing_hunks = ask_reviewer(runner, cause, &all_hunks)?;

@@ -22,12 +22,12 @@ const LOCATOR: &str =
     "Pick up to three statements of the code before the fix that cause the bug, copying each exactly.";
 const EXAMINER: &str = "You see a function before and after one commit. Decide whether the bug is there in each.";
 
-/// The examiner sees at most so many commits that edited the faulty statements.
+/// The examiner sees at most this many commits that edited the faulty statements.
 const COMMITS_FROM_TRAILS: usize = 4;
-/// It then sees those of the offline ranking's best so many that it has not seen yet.
+/// It then sees those of the offline ranking's best this many that it has not seen yet.
 const COMMITS_FROM_RANKING: usize = 3;
-/// The locator sees the code around at most so many hunks of the fix.
-const MOST_HUNKS: usize = 40;
+/// The locator sees the code around at most this many hunks of the fix.
+const MAX_HUNKS: usize = 40;
 
 /// The analyst's answer, which says why the bug happens.
 #[derive(Deserialize)]
@@ -48,7 +48,7 @@ pub fn run(runner: &mut RoleRunner<'_>) -> Result<ChosenCulprit> {
     let fix = describe_fix(toolbox, toolbox.room)?;
     let cause = ask_analyst(runner, &fix)?;
 
-    let code = code_around_hunks(toolbox, &fix_hunks(toolbox, MOST_HUNKS)?)?;
+    let code = code_around_hunks(toolbox, &fix_hunks(toolbox, MAX_HUNKS)?)?;
     let question = format!("{fix}\n\nRoot cause: {cause}\n\nThe code before the fix:\n{code}");
     let faulty_lines = ask_for_faulty_lines(runner, LOCATOR, &question)?;
 

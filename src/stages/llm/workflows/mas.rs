@@ -18,13 +18,13 @@ use crate::stages::llm::role::ModelRole;
 use crate::stages::llm::role_runner::RoleRunner;
 use crate::stages::llm::tools::{LineHistory, as_data, clipped, describe_place, shortened};
 
-/// The locator and the tracer see so many characters of the repairing hunks.
+/// The locator and the tracer see this many characters of the repairing hunks.
 const REPAIR_ROOM: usize = 5000;
-/// The tracer sees about so many characters of the statements' history.
+/// The tracer sees about this many characters of the statements' history.
 const LINE_HISTORY_ROOM: usize = 7000;
-/// The tracer sees so many characters of each statement.
+/// The tracer sees this many characters of each statement.
 const STATEMENT_ROOM: usize = 200;
-/// The tracer sees so many candidates of the offline ranking.
+/// The tracer sees this many candidates of the offline ranking.
 const RANKED_CANDIDATES: usize = 8;
 
 const LOCATOR: &str = "Pick up to three statements of the code before the fix in which the flaw lies, copying each exactly. They may be lines that the fix leaves unchanged.";

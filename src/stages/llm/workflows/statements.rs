@@ -11,8 +11,8 @@ use crate::stages::llm::role::ModelRole;
 use crate::stages::llm::role_runner::RoleRunner;
 use crate::stages::llm::tools::{ECHOED_CHARACTERS, Toolbox, as_data, clipped, resolve_file};
 
-/// The locator is asked for up to so many statements, and any more are ignored.
-const MOST_STATEMENTS: usize = 3;
+/// The locator is asked for up to this many statements, and any more are ignored.
+const MAX_STATEMENTS: usize = 3;
 
 /// The locator's answer, as the model wrote it.
 #[derive(Deserialize)]
@@ -38,7 +38,7 @@ pub fn ask_for_faulty_lines(runner: &mut RoleRunner<'_>, instructions: &str, que
         if answer.statements.is_empty() {
             return Err(Error::new("name at least one statement"));
         }
-        answer.statements.iter().take(MOST_STATEMENTS).map(|statement| statement.locate(toolbox)).collect()
+        answer.statements.iter().take(MAX_STATEMENTS).map(|statement| statement.locate(toolbox)).collect()
     })
 }
 

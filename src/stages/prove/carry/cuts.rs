@@ -18,7 +18,7 @@ const TESTS_TRIED: usize = 3;
 /// Only this many files are searched for the failing test.
 const FILES_SEARCHED: usize = 50;
 /// A test that uses more files than this is carried without the rest, which each commit may have itself.
-const MOST_HELPERS: usize = 200;
+const MAX_HELPERS: usize = 200;
 
 /// A file that may hold the test which shows the bug.
 struct FileWithTests {
@@ -172,7 +172,7 @@ impl<'a> TestCutter<'a> {
             let known_helpers = helpers.len();
             for file in used_files {
                 let is_known = file.path == test.path || helpers.iter().any(|helper| helper.path == file.path);
-                if !is_known && helpers.len() < MOST_HELPERS {
+                if !is_known && helpers.len() < MAX_HELPERS {
                     helpers.extend(self.read_helper(file, &all_uses)?);
                 }
             }

@@ -9,7 +9,7 @@ use crate::stages::prove::runner::TestRunner;
 use crate::stages::prove::signature::{FailureSignature, Resemblance};
 
 /// At most this many different cuts are run. Each costs one run or two.
-const MOST_TRIALS: usize = 6;
+const MAX_TRIALS: usize = 6;
 
 /// What came of cutting the carried files down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ pub fn cut_down(
     let mut tried = Vec::new();
     for plan in plans {
         let cut = cutter.carry_out(&plan, &runner.checkout.work_tree)?;
-        if cut.is_same_as(&whole) || tried.len() == MOST_TRIALS {
+        if cut.is_same_as(&whole) || tried.len() == MAX_TRIALS {
             break;
         }
         if tried.iter().any(|earlier| cut.is_same_as(earlier)) {

@@ -37,18 +37,18 @@ struct HeaderNames<'a> {
 pub fn parse(diff: &[u8]) -> Result<Vec<FilePatch>, PatchSyntaxError> {
     let lines = number_lines(diff);
     let mut files: Vec<FilePatch> = Vec::new();
-    // A rename or a copy is announced first, and its names come again in `---` and `+++` lines if it has hunks.
-    let mut last_is_only_announced = false;
+    // Git gives a rename or a copy lines of its own, and its names come again in `---` and `+++` lines if it has hunks.
+    let mut last_patch_awaits_headers = false;
     let mut unread = &lines[..];
     while let Some(line) = unread.first() {
         let mut lines_read = 1;
         if line.text.starts_with(b"diff --cc ") || line.text.starts_with(b"diff --combined ") {
             return Err(PatchSyntaxError::new(line.number, "a combined diff of a merge cannot be applied"));
         } else if line.text.starts_with(b"diff ") {
-            last_is_only_announced = false;
+            last_patch_awaits_headers = false;
         } else if let Some(names) = file_header(unread) {
-            let announced = if last_is_only_announced { files.pop() } else { None };
-            last_is_only_announced = false;
+            let announced = if last_patch_awaits_headers { files.pop() } else { None };
+            last_patch_awaits_headers = false;
             files.push(FilePatch {
                 old: parse_file_name(names.old),
                 new: parse_file_name(names.new),
@@ -57,7 +57,7 @@ pub fn parse(diff: &[u8]) -> Result<Vec<FilePatch>, PatchSyntaxError> {
             });
         } else if let Some(file) = announced_rename_or_copy(unread) {
             files.push(file);
-            last_is_only_announced = true;
+            last_patch_awaits_headers = true;
         } else if line.text.starts_with(b"@@ -") {
             let Some(file) = files.last_mut() else {
                 return Err(PatchSyntaxError::new(line.number, "a hunk comes before any file name"));
@@ -92,14 +92,14 @@ fn file_header<'a>(lines: &[UnparsedLine<'a>]) -> Option<HeaderNames<'a>> {
 /// Returns a patch without hunks when the lines start with git's announcement of a rename or a copy.
 fn announced_rename_or_copy(lines: &[UnparsedLine<'_>]) -> Option<FilePatch> {
     if let Some(names) = names_after(lines, "rename from ", "rename to ") {
-        return Some(announced_patch(&names, NameChange::Renamed));
+        return Some(patch_of_rename_or_copy(&names, NameChange::Renamed));
     }
     let names = names_after(lines, "copy from ", "copy to ")?;
-    Some(announced_patch(&names, NameChange::Copied))
+    Some(patch_of_rename_or_copy(&names, NameChange::Copied))
 }
 
-fn announced_patch(names: &HeaderNames<'_>, name_change: NameChange) -> FilePatch {
-    // Git writes these names without the leading folder that all its other names have.
+fn patch_of_rename_or_copy(names: &HeaderNames<'_>, name_change: NameChange) -> FilePatch {
+    // Git writes these names without the `a/` or `b/` that all its other names start with.
     let with_prefix = |name: &[u8]| parse_file_name(name).map(|name| [b"a/", &name[..]].concat());
     FilePatch { old: with_prefix(names.old), new: with_prefix(names.new), name_change, hunks: Vec::new() }
 }
@@ -115,7 +115,7 @@ fn names_after<'a>(lines: &[UnparsedLine<'a>], old_label: &str, new_label: &str)
 
 /// Returns the name in a header without its quotes or its date, or `None` for `/dev/null`.
 fn parse_file_name(header: &[u8]) -> Option<Vec<u8>> {
-    // Git ends a name that holds spaces with a tab, so trailing spaces are an editor's.
+    // Trimming is safe: git would put a tab after a name that ends in a space, so an editor added any trailing space.
     let header = header.trim_ascii_end();
     let name = match gix::quote::ansi_c::undo(header.as_bstr()) {
         Ok((unquoted, _)) if header.starts_with(b"\"") => unquoted.to_vec(),

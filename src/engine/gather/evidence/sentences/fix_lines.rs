@@ -11,9 +11,9 @@ use crate::text::lines::{Hunk, indent, line_key};
 use crate::text::syntax::{Token, line_hash, token_lines};
 
 /// To bound the work on a huge fix, no further hunk is read after this many added lines, or this many removed ones.
-const MOST_LINES: usize = 5000;
+const MAX_LINES: usize = 5000;
 /// For the same reason, only this many lines of each side of a hunk are read.
-const MOST_HUNK_LINES: u32 = 400;
+const MAX_HUNK_LINES: u32 = 400;
 
 /// A line of code that the fix adds or removes.
 pub struct FixLine<'a> {
@@ -86,7 +86,7 @@ impl<'a> FixLines<'a> {
         let mut lines = Vec::new();
         for (file_index, file) in self.files.iter().enumerate() {
             for (hunk_index, hunk) in file.hunks.iter().enumerate() {
-                if lines.len() >= MOST_LINES {
+                if lines.len() >= MAX_LINES {
                     return lines;
                 }
                 let id = FixHunkId { file: file_index, hunk: hunk_index };
@@ -139,7 +139,7 @@ impl<'a> FixLines<'a> {
 
 /// Returns as much of one side of a hunk as is read.
 pub fn part_read(lines: &Range<u32>) -> Range<u32> {
-    lines.start..lines.end.min(lines.start + MOST_HUNK_LINES)
+    lines.start..lines.end.min(lines.start + MAX_HUNK_LINES)
 }
 
 /// Returns the tokens of a hunk's new side, as far as it is read.

@@ -14,7 +14,7 @@ use crate::text::syntax::{
 /// This many of a commit's hunks, from the nearest to the fix, are searched for what made the fix's guard necessary.
 const NEAREST_HUNKS: usize = 4;
 /// This many lines of each hunk are tried. An early exit in a hunk that is longer than this says nothing.
-const MOST_LINES: usize = 8;
+const MAX_LINES: usize = 8;
 
 impl SentenceWriter<'_> {
     /// Says that the commit removed the guard on an old `line`, and that the fix adds a guard on the same thing.
@@ -56,13 +56,13 @@ impl SentenceWriter<'_> {
         let resources = uncalled_names(&guard_of_fix.tokens);
         for hunk in edit.hunks_by_nearness(&diff).into_iter().take(NEAREST_HUNKS) {
             let old_lines: Vec<u32> = token_lines(&removed_tokens(&diff, hunk)).map(line_hash).collect();
-            let exit_matters = hunk.after.len() <= MOST_LINES && edit.is_beside_the_fix(hunk);
+            let exit_matters = hunk.after.len() <= MAX_LINES && edit.is_beside_the_fix(hunk);
             let added = added_tokens(&diff, hunk);
             let suspicious = token_lines(&added).filter(|line| {
                 let takes_resource = acquires(line) && line.iter().any(|token| resources.contains(&token.hash));
                 (takes_resource || (exit_matters && is_exit(line))) && !old_lines.contains(&line_hash(line))
             });
-            for line in suspicious.take(MOST_LINES).map(|tokens| tokens[0].line) {
+            for line in suspicious.take(MAX_LINES).map(|tokens| tokens[0].line) {
                 if function_at(diff.language, &diff.after, line).is_some_and(|own| own.name == function_name) {
                     let quotation = quoted(diff.after.line(line));
                     let guard = self.describe_guard(guard_of_fix);

@@ -28,7 +28,7 @@ use quote::main_quotation;
 use writer::SentenceWriter;
 
 /// After this many facts of one kind have given no sentence, that kind is given up.
-const MOST_FAILURES: usize = 6;
+const MAX_FAILURES: usize = 6;
 /// That a commit changed the file or the function goes without saying beside this many better reasons.
 const ENOUGH_REASONS: usize = 2;
 
@@ -58,7 +58,7 @@ fn add_sentences(
     for WeightedFact { strength, fact } in facts {
         let kind = fact.kind();
         let failures = failed_kinds.iter().filter(|&&failed| failed == kind).count();
-        if failures >= MOST_FAILURES || !needs_sentence_of(candidate, kind) || !is_wanted(fact) {
+        if failures >= MAX_FAILURES || !needs_sentence_of(candidate, kind) || !is_wanted(fact) {
             continue;
         }
         match sentence_for(writer, fact).filter(|text| !repeats_a_quotation(candidate, text)) {

@@ -15,7 +15,7 @@ const MARGIN: usize = 20;
 /// Of a very long line, such as minified code, only this many bytes are read on each side of that part.
 const BYTES_READ: usize = 8 * LONGEST_WHOLE;
 /// A line is compared with at most this many of the lines that it may have replaced.
-const MOST_LINES_COMPARED: usize = 400;
+const MAX_LINES_COMPARED: usize = 400;
 
 /// Quotes code from its start.
 pub fn quoted(code: impl AsRef<[u8]>) -> String {
@@ -69,7 +69,7 @@ fn splits_a_word(letters: &[char], at: usize) -> bool {
 pub fn first_difference(line: &[u8], other_text: &Text, other_lines: &Range<u32>) -> usize {
     let code = line.trim_ascii();
     let mut longest_prefix = 0;
-    for number in other_lines.clone().take(MOST_LINES_COMPARED) {
+    for number in other_lines.clone().take(MAX_LINES_COMPARED) {
         let other = other_text.line(number).trim_ascii();
         if other != code {
             let prefix = code.iter().zip(other).take_while(|(ours, theirs)| ours == theirs).count();

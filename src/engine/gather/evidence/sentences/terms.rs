@@ -15,7 +15,7 @@ use crate::text::lines::{Hunk, Text};
 use crate::text::syntax::{Language, Token, TokenKind, expressions, lex, line_hash, lines_with_word};
 
 /// At most this many lines of a commit are split into tokens in search of one term.
-const MOST_LINES: usize = 60;
+const MAX_LINES: usize = 60;
 
 /// The old or the new side of one hunk: a version of the file, and the hunk's lines in it.
 struct SearchedSide<'a> {
@@ -82,7 +82,7 @@ impl SentenceWriter<'_> {
         let path = edit.change.path();
         let clause = self.name_clause(name, link, "it", path)?;
         let diff = self.fix.repo.file_diff(&edit.change).ok()?;
-        let mut lines = lines_with_word(&diff.after, 0..u32::MAX, name.as_bytes()).take(MOST_LINES);
+        let mut lines = lines_with_word(&diff.after, 0..u32::MAX, name.as_bytes()).take(MAX_LINES);
         let is_in_code = lines.any(|line| has_identifier(&diff.new_tokens(&(line..line + 1)), name));
         is_in_code.then(|| format!("brought {} into {}; {clause}", quoted(name), self.short_path(path)))
     }
@@ -92,11 +92,11 @@ impl SentenceWriter<'_> {
     fn name_clause(&self, name: &str, link: LinkToFix, mention: &str, path: &Path) -> Option<String> {
         let subject = self.fix.subject;
         match link {
-            LinkToFix::Gained => {
+            LinkToFix::AddedByFix => {
                 let is_added = self.fix_lines.added().iter().any(|line| self.has_name_as_code(line, name));
                 is_added.then(|| format!("the fix's new code has {mention}"))
             }
-            LinkToFix::Lost => self.lost_name_clause(name, mention, path),
+            LinkToFix::RemovedByFix => self.lost_name_clause(name, mention, path),
             LinkToFix::InMessage if is_named_in(subject.message(), name) => {
                 Some(format!("the fix's message names {mention}"))
             }
@@ -123,7 +123,8 @@ impl SentenceWriter<'_> {
         })
     }
 
-    /// Where the language is unknown, so is whether a plain word is code, and the name must then look like code.
+    /// Tells whether the line uses the name as code. In a language with no grammar a plain word may be prose, so there
+    /// the name must look like an identifier.
     fn has_name_as_code(&self, line: &FixLine<'_>, name: &str) -> bool {
         has_identifier(&line.tokens, name)
             && (self.fix_lines.file(line.hunk).language.has_grammar() || looks_like_code(name))
@@ -158,7 +159,7 @@ fn positions_of(term: &TermEdit, language: &'static Language, side: &SearchedSid
     let Some(first_word) = term.text.split(|letter| !is_word_letter(letter)).find(|word| !word.is_empty()) else {
         return positions;
     };
-    for line in lines_with_word(side.text, side.lines.clone(), first_word.as_bytes()).take(MOST_LINES) {
+    for line in lines_with_word(side.text, side.lines.clone(), first_word.as_bytes()).take(MAX_LINES) {
         let tokens = lex(language, side.text, line..line + 1);
         if let Some(token) = first_token_of(term, &tokens) {
             positions.push(TermPosition { line, offset: offset_of(token, side.text.line(line)) });

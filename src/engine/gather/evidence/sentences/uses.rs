@@ -14,7 +14,7 @@ use crate::text::syntax::{Outline, Token, Usage, is_condition, lines_with_word, 
 /// For a hunk outside any function, a variable is looked for within this many lines on each side.
 const SCOPE_LINES: u32 = 40;
 /// In a file that cannot be parsed, at most this many lines with the name are searched for an assignment.
-const MOST_LINES_READ: usize = 40;
+const MAX_LINES_READ: usize = 40;
 
 impl SentenceWriter<'_> {
     /// Says that the commit wrote a line which reads a variable after the fix's new code has checked or set it.
@@ -64,7 +64,7 @@ impl SentenceWriter<'_> {
         if let Some(outline) = self.outline_around(file, fixed.start) {
             return declares(&outline, &scope, name);
         }
-        let mut mentions = lines_with_word(&file.before, scope, name.text).take(MOST_LINES_READ);
+        let mut mentions = lines_with_word(&file.before, scope, name.text).take(MAX_LINES_READ);
         mentions.any(|line| token_lines(&file.old_tokens(&(line..line + 1))).any(|tokens| assigns_to(tokens, name)))
     }
 }

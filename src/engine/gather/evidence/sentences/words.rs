@@ -14,7 +14,7 @@ const TELLING_CODE_BYTES: usize = 3;
 /// A shorter plain word is too common to be the only one shared, unless both the message and the code have it.
 const TELLING_ALONE_BYTES: usize = 8;
 /// The sentence quotes at most this many words.
-const MOST_WORDS: usize = 3;
+const MAX_WORDS: usize = 3;
 
 /// A few thousand messages can make these words look rare, though they say nothing about a subject.
 #[rustfmt::skip]
@@ -63,7 +63,7 @@ impl SentenceWriter<'_> {
         }
         let (mut shared, part) =
             if in_diff.len() > in_message.len() { (in_diff, "diff") } else { (in_message, "message") };
-        shared.truncate(MOST_WORDS);
+        shared.truncate(MAX_WORDS);
         let says_enough = shared.len() > 1 || shared.first().is_some_and(|only| tell_alone.contains(only));
         says_enough.then(|| format!("its subject shares {} with the fix's {part}", shared.join(", ")))
     }
