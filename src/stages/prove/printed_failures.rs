@@ -39,9 +39,9 @@ impl PrintedFailure {
 }
 
 /// A reader is given the output from some line on, and returns the failure whose report starts at that line.
-type FailureReader = fn(&[&str]) -> Option<PrintedFailure>;
+type TestOutputReader = fn(&[&str]) -> Option<PrintedFailure>;
 
-const READERS: [FailureReader; 7] =
+const READERS: [TestOutputReader; 7] =
     [python_traceback, pytest_section, tap_failure, jest_failure, thrown_error, rust_panic, go_message];
 
 /// Returns every failure in the output, in the order in which they were printed.

@@ -2,9 +2,10 @@
 //!
 //! - `table` has a row for each runner: how a project shows that it uses the runner, and how to make it run one test.
 //! - `selectors` spells a test as each runner wants it.
-//! - `project` reads the project's files, and looks for the runner in the user's checkout.
+//! - `files` reads the project's files. `project` chooses a runner by them, and looks for it in the user's checkout.
 //! - `invocation` is the result: a program with its arguments, which no shell ever reads.
 
+mod files;
 mod invocation;
 mod project;
 mod selectors;
@@ -12,7 +13,8 @@ mod table;
 
 pub use invocation::Invocation;
 
-use self::project::{ProjectFiles, RunnerChoice};
+use self::files::ProjectFiles;
+use self::project::RunnerChoice;
 use self::selectors::TestPlace;
 use super::discovery::{ChangedTest, changed_tests};
 use crate::base::error::{Error, Result};

@@ -1,24 +1,14 @@
 //! Tells from a project's files which runner a test needs, and from the user's checkout where that is installed.
 
-use std::collections::BTreeMap;
-
 use gix::bstr::ByteSlice;
 use regex::Regex;
 
+use super::files::ProjectFiles;
 use super::table::{KnownRunner, ProjectSign, RUNNERS, RunnerProgram, manifests_of};
-use crate::base::error::Result;
-use crate::data::{Fix, Id};
-use crate::repo::Repo;
-use crate::stages::prove::discovery::{ChangedTest, files_with_fix};
+use crate::stages::prove::discovery::ChangedTest;
 
 /// A virtual environment that is not active is looked for under these names.
 const ENVIRONMENT_NAMES: [&str; 4] = [".venv", "venv", ".env", "env"];
-
-/// The files of the repository as they are with the fix.
-pub struct ProjectFiles<'a> {
-    repo: &'a Repo,
-    blobs: BTreeMap<String, Id>,
-}
 
 /// A runner that may suit a test.
 pub struct RunnerChoice {
@@ -36,28 +26,7 @@ enum RunnerReason {
     NeedsNoSign,
 }
 
-impl<'a> ProjectFiles<'a> {
-    pub fn with_fix(repo: &'a Repo, fix: &Fix) -> Result<Self> {
-        let files = files_with_fix(repo, fix)?.into_iter();
-        Ok(Self { repo, blobs: files.map(|file| (file.path.bytes().to_str_lossy().into_owned(), file.blob)).collect() })
-    }
-
-    pub fn has_file(&self, path: &str) -> bool {
-        self.blobs.contains_key(path)
-    }
-
-    /// Returns the paths that start with this text.
-    pub fn paths_below(&self, start: &str) -> impl Iterator<Item = &str> {
-        let from_start = self.blobs.range(start.to_owned()..).map(|(path, _)| path.as_str());
-        from_start.take_while(move |path| path.starts_with(start))
-    }
-
-    /// Returns a file's text, which is empty when there is none to be read.
-    pub fn text(&self, path: &str) -> String {
-        let text = self.blobs.get(path).and_then(|&blob| self.repo.text(blob).ok());
-        text.map(|text| text.bytes().to_str_lossy().into_owned()).unwrap_or_default()
-    }
-
+impl ProjectFiles<'_> {
     /// Returns the runners that may suit a test, likeliest first.
     pub fn runners_for(&self, test: &ChangedTest) -> Vec<RunnerChoice> {
         let path = test.path.bytes().to_str_lossy();

@@ -3,8 +3,8 @@
 //! Paths and titles come from the repository. None may be read as an option, so a path that could be starts with `./`,
 //! and a title is joined to its option with `=`. Where a runner takes a pattern, the title is escaped.
 
+use super::files::ProjectFiles;
 use super::invocation::RunnerVariable;
-use super::project::ProjectFiles;
 use crate::stages::prove::discovery::ChangedTest;
 
 /// A Python project may keep its packages in this folder, where they are found only once it is installed.

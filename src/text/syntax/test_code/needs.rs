@@ -154,12 +154,13 @@ impl<'a> NeedFinder<'a> {
     fn is_read_later(&self, assignment: usize, test: usize) -> bool {
         let pieces = &self.file.pieces;
         pieces[assignment].defines.iter().any(|name| {
-            for later in self.file.subtree(assignment).end..self.file.subtree(test).end {
-                if self.is_kept[later] && pieces[later].mentions.names.contains(name) {
+            let later = self.file.subtree(assignment).end..self.file.subtree(test).end;
+            for (piece, &is_kept) in later.map(|index| (&pieces[index], &self.is_kept[index])) {
+                if is_kept && piece.mentions.names.contains(name) {
                     return true;
                 }
                 // One that is not kept yet will be, if anything after it reads the variable.
-                if pieces[later].kind == PieceKind::Assignment && pieces[later].defines.contains(name) {
+                if piece.kind == PieceKind::Assignment && piece.defines.contains(name) {
                     return false;
                 }
             }
