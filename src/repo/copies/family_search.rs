@@ -164,7 +164,7 @@ impl<'s> FamilySearch<'s> {
     fn add_namesakes(&mut self, first: &Commit) -> Result<()> {
         let rule = CopyRule::TitleAndLines;
         let mut namesakes = self.copies.candidates(self.repo, first, rule);
-        if namesakes.iter().filter(|&&id| self.scope.is_on_other_line(id)).count() > MAX_NAMESAKES {
+        if namesakes.iter().filter(|&&id| self.scope.is_on_other_branch(id)).count() > MAX_NAMESAKES {
             return Ok(());
         }
         namesakes.retain(|&id| !self.family.members()[0].is_reached_by(id));

@@ -38,7 +38,7 @@ struct DeclaredPick {
 }
 
 impl MessageIndex {
-    /// Adds a commit, and returns those of which it calls itself a copy, as far as the clone has them.
+    /// Adds a commit, and returns the commits that its message says it was picked from, if the clone has them.
     pub fn add(&mut self, repo: &Repo, id: Id) -> Result<Vec<Id>> {
         let commit = repo.commit(id)?;
         self.commits.insert(id);

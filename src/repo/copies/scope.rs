@@ -1,9 +1,9 @@
-//! Decides whose messages have to be read to find the copies and reverts of one change.
+//! Decides which commits' messages have to be read to find the copies and reverts of one change.
 //!
-//! No commit that all known copies descend from can name one of them. Of the rest, every commit on another line of
-//! history counts, however long ago that line forked and whatever it changes. On the change's own line, a commit that
-//! has the change's files and leaves them alone neither applies nor undoes it, and changed-path filters show that
-//! without its being read.
+//! - A commit that is an ancestor of every known copy is too old to mention any of them, and is left out.
+//! - A commit on another branch always counts, however long ago that branch forked and whatever the commit changes.
+//! - An ancestor or a descendant of the change is left out if the change's files exist there and it edits none of them,
+//!   since it can then neither apply nor undo the change. Git's changed-path filters show that without reading it.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use crate::repo::Repo;
 use crate::repo::dag::{CommitSet, Subgraph};
 use crate::repo::store::PathHashes;
 
-/// Of a change to more files than this, only those of its fingerprint are watched.
+/// When a change has more files than this, only those in its `ChangeFingerprint` decide which commits are left out.
 const MAX_FILES: usize = 100;
 
 /// The commits among which the family of one change is looked for.
@@ -31,9 +31,9 @@ pub struct FamilyScope<'a> {
     paths: Vec<Path>,
 }
 
-/// The two halves of a change's own line of history.
+/// Whether a commit is an ancestor of the change, or else the change itself or one of its descendants.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum OwnLine {
+enum SideOfChange {
     Earlier,
     Later,
 }
@@ -71,7 +71,7 @@ impl<'a> FamilyScope<'a> {
     /// Tells whether the commit is in the scope.
     pub fn contains(&self, id: Id) -> Result<bool> {
         let Some(position) = self.position(id) else { return Ok(false) };
-        let Some(line) = self.narrowed_line(position) else { return Ok(true) };
+        let Some(line) = self.side_if_skippable(position) else { return Ok(true) };
         let Some(&parent) = self.repo.parents(id)?.first() else { return Ok(true) };
         for path in &self.paths {
             if self.repo.file_at(id, path)? != self.repo.file_at(parent, path)? {
@@ -82,22 +82,24 @@ impl<'a> FamilyScope<'a> {
     }
 
     /// Tells whether the commit is in the scope, and neither before nor after the change.
-    pub fn is_on_other_line(&self, id: Id) -> bool {
-        self.position(id).is_some_and(|position| self.own_line(position).is_none())
+    pub fn is_on_other_branch(&self, id: Id) -> bool {
+        self.position(id).is_some_and(|position| self.side_of_change(position).is_none())
     }
 
-    /// Returns all the commits of the scope, and those others that no changed-path filter rules out.
+    /// Returns all the commits of the scope. It goes by the changed-path filters alone, which is quick, so it may return
+    /// some more that [`Self::contains`] would refuse.
     pub fn commits_to_read(&self) -> Result<Vec<Id>> {
         let hashes: Vec<PathHashes> = self.paths.iter().map(|path| PathHashes::new(path.bytes())).collect();
         let ids = self.graph.ids();
         let mut has_files: Vec<Option<bool>> = vec![None; ids.len()];
         let mut commits = Vec::new();
         for position in (0..ids.len()).filter(|&position| !self.too_old.has_position(position)) {
-            if let Some(line) = self.narrowed_line(position)
+            if let Some(line) = self.side_if_skippable(position)
                 && self.graph.shows_unchanged(self.repo, position, &hashes)?
             {
                 // A commit that leaves the files alone has those that its first parent has.
-                let parent = self.graph.first_parent(position).filter(|&parent| self.own_line(parent) == Some(line));
+                let parent =
+                    self.graph.first_parent(position).filter(|&parent| self.side_of_change(parent) == Some(line));
                 let asked = parent.unwrap_or(position);
                 if has_files[asked].is_none() {
                     has_files[asked] = Some(self.has_files(ids[asked], line)?);
@@ -111,24 +113,25 @@ impl<'a> FamilyScope<'a> {
         Ok(commits)
     }
 
-    fn own_line(&self, position: usize) -> Option<OwnLine> {
+    fn side_of_change(&self, position: usize) -> Option<SideOfChange> {
         if self.earlier.has_position(position) {
-            Some(OwnLine::Earlier)
+            Some(SideOfChange::Earlier)
         } else {
-            self.later.has_position(position).then_some(OwnLine::Later)
+            self.later.has_position(position).then_some(SideOfChange::Later)
         }
     }
 
-    /// Works like [`Self::own_line`], but returns `None` for every commit when the change has no files to go by.
-    fn narrowed_line(&self, position: usize) -> Option<OwnLine> {
-        self.own_line(position).filter(|_| !self.paths.is_empty())
+    /// Works like [`Self::side_of_change`], but returns `None` for every commit when the change has no files to go
+    /// by. A commit with `None` can never be left out.
+    fn side_if_skippable(&self, position: usize) -> Option<SideOfChange> {
+        if self.paths.is_empty() { None } else { self.side_of_change(position) }
     }
 
     /// Tells whether a commit has the files under the names that they had just before, or just after, the change.
     /// Where it does not, they may have been renamed, and a copy may change any path.
-    fn has_files(&self, id: Id, line: OwnLine) -> Result<bool> {
+    fn has_files(&self, id: Id, line: SideOfChange) -> Result<bool> {
         for change in &self.files {
-            let file = if line == OwnLine::Earlier { &change.old } else { &change.new };
+            let file = if line == SideOfChange::Earlier { &change.old } else { &change.new };
             if let Some(file) = file
                 && self.repo.file_at(id, &file.path)?.is_none()
             {

@@ -1,6 +1,6 @@
 //! Makes sure that a file which a checkout changes never looks unchanged to a build tool.
 //!
-//! Python, for one, takes a file of the same size and second for the one that it has compiled already.
+//! Python, for one, reuses its compiled code when the size and the modification time, in seconds, are unchanged.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -43,7 +43,7 @@ impl PastStamps {
         self.stamps.extend(paths.iter().filter_map(|path| FileStamp::of(path)));
     }
 
-    /// Moves to the next second each of these files that has a stamp which it has had before.
+    /// Gives a new modification time, in the next second, to each of these files that repeats an earlier stamp of its own.
     pub fn renew_repeated(&self, paths: &[PathBuf]) -> Result<()> {
         let is_repeated = |path: &&PathBuf| FileStamp::of(path).is_some_and(|stamp| self.stamps.contains(&stamp));
         let repeated: Vec<&PathBuf> = paths.iter().filter(is_repeated).collect();

@@ -65,7 +65,9 @@ impl<'a> CommitSearch<'a> {
         })
     }
 
-    /// Tests one commit after another until no run would tell more, and the conclusion has stood up to its checks.
+    /// Tests one commit after another until no run would tell more, and then confirms a conclusion that the ranking did
+    /// not expect. When two runs at one commit disagree, the tester turns *careful*, which means that it uses clean trees
+    /// and repeats runs, and the search starts over.
     pub fn run(&mut self, tester: &mut CarefulTester<'_, '_>) -> Result<SearchEnd> {
         for _ in 0..MAX_ROUNDS {
             if tester.must_turn_careful()
@@ -76,6 +78,7 @@ impl<'a> CommitSearch<'a> {
             self.start_from(tester.results());
             self.narrow_down(tester)?;
             let result = self.bisection.result();
+            // `finds_later_pass` runs the test, which may itself bring a disagreement to light.
             if tester.must_turn_careful() || self.finds_later_pass(tester, &result)? || tester.must_turn_careful() {
                 continue;
             }
@@ -84,6 +87,7 @@ impl<'a> CommitSearch<'a> {
             }
             let deciding = self.deciding_results(&result);
             if tester.confirm(&deciding)? {
+                // A commit that passes now but once failed in a clean tree may have the bug after all.
                 if tester.saw_a_pass_fail(&deciding) {
                     break;
                 }
@@ -152,6 +156,7 @@ impl<'a> CommitSearch<'a> {
         let descendants = topology.descendants([first_failure]);
         let mut commits = Vec::new();
         if result.outcome != ProofOutcome::FailsThroughout {
+            // Positions count from the newest commit, so the later commits have the smaller ones.
             let later = (0..first_failure).rev().filter(|&commit| descendants.contains(commit));
             let later = later.map(|commit| self.positions.id(commit));
             commits = possible_repairs(self.repo, self.positions.id(first_failure), later);

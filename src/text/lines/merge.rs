@@ -15,7 +15,8 @@ struct LineReplacement<'a> {
 /// Returns the merged file. When there are conflicts, the error holds the lines of `base` where `theirs` changes what
 /// `ours` has changed or adjoins.
 pub fn merge(base: &Text, ours: &Text, theirs: &Text) -> Result<Vec<u8>, Vec<Range<u32>>> {
-    // Git aligns by one algorithm or the other, by its version and settings. A clean merge must not hang on that.
+    // Git aligns by one algorithm or the other, by its version and settings. So a merge counts as clean only
+    // if it is clean under both.
     let replacements = combine(replacements_by_histogram(base, ours), replacements_by_histogram(base, theirs))?;
     combine(replacements_by_myers(base, ours), replacements_by_myers(base, theirs))?;
 

@@ -1,4 +1,4 @@
-//! Recognises the paths in a trace that belong to a language's runtime or to an installed package.
+//! Recognises the paths in a stack trace that belong to a language's runtime or to an installed package.
 
 use crate::base::error::Result;
 use crate::data::{Id, Path};
