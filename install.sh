@@ -47,7 +47,7 @@ if [ -n "$prefix" ]; then
 else
 	prefix=$HOME/.local
 fi
-case $(uname -s) in
+case $(uname -s 2>/dev/null) in
 MINGW* | MSYS* | CYGWIN*) name=git-szz.exe ;;
 *) name=git-szz ;;
 esac
@@ -61,7 +61,10 @@ if [ -n "$uninstall" ]; then
 	exit 0
 fi
 
-source=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+case $0 in
+*/*) source=$(CDPATH='' cd -- "${0%/*}/" && pwd) ;;
+*) source=$PWD ;;
+esac
 PATH_AS_GIVEN=$PATH
 
 # A release archive has the program beside this script, and a checkout has the source.
