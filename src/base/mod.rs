@@ -1,7 +1,7 @@
-//! What every other module needs: errors, size limits, work counters, signals and threads.
+//! What every other module needs: errors, size limits, work counters, threads, and what differs between systems.
 
 pub mod error;
 pub mod limits;
 pub mod meter;
-pub mod signals;
+pub mod platform;
 pub mod threads;

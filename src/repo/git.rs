@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use crate::base::error::{Context, Error, Result};
+use crate::base::platform::real_path;
 
 /// This variable names further folders in which git looks for objects.
 pub const ALTERNATES_VARIABLE: &str = "GIT_ALTERNATE_OBJECT_DIRECTORIES";
@@ -32,7 +33,7 @@ impl Git {
 
     /// Runs git on the repository in exactly this folder, and never on one above it or named by the environment.
     pub fn confined_to(folder: &Path) -> Result<Self> {
-        let folder = folder.canonicalize().context(|| format!("no repository at '{}'", folder.display()))?;
+        let folder = real_path(folder).context(|| format!("no repository at '{}'", folder.display()))?;
         Ok(Self { folder, is_confined: true, ..Self::here()? })
     }
 

@@ -7,6 +7,7 @@ use gix::bstr::ByteSlice;
 
 use super::repository::Repo;
 use crate::base::error::{Context, Error, Result};
+use crate::base::platform::real_path;
 use crate::data::{Path, Pathspec};
 
 impl Repo {
@@ -45,9 +46,9 @@ impl Repo {
     /// Resolves a path that the user typed in the current folder. Returns `None` when it leads out of the repository.
     pub fn path_from_here(&self, typed: &std::path::Path) -> Option<Path> {
         let from_top = if typed.is_absolute() {
-            let real_path = typed.canonicalize().unwrap_or_else(|_| typed.to_owned());
-            let top = self.work_tree.as_ref()?.canonicalize().ok()?;
-            real_path.strip_prefix(top).ok()?.to_owned()
+            let real_typed = real_path(typed).unwrap_or_else(|_| typed.to_owned());
+            let top = real_path(self.work_tree.as_ref()?).ok()?;
+            real_typed.strip_prefix(top).ok()?.to_owned()
         } else {
             self.prefix.join(typed)
         };
@@ -75,7 +76,7 @@ impl Repo {
         for pattern in patterns {
             parsed.push(parse_pattern(pattern.as_ref(), defaults)?);
         }
-        let top = self.path_from_top("").canonicalize()?;
+        let top = real_path(self.path_from_top(""))?;
         let search =
             gix::pathspec::Search::from_specs(parsed, Some(&self.prefix), &top).context(|| "invalid pathspec")?;
         Ok(Pathspec::new(search))

@@ -25,8 +25,9 @@ fn source_files(folder: &Path) -> Vec<(PathBuf, String)> {
 fn each_type_name_is_defined_once() {
     let definition = Regex::new(r"(?m)^(?:pub(?:\(\w+\))? )?(?:struct|enum|trait|type) (\w+)").unwrap();
     let mut homes: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
-    // The library's public types wrap inner ones of the same names.
-    for (path, text) in source_files(Path::new(SOURCE)).iter().filter(|(path, _)| !path.ends_with("library.rs")) {
+    // The library's public types wrap inner ones of the same names, and the types for Windows stand in for those for Unix.
+    let repeats_names = |path: &Path| path.ends_with("library.rs") || path.ends_with("platform/windows.rs");
+    for (path, text) in source_files(Path::new(SOURCE)).iter().filter(|(path, _)| !repeats_names(path)) {
         for found in definition.captures_iter(text) {
             homes.entry(found[1].to_owned()).or_default().push(path.clone());
         }
@@ -48,4 +49,21 @@ fn a_folder_imports_only_from_those_above_it_in_lib_rs() {
             }
         }
     }
+}
+
+#[test]
+fn only_the_platform_folder_depends_on_the_operating_system() {
+    let particular = Regex::new(concat!(
+        r"\b(libc|windows_sys)::|\bos::(\{|(unix|fd|linux|macos|windows)\b)",
+        r"|\bcfg(_attr|!)?\(.*\b(unix|windows|target_os|target_family)\b",
+    ))
+    .unwrap();
+    let files = source_files(Path::new(SOURCE));
+    let (inside, outside): (Vec<_>, Vec<_>) = files
+        .iter()
+        .filter(|(_, text)| particular.is_match(text))
+        .map(|(path, _)| path)
+        .partition(|path| path.starts_with(Path::new(SOURCE).join("base/platform")));
+    assert!(!inside.is_empty());
+    assert!(outside.is_empty(), "{outside:#?}");
 }

@@ -1,18 +1,15 @@
 //! Installs the hook that offers a `Fixes:` trailer in the commit message, or removes it again.
 
-use std::fs::OpenOptions;
 use std::io::Write;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::base::error::{Context, Error, Result};
+use crate::base::platform;
 use crate::commands::console::Console;
 use crate::repo::Repo;
 
 const NAME: &str = "prepare-commit-msg";
 const SCRIPT: &str = include_str!("../../../docs/prepare-commit-msg");
-/// Git runs a hook only if it is executable.
-const EXECUTABLE_MODE: u32 = 0o755;
 
 /// What stands in the hook's place.
 enum ExistingHook {
@@ -65,5 +62,5 @@ fn existing_hook(path: &Path) -> ExistingHook {
 
 fn create(path: &Path) -> std::io::Result<()> {
     std::fs::create_dir_all(path.parent().expect("a hook is in a folder"))?;
-    OpenOptions::new().write(true).create_new(true).mode(EXECUTABLE_MODE).open(path)?.write_all(SCRIPT.as_bytes())
+    platform::create_executable(path)?.write_all(SCRIPT.as_bytes())
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 
 use crate::base::error::{Context, Error, Result};
+use crate::base::platform::lock_against_writers;
 
 /// The open and locked file of `-o`. If this run created it and then wrote nothing, it is removed again.
 pub struct OutputFile {
@@ -28,7 +29,7 @@ impl OutputFile {
         let was_created = path.symlink_metadata().is_err();
         let opened = OpenOptions::new().write(true).create(true).truncate(false).open(path);
         let file = opened.context(|| format!("could not open '{}' for writing", path.display()))?;
-        if file.metadata()?.is_file() && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        if file.metadata()?.is_file() && matches!(lock_against_writers(&file), Err(TryLockError::WouldBlock)) {
             return Err(Error::new(format!("another git szz is writing '{}'", path.display())));
         }
         Ok(Self { path: path.to_owned(), file, kept_bytes: 0, options_text: None, was_created, is_started: false })

@@ -11,7 +11,7 @@ use super::output_file::OutputFile;
 use super::pager;
 use super::progress::ProgressMeter;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::signals::SignalCatcher;
+use crate::base::platform::SignalCatcher;
 use crate::render::printable;
 use crate::repo::Config;
 
@@ -96,7 +96,7 @@ impl Console {
             return Ok(());
         }
         if let ResultSink::PagerDue(command) = &self.sink {
-            self.interrupts = Some(SignalCatcher::start(&[libc::SIGINT])?);
+            self.interrupts = Some(SignalCatcher::for_ctrl_c()?);
             self.sink = ResultSink::Pager(pager::start(command)?);
             self.progress = None;
         }

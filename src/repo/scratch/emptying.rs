@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use super::platform::remove_folder;
 use super::repository::ScratchRepository;
 use crate::base::error::{Context, Result};
+use crate::base::platform::remove_folder;
 
 impl ScratchRepository {
     /// Removes every file of the work tree, tracked or not, so that the next checkout writes all of its own anew. A link

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use gix::bstr::ByteSlice;
 
-use super::platform::NO_FOLDER;
 use crate::base::error::Result;
+use crate::base::platform::NO_FOLDER;
 use crate::repo::Repo;
 use crate::text::message::pattern;
 

@@ -9,7 +9,6 @@
 //! - `checkout` moves the work tree from commit to commit, with `submodules` and `timestamps`.
 //! - `packages` lends it the user's `node_modules` and virtual environments, and `attributes` overrules a commit's own.
 //! - `emptying` removes every file, for a run that must start clean.
-//! - `platform` holds what is particular to Unix.
 
 mod attributes;
 mod checkout;
@@ -21,12 +20,11 @@ mod lender;
 mod missing;
 mod overlay;
 mod packages;
-mod platform;
 mod repository;
 mod submodules;
 mod timestamps;
 
+pub use crate::base::platform::remove_folder;
 pub use missing::MissingContent;
 pub use overlay::FileOverlay;
-pub use platform::remove_folder;
 pub use repository::ScratchRepository;

@@ -10,9 +10,9 @@ use gix::bstr::ByteSlice;
 
 use super::lender::LendingRepository;
 use super::packages::InstalledPackages;
-use super::platform::{NO_FOLDER, remove_folder};
 use super::timestamps::PastStamps;
 use crate::base::error::{Context, Error, Result};
+use crate::base::platform::{NO_FOLDER, remove_folder};
 use crate::data::Id;
 use crate::repo::Repo;
 use crate::repo::git::{Git, finish};

@@ -7,9 +7,9 @@ use gix::bstr::ByteSlice;
 
 use super::missing::MissingContent;
 use super::overlay::{FileOverlay, nul_separated};
-use super::platform::remove_folder;
 use super::repository::{ScratchRepository, parse_id};
 use crate::base::error::{Error, Result};
+use crate::base::platform::remove_folder;
 use crate::data::Id;
 use crate::repo::git::finish;
 

@@ -8,8 +8,8 @@ use std::time::{Duration, SystemTime};
 
 use rustc_hash::FxHashSet;
 
-use super::platform;
 use crate::base::error::Result;
+use crate::base::platform;
 
 /// To reach the next second we wait until this long after the start of the current one, since the clock of a file
 /// system can lag a little.

@@ -25,7 +25,7 @@
 //! Each run is noted in the journal as it ends, so an interrupted search carries on without repeating one.
 //!
 //! `bisection`, `next_commit` and `failure_odds` read and run nothing, and know commits only by their `positions` in a
-//! list. All that is particular to Unix is in `supervisor`.
+//! list.
 //!
 //! Under `--prove` the user gives no command: `discovery` finds the fix's tests, and `runners` the command for each.
 //!

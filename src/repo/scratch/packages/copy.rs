@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use crate::repo::scratch::platform::make_link;
+use crate::base::platform::make_link;
 
 /// The top folders of the two work trees. Neither path passes through a link.
 pub struct TreePair {

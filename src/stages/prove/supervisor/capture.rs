@@ -3,17 +3,17 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, PipeReader, Read, Write};
-use std::os::fd::AsRawFd;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use crate::base::limits;
+use crate::base::{limits, platform};
 
 /// Of a longer output, the log has this much of the start and as much of the end. That leaves room for a note between.
 const KEPT_BYTES: usize = limits::LOG_BYTES / 2 - 64;
 /// This is as much as a pipe holds on Linux.
 const CHUNK_BYTES: usize = 1 << 16;
 /// While the command is silent, we look this often whether it has ended.
-const WAIT_MILLISECONDS: libc::c_int = 20;
+const CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Writes the start of the output to the log as it comes, and the end once the command `has_ended`.
 pub fn copy_to_log(mut output: PipeReader, mut log: File, has_ended: &AtomicBool) -> io::Result<()> {
@@ -25,7 +25,7 @@ pub fn copy_to_log(mut output: PipeReader, mut log: File, has_ended: &AtomicBool
     let mut read_after_end = 0;
     while read_after_end < KEPT_BYTES {
         let is_last_look = has_ended.load(Ordering::Acquire);
-        if !becomes_readable(&output) {
+        if !platform::becomes_readable(&output, CHECK_INTERVAL) {
             if is_last_look {
                 break;
             }
@@ -46,10 +46,4 @@ pub fn copy_to_log(mut output: PipeReader, mut log: File, has_ended: &AtomicBool
         write!(log, "\n[git szz left out {left_out} bytes here]\n")?;
     }
     log.write_all(end.make_contiguous())
-}
-
-fn becomes_readable(pipe: &PipeReader) -> bool {
-    let mut request = libc::pollfd { fd: pipe.as_raw_fd(), events: libc::POLLIN, revents: 0 };
-    // SAFETY: the call only fills in the one `pollfd`.
-    unsafe { libc::poll(&mut request, 1, WAIT_MILLISECONDS) > 0 }
 }

@@ -1,26 +1,19 @@
 //! Runs the user's command so that it can be stopped and leaves nothing running.
 //!
-//! This folder is the only part of a search that is particular to Unix: the shell, signals and process groups.
-//!
 //! The search may run inside another program, through the library, and must leave that program as it found it. So the
-//! command's processes are watched and ended by a process of their own (`keeper`), and signals are caught only for as long
-//! as the search lasts (`base::signals`). `capture` writes a run's log, and `strays` ends what a killed search left.
+//! command's processes are watched and ended by a process of their own, and signals are caught only for as long as the
+//! search lasts. `base::platform` does both. `capture` writes a run's log.
 
 mod capture;
-mod keeper;
-mod strays;
 
 use std::fs::File;
-use std::io::{ErrorKind as IoErrorKind, Read};
-use std::net::Shutdown;
-use std::os::unix::net::UnixStream;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::test_plan::TestPlan;
 use crate::base::error::{Context, Error, ErrorKind, Result};
-use crate::base::signals::{STOP_SIGNALS, SignalCatcher};
+use crate::base::platform::{self, SignalCatcher, WatchedCommand};
 use crate::data::RunEnding;
 
 /// While a command runs, we look this often for an interruption and at the time.
@@ -44,15 +37,17 @@ pub struct ProcessSupervisor {
 }
 
 impl ProcessSupervisor {
+    /// Fails on a system that cannot run tests.
     pub fn start() -> Result<Self> {
-        strays::end_those_of_dead_searches();
-        Ok(Self { signals: SignalCatcher::start(&STOP_SIGNALS)? })
+        platform::check_commands_can_be_watched()?;
+        platform::end_commands_of_dead_searches();
+        Ok(Self { signals: SignalCatcher::for_every_request_to_stop()? })
     }
 
     /// Returns an error once a signal has asked us to stop.
     pub fn fail_if_interrupted(&self) -> Result<()> {
         let Some(signal) = self.signals.received() else { return Ok(()) };
-        Err(Error { kind: ErrorKind::Signal(signal as u8), ..Error::new("interrupted") }
+        Err(Error { kind: ErrorKind::Signal(signal), ..Error::new("interrupted") }
             .hint("the same command carries on from here, without repeating a run"))
     }
 
@@ -61,7 +56,6 @@ impl ProcessSupervisor {
         self.fail_if_interrupted()?;
         let (output, commands_end) = std::io::pipe()?;
         command.stdin(Stdio::null()).stdout(commands_end.try_clone()?).stderr(commands_end);
-        strays::mark_as_ours(&mut command);
         let has_ended = AtomicBool::new(false);
         std::thread::scope(|scope| {
             let copier = scope.spawn(|| capture::copy_to_log(output, log, &has_ended));
@@ -73,27 +67,19 @@ impl ProcessSupervisor {
     }
 
     fn run_to_end(&self, command: Command, timeout: Option<Duration>) -> Result<RunEnding> {
-        let (mut channel, keepers_end) = UnixStream::pair()?;
-        channel.set_read_timeout(Some(CHECK_INTERVAL))?;
-        let mut keeper = keeper::spawn(command, keepers_end).context(|| "cannot run the shell")?;
-        let status = self.wait_for_status(&mut channel, timeout);
-        // This tells the keeper to stop the command. It can fail only when the keeper is done already.
-        let _ = channel.shutdown(Shutdown::Write);
-        keeper.wait()?;
+        let mut running = WatchedCommand::spawn(command, CHECK_INTERVAL)?;
+        let status = self.wait_for_status(&mut running, timeout);
+        running.end()?;
         self.fail_if_interrupted()?;
         Ok(status?.map_or(RunEnding::TimedOut, RunEnding::Exit))
     }
 
-    /// Returns the exit status that the keeper reports, or `None` when the time is up or we are interrupted first.
-    fn wait_for_status(&self, channel: &mut UnixStream, timeout: Option<Duration>) -> Result<Option<i32>> {
+    /// Returns the exit status, or `None` when the time is up or we are interrupted first.
+    fn wait_for_status(&self, running: &mut WatchedCommand, timeout: Option<Duration>) -> Result<Option<i32>> {
         let started = Instant::now();
-        let mut status = [0];
         loop {
-            match channel.read(&mut status) {
-                Ok(0) => return Err(Error::new("the process that watched over the command was killed")),
-                Ok(_) => return Ok(Some(i32::from(status[0]))),
-                Err(error) if matches!(error.kind(), IoErrorKind::WouldBlock | IoErrorKind::Interrupted) => {}
-                Err(error) => return Err(error.into()),
+            if let Some(status) = running.exit_status()? {
+                return Ok(Some(status));
             }
             if self.signals.received().is_some() || timeout.is_some_and(|timeout| started.elapsed() >= timeout) {
                 return Ok(None);

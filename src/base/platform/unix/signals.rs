@@ -41,7 +41,15 @@ pub struct SignalCatcher {
 }
 
 impl SignalCatcher {
-    pub fn start(signals: &[c_int]) -> io::Result<Self> {
+    pub fn for_ctrl_c() -> io::Result<Self> {
+        Self::start(&[SIGINT])
+    }
+
+    pub fn for_every_request_to_stop() -> io::Result<Self> {
+        Self::start(&STOP_SIGNALS)
+    }
+
+    fn start(signals: &[c_int]) -> io::Result<Self> {
         let mut catcher = Self { watched: Vec::new() };
         for &number in signals {
             // `nohup` asks that a long search outlive its terminal.
@@ -55,10 +63,10 @@ impl SignalCatcher {
         Ok(catcher)
     }
 
-    /// Returns a signal that has come since the start, or `None` when none has.
-    pub fn received(&self) -> Option<c_int> {
+    /// Returns the number of a signal that has come since the start, or `None` when none has.
+    pub fn received(&self) -> Option<u8> {
         let received = self.watched.iter().find(|signal| times_received(signal.number) != signal.received_before);
-        received.map(|signal| signal.number)
+        received.map(|signal| signal.number as u8)
     }
 }
 

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 
 use libc::{SIGKILL, SIGTERM, c_int, pid_t};
 
-use crate::base::signals::STOP_SIGNALS;
+use super::signals::STOP_SIGNALS;
 
 /// A command has this long to tidy up when it is told to stop, and its orphans have as long to die.
 const GRACE_PERIOD: Duration = Duration::from_secs(2);

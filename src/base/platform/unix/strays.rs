@@ -17,7 +17,7 @@ pub fn mark_as_ours(command: &mut Command) {
 }
 
 /// Kills each marked process whose search no longer exists.
-pub fn end_those_of_dead_searches() {
+pub fn end_commands_of_dead_searches() {
     let mark = format!("{OWNER_VARIABLE}={}", process_namespace());
     for process in fs::read_dir("/proc").into_iter().flatten().flatten() {
         let Ok(id @ 1..) = process.file_name().to_string_lossy().parse::<libc::pid_t>() else { continue };
