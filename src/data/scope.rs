@@ -38,7 +38,7 @@ impl FileRoles {
     }
 
     /// Returns the role of the first glob that matches, or `None` when none does.
-    pub fn listed(&self, path: &Path) -> Option<FileRole> {
+    fn listed(&self, path: &Path) -> Option<FileRole> {
         let path = path.to_string();
         let path = globset::Candidate::new(&path);
         self.globs.iter().find(|(_, globs)| globs.is_match_candidate(&path)).map(|(role, _)| *role)

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use globset::GlobSet;
 use regex::RegexSet;
 
 use super::classifier::Classifier;
@@ -31,8 +30,6 @@ pub struct FixSelector {
     pub keyword: RegexSet,
     /// These match a subject that announces a sweep, such as of typos, which overrules a keyword.
     pub sweep: RegexSet,
-    /// These match the paths of CI and test rigs.
-    pub ci: GlobSet,
     pub classifier: Arc<Classifier>,
     /// The probability from which the classifier selects a commit.
     pub threshold: f64,
@@ -85,7 +82,7 @@ impl FixSelector {
         if let Some(statement) = statement {
             return Ok(Examination::Settled(statement));
         }
-        let files = ChangedFiles::new(changes.iter().map(|change| (change, self.role_of(options, change))).collect());
+        let files = ChangedFiles::new(changes.iter().map(|change| (change, options.roles.of(change.path()))).collect());
         Ok(match self.collect_clues(repo, fix, &files, depth) {
             Some(commit) => Examination::Open(commit),
             None => Examination::Settled(SettledSelection::not_a_fix("is unlikely to be a fix")),
@@ -179,16 +176,7 @@ impl FixSelector {
 
     /// Tells whether a commit changes something, and nothing but tests, documentation and CI.
     pub fn changes_only_tests_or_docs(&self, options: &Options, changes: &[Change]) -> bool {
-        let mut roles = changes.iter().map(|change| self.role_of(options, change));
+        let mut roles = changes.iter().map(|change| options.roles.of(change.path()));
         !changes.is_empty() && roles.all(|role| matches!(role, FileRole::Test | FileRole::Documentation))
-    }
-
-    /// Returns what a changed file is for. CI counts as a test.
-    fn role_of(&self, options: &Options, change: &Change) -> FileRole {
-        match options.roles.listed(change.path()) {
-            Some(role) => role,
-            None if self.ci.is_match(change.path().to_string()) => FileRole::Test,
-            None => FileRole::Source,
-        }
     }
 }

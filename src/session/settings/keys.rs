@@ -80,19 +80,23 @@ const SCOPE_KEYS: &[SettingKey] = &[
     key("paths.source", List, &[], "Globs of files that are source even though a list below matches them."),
     key("paths.vendored", List, &[
         "**/{vendor,vendored,third_party,third-party,thirdparty,3rdparty,node_modules,Godeps}/**",
+        "/{,ios/,macos/,Example/}Pods/", "**/Carthage/Checkouts/**",
     ], "Globs of vendored files. Like the next three kinds, they are traced only when the fix changes no other code."),
     key("paths.generated", List, &[
         "**/{*.lock,package-lock.json,pnpm-lock.yaml,go.sum}", "**/*.{min.js,min.css,pb.go,pb.cc,pb.h,po,pot,snap}",
-        "**/{*_pb2.py,*.generated.*,*_generated.*}",
+        "**/{*_pb2.py,*.generated.*,*_generated.*}", "**/{*.g.dart,*.freezed.dart,*.pb.dart,*.pb.swift,Package.resolved,.terraform.lock.hcl}",
+        "**/dist/**/*.{js,mjs,cjs,css,map}",
     ], "Globs of generated files."),
     key("paths.tests", List, &[
-        "**/{test,tests,testsuite,testdata,__tests__,spec,*.Tests,*.Test}/**",
-        "**/{*_test.*,*_tests.*,*_unittest.*,test_*.py,*.test.*,*.spec.*,*_spec.rb}", "**/*{Test,Tests}.{java,kt,cs,php}",
+        "**/{test,tests,testsuite,testdata,__tests__,__mocks__,spec,*Tests,*.Test,integration_test,test_driver}/**",
+        "**/{*_test.*,*_tests.*,*_unittest.*,test_*.py,*.test.*,*.spec.*,*_spec.rb}", "**/*{Test,Tests}.{java,kt,cs,php,swift,scala}",
+        "**/src/{[a-z]*Test,testFixtures,it/scala}/**", "**/{*_spec.lua,*.tftest.hcl,*.cy.js,*.cy.ts,test.zig,tests.zig,test_runner.zig}",
     ], "Globs of tests."),
     key("paths.docs", List, &[
-        "**/{doc,docs,Documentation,man,changelog.d,.changeset}/**", "**/*.{md,rst,adoc,rdoc,pod,[1-9],[1-9].in}",
+        "**/{doc,docs,Documentation,man,changelog.d,.changeset,*.docc}/**", "**/*.{md,cheatmd,livemd,rst,adoc,rdoc,pod,[1-9],[1-9].in}",
         "**/{README,CHANGELOG,ChangeLog,Changelog,CHANGES,HISTORY,NEWS,RELEASE-NOTES,release-notes,release-log}{,.txt}",
         "**/{AUTHORS,CONTRIBUTORS,MAINTAINERS,THANKS,TODO,LICENSE,COPYING}{,.txt}",
+        "**/{src/site/{xdoc,apt,markdown,asciidoc,resources},xdocs}/**", "**/src/{changes/changes,site/site}.xml", "**/{mkdocs*.yml,CITATION.cff}",
     ], "Globs of documentation and changelogs."),
 ];
 
@@ -126,8 +130,13 @@ const SELECTION_KEYS: &[SettingKey] = &[
     key("paths.ci", List, &[
         "**/{.github,.gitlab,.circleci,.buildkite,.kokoro,.ci,.cirrus,.travis,.woodpecker,.azure-pipelines,.husky}/**", "/ci/",
         "**/{.gitlab-ci,.travis,.cirrus,.drone,.woodpecker,.appveyor,appveyor,azure-pipelines*,.azure-pipelines,.codecov,codecov,.pre-commit-config,.readthedocs}.{yml,yaml}",
-        "Jenkinsfile", "**/{e2e,reg-tests,selftests,unittests,integration-tests,__snapshots__}/**",
-    ], "Globs of CI and test rigs. A commit of only these, tests and documentation is not selected as a fix."),
+        "Jenkinsfile", "**/{e2e,reg-tests,selftests,unittests,integration-tests,cypress,__snapshots__}/**",
+        "**/.{editorconfig,clang-format,clang-tidy,eslintrc*,eslintignore,prettierrc*,prettierignore,stylelintrc*,markdownlint*,flake8,pylintrc,coveragerc}",
+        "**/.{swiftformat,swift-format,swiftlint.yml,scalafmt.conf,scalafix.conf,rubocop*.yml,formatter.exs,credo.exs,luacheckrc,luacov,busted,tflint.hcl,sqlfluff}",
+        "**/{,.}{golangci.yml,golangci.yaml,rustfmt.toml,clippy.toml,ruff.toml,stylua.toml,detekt.yml,renovate.json,renovate.json5}",
+        "**/{analysis_options.yaml,biome.json,tox.ini,pytest.ini,mypy.ini,phpstan.neon*,phpunit.xml*}", "**/{eslint,prettier,jest,vitest}.config.*",
+        "**/{conftest.py,noxfile.py,checkstyle*.xml,spotbugs*.xml,findbugs*.xml,pmd*.xml}", "**/.{gitignore,git-blame-ignore-revs,mailmap}", "**/.{vscode,idea,devcontainer}/**",
+    ], "Globs of CI, test rigs and the settings of linters and editors. They are traced only when the fix changes no other code. A commit of only these, tests and documentation is not selected as a fix."),
     key("dataset.wait", Single, &["90"], "For how many days before the end of the range --dataset calls a commit too recent to judge."),
     key("issues.bug", List, &[r"(?i)(^|[^a-z])(bug|defect|regression|crash|incident|security|vulnerability)"], "Regular expressions for the issue types and labels that mean a bug."),
     key("issues.other", List, &[r"(?i)enhancement|feature|question|documentation|improvement|proposal|task|refactor|not.a.bug"], "Regular expressions for the labels of an issue that is not a bug."),

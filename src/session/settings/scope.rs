@@ -40,7 +40,7 @@ pub fn file_roles(config: &Config) -> Result<FileRoles> {
 }
 
 /// Returns the globs of `szz.paths.<name>`.
-pub fn path_globs(config: &Config, name: &str) -> Result<GlobSet> {
+fn path_globs(config: &Config, name: &str) -> Result<GlobSet> {
     let key = format!("szz.paths.{name}");
     let mut set = GlobSetBuilder::new();
     for value in config.list(&key) {
@@ -77,6 +77,28 @@ mod tests {
             ("src/ci/runner.c", FileRole::Source),
             (".github/workflows/ci.yml", FileRole::Test),
             (".gitlab-ci.yml", FileRole::Test),
+            ("Tests/Helpers.swift", FileRole::Test),
+            ("ShopUITests/Launch.swift", FileRole::Test),
+            ("Shop.Tests/Helpers.cs", FileRole::Test),
+            ("Source/Contests/List.swift", FileRole::Source),
+            ("shop/src/wasmTest/kotlin/Cart.kt", FileRole::Test),
+            ("shop/src/wasmMain/kotlin/Cart.kt", FileRole::Source),
+            ("src/SpeedTest/Gauge.cs", FileRole::Source),
+            ("integration_test/app.dart", FileRole::Test),
+            ("lua/cart_spec.lua", FileRole::Test),
+            ("bucket.tftest.hcl", FileRole::Test),
+            (".swiftformat", FileRole::Test),
+            ("web/.eslintrc.json", FileRole::Test),
+            (".golangci.yml", FileRole::Test),
+            ("rustfmt.toml", FileRole::Test),
+            ("lib/cart.g.dart", FileRole::Generated),
+            ("html/dist/app-3KX.js", FileRole::Generated),
+            ("dist/install.sh", FileRole::Source),
+            ("Pods/Pad/Pad.swift", FileRole::Vendored),
+            ("ios/Pods/Pad/Pad.swift", FileRole::Vendored),
+            ("src/views/Pods/List.vue", FileRole::Source),
+            ("src/changes/changes.xml", FileRole::Documentation),
+            ("Source/Shop.docc/Guide.tutorial", FileRole::Documentation),
         ] {
             assert_eq!(roles.of(&Path::new(path)), wanted, "{path}");
         }

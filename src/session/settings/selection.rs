@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use super::loaded::Settings;
+use super::values;
 use super::weights::{self, CLASSIFIER_WEIGHTS_KEY};
-use super::{scope, values};
 use crate::base::error::Result;
 use crate::engine::select::{Classifier, FixSelector, IssueKinds, IssueLookup, Issues};
 use crate::repo::Repo;
@@ -28,7 +28,6 @@ impl Settings {
         };
         Ok(FixSelector {
             non_fix_type: values::patterns(config, "szz.select.other")?,
-            ci: scope::path_globs(config, "ci")?,
             classifier,
             threshold: threshold.unwrap_or(DEFAULT_THRESHOLD),
             classifies: threshold.is_some() || !clears_keywords,
@@ -38,7 +37,7 @@ impl Settings {
             prefix: values::patterns(config, "szz.select.prefix")?,
             keyword: values::patterns(config, "szz.select.keyword")?,
             sweep: values::patterns(config, "szz.select.sweep")?,
-            strict: strict.unwrap_or(values::switch(config, "szz.strict")?),
+            strict: strict.map_or_else(|| values::switch(config, "szz.strict"), Ok)?,
         })
     }
 
