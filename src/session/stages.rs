@@ -9,8 +9,6 @@
 //! 7. the affected *releases* are worked out, last, so that they are those of the final answer.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
-use std::time::Duration;
 
 use super::analyzer::Session;
 use super::bug_reports::PreparedSubject;
@@ -22,7 +20,7 @@ use crate::data::{Analysis, GatherRequest, Id, Options, Status, Subject, UNTRACE
 use crate::engine::decide::{decide, warn_if_default_disagrees};
 use crate::engine::gather::{GatheredFacts, gather, good_commits};
 use crate::stages::llm::consult;
-use crate::stages::prove::{self, ProofProgress, TestPlan};
+use crate::stages::prove::{self, ProofProgress, RunOptions, TestPlan};
 use crate::stages::pull_request;
 use crate::stages::releases::{self, RefCatalog, TrackingContext};
 
@@ -40,17 +38,7 @@ pub enum TestCommand {
 #[derive(Debug, Clone)]
 pub struct TestOptions {
     pub command: TestCommand,
-    /// Whether the test files that the fix changes are laid over each commit.
-    pub carries_tests: bool,
-    /// More files and folders to lay over each commit.
-    pub carry: Vec<PathBuf>,
-    /// A failure counts only when its output matches this.
-    pub fails_with: Option<regex::Regex>,
-    /// A commit passes only when this many runs do.
-    pub repeat: u32,
-    pub timeout: Option<Duration>,
-    /// Tells whether a submodule that the user has not cloned is fetched.
-    pub fetches_submodules: bool,
+    pub options: RunOptions,
     /// The revisions at which the user expects the test to pass.
     pub good: Vec<String>,
 }
@@ -175,12 +163,7 @@ impl Session {
                 TestCommand::OwnTest(_) => String::new(),
             },
             invocation: None,
-            carries_tests: test.carries_tests,
-            carry: test.carry.clone(),
-            fails_with: test.fails_with.clone(),
-            repeat: test.repeat,
-            timeout: test.timeout,
-            fetches_submodules: test.fetches_submodules,
+            options: test.options.clone(),
             good,
         })
     }

@@ -10,6 +10,7 @@ use crate::commands::command::{
 };
 use crate::session::settings::{Choices, IgnoreRevsChoices};
 use crate::session::{DateFilter, TestCommand, TestOptions, WithoutProof};
+use crate::stages::prove::RunOptions;
 
 /// What the program was started for.
 pub enum ProgramTask<'a> {
@@ -110,16 +111,15 @@ fn test_options(args: &MainArgs, input: &Input) -> Result<Option<TestOptions>> {
         return Err(Error::usage("--run takes one fix")
             .hint("to search a range with no fix, use --run <command> --good <rev> <commit>"));
     }
-    Ok(Some(TestOptions {
-        command,
+    let options = RunOptions {
         carries_tests: !args.proving.no_carry,
         carry: args.proving.carry.clone(),
         fails_with: args.proving.fails_with.clone(),
         repeat: args.proving.repeat.unwrap_or(1),
         timeout: args.proving.run_timeout,
         fetches_submodules: args.proving.fetch_submodules,
-        good: args.symptom.good.clone(),
-    }))
+    };
+    Ok(Some(TestOptions { command, options, good: args.symptom.good.clone() }))
 }
 
 /// A fix that is named alone must be proved, and one among many need not be.

@@ -19,6 +19,7 @@ use crate::data::{Goal, Id, Method, Options, Subject};
 use crate::input::{Advisory, Issue};
 use crate::session::settings::keys;
 use crate::session::{BugReports, DateFilter, ReleaseStage, Session, TestCommand, TestOptions};
+use crate::stages::prove::RunOptions;
 
 /// This number ends every digest. Raise it with each release whose answers, or whose keys below, differ from those of
 /// the one before. The crate's version plays no part.
@@ -273,7 +274,8 @@ impl DigestText {
     }
 
     fn add_test(&mut self, test: &TestOptions) {
-        let TestOptions { command, carries_tests, carry, fails_with, repeat, timeout, fetches_submodules, good } = test;
+        let TestOptions { command, options, good } = test;
+        let RunOptions { carries_tests, carry, fails_with, repeat, timeout, fetches_submodules } = options;
         match command {
             TestCommand::Given(text) => self.add("test.command", text),
             TestCommand::OwnTest(_) => self.add("test.own", true),

@@ -149,7 +149,7 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
         let Some(needed) = runs_for_a_sure_pass(failures, runs - failures) else {
             return Ok(Some(Unreliability::ShowsTooSeldom { failures, runs }));
         };
-        self.runner.runs_for_a_pass = needed.max(self.runner.plan.repeat);
+        self.runner.runs_for_a_pass = needed.max(self.runner.plan.options.repeat);
         if let Some(&end) = self.passing_ends.first()
             && self.runner.test(end, RunPurpose::Confirm)?.result != TestResult::Pass
         {

@@ -77,7 +77,9 @@ fn check_buggy_commit(
             let reason = format!("the command passes {place}, so it does not show the bug");
             refusal(runner, &reason, &run).hint(hint_for_unexpected_pass(runner, fix))
         }
-        TestResult::Untestable if runner.plan.fails_with.is_some() && run.set_aside == Some(SetAside::OtherFailure) => {
+        TestResult::Untestable
+            if runner.plan.options.fails_with.is_some() && run.set_aside == Some(SetAside::OtherFailure) =>
+        {
             refusal(runner, &format!("the command's output {place} does not match --fails-with"), &run)
         }
         TestResult::Untestable => refusal(runner, &format!("the command cannot test the code {place}"), &run),

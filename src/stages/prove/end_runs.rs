@@ -109,8 +109,8 @@ pub fn runs_of_final_test(runs: &[TestRun]) -> &[TestRun] {
 
 /// Returns how long the next run may take: what the user said, or else a limit that follows from the run with the fix.
 pub fn time_limit(plan: &TestPlan, runs: &[TestRun], purpose: RunPurpose) -> Option<Duration> {
-    if plan.timeout.is_some() || purpose == RunPurpose::Fix {
-        return plan.timeout;
+    if plan.options.timeout.is_some() || purpose == RunPurpose::Fix {
+        return plan.options.timeout;
     }
     let with_fix = runs.iter().filter(|run| run.purpose == RunPurpose::Fix).map(|run| run.seconds).reduce(f64::max)?;
     let may_hang = purpose == RunPurpose::Bug || hung_with_the_bug(runs);
@@ -120,7 +120,7 @@ pub fn time_limit(plan: &TestPlan, runs: &[TestRun], purpose: RunPurpose) -> Opt
 
 /// Returns a warning when the bug was taken for a hang by a limit that the user did not choose.
 pub fn warning_of_chosen_limit(plan: &TestPlan, runs: &[TestRun]) -> Option<String> {
-    if plan.timeout.is_some() || !hung_with_the_bug(runs) {
+    if plan.options.timeout.is_some() || !hung_with_the_bug(runs) {
         return None;
     }
     let seconds = time_limit(plan, runs, RunPurpose::Search)?.as_secs();

@@ -88,7 +88,7 @@ fn finish(
     runner.journal.forget_runs();
     analysis.warnings.append(&mut runner.warnings);
     analysis.warnings.extend(warning_of_chosen_limit(runner.plan, &runner.runs));
-    let is_matched = runner.plan.fails_with.is_some();
+    let is_matched = runner.plan.options.fails_with.is_some();
     let signature = if is_matched { None } else { EndRuns::among(&runner.runs)?.signature() };
     let failed_run =
         runner.runs.iter().rfind(|run| run.commit == Some(first_failure) && run.result == TestResult::Fail);

@@ -25,7 +25,7 @@ pub fn folder_name(repo: &Repo, fix: Option<Id>, buggy_commit: Id, command: &str
 pub fn setup_hash(repo: &Repo, plan: &TestPlan, carried_files: &FileOverlay) -> Result<Id> {
     let mut text = carried_files.index_info();
     text.extend(contents_of_scripts(&plan.command));
-    text.extend(timeout_text(plan.timeout).into_bytes());
+    text.extend(timeout_text(plan.options.timeout).into_bytes());
     repo.hash_of(&text)
 }
 

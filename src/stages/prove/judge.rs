@@ -62,7 +62,7 @@ pub fn judge(
     if ending == RunEnding::TimedOut && purpose != RunPurpose::Bug && !ends.bug_is_a_hang {
         return Ok(TestResult::Untestable.into());
     }
-    Ok(match &plan.fails_with {
+    Ok(match &plan.options.fails_with {
         Some(expected_output) if expected_output.is_match(&output) => TestResult::Fail.into(),
         Some(_) => SetAside::OtherFailure.into(),
         None if ending == RunEnding::TimedOut => TestResult::Fail.into(),

@@ -66,4 +66,4 @@ pub use close_call::suggest_bisection;
 pub use driver::prove;
 pub use progress::ProofProgress;
 pub use runners::{Invocation, invocations_for};
-pub use test_plan::TestPlan;
+pub use test_plan::{RunOptions, TestPlan};

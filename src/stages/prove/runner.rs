@@ -36,7 +36,7 @@ impl TestCheckout {
         top: &std::path::Path,
     ) -> Result<Self> {
         let mut work_tree = ScratchRepository::borrowing_from(repo, top)?;
-        work_tree.fetches_submodules = plan.fetches_submodules;
+        work_tree.fetches_submodules = plan.options.fetches_submodules;
         let draft_fix = match subject.fix().and_then(|fix| fix.uncommitted_source.as_ref()) {
             Some(source) => Some(work_tree.commit_draft(repo, buggy_commit, source, subject.uncommitted_changes())?),
             None => None,
@@ -95,7 +95,7 @@ impl<'a> TestRunner<'a> {
             on_progress,
             setup_hash,
             runs: Vec::new(),
-            runs_for_a_pass: plan.repeat,
+            runs_for_a_pass: plan.options.repeat,
             starts_clean: false,
             warnings: Vec::new(),
             problems_warned_of: FxHashSet::default(),

@@ -12,6 +12,14 @@ pub struct TestPlan {
     pub command: String,
     /// Under `--prove` this is what runs, and `command` only spells it for the user.
     pub invocation: Option<Invocation>,
+    pub options: RunOptions,
+    /// The user expects the command to pass at these commits.
+    pub good: Vec<Id>,
+}
+
+/// The options that go with any command, whether the user gave it or `--prove` found it.
+#[derive(Debug, Clone)]
+pub struct RunOptions {
     /// Tells whether the test files that the fix changes are laid over each commit.
     pub carries_tests: bool,
     /// These further files and folders are laid over each commit. They are as the user typed them for `--carry`.
@@ -24,6 +32,4 @@ pub struct TestPlan {
     pub timeout: Option<Duration>,
     /// Tells whether a submodule that the user has not cloned is fetched.
     pub fetches_submodules: bool,
-    /// The user expects the command to pass at these commits.
-    pub good: Vec<Id>,
 }

@@ -41,10 +41,10 @@ impl CarriedFiles {
         fix: Option<Id>,
     ) -> Result<Self> {
         let mut carried = Self::default();
-        for typed_path in &plan.carry {
+        for typed_path in &plan.options.carry {
             carried.named.extend(files_named_by(repo, work_tree, typed_path, buggy_commit, fix)?);
         }
-        let Some(fix) = fix.filter(|_| plan.carries_tests) else { return Ok(carried) };
+        let Some(fix) = fix.filter(|_| plan.options.carries_tests) else { return Ok(carried) };
         let mut changed = work_tree.changes_between(buggy_commit, fix)?;
         changed.retain_written_files(|path| !carried.named.paths().any(|named| named == path));
         for path in changed.paths() {

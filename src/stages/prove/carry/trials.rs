@@ -31,7 +31,7 @@ pub fn cut_down(
     runner: &mut TestRunner<'_>,
     buggy_commit: Id,
 ) -> Result<CutOutcome> {
-    let fix_commit = subject.fix_id().or(runner.checkout.draft_fix).filter(|_| runner.plan.carries_tests);
+    let fix_commit = subject.fix_id().or(runner.checkout.draft_fix).filter(|_| runner.plan.options.carries_tests);
     let (Some(fix), Some(fix_commit)) = (subject.fix(), fix_commit) else { return Ok(CutOutcome::NotTried) };
     let whole = runner.checkout.carried.clone();
     let Some(cutter) = TestCutter::new(repo, roles, &runner.plan.command, fix, fix_commit, &whole)? else {
