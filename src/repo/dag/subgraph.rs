@@ -34,7 +34,7 @@ impl Dag<'_> {
     pub(super) fn subgraph_within(self, tips: &[Id], is_wanted: impl Fn(NodeIndex) -> bool) -> Result<Subgraph> {
         let nodes = self.parents_first(tips, &is_wanted)?;
         let mut position_of_node: Vec<Option<u32>> = vec![None; self.repo.graph.seen_count()];
-        let mut parents = Vec::with_capacity(nodes.len());
+        let mut topology = Topology::parents_first(nodes.len());
         let mut lowest = Vec::new();
         for (position, &node) in nodes.iter().enumerate() {
             if !self.parent_nodes(node)?.all(&is_wanted) {
@@ -42,12 +42,11 @@ impl Dag<'_> {
             }
             // A wanted parent has no position yet only where grafts make a cycle, and that edge is dropped.
             let listed_parents = self.parent_nodes(node)?.filter_map(|parent| position_of_node[parent as usize]);
-            parents.push(listed_parents.map(|parent| parent as usize).collect());
+            topology.push(listed_parents.map(|parent| parent as usize));
             position_of_node[node as usize] = Some(position as u32);
         }
         let listed = Arc::new(ListedCommits::new(nodes.iter().map(|&node| self.id(node)).collect()));
         let has_every_tip = tips.iter().all(|&tip| listed.position(tip).is_some());
-        let topology = Topology::parents_first(parents);
         Ok(Subgraph { listed, nodes, topology, lowest, has_every_tip })
     }
 }

@@ -6,7 +6,10 @@ use super::bit_set::BitSet;
 /// one pass over it finds all the ancestors or all the descendants of any commits.
 #[derive(Clone, Default)]
 pub struct Topology {
-    parents: Vec<Box<[usize]>>,
+    /// The parents of all the commits, one commit after another. A list for each would take three times the memory.
+    parents: Vec<usize>,
+    /// Where the parents of each commit end in `parents`.
+    ends: Vec<usize>,
     order: ListOrder,
 }
 
@@ -21,20 +24,29 @@ enum ListOrder {
 impl Topology {
     /// Takes the parents of each commit of a list in which every commit comes before its parents.
     pub fn children_first(parents: Vec<Vec<usize>>) -> Self {
-        Self { parents: parents.into_iter().map(Vec::into_boxed_slice).collect(), order: ListOrder::ChildrenFirst }
+        let mut topology = Self { order: ListOrder::ChildrenFirst, ..Self::default() };
+        parents.into_iter().for_each(|of_commit| topology.push(of_commit));
+        topology
     }
 
-    /// Takes the parents of each commit of a list in which every commit comes after its parents.
-    pub(super) fn parents_first(parents: Vec<Box<[usize]>>) -> Self {
-        Self { parents, order: ListOrder::ParentsFirst }
+    /// Returns an empty list, to which every commit will be added after its parents.
+    pub(super) fn parents_first(commit_count: usize) -> Self {
+        Self { parents: Vec::new(), ends: Vec::with_capacity(commit_count), order: ListOrder::ParentsFirst }
+    }
+
+    /// Adds a commit with these parents to the end of the list.
+    pub(super) fn push(&mut self, parents: impl IntoIterator<Item = usize>) {
+        self.parents.extend(parents);
+        self.ends.push(self.parents.len());
     }
 
     pub fn commit_count(&self) -> usize {
-        self.parents.len()
+        self.ends.len()
     }
 
     pub fn parents(&self, position: usize) -> &[usize] {
-        &self.parents[position]
+        let start = position.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.parents[start..self.ends[position]]
     }
 
     /// Returns these commits together with all their ancestors.
