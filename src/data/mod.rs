@@ -1,5 +1,6 @@
 //! Plain data that every layer shares.
 
+mod advisory_claims;
 mod analysis;
 mod arrival;
 mod backport;
@@ -19,6 +20,7 @@ mod symptom;
 mod trail;
 mod weights;
 
+pub use advisory_claims::*;
 pub use analysis::*;
 pub use arrival::*;
 pub use backport::*;

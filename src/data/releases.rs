@@ -1,6 +1,6 @@
 //! Which releases and branches have a bug.
 
-use super::Id;
+use super::{Confidence, Id};
 
 /// What is known of where the bug began, relative to the candidate.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -141,4 +141,72 @@ pub struct Releases {
     pub unsure: Vec<UndecidedRef>,
     pub copies_and_reverts: Vec<CopyOrRevert>,
     pub affected_commits: AffectedCommits,
+    /// Only an answer has this, and only where some tag counts as a release.
+    pub certainty: Option<RangeCertainty>,
+}
+
+/// Names an unbroken run of tags by its ends, as in `v1.0 to v1.4`.
+pub fn name_of_run(tags: &[String]) -> String {
+    match tags {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => tags.concat(),
+    }
+}
+
+/// How sure it is that an answer's affected tags are exactly right. That is often surer than the answer itself, since
+/// rival commits of one release affect the same tags.
+#[derive(Debug, Clone)]
+pub struct RangeCertainty {
+    /// This is the confidence that the culprit is the answer, or a rival that affects the same tags.
+    pub in_culprits: Confidence,
+    /// This is the probability of the same, if the answer has a probability.
+    pub agreement: Option<f64>,
+    pub doubts: Vec<RangeDoubt>,
+    /// These tags are affected if a likely rival is the culprit, or if the advisory is right. They are grouped like the
+    /// affected tags, and none of them is affected or unsure.
+    pub possibly_affected: Vec<Vec<String>>,
+}
+
+impl RangeCertainty {
+    pub fn confidence(&self) -> Confidence {
+        self.doubts.iter().map(|doubt| doubt.ceiling()).fold(self.in_culprits, Confidence::min)
+    }
+
+    /// Returns the probability to show. The ranking knows nothing of the doubts, so there is none when there is a doubt.
+    pub fn probability(&self) -> Option<f64> {
+        self.agreement.filter(|_| self.doubts.is_empty())
+    }
+}
+
+/// A reason to trust a list of affected tags less than the commits that it follows from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RangeDoubt {
+    /// The code and the history of some tag disagree.
+    UnsureTags,
+    /// The clone is shallow, so tags and copies may be missing.
+    ShallowClone,
+    /// The advisory lists other versions.
+    Disputed,
+    /// The flaw is a vulnerability, and yet no release has it.
+    NeverShipped,
+}
+
+impl RangeDoubt {
+    /// Returns the highest confidence that a range with this doubt can have.
+    fn ceiling(self) -> Confidence {
+        match self {
+            Self::UnsureTags => Confidence::Medium,
+            Self::ShallowClone | Self::Disputed | Self::NeverShipped => Confidence::Low,
+        }
+    }
+
+    /// Returns the doubt as a clause that can follow "since".
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::UnsureTags => "some tags are unsure",
+            Self::ShallowClone => "the clone is shallow",
+            Self::Disputed => "the advisory disagrees",
+            Self::NeverShipped => "a vulnerability has usually been released",
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Says which of the optional stages a caller wants. The order in which they run is not the caller's to choose.
 
-use crate::data::Id;
+use crate::data::{AdvisoryClaims, Id};
 
 /// What to work out about a subject besides its culprit. The default is nothing more, on one thread.
 #[derive(Debug, Clone, Copy, Default)]
@@ -9,6 +9,8 @@ pub struct StagePlan<'a> {
     pub releases: ReleaseStage,
     /// Groups of fixes that repair one flaw together. A release is fixed only once it has its whole group.
     pub joint_fixes: &'a [Vec<Id>],
+    /// What the flaw's advisory states, with which the answer is compared.
+    pub advisory: Option<&'a AdvisoryClaims>,
     /// Whether the search may use a second thread, which never changes the answer.
     pub spare_thread: bool,
 }

@@ -6,7 +6,8 @@
 //! 4. a *language model* is asked, if the method has one;
 //! 5. *prove* runs the user's test, and only in [`Session::examine_and_prove`];
 //! 6. the *pull request* that brought each answer is looked up;
-//! 7. the affected *releases* are worked out, last, so that they are those of the final answer.
+//! 7. the answer is compared with the commits that an *advisory* names;
+//! 8. the affected *releases* are worked out, last, so that they are those of the final answer.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -22,7 +23,7 @@ use crate::engine::gather::{GatheredFacts, gather, good_commits};
 use crate::stages::llm::consult;
 use crate::stages::prove::{self, ProofProgress, RunOptions, TestPlan};
 use crate::stages::pull_request;
-use crate::stages::releases::{self, RefCatalog, TrackingContext};
+use crate::stages::releases::{self, RefCatalog, ReleaseRequest, TrackingContext};
 
 /// Which command a proof runs.
 #[derive(Debug, Clone)]
@@ -79,13 +80,17 @@ impl Session {
         self.add_context(proved, plan)
     }
 
-    /// Runs the last two stages, which say where the answer came from and which releases have it.
+    /// Runs the last three stages, which say where the answer came from and which releases have it.
     /// A caller that keeps few of its analyses calls this afterwards, for those alone.
     pub fn add_context(&self, analysis: Analysis, plan: &StagePlan<'_>) -> Result<Analysis> {
         if matches!(analysis.status, Status::Failed(_)) {
             return Ok(analysis);
         }
-        let analysis = self.add_pull_requests(analysis, plan.pull_request);
+        let mut analysis = self.add_pull_requests(analysis, plan.pull_request);
+        if let Some(claims) = plan.advisory {
+            let joint_fixes = group_of(&analysis.subject, plan.joint_fixes);
+            releases::compare_with_stated_commits(self.repo(), claims, joint_fixes, &mut analysis)?;
+        }
         self.add_releases(analysis, plan)
     }
 
@@ -181,19 +186,21 @@ impl Session {
         analysis
     }
 
-    fn add_releases(&self, mut analysis: Analysis, plan: &StagePlan<'_>) -> Result<Analysis> {
+    fn add_releases(&self, analysis: Analysis, plan: &StagePlan<'_>) -> Result<Analysis> {
         let top = match plan.releases {
             ReleaseStage::Skip => return Ok(analysis),
             ReleaseStage::VerdictAndTop { top } => top,
-            ReleaseStage::VerdictAlone => {
-                analysis.candidates.truncate(analysis.verdict.len());
-                0
-            }
+            ReleaseStage::VerdictAlone => 0,
         };
         let catalog = self.catalog.get_or_init(|| RefCatalog::new(self.repo(), &self.options.refs));
         let catalog = catalog.as_ref().map_err(Error::clone)?;
         let joint_fixes = group_of(&analysis.subject, plan.joint_fixes);
-        releases::add(self.scene(catalog), joint_fixes, analysis, top)
+        let request = ReleaseRequest { top, goal: self.options.method.goal(), joint_fixes, advisory: plan.advisory };
+        let mut analysis = releases::add(self.scene(catalog), &request, analysis)?;
+        if plan.releases == ReleaseStage::VerdictAlone {
+            analysis.candidates.truncate(analysis.verdict.len());
+        }
+        Ok(analysis)
     }
 }
 

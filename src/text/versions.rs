@@ -12,6 +12,34 @@ pub struct VersionKey {
     suffix: Vec<SuffixPart>,
 }
 
+impl VersionKey {
+    /// Tells whether the version comes before the release of its numbers, as `2.0-rc1` does.
+    pub fn is_pre_release(&self) -> bool {
+        self.suffix.first().is_some_and(|part| *part < SuffixPart::End)
+    }
+
+    /// Tells whether anything follows the numbers but a word such as `Final`.
+    pub fn has_suffix(&self) -> bool {
+        self.suffix.first().is_some_and(|part| *part != SuffixPart::End)
+    }
+}
+
+/// The name of a tag, in two parts. `log4j-v2.0` has the prefix `log4j-` and the version `2.0`.
+pub struct TagName<'a> {
+    pub prefix: &'a str,
+    /// This is empty for a name without a digit.
+    pub version: &'a str,
+}
+
+/// Splits a name before the first number that starts a word or, failing that, before its first digit.
+pub fn split_tag(name: &str) -> TagName<'_> {
+    let after_separator = pattern!(r"(?:^|[-_/@ ])[vV]?([0-9])").captures(name).and_then(|found| found.get(1));
+    let first_digit = || name.find(|character: char| character.is_ascii_digit());
+    let (prefix, version) =
+        name.split_at(after_separator.map(|digit| digit.start()).or_else(first_digit).unwrap_or(name.len()));
+    TagName { prefix: prefix.strip_suffix(['v', 'V']).unwrap_or(prefix), version }
+}
+
 /// One part of the text after a version's numbers, such as the `rc` and the `1` of `2.0-rc.1`. The variants are declared
 /// in the order in which they sort.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]

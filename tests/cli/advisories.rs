@@ -89,7 +89,8 @@ fn a_record_gives_its_fix_by_a_link_or_is_refused() {
     let link =
         |kind: &str, id: &str| json!([{"type": kind, "url": format!("https://example.invalid/o/r/commit/{id}")}]);
     assert_eq!(repo.json(&["--advisory", &advisory(link("FIX", &fix[..10]))])["fix"]["id"], fix);
-    repo.szz(&["--advisory", &advisory(link("WEB", &fix))]).fails(128, "names no fix commit");
+    assert_eq!(repo.json(&["--advisory", &advisory(link("WEB", &fix))])["fix"]["id"], fix);
+    repo.szz(&["--advisory", &advisory(link("INTRODUCED", &fix))]).fails(128, "names no fix commit");
     repo.szz(&["--advisory", &advisory(link("FIX", "0123456789"))]).fails(128, "has none of the advisory's fixes");
 }
 
@@ -109,4 +110,49 @@ fn fixes_of_one_cve_make_one_record_which_a_fix_without_a_culprit_does_not_widen
     assert_eq!(record["affected"][0]["ranges"][0]["events"], json!([{"introduced": culprit}, {"fixed": second}]));
     assert!(repo.szz(&["--format=osv", &second]).stderr.contains("no culprit was found"));
     assert!(repo.szz(&["--format=osv", "--tags=v4", &first]).stderr.contains("lists no affected version"));
+}
+
+#[test]
+fn a_package_keeps_its_own_versions_and_the_tags_stand_apart() {
+    let (repo, culprit, fix) = forked();
+    let own = json!({"type": "SEMVER", "events": [{"introduced": "1.1.0"}, {"fixed": "1.2.0"}]});
+    let package =
+        |name: &str| json!({"package": {"ecosystem": "npm", "name": name}, "ranges": [own], "versions": ["1.1.0"]});
+    let republished = |affected: Value| {
+        let advisory = json!({"id": "X-1", "upstream": ["CVE-2020-1234"], "affected": affected});
+        osv(&repo, &["--advisory", &repo.outside("a.json", advisory.to_string()), "--assume", &culprit, &fix])
+    };
+    let record = republished(json!([package("meter")]));
+    let [of_package, of_tags] = &record["affected"].as_array().unwrap()[..] else { panic!("{record}") };
+    assert_eq!(
+        (&of_package["ranges"], &of_package["versions"]),
+        (&json!([of_tags["ranges"][0], own]), &json!(["1.1.0"]))
+    );
+    assert_eq!((&of_tags["package"], &of_tags["versions"]), (&Value::Null, &json!(["v1.1"])));
+    assert_eq!((&record["upstream"], &record["schema_version"]), (&json!(["CVE-2020-1234"]), &json!("1.7.0")));
+    assert_eq!(record["database_specific"]["range_confidence"], "high");
+    assert_eq!(republished(record["affected"].clone())["affected"], record["affected"]);
+
+    let of_two = republished(json!([package("meter"), package("meter-fork")]));
+    assert_eq!(of_two["affected"], json!([package("meter"), package("meter-fork"), of_tags]));
+}
+
+#[test]
+fn a_cve_keeps_its_references_severity_and_credits() {
+    let (repo, _, fix) = forked();
+    let [commit, page] = [format!("https://example.invalid/o/r/commit/{fix}"), "https://example.invalid/a".to_owned()];
+    let vector = "CVSS:3.1/AV:N/AC:L/PR:N/UI:R/S:U/C:N/I:H/A:N";
+    let cna = json!({
+        "references": [{"url": commit, "tags": ["x_refsource_MISC"]}, {"url": page}],
+        "credits": [{"lang": "en", "value": "A. Finder", "type": "remediation developer"}],
+    });
+    let adp = json!({
+        "references": [{"url": page, "tags": ["vendor-advisory"]}],
+        "metrics": [{"other": {"type": "ssvc"}}, {"cvssV3_1": {"vectorString": vector}}],
+    });
+    let advisory = json!({"cveMetadata": {"cveId": "CVE-2020-1234"}, "containers": {"cna": cna, "adp": [adp]}});
+    let record = osv(&repo, &["--advisory", &repo.outside("a.json", advisory.to_string())]);
+    assert_eq!(record["references"], json!([{"type": "WEB", "url": commit}, {"type": "ADVISORY", "url": page}]));
+    assert_eq!(record["severity"], json!([{"type": "CVSS_V3", "score": vector}]));
+    assert_eq!(record["credits"], json!([{"name": "A. Finder", "type": "REMEDIATION_DEVELOPER"}]));
 }

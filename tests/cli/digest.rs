@@ -47,7 +47,7 @@ fn the_digest_is_pinned() {
         v1-3db32e351ec20003 []
         v1-aa48f4ec178c0003 [--algorithm=b --top=2 --explain --releases --tags=v* -- src]
         v1-cff3e56f9ee60003 [--input dated.csv --issues issues.csv --no-declared --ignore-rev HEAD~2]
-        v1-29d384ecee1a0003 [--advisory advisory.json HEAD HEAD~1 --releases]
+        v1-7a36ab1a489e0003 [--advisory advisory.json HEAD HEAD~1 --releases]
         v1-64bd3271d95e0003 [-L 6,7:src/meter.c --good HEAD~2 -m overread HEAD~1]
         v1-05b0c125de3a0003 [--list --strict --all-commits]
     "#]]

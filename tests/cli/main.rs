@@ -57,3 +57,4 @@ mod totals;
 mod tracer;
 mod trackers;
 mod uncommitted;
+mod version_claims;

@@ -44,6 +44,7 @@ fn the_repositorys_text_stays_text() {
 fn releases_are_shown_and_an_empty_range_says_so() {
     let (repo, _) = released_bug("Count from one");
     let page = repo.szz(&["--format=markdown", "--releases", "v1.0.."]).ok();
-    assert!(page.contains("- **Affected:** `v1.0`\n- **Fixed in:** no release yet\n"), "{page}");
+    assert!(page.contains("- **Affected:**\n  - `v1.0`\n  - high confidence ("), "{page}");
+    assert!(page.contains(") in this range\n- **Fixed in:** no release yet\n"), "{page}");
     assert_eq!(repo.szz(&["--format=markdown", "HEAD.."]).ok(), "No fixes were found.\n");
 }

@@ -32,16 +32,19 @@ fn tags_and_branches_by_ancestry_in_version_order() {
         repo.git(&["branch", branch, start]);
     }
     repo.git(&["tag", "a-tree", "HEAD^{tree}"]);
-    let expected = json!({
+    let mut expected = json!({
         "origin": "commit", "affected": ["v1.9", "v1.10-rc1", "v1.10"], "ranges": [["v1.9", "v1.10"]],
         "unfixed_branches": ["stable-1", "topic"], "fixed": ["v2.0"], "copies": [],
+        "confidence": "medium", "possibly_affected": [],
     });
     assert_eq!(releases(&repo, &[&fix]), expected);
+    expected["confidence"] = json!("high");
     assert_eq!(releases(&repo, &[&fix, "--assume", &culprit]), expected);
     let narrowed = releases(&repo, &[&fix, "--tags=*[0-9].?", "--branches=stable-*"]);
     assert_eq!((&narrowed["affected"], &narrowed["unfixed_branches"]), (&json!(["v1.9"]), &json!(["stable-1"])));
-    assert!(repo.szz(&["--releases", &fix]).ok().contains(
-        "    Affected:    v1.9 to v1.10 (3 tags)\n    Fixed in:    v2.0\n    Needs fix:   stable-1, topic\n"
+    assert!(repo.szz(&["--releases", "--algorithm=classic", &fix]).ok().contains(
+        "    Affected:    v1.9 to v1.10 (3 tags)\n                 medium confidence in this range\n    \
+         Fixed in:    v2.0\n    Needs fix:   stable-1, topic\n"
     ));
     repo.szz(&[&fix, "--assume=HEAD"]).fails(128, "nor a copy of it comes before the fix");
 }

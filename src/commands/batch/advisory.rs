@@ -7,9 +7,10 @@ use super::runner::{JobDepth, JobRunner};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::commands::console::Console;
-use crate::data::Id;
+use crate::data::{Id, RefFilter};
 use crate::input::Advisory;
 use crate::repo::Repo;
+use crate::stages::releases::StatedTags;
 
 /// A shorter hash in an advisory could match a commit by chance.
 const MIN_DIGITS: usize = 7;
@@ -25,40 +26,93 @@ struct FlawKey {
     cve: Option<String>,
 }
 
-/// Returns the fixes to take when the user names none. They are those at which the advisory's ranges end or, failing
-/// that, those that it links to. This clone may lack some of them.
+/// Returns the fixes to take when the user names none. They are those at which the advisory's ranges end, or else those
+/// that it calls fixes, or else the commits that it links to. This clone may lack some of them.
 pub fn default_fixes(repo: &Repo, advisory: &Advisory, console: &mut Console) -> Result<Vec<String>> {
-    let Some(record) = &advisory.record else {
-        console.warn("no fix is named, so HEAD is taken as the advisory's");
-        return Ok(vec!["HEAD".into()]);
-    };
-    for hashes in [&record.fixes, &record.linked_fixes] {
-        let mut present = Vec::new();
-        let mut absent = Vec::new();
-        for hash in hashes {
-            match repo.commit_named(hash) {
-                Some(id) if hash.len() >= MIN_DIGITS => present.push(id.to_string()),
-                _ => absent.push(hash),
-            }
-        }
+    let names = |ids: Vec<Id>| ids.iter().map(Id::to_string).collect();
+    let ends_of_ranges = advisory.record.as_ref().map_or(&[][..], |record| &record.fixes);
+    for hashes in [ends_of_ranges, &advisory.claims.fixes] {
+        let present = commits_in_clone(repo, hashes, console);
         if !present.is_empty() {
-            if !absent.is_empty() {
-                console.warn(&format!("passing over fixes that this clone lacks: {}", short_list(&absent)));
-            }
-            return Ok(present);
+            return Ok(names(present));
         }
     }
-    let named: Vec<&String> = record.fixes.iter().chain(&record.linked_fixes).collect();
-    let error = if named.is_empty() {
-        Error::new("the advisory names no fix commit: it has no GIT range that ends, and no link to a fix")
-    } else {
-        Error::new(format!("this clone has none of the advisory's fixes: {}", short_list(&named)))
-            .hint("fetch the branches that have them")
+    let Some(record) = &advisory.record else {
+        if advisory.claims.fixes.is_empty() {
+            console.warn("no fix is named, so HEAD is taken as the advisory's");
+        } else {
+            let named = short_list(&advisory.claims.fixes);
+            console.warn(&format!("this clone lacks the advisory's fixes ({named}), so HEAD is taken as its fix"));
+        }
+        return Ok(vec!["HEAD".into()]);
     };
-    Err(error.hint("name the fix yourself: git szz --advisory <file> <fix>"))
+    let linked = if advisory.claims.fixes.is_empty() {
+        likely_fixes(repo, advisory, &record.linked_commits, console)?
+    } else {
+        Vec::new()
+    };
+    if linked.is_empty() {
+        let named = if advisory.claims.fixes.is_empty() { &record.linked_commits } else { &advisory.claims.fixes };
+        return Err(no_fix_error(repo, named));
+    }
+    let linked: Vec<String> = names(linked);
+    console.warn(&format!(
+        "the advisory marks no commit as its fix, so we take what it links to: {}",
+        short_list(&linked)
+    ));
+    Ok(linked)
 }
 
-fn short_list(hashes: &[&String]) -> String {
+/// Returns those of the commits that the clone has. If it has some, there is a warning of the others.
+fn commits_in_clone(repo: &Repo, hashes: &[String], console: &mut Console) -> Vec<Id> {
+    let mut present = Vec::new();
+    let mut absent = Vec::new();
+    for hash in hashes {
+        match repo.commit_named(hash).filter(|_| hash.len() >= MIN_DIGITS) {
+            Some(id) if present.contains(&id) => {}
+            Some(id) => present.push(id),
+            None => absent.push(hash.clone()),
+        }
+    }
+    if !present.is_empty() && !absent.is_empty() {
+        console.warn(&format!("passing over fixes that this clone lacks: {}", short_list(&absent)));
+    }
+    present
+}
+
+/// Returns the linked commits that can be fixes. Advisories link to the culprit in the same way, so a commit that is
+/// called the culprit is left out. So is one that an affected release has, unless that holds of them all.
+fn likely_fixes(repo: &Repo, advisory: &Advisory, linked: &[String], console: &mut Console) -> Result<Vec<Id>> {
+    let mut commits = commits_in_clone(repo, linked, console);
+    commits.retain(|&id| !advisory.claims.culprits.iter().any(|hash| repo.commit_named(hash) == Some(id)));
+    if commits.len() < 2 {
+        return Ok(commits);
+    }
+    let tags = repo.tags(&RefFilter::default())?;
+    let affected_releases = StatedTags::new(repo, &advisory.claims, &tags)?.affected_commits(&tags);
+    let mut unshipped = Vec::new();
+    for &id in &commits {
+        if !repo.dag().reaches(&affected_releases, id)? {
+            unshipped.push(id);
+        }
+    }
+    Ok(if unshipped.is_empty() { commits } else { unshipped })
+}
+
+/// Returns the error for a record that gives no fix to examine. `named` are the hashes that might have been fixes.
+fn no_fix_error(repo: &Repo, named: &[String]) -> Error {
+    let absent: Vec<String> =
+        named.iter().filter(|hash| hash.len() < MIN_DIGITS || repo.commit_named(hash).is_none()).cloned().collect();
+    let error = if absent.is_empty() {
+        Error::new("the advisory names no fix commit: it has no GIT range that ends, and no link to a fix")
+    } else {
+        Error::new(format!("this clone has none of the advisory's fixes: {}", short_list(&absent)))
+            .hint("fetch the branches that have them")
+    };
+    error.hint("name the fix yourself: git szz --advisory <file> <fix>")
+}
+
+fn short_list(hashes: &[String]) -> String {
     let listed: Vec<String> =
         hashes.iter().take(MAX_LISTED).map(|hash| hash.chars().take(LISTED_DIGITS).collect()).collect();
     listed.join(", ") + if hashes.len() > listed.len() { ", …" } else { "" }

@@ -223,16 +223,18 @@ impl DigestText {
     }
 
     fn add_advisory(&mut self, advisory: &Advisory) {
-        let Advisory { id, aliases, summary, details, reported, record, warnings } = advisory;
+        let Advisory { id, aliases, summary, details, reported, claims, record, warnings } = advisory;
         self.add("advisory.id", id);
         self.add("advisory.aliases", aliases);
         self.add("advisory.summary", summary);
         self.add("advisory.details", details);
         self.add("advisory.reported", reported);
+        self.add("advisory.claims", claims);
         self.add("advisory.warnings", warnings);
         if let Some(record) = record {
             self.add("advisory.fixes", &record.fixes);
             self.add("advisory.linked-fixes", &record.linked_fixes);
+            self.add("advisory.linked-commits", &record.linked_commits);
             self.add("advisory.modified", record.modified);
             self.add("advisory.repo", &record.repo);
             self.add("advisory.kept", &record.kept);

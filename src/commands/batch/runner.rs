@@ -93,9 +93,10 @@ impl JobRunner<'_> {
     ) -> Result<()> {
         let threads = session.thread_count(self.command.threads);
         let reader = JobReader::new(session, jobs, &self.command.filter, &self.reports)?;
+        let advisory = self.reports.advisory.as_ref().map(|advisory| &advisory.claims);
         if let JobDepth::Prove(plan, test) = depth {
             // Tests run one at a time, and on this thread, which can show their progress.
-            let plan = tuned_for(plan, jobs, threads);
+            let plan = StagePlan { advisory, ..tuned_for(plan, jobs, threads) };
             return in_order(
                 jobs,
                 threads,
@@ -112,7 +113,7 @@ impl JobRunner<'_> {
         }
         let work = |job: &Job| match (reader.read(job), depth) {
             (Ok(Some(subject)), JobDepth::Analyze(plan)) => {
-                Some(session.examine(subject, &tuned_for(plan, jobs, threads)))
+                Some(session.examine(subject, &StagePlan { advisory, ..tuned_for(plan, jobs, threads) }))
             }
             (Ok(Some(prepared)), _) => Some(session.untraced(prepared.subject)),
             (Ok(None), _) => None,

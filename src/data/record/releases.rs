@@ -16,6 +16,15 @@ pub struct RecordedReleases {
     pub affected: Option<Vec<String>>,
     /// The first and the last tag of each unbroken run of affected tags.
     pub ranges: Option<Vec<[String; 2]>>,
+    /// How sure it is that `affected` is exactly right: `low`, `medium` or `high`.
+    /// Only an answer has this field and the next two.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<String>,
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f64>,
+    /// The other tags that may well have the bug, with the unsure ones, in version order.
+    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Option::is_none")]
+    pub possibly_affected: Option<Vec<String>>,
     pub unfixed_branches: Option<Vec<String>>,
     /// The first tag with the fix in each line of releases.
     pub fixed: Vec<String>,

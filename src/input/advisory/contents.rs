@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value};
 
+use crate::data::AdvisoryClaims;
+
 /// A published description of a security flaw, which gives words to search for and a date to search before.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Advisory {
@@ -11,6 +13,7 @@ pub struct Advisory {
     pub details: String,
     /// This is the earliest date by which the flaw was known. A CVE's reservation is not one: ids are reserved in blocks.
     pub reported: Option<i64>,
+    pub claims: AdvisoryClaims,
     /// This is `None` for an advisory that was written for people.
     pub record: Option<AdvisoryRecord>,
     /// These tell the user what in the advisory could not be used.
@@ -24,13 +27,15 @@ pub struct AdvisoryRecord {
     pub fixes: Vec<String>,
     /// It links to these commits as fixes.
     pub linked_fixes: Vec<String>,
+    /// It links to these commits without saying what they are, as GitHub's advisories do with their fixes.
+    pub linked_commits: Vec<String>,
     /// This is the latest of its own dates, rounded up to a second.
     pub modified: Option<i64>,
     /// This is the repository of its ranges, if they agree on one.
     pub repo: Option<String>,
     /// An OSV record that we make from this one keeps these fields as they are.
     pub kept: Map<String, Value>,
-    /// It also keeps these fields of each affected package.
+    /// These are the entries of an OSV record's `affected` that name a package.
     pub packages: Vec<Map<String, Value>>,
 }
 

@@ -1,16 +1,17 @@
 //! Reads an advisory that was written for people, as plain text or Markdown.
 
 use super::contents::Advisory;
-use super::prose_dates;
-use crate::text::message::pattern;
+use super::{prose_claims, prose_dates};
 
 /// A warning lists at most this many ids, so that it stays one readable line.
 const MAX_IDS_LISTED: usize = 5;
 
 pub fn read(file_name: &str, text: &str) -> Advisory {
     let mut warnings = Vec::new();
+    let id = own_id(file_name, text, &mut warnings);
     Advisory {
-        id: own_id(file_name, text, &mut warnings),
+        claims: prose_claims::read(text, id.as_deref().as_slice()),
+        id,
         summary: text.lines().next().unwrap_or_default().trim_matches(['#', ' ']).to_owned(),
         details: text.to_owned(),
         reported: prose_dates::date_first_known(text, &mut warnings),
@@ -22,7 +23,7 @@ pub fn read(file_name: &str, text: &str) -> Advisory {
 /// Returns the advisory's CVE or GHSA id. Advisories cite earlier flaws, so of several ids only the file's name tells
 /// which is its own. If that does not, there is a warning and no id.
 fn own_id(file_name: &str, text: &str, warnings: &mut Vec<String>) -> Option<String> {
-    let id_pattern = pattern!(r"CVE-[0-9]{4}-[0-9]{4,}|GHSA(?:-[0-9a-z]{4}){3}");
+    let id_pattern = prose_claims::id_pattern();
     let mut cited: Vec<&str> = id_pattern.find_iter(text).map(|id| id.as_str()).collect();
     cited.sort_unstable();
     cited.dedup();

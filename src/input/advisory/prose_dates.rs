@@ -92,7 +92,7 @@ fn stands_before(date: Option<&Match<'_>>, cue: Option<&DateCue>) -> bool {
 }
 
 /// Returns the sentences of a text, and the items of its lists and tables, each on one line.
-fn clauses(text: &str) -> Vec<String> {
+pub fn clauses(text: &str) -> Vec<String> {
     let end_of_sentence = pattern!(r"([a-z0-9)]{2}[.!?;]) ([A-Z])");
     let mut clauses = Vec::new();
     for block in blocks(text) {

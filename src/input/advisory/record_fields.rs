@@ -30,8 +30,13 @@ pub fn agreed_value(mut values: impl Iterator<Item = String>) -> Option<String> 
     values.all(|value| value == first).then_some(first)
 }
 
+/// Returns the commits that OSV's references of one type link to.
+pub fn commits_linked_as(kind: &str, references: &[Value]) -> Vec<String> {
+    distinct(references.iter().filter(|reference| reference["type"] == kind).filter_map(linked_commit))
+}
+
 /// Returns the hash in a reference that links to a commit on GitHub, GitLab, Bitbucket, cgit, gitweb or Gitiles.
-pub fn linked_commit(reference: &Value) -> Option<String> {
+fn linked_commit(reference: &Value) -> Option<String> {
     let link = pattern!(r"(?:/commits?/|/c/|/\+/|/linus/|[?&;](?:id|h)=)(?<hash>[0-9a-fA-F]{7,64})(?:$|[^0-9A-Za-z])");
     Some(link.captures_iter(reference["url"].as_str()?).last()?["hash"].to_owned())
 }

@@ -9,25 +9,76 @@ use crate::text::versions;
 /// OSV gives this in place of a commit for a range that starts before every commit.
 const BEFORE_EVERY_COMMIT: &str = "0";
 
-/// Returns an entry for each repository of the findings and each of the advisory's packages. When the advisory names no
-/// package, each repository has one entry.
+/// In these ecosystems of OSV's, the versions of a package are the tags of its repository.
+const ECOSYSTEMS_OF_TAGS: [&str; 2] = ["GIT", "OSS-Fuzz"];
+
+/// What was found in one repository, as OSV's fields have it.
+struct RepositoryFindings<'a> {
+    url: &'a str,
+    git_ranges: Vec<Value>,
+    tags: Value,
+}
+
+/// Returns the advisory's packages, and after them an entry with the tags of each repository of the findings.
+///
+/// A package keeps its own ranges and versions, since a scanner cannot match a tag such as `netty-4.1.46.Final` against
+/// the versions that it sees. Only its GIT ranges become ours.
 pub fn affected_entries(findings: &[&OsvFinding], packages: &[Map<String, Value>]) -> Vec<Map<String, Value>> {
-    let no_package = [Map::new()];
-    let packages = if packages.is_empty() { &no_package } else { packages };
+    let repo_urls = distinct(findings.iter().map(|finding| finding.repo_url.as_str()));
+    let repositories: Vec<RepositoryFindings<'_>> = repo_urls.iter().map(|url| found_in(url, findings)).collect();
     let mut entries = Vec::new();
-    for repo_url in distinct(findings.iter().map(|finding| &finding.repo_url)) {
-        let in_repo = findings.iter().filter(|finding| finding.repo_url == *repo_url);
-        let affected: Vec<&AffectedCommits> = in_repo.map(|finding| &finding.releases.affected_commits).collect();
-        let ranges: Value = merged_spans(&affected).iter().map(|span| git_range(repo_url, span)).collect();
-        let versions = json!(merged_versions(&affected));
-        for package in packages {
-            let mut entry = package.clone();
-            entry.insert("ranges".into(), ranges.clone());
-            entry.insert("versions".into(), versions.clone());
-            entries.push(entry);
+    let mut urls_with_tags = Vec::new();
+    for package in packages {
+        let mut entry = package.clone();
+        if let Some(found) = repositories.iter().find(|found| is_built_from(found.url, package, packages)) {
+            let own_ranges = ranges_of(package).filter(|range| !is_git(range)).cloned();
+            entry.insert("ranges".into(), found.git_ranges.iter().cloned().chain(own_ranges).collect());
+            if ECOSYSTEMS_OF_TAGS.iter().any(|name| package["package"]["ecosystem"] == *name) {
+                entry.insert("versions".into(), found.tags.clone());
+                urls_with_tags.push(found.url);
+            }
         }
+        entries.push(entry);
     }
-    entries
+    for found in repositories.iter().filter(|found| !urls_with_tags.contains(&found.url)) {
+        entries.push(Map::from_iter([
+            ("ranges".into(), json!(found.git_ranges)),
+            ("versions".into(), found.tags.clone()),
+        ]));
+    }
+    distinct(entries.into_iter())
+}
+
+fn found_in<'a>(url: &'a str, findings: &[&OsvFinding]) -> RepositoryFindings<'a> {
+    let in_repo = findings.iter().filter(|finding| finding.repo_url == url);
+    let affected: Vec<&AffectedCommits> = in_repo.map(|finding| &finding.releases.affected_commits).collect();
+    let git_ranges = merged_spans(&affected).iter().map(|span| git_range(url, span)).collect();
+    RepositoryFindings { url, git_ranges, tags: json!(merged_versions(&affected)) }
+}
+
+/// Tells whether a package is known to come from the repository at this URL. Where the advisory has commits, their
+/// ranges say so. Where it has none, only a package without rivals can be taken for the repository's.
+fn is_built_from(url: &str, package: &Map<String, Value>, all: &[Map<String, Value>]) -> bool {
+    let repos_of = |package| ranges_of(package).filter(|range| is_git(range)).map(|range| range["repo"].as_str());
+    match distinct(all.iter().flat_map(repos_of)).len() {
+        0 => all.iter().all(|other| other["package"] == package["package"]),
+        1 => repos_of(package).next().is_some(),
+        _ => repos_of(package).flatten().any(|repo| project_of(repo) == project_of(url)),
+    }
+}
+
+/// Returns the owner and the name that end a repository's URL, which are the same whichever way it is cloned.
+fn project_of(url: &str) -> Vec<String> {
+    let path = url.trim_end_matches('/').trim_end_matches(".git");
+    path.rsplit(['/', ':']).take(2).map(str::to_lowercase).collect()
+}
+
+fn ranges_of(package: &Map<String, Value>) -> impl Iterator<Item = &Value> {
+    package.get("ranges").and_then(Value::as_array).into_iter().flatten()
+}
+
+fn is_git(range: &Value) -> bool {
+    range["type"] == "GIT"
 }
 
 /// Returns the spans of several findings, where those that end at the same fixes have become one.

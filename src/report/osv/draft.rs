@@ -7,12 +7,15 @@ use serde_json::{Value, json};
 use super::affected::affected_entries;
 use super::finding::OsvFinding;
 use crate::base::error::Result;
-use crate::data::{Analysis, BugOrigin, Confidence, Status};
+use crate::data::{Analysis, BugOrigin, Confidence, RangeCertainty, Status};
 use crate::input::Advisory;
 use crate::render::{DateFormat, counted};
 use crate::repo::Repo;
+use crate::text::versions;
 
 const OSV_SCHEMA_VERSION: &str = "1.6.0";
+/// This version brought the field `upstream`. A record without that field states the older one, for older readers.
+const SCHEMA_VERSION_WITH_UPSTREAM: &str = "1.7.0";
 
 /// An OSV record to which more fixes may still be added.
 pub struct OsvDraft {
@@ -72,11 +75,16 @@ impl OsvDraft {
         for (name, value) in given_record.iter().flat_map(|given| &given.kept) {
             record[name] = value.clone();
         }
+        if record.get("upstream").is_some() {
+            record["schema_version"] = json!(SCHEMA_VERSION_WITH_UPSTREAM);
+        }
         let packages = given_record.map(|given| given.packages.as_slice()).unwrap_or_default();
         record["affected"] = json!(affected_entries(&findings, packages));
         record["database_specific"] = json!({
             "generator": concat!("git-szz ", env!("CARGO_PKG_VERSION")),
             "confidence": lowest_confidence(&findings).name(),
+            "range_confidence": lowest_range_confidence(&findings).name(),
+            "possibly_affected": possibly_affected(&findings),
             "findings": self.details_of_findings(),
         });
         record
@@ -90,6 +98,11 @@ impl OsvDraft {
             warnings.push("no culprit was found, so the record covers every version before the fix".into());
         } else if lowest_confidence(&findings) == Confidence::Low {
             warnings.push("confidence in the culprit is low; check it, and name it with --assume".into());
+        }
+        let left_out = possibly_affected(&findings).len();
+        if left_out > 0 {
+            let tags = counted(left_out, "tag", "tags");
+            warnings.push(format!("its commits leave out {tags} that may be affected too; see possibly_affected"));
         }
         if findings.iter().all(|finding| finding.releases.affected_commits.versions.is_empty()) {
             warnings.push("the record lists no affected version".into());
@@ -122,4 +135,22 @@ impl OsvDraft {
 
 fn lowest_confidence(findings: &[&OsvFinding]) -> Confidence {
     findings.iter().map(|finding| finding.confidence).min().unwrap_or(Confidence::Low)
+}
+
+/// A finding with no culprit, or in a repository with no tags, has no range to be sure of.
+fn lowest_range_confidence(findings: &[&OsvFinding]) -> Confidence {
+    let certainties = findings.iter().map(|finding| finding.releases.certainty.as_ref());
+    certainties.map(|certainty| certainty.map(RangeCertainty::confidence)).min().flatten().unwrap_or(Confidence::Low)
+}
+
+/// Returns, in version order, the tags that may well be affected and that the record does not list.
+fn possibly_affected<'a>(findings: &[&'a OsvFinding]) -> Vec<&'a String> {
+    let certainties = findings.iter().filter_map(|finding| finding.releases.certainty.as_ref());
+    let possible: BTreeSet<&String> =
+        certainties.flat_map(|certainty| &certainty.possibly_affected).flatten().collect();
+    let listed: BTreeSet<&String> =
+        findings.iter().flat_map(|finding| &finding.releases.affected_commits.versions).collect();
+    let mut tags: Vec<&String> = possible.difference(&listed).copied().collect();
+    tags.sort_by_cached_key(|tag| versions::sort_key(tag));
+    tags
 }

@@ -1,7 +1,7 @@
 //! Writes which releases and branches have the bug.
 
 use super::options::ListLength;
-use crate::data::{BugOrigin, CopyOrRevert, Releases, UnsureReason};
+use crate::data::{BugOrigin, Confidence, CopyOrRevert, RangeCertainty, Releases, UnsureReason, name_of_run, percent};
 use crate::render::{DisplayStyle, counted, printable};
 use crate::repo::Repo;
 use crate::report::field::write_field;
@@ -30,8 +30,10 @@ pub fn release_fields(
     let mut copies: Vec<&CopyOrRevert> = releases.copies_and_reverts.iter().collect();
     // Sorting shorter names first puts branch 1.9 before 1.10.
     copies.sort_by_key(|copy| (copy.of_fix, copy.found_on.as_ref().map(|name| (name.len(), name))));
+    let mut affected = vec![surely_affected_text(releases, length)];
+    affected.extend(releases.certainty.iter().flat_map(|certainty| certainty_lines(certainty, length)));
     vec![
-        ("Affected", vec![surely_affected_text(releases, length)]),
+        ("Affected", affected),
         ("Fixed in", vec![fixed_in]),
         ("Needs fix", Vec::from_iter((!unfixed.is_empty()).then(|| join_names(unfixed, length)))),
         ("Unsure", unsure_lines(repo, look, releases, length)),
@@ -39,9 +41,12 @@ pub fn release_fields(
     ]
 }
 
-/// Returns the affected tags on one line, such as `v1.0 to v1.4 (5 tags); unsure of 1 tag`.
+/// Returns the affected tags on one line, such as `v1.0 to v1.4 (5 tags); possibly v0.9; unsure of 1 tag`.
 pub fn affected_text(releases: &Releases, length: ListLength) -> String {
-    let affected = surely_affected_text(releases, length);
+    let mut affected = surely_affected_text(releases, length);
+    if let Some(certainty) = releases.certainty.as_ref().filter(|certainty| !certainty.possibly_affected.is_empty()) {
+        affected += &format!("; possibly {}", runs_text(&certainty.possibly_affected, length));
+    }
     match releases.unsure.iter().filter(|unsure| unsure.is_tag).count() {
         0 => affected,
         unsure_tags => format!("{affected}; unsure of {}", counted(unsure_tags, "tag", "tags")),
@@ -49,12 +54,7 @@ pub fn affected_text(releases: &Releases, length: ListLength) -> String {
 }
 
 fn surely_affected_text(releases: &Releases, length: ListLength) -> String {
-    let ranges: Vec<String> = releases.affected.iter().map(|run| range_text(run)).collect();
-    let tags = match releases.affected.iter().map(Vec::len).sum() {
-        0 => "no release".to_owned(),
-        1 => join_names(&ranges, length),
-        count => format!("{} ({})", join_names(&ranges, length), counted(count, "tag", "tags")),
-    };
+    let tags = runs_text(&releases.affected, length);
     match releases.origin {
         BugOrigin::Commit => tags,
         BugOrigin::FirstCommit => format!("{tags}, and any from before the first commit"),
@@ -63,9 +63,30 @@ fn surely_affected_text(releases: &Releases, length: ListLength) -> String {
     }
 }
 
-/// Names an unbroken run of tags by its ends, as in `v1.0 to v1.4`.
-fn range_text(tags: &[String]) -> String {
-    if tags.len() == 1 { tags[0].clone() } else { format!("{} to {}", tags[0], tags[tags.len() - 1]) }
+/// Returns runs of tags on one line, such as `v1.0 to v1.4, v2.0 (6 tags)`.
+fn runs_text(runs: &[Vec<String>], length: ListLength) -> String {
+    let ranges: Vec<String> = runs.iter().map(|run| name_of_run(run)).collect();
+    match runs.iter().map(Vec::len).sum() {
+        0 => "no release".to_owned(),
+        1 => join_names(&ranges, length),
+        count => format!("{} ({})", join_names(&ranges, length), counted(count, "tag", "tags")),
+    }
+}
+
+/// Returns the lines that say how sure the affected tags are, and which others may be affected.
+fn certainty_lines(certainty: &RangeCertainty, length: ListLength) -> Vec<String> {
+    let mut lines = Vec::new();
+    // The tags of a culprit that was declared, assumed or proved need no comment unless something is in doubt.
+    if certainty.agreement.is_some() || certainty.confidence() != Confidence::High {
+        let odds = certainty.probability().map(|odds| format!(" ({})", percent(odds))).unwrap_or_default();
+        let reasons: Vec<&str> = certainty.doubts.iter().map(|doubt| doubt.reason()).collect();
+        let why = if reasons.is_empty() { String::new() } else { format!(", since {}", reasons.join(" and ")) };
+        lines.push(format!("{} confidence{odds} in this range{why}", certainty.confidence().name()));
+    }
+    if !certainty.possibly_affected.is_empty() {
+        lines.push(format!("possibly affected too: {}", runs_text(&certainty.possibly_affected, length)));
+    }
+    lines
 }
 
 /// Joins the names by commas. A shortened list counts its middle, unless that would hide only one name.

@@ -14,12 +14,17 @@
 //! 5. `survey.rs` does that for every ref and writes the lists of the report. `affected_commits.rs` and `spans.rs` say
 //!    the same as ranges of commits, for OSV.
 //!
+//! `stage.rs` runs those steps for the candidates of an analysis. It then asks `certainty.rs` how sure the answer's tags
+//! are, given its rivals, and `stated_tags.rs` which tags an advisory lists. `stated_commits.rs` compares the answer with
+//! the commits that an advisory names.
+//!
 //! `--backport` uses the first three steps for its one branch. `first_release.rs` is a cheaper way to a single fact,
 //! for totals over many fixes.
 
 mod affected_commits;
 mod bug_fixes;
 mod catalog;
+mod certainty;
 mod change_tracker;
 mod first_release;
 mod fix_tracker;
@@ -27,11 +32,17 @@ mod presence;
 mod ref_status;
 mod removal;
 mod spans;
+mod stage;
+mod stated_commits;
+mod stated_tags;
 mod survey;
+mod tag_set;
 
 pub use catalog::{RefCatalog, TrackingContext};
 pub use change_tracker::ChangeTracker;
 pub use first_release::{FirstRelease, FirstReleaseFinder};
 pub use fix_tracker::FixTracker;
 pub use presence::Presence;
-pub use survey::add;
+pub use stage::{ReleaseRequest, add};
+pub use stated_commits::compare_with_stated_commits;
+pub use stated_tags::StatedTags;

@@ -1,4 +1,4 @@
-//! Judges every tag and branch for each culprit of an analysis, and writes the lists that the report shows.
+//! Judges every tag and branch for one possible culprit, and writes the lists that the report shows.
 
 use super::affected_commits::affected_commits;
 use super::bug_fixes::BugFixes;
@@ -6,53 +6,45 @@ use super::catalog::{RefCatalog, TrackingContext};
 use super::change_tracker::ChangeTracker;
 use super::presence::Presence;
 use super::ref_status::RefStatus;
+use super::tag_set::TagSet;
 use crate::base::error::Result;
-use crate::data::{Analysis, BugOrigin, Candidate, CopyOrRevert, Id, Releases, UNSHALLOW_HINT, UndecidedRef};
+use crate::data::{BugOrigin, Candidate, CopyOrRevert, Id, Releases, UndecidedRef};
 use crate::repo::{ChangeEffect, Reference, Repo};
 
-/// Adds the affected releases to the verdict and to the first `top` candidates. An analysis with no candidate learns
-/// only where the fix has arrived. `advisory_fixes` are all the fixes of this one's advisory, if it has one.
-pub fn add(
-    context: TrackingContext<'_>,
-    advisory_fixes: &[Id],
-    mut analysis: Analysis,
-    top: usize,
-) -> Result<Analysis> {
-    let mut survey = RefSurvey::new(context, BugFixes::new(context, &analysis.subject, advisory_fixes)?)?;
-    for (rank, candidate) in analysis.candidates.iter_mut().enumerate() {
-        if rank < top || analysis.verdict.contains(&candidate.commit.id) {
-            candidate.releases = Some(survey.releases(Some(candidate))?);
-        }
-    }
-    if analysis.candidates.is_empty() {
-        analysis.releases = Some(survey.releases(None)?);
-    }
-    for warning in &context.catalog.warnings {
-        analysis.warn(warning);
-    }
-    if context.repo.is_shallow() {
-        analysis.warn("this clone is shallow, so releases and branches may be missing or misjudged");
-        analysis.hints.push(UNSHALLOW_HINT.into());
-    }
-    Ok(analysis)
-}
-
 /// Knows which refs have a bug's fixes, which is the same for all its candidates, and judges the refs for each of those.
-struct RefSurvey<'a> {
+pub struct RefSurvey<'a> {
     context: TrackingContext<'a>,
     fixes: BugFixes<'a>,
     /// Whether each ref of the catalog has the fixes, in the catalog's order.
     fix_presences: Vec<Presence>,
 }
 
+/// Where every ref stands if one candidate is the culprit, or if the culprit is not known.
+pub struct JudgedRefs<'a> {
+    culprit: Option<ChangeTracker<'a>>,
+    origin: BugOrigin,
+    /// These are in the catalog's order.
+    statuses: Vec<RefStatus>,
+}
+
+impl JudgedRefs<'_> {
+    pub fn affected_tags(&self, catalog: &RefCatalog) -> TagSet {
+        TagSet::of(catalog.tags(), |position| self.statuses[position] == RefStatus::Affected)
+    }
+
+    pub fn unsure_tags(&self, catalog: &RefCatalog) -> TagSet {
+        TagSet::of(catalog.tags(), |position| matches!(self.statuses[position], RefStatus::Unsure { .. }))
+    }
+}
+
 impl<'a> RefSurvey<'a> {
-    fn new(context: TrackingContext<'a>, mut fixes: BugFixes<'a>) -> Result<Self> {
+    pub fn new(context: TrackingContext<'a>, mut fixes: BugFixes<'a>) -> Result<Self> {
         let fix_presences = context.catalog.tips.iter().map(|&tip| fixes.presence(tip)).collect::<Result<_>>()?;
         Ok(Self { context, fixes, fix_presences })
     }
 
-    /// Returns the releases that are affected if this candidate is the culprit, or if the culprit is not known.
-    fn releases(&mut self, candidate: Option<&Candidate>) -> Result<Releases> {
+    /// Judges each ref by its code and its history, which costs a search for the candidate's copies.
+    pub fn judge(&mut self, candidate: Option<&Candidate>) -> Result<JudgedRefs<'a>> {
         let catalog = self.context.catalog;
         let mut culprit = match candidate {
             Some(candidate) => Some(ChangeTracker::of_culprit(self.context, candidate, self.fixes.analysed_fix())?),
@@ -62,18 +54,35 @@ impl<'a> RefSurvey<'a> {
         for (&tip, fix_presence) in catalog.tips.iter().zip(&mut self.fix_presences) {
             statuses.push(RefStatus::judge(tip, &mut self.fixes, fix_presence, culprit.as_mut())?);
         }
+        Ok(JudgedRefs { culprit, origin: bug_origin(self.context.repo, candidate)?, statuses })
+    }
+
+    /// Returns the tags that descend from a candidate and lack the fix. This is a cheap estimate of its affected tags,
+    /// which misses those that have only a copy of it.
+    pub fn unfixed_descendants(&self, candidate: &Candidate) -> Result<TagSet> {
+        let catalog = self.context.catalog;
+        let descendants = catalog.history.graph.whole(self.context.repo)?.descendants(candidate.local_id());
+        Ok(TagSet::of(catalog.tags(), |position| {
+            self.fix_presences[position] == Presence::Lacks && descendants.contains(catalog.tips[position])
+        }))
+    }
+
+    /// Returns the lists that the report shows.
+    pub fn releases(&self, judged: &JudgedRefs<'_>) -> Result<Releases> {
+        let catalog = self.context.catalog;
+        let JudgedRefs { culprit, origin, statuses } = judged;
         let (tag_statuses, branch_statuses) = statuses.split_at(catalog.tags().len());
-        let origin = bug_origin(self.context.repo, candidate)?;
         // Where a shallow clone ends, the bug may be older than its culprit seems.
-        let known_start = if origin == BugOrigin::ShallowBoundary { None } else { culprit.as_ref() };
+        let known_start = if *origin == BugOrigin::ShallowBoundary { None } else { culprit.as_ref() };
         Ok(Releases {
-            origin,
-            affected: runs_of_affected_tags(catalog.tags(), tag_statuses),
+            origin: *origin,
+            affected: judged.affected_tags(catalog).runs(catalog.tags()),
             fixed: first_fixed_tags(catalog.tags(), tag_statuses),
             unfixed_branches: affected_branches(catalog.branches(), branch_statuses),
-            unsure: undecided_refs(catalog, &statuses),
+            unsure: undecided_refs(catalog, statuses),
             copies_and_reverts: self.copies_and_reverts(culprit.as_ref()),
-            affected_commits: affected_commits(self.context, &self.fixes, known_start, &statuses)?,
+            affected_commits: affected_commits(self.context, &self.fixes, known_start, statuses)?,
+            certainty: None,
         })
     }
 
@@ -132,23 +141,6 @@ fn bug_origin(repo: &Repo, candidate: Option<&Candidate>) -> Result<BugOrigin> {
         Some(id) if repo.parents(id)?.is_empty() => BugOrigin::FirstCommit,
         Some(_) => BugOrigin::Commit,
     })
-}
-
-/// Returns the names of the affected tags, in runs that no other tag breaks.
-fn runs_of_affected_tags(tags: &[Reference], statuses: &[RefStatus]) -> Vec<Vec<String>> {
-    let mut runs = Vec::new();
-    let mut run = Vec::new();
-    for (tag, &status) in tags.iter().zip(statuses) {
-        if status == RefStatus::Affected {
-            run.push(tag.name.clone());
-        } else if !run.is_empty() {
-            runs.push(std::mem::take(&mut run));
-        }
-    }
-    if !run.is_empty() {
-        runs.push(run);
-    }
-    runs
 }
 
 /// Returns the first fixed tag of each line of releases. Such a tag is the first with its copy of the fix, or else it
