@@ -1,6 +1,6 @@
 //! What is wrong with the trailers of a commit under review.
 
-use super::{Fix, Id};
+use super::{Confidence, Fix, Id};
 
 /// The ways in which `--check` can find a `Fixes:` trailer wrong, doubtful or missing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,7 +9,7 @@ pub enum TrailerFlaw {
     Malformed,
     /// Its hash is not that of an ancestor.
     NoAncestor,
-    /// The subject that it quotes is not that of the commit.
+    /// The subject that it quotes is not in the commit's message.
     WrongSubject,
     /// The clone lacks the history that would tell.
     Unverifiable,
@@ -19,7 +19,7 @@ pub enum TrailerFlaw {
     NoSubject,
     /// It is well formed, but the code points to another commit.
     PointsElsewhere,
-    /// The commit is clearly a fix, and has no trailer.
+    /// The commit is clearly a fix, and has no trailer, though the project's fixes usually do.
     NoTrailer,
 }
 
@@ -43,15 +43,51 @@ impl TrailerFlaw {
     }
 }
 
+/// Where a suggested trailer comes from.
+#[derive(Debug, Clone, Copy)]
+pub enum SuggestionSource {
+    /// The fix's own message names the commit.
+    Message,
+    /// The commit was inferred from the code.
+    Code { confidence: Confidence, probability: Option<f64> },
+}
+
+/// The commit that a trailer should name.
+#[derive(Debug, Clone, Copy)]
+pub struct SuggestedCulprit {
+    pub id: Id,
+    pub source: SuggestionSource,
+}
+
+impl SuggestedCulprit {
+    pub fn from_message(id: Id) -> Self {
+        Self { id, source: SuggestionSource::Message }
+    }
+
+    pub fn confidence(self) -> Confidence {
+        match self.source {
+            SuggestionSource::Message => Confidence::High,
+            SuggestionSource::Code { confidence, .. } => confidence,
+        }
+    }
+
+    pub fn probability(self) -> Option<f64> {
+        match self.source {
+            SuggestionSource::Message => None,
+            SuggestionSource::Code { probability, .. } => probability,
+        }
+    }
+}
+
 /// One thing that `--check` has to say about a commit.
 #[derive(Debug, Clone)]
 pub struct TrailerRemark {
     pub flaw: TrailerFlaw,
     pub text: String,
-    /// This is the trailer as it stands in the message.
+    /// This is the trailer as it stands in the message, on one line.
     pub line: Option<String>,
     /// The trailer should name this commit.
-    pub instead: Option<Id>,
+    pub instead: Option<SuggestedCulprit>,
 }
 
 /// The result of `--check` for one commit. It has no remarks when all is well.

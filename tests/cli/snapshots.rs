@@ -22,6 +22,7 @@ fn project() -> Sandbox {
 #[test]
 fn whole_reports() {
     let repo = project();
+    repo.git(&["config", "szz.askForTrailer", "true"]);
     // The digest is masked here, since digest.rs pins it.
     let digest = regex::Regex::new("v1-[0-9a-f]{16}").unwrap();
     for (name, args) in [

@@ -9,7 +9,7 @@ use crate::commands::command::{Command, Input};
 use crate::commands::console::Console;
 use crate::commands::outcome::ActionOutcome;
 use crate::commands::output::{RemarkStyle, print_remarks};
-use crate::data::{Analysis, BackportPlan, Status};
+use crate::data::{Analysis, BackportPlan, Status, UNSHALLOW_HINT};
 use crate::render::counted;
 use crate::repo::Repo;
 use crate::report::{Format, PlanWriter, RecordBuilder, ReportItem, ReportWriter, TodoFormat};
@@ -76,6 +76,10 @@ pub fn run_fixes_of(command: &Command, revision: &str, console: &mut Console) ->
     let mut report = batch.open_output(console)?.report;
     let repo = batch.session()?.repo();
     let target = repo.resolve(revision)?;
+    if repo.is_shallow() {
+        console.warn("this clone is shallow, so some fixes may be missed, and some may be blamed on the wrong commit");
+        console.hint(UNSHALLOW_HINT);
+    }
     let commits = match command.input {
         Input::LeftToAction => None,
         Input::Range(_) => Some(batch.commits()?),

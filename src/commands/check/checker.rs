@@ -1,18 +1,19 @@
 //! Checks a commit's `Fixes:` trailers against the history and against the code, for `--check`.
 
+use super::habit::TrailerHabit;
+use super::quotation::is_quoted_from;
+use super::suggestion::{CulpritSuggester, from_code, is_among};
 use crate::base::error::Result;
-use crate::data::{Analysis, Candidate, Confidence, Fix, Id, SelectedBy, TrailerFlaw, TrailerRemark, TrailerReview};
+use crate::data::{Confidence, Fix, Id, SelectedBy, SuggestedCulprit, TrailerFlaw, TrailerRemark, TrailerReview};
 use crate::engine::select::FixSelector;
 use crate::repo::{Copies, Repo};
 use crate::session::Session;
-use crate::text::message::{NamedCommits, TrailerLine, TrailerTarget, quotes_subject, trailer_lines};
+use crate::text::message::{NamedCommits, TrailerLine, TrailerTarget, trailer_lines};
 
 /// An author knows more than we do, so we contradict one only from this probability on.
 const CONTRADICT_FROM: f64 = 0.9;
 /// A commit that does not call itself a fix is asked for a trailer when it is one with at least this probability.
 const ASK_FOR_TRAILER_FROM: f64 = 0.8;
-/// Git takes no shorter word for a hash.
-const SHORTEST_ABBREVIATION: usize = 4;
 
 /// Finds what is wrong with the trailers of one commit after another.
 pub struct TrailerChecker<'a> {
@@ -22,6 +23,7 @@ pub struct TrailerChecker<'a> {
     pub selector: FixSelector,
     /// The form of the project's trailer, as `szz.trailer` gives it.
     pub template: &'a str,
+    pub habit: TrailerHabit,
 }
 
 /// The outcome of checking one trailer against the history.
@@ -36,31 +38,28 @@ impl TrailerChecker<'_> {
     /// Checks each trailer against the history. Then, if the commit is a fix, compares them with what its code points to.
     pub fn review(&self, fix: Fix) -> Result<TrailerReview> {
         let trailers = trailer_lines(&fix.message, &self.trailer_keys());
+        let has_trailer = trailers.iter().any(|trailer| trailer.target != TrailerTarget::Elsewhere);
+        let can_be_traced = fix.parents.len() == 1 && !NamedCommits::parse(&fix.message).is_revert();
+        if !has_trailer && !(can_be_traced && self.needs_a_trailer(&fix)?) {
+            return Ok(TrailerReview { fix, remarks: Vec::new() });
+        }
+        let analysis = can_be_traced.then(|| self.blind.find_culprit(&fix.clone().into()).succeeded()).transpose()?;
+        let prose = trailers.iter().fold(fix.message.to_string(), |rest, trailer| rest.replacen(trailer.line, "", 1));
+        let suggester = CulpritSuggester { session: self.blind, fix: &fix, prose, analysis };
+
         let mut remarks = Vec::new();
         let mut named_ancestors = Vec::new();
         for trailer in &trailers {
-            let checked = self.check_trailer(&fix, trailer)?;
+            let checked = self.check_trailer(&suggester, trailer)?;
             named_ancestors.extend(checked.ancestor);
             remarks.extend(checked.remark);
         }
-        let claims = NamedCommits::parse(&fix.message);
-        let has_trailer = trailers.iter().any(|trailer| trailer.target != TrailerTarget::Elsewhere);
-        if fix.parents.len() != 1 || claims.is_revert() || (!has_trailer && !self.is_clearly_a_fix(&fix)?) {
-            return Ok(TrailerReview { fix, remarks });
-        }
-        let analysis = self.blind.find_culprit(&fix.clone().into()).succeeded()?;
-        let best = analysis.answers().next();
-        let inferred = best.filter(|best| best.confidence() > Confidence::Low).map(Candidate::local_id);
-        if !has_trailer && let Some(culprit) = culprit_in_prose(self.blind, &fix, &claims).or(inferred) {
+        if !has_trailer && let Some(culprit) = suggester.suggest(None) {
             let text = "this looks like a fix, but no trailer names its culprit".into();
             remarks.push(TrailerRemark { flaw: TrailerFlaw::NoTrailer, text, line: None, instead: Some(culprit) });
         }
-        for remark in &mut remarks {
-            if matches!(remark.flaw, TrailerFlaw::Malformed | TrailerFlaw::NoAncestor) {
-                remark.instead = remark.instead.or(inferred);
-            }
-        }
-        remarks.extend(contradiction(&analysis, &named_ancestors));
+        let suggested: Vec<Id> = remarks.iter().filter_map(|remark| Some(remark.instead?.id)).collect();
+        remarks.extend(contradiction(&suggester, &named_ancestors, &suggested));
         Ok(TrailerReview { fix, remarks })
     }
 
@@ -70,25 +69,38 @@ impl TrailerChecker<'_> {
         ["Fixes:", own_key].into_iter().filter(|key| !key.is_empty()).collect()
     }
 
-    fn is_clearly_a_fix(&self, fix: &Fix) -> Result<bool> {
-        let Some(selection) = self.selector.select(self.blind.repo(), &self.blind.options, fix, None)? else {
-            return Ok(false);
-        };
-        Ok(selection.by != SelectedBy::Classifier || selection.grounds.probability >= ASK_FOR_TRAILER_FROM)
+    /// Tells whether a commit is clearly a fix, in a project whose fixes have trailers.
+    fn needs_a_trailer(&self, fix: &Fix) -> Result<bool> {
+        let repo = self.blind.repo();
+        let is_clearly_a_fix = self.selector.select(repo, &self.blind.options, fix, None)?.is_some_and(|selection| {
+            selection.by != SelectedBy::Classifier || selection.grounds.probability >= ASK_FOR_TRAILER_FROM
+        });
+        Ok(is_clearly_a_fix && self.habit.expects_trailers(repo, &self.selector, &self.trailer_keys())?)
     }
 
-    fn check_trailer(&self, fix: &Fix, trailer: &TrailerLine<'_>) -> Result<CheckedTrailer> {
-        let repo = self.blind.repo();
-        let (digits, quoted) = match &trailer.target {
-            TrailerTarget::Elsewhere => return Ok(CheckedTrailer::default()),
+    fn check_trailer(&self, suggester: &CulpritSuggester<'_>, trailer: &TrailerLine<'_>) -> Result<CheckedTrailer> {
+        match &trailer.target {
+            TrailerTarget::Elsewhere => Ok(CheckedTrailer::default()),
             TrailerTarget::Malformed(cause) => {
                 let text = format!("the trailer is malformed: {cause}");
-                let meant = ancestor_meant_by(self.blind, fix, trailer.line);
+                let meant =
+                    suggester.meant_by(trailer.line).or_else(|| suggester.suggest(trailer.quotation().as_deref()));
                 let remark = remark_on(trailer, TrailerFlaw::Malformed, text, meant);
-                return Ok(CheckedTrailer { ancestor: None, remark: Some(remark) });
+                Ok(CheckedTrailer { ancestor: None, remark: Some(remark) })
             }
-            TrailerTarget::Commit(digits, quoted) => (*digits, quoted.as_deref()),
-        };
+            TrailerTarget::Commit(digits, quoted) => self.check_hash(suggester, trailer, digits, quoted.as_deref()),
+        }
+    }
+
+    fn check_hash(
+        &self,
+        suggester: &CulpritSuggester<'_>,
+        trailer: &TrailerLine<'_>,
+        digits: &str,
+        quoted: Option<&str>,
+    ) -> Result<CheckedTrailer> {
+        let repo = self.blind.repo();
+        let fix = suggester.fix;
         let named = repo.commit_named(digits);
         let on_branch = match named {
             Some(named) => Copies::on_branch(repo, &self.blind.options.roles, named, &fix.parents)?,
@@ -97,9 +109,7 @@ impl TrailerChecker<'_> {
         if let Some(id) = on_branch
             && on_branch == named
         {
-            let subject = repo.commit(id)?.subject_line();
-            let flaw = self.flaw_of_quotation(digits, quoted, &subject);
-            let remark = flaw.map(|(flaw, text)| remark_on(trailer, flaw, text, Some(id)));
+            let remark = self.check_quotation(suggester, trailer, digits, quoted, id)?;
             return Ok(CheckedTrailer { ancestor: Some(id), remark });
         }
         let copy = match quoted {
@@ -117,53 +127,57 @@ impl TrailerChecker<'_> {
         } else {
             why_not_an_ancestor(repo, fix, named, copy)?
         };
-        Ok(CheckedTrailer { ancestor: copy, remark: Some(remark_on(trailer, flaw, format!("{digits} {cause}"), copy)) })
+        let instead = match copy {
+            None if flaw == TrailerFlaw::NoAncestor => suggester.suggest(quoted),
+            _ => copy.map(SuggestedCulprit::from_message),
+        };
+        Ok(CheckedTrailer {
+            ancestor: copy,
+            remark: Some(remark_on(trailer, flaw, format!("{digits} {cause}"), instead)),
+        })
     }
 
-    /// Returns what is wrong with the subject that a trailer quotes for an ancestor, and a sentence that says so.
-    fn flaw_of_quotation(&self, digits: &str, quoted: Option<&str>, subject: &str) -> Option<(TrailerFlaw, String)> {
-        match quoted {
-            Some(quoted) if !is_faithful_quotation(quoted, subject) => {
-                let text = format!("the subject of {digits} is \"{subject}\", not what the trailer quotes");
-                Some((TrailerFlaw::WrongSubject, text))
-            }
-            None if self.template.contains("%s") => {
-                Some((TrailerFlaw::NoSubject, "the trailer quotes no subject".into()))
-            }
-            _ => None,
+    /// Returns what is wrong with the subject that a trailer quotes for this ancestor.
+    fn check_quotation(
+        &self,
+        suggester: &CulpritSuggester<'_>,
+        trailer: &TrailerLine<'_>,
+        digits: &str,
+        quoted: Option<&str>,
+        ancestor: Id,
+    ) -> Result<Option<TrailerRemark>> {
+        let repo = self.blind.repo();
+        let as_named = Some(SuggestedCulprit::from_message(ancestor));
+        let Some(quoted) = quoted else {
+            let text = format!("the trailer quotes no subject for {digits}");
+            return Ok(self
+                .template
+                .contains("%s")
+                .then(|| remark_on(trailer, TrailerFlaw::NoSubject, text, as_named)));
+        };
+        let commit = repo.commit(ancestor)?;
+        if is_quoted_from(quoted, &commit) {
+            return Ok(None);
         }
+        let mut text = format!("the subject of {digits} is \"{}\", not what the trailer quotes", commit.subject_line());
+        let mut instead = as_named;
+        // The hash and the subject name two commits, and either may be the mistake.
+        if let Some(other) = Copies::nearest_with_subject(repo, quoted, &suggester.fix.parents)? {
+            text += &format!(", which is the subject of {}", repo.abbreviate(other, Some(digits.len())));
+            instead = suggester.choose_between(&[ancestor, other]);
+        }
+        Ok(Some(remark_on(trailer, TrailerFlaw::WrongSubject, text, instead)))
     }
 }
 
-fn remark_on(trailer: &TrailerLine<'_>, flaw: TrailerFlaw, text: String, instead: Option<Id>) -> TrailerRemark {
-    TrailerRemark { flaw, text, line: Some(trailer.line.into()), instead }
-}
-
-/// Returns the first ancestor that the message blames outside a trailer.
-fn culprit_in_prose(session: &Session, fix: &Fix, claims: &NamedCommits<'_>) -> Option<Id> {
-    let mut blamed = claims.culprits.iter().filter_map(|digits| session.repo().commit_named(digits));
-    blamed.find_map(|named| ancestor_to_suggest(session, fix, named))
-}
-
-/// Returns the ancestor that the first hash anywhere in a malformed trailer stands for.
-fn ancestor_meant_by(session: &Session, fix: &Fix, line: &str) -> Option<Id> {
-    let mut words = line.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() >= SHORTEST_ABBREVIATION);
-    ancestor_to_suggest(session, fix, words.find_map(|word| session.repo().commit_named(word))?)
-}
-
-/// Returns the named commit or its copy, if the fix descends from one. An unreadable history only costs the suggestion.
-fn ancestor_to_suggest(session: &Session, fix: &Fix, named: Id) -> Option<Id> {
-    Copies::on_branch(session.repo(), &session.options.roles, named, &fix.parents).unwrap_or(None)
-}
-
-/// Tells whether a quotation says nothing that the subject does not. It may be cut short.
-fn is_faithful_quotation(quoted: &str, subject: &str) -> bool {
-    quotes_subject(quoted, subject) && count_letters(quoted) <= count_letters(subject)
-}
-
-/// Counts the letters and digits of a subject, up to the number of its pull request.
-fn count_letters(subject: &str) -> usize {
-    subject.split(" (#").next().unwrap_or(subject).chars().filter(|c| c.is_alphanumeric()).count()
+fn remark_on(
+    trailer: &TrailerLine<'_>,
+    flaw: TrailerFlaw,
+    text: String,
+    instead: Option<SuggestedCulprit>,
+) -> TrailerRemark {
+    let unfolded: Vec<&str> = trailer.line.lines().map(str::trim).collect();
+    TrailerRemark { flaw, text, line: Some(unfolded.join(" ")), instead }
 }
 
 /// Returns the flaw of a trailer whose hash is of no ancestor, and the words that follow the hash in the remark.
@@ -196,18 +210,18 @@ fn is_history_cut_short(repo: &Repo, fix: &Fix) -> Result<bool> {
     Ok(false)
 }
 
-/// Returns a remark when the code points firmly to a commit that none of the trailers names.
-fn contradiction(analysis: &Analysis, named: &[Id]) -> Option<TrailerRemark> {
+/// Returns a remark when the code points firmly to a commit that no trailer names, and that has not been suggested yet.
+/// An author who also explains the named commit in the message is believed.
+fn contradiction(suggester: &CulpritSuggester<'_>, named: &[Id], suggested: &[Id]) -> Option<TrailerRemark> {
+    let analysis = suggester.analysis.as_ref()?;
     let best = analysis.answers().next()?;
     let is_firm = best.confidence() == Confidence::High
         && best.probability().is_none_or(|probability| probability >= CONTRADICT_FROM);
-    let agrees =
-        analysis.answers().any(|answer| named.contains(&answer.local_id()) || named.contains(&answer.commit.id));
-    if named.is_empty() || agrees || !is_firm {
+    let agrees = analysis.answers().any(|answer| is_among(answer, named) || is_among(answer, suggested));
+    if named.is_empty() || agrees || !is_firm || suggester.prose_names_any(named) {
         return None;
     }
-    let odds = best.percent().map(|percent| format!(" ({percent})")).unwrap_or_default();
     let evidence = best.evidence.first().map(|evidence| format!(": it {}", evidence.text)).unwrap_or_default();
-    let text = format!("the code points to another commit{odds}{evidence}");
-    Some(TrailerRemark { flaw: TrailerFlaw::PointsElsewhere, text, line: None, instead: Some(best.local_id()) })
+    let text = format!("the code points to another commit{evidence}");
+    Some(TrailerRemark { flaw: TrailerFlaw::PointsElsewhere, text, line: None, instead: Some(from_code(best)) })
 }

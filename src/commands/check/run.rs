@@ -1,10 +1,11 @@
 //! Runs `--check`: has the trailers of each commit reviewed, and prints what is wrong with them.
 
 use super::checker::TrailerChecker;
+use super::habit::TrailerHabit;
 use crate::base::error::{Error, Result};
 use crate::base::threads::in_order;
 use crate::commands::batch::{Batch, Job};
-use crate::commands::command::Command;
+use crate::commands::command::{Command, Input};
 use crate::commands::console::Console;
 use crate::commands::outcome::ActionOutcome;
 use crate::data::{Fix, TrailerFlaw, UNSHALLOW_HINT};
@@ -19,10 +20,16 @@ pub fn run(command: &Command, console: &mut Console) -> Result<ActionOutcome> {
     let repo = session.repo();
     let look = batch.context.look()?;
     let template = session.settings.output.trailer.clone()?;
-    let reviewer = TrailerChecker { blind: session, selector: command.filter.selector(session)?, template: &template };
     let writer =
         TrailerReviewWriter { trailer: TrailerWriter { template: template.clone(), abbrev: look.abbrev }, look };
     let commits = commits_to_check(&batch)?;
+    if commits.is_empty() {
+        refuse_range_without_start(&command.input)?;
+        console.warn("there are no commits to check");
+    }
+    let habit = TrailerHabit::new(session.settings.output.ask_for_trailer, &commits);
+    let reviewer =
+        TrailerChecker { blind: session, selector: command.filter.selector(session)?, template: &template, habit };
 
     let mut flaws = Vec::new();
     console.start_progress("Checking commits", commits.len(), batch.context.wants_progress());
@@ -44,6 +51,17 @@ pub fn run(command: &Command, console: &mut Console) -> Result<ActionOutcome> {
         return Err(Error::new("this shallow clone lacks history that the check needs").hint(UNSHALLOW_HINT));
     }
     Ok(sum_up(commits.len(), &flaws, console))
+}
+
+/// Fails for an empty range such as `..HEAD`. A script gives one when its variable for the start is not set, and it
+/// would otherwise pass every time.
+fn refuse_range_without_start(input: &Input) -> Result<()> {
+    let Input::Range(range) = input else { return Ok(()) };
+    match range.revisions.iter().find(|revision| revision.starts_with("..")) {
+        Some(revision) => Err(Error::new(format!("the range '{revision}' has no start, and holds no commit to check"))
+            .hint("if a variable should give the start, it is not set in this job")),
+        None => Ok(()),
+    }
 }
 
 /// Returns the commits in the order in which they are reported. That of a range starts with the oldest.

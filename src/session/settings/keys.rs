@@ -69,6 +69,7 @@ const OUTPUT_KEYS: &[SettingKey] = &[
     key("progress", Personal, &[], "The default for --progress."),
     key("releases", Single, &["false"], "The default for --releases."),
     key("trailer", Single, &["Fixes: %h (\"%s\")"], "What --trailer prints. %h is the id in 12 or more digits, %H the whole id, %s the subject."),
+    key("askForTrailer", Single, &[], "Whether --check warns of a fix that has no trailer. By default it does if the project's recent fixes often have one."),
     key("osv.repo", Single, &[], "The repository's URL in OSV records; by default that of the remote origin."),
 ];
 

@@ -17,6 +17,7 @@ pub struct OutputSettings {
     pub releases: bool,
     /// This is the template for `--trailer`. A bad one is kept as an error, so that it stops only the runs that print it.
     pub trailer: Result<String>,
+    pub ask_for_trailer: Option<bool>,
     pub osv_repo: Option<String>,
 }
 
@@ -32,6 +33,7 @@ impl OutputSettings {
             progress: config.boolean("szz.progress")?,
             releases: values::switch(config, "szz.releases")?,
             trailer: config.parse("szz.trailer", parse_trailer_template).map(Option::unwrap_or_default),
+            ask_for_trailer: config.boolean("szz.askForTrailer")?,
             osv_repo: config.string("szz.osv.repo")?.map(str::to_owned),
         })
     }

@@ -168,6 +168,7 @@ mod tests {
         for message in [
             "x\n\nFixes: abc1234 (\"subject\")",
             "x\n\nFixes: commit abc1234",
+            "x\n\nFixes:\n abc1234 (\"subject\")",
             "x\n\nFixes: https://example.com/o/r/commit/abc1234",
             "x\n\nRegression from abc1234.",
             "Fix abc1234",

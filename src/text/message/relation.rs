@@ -40,6 +40,10 @@ pub(super) fn relation_of(before: &str, hash: &str, after: &str) -> HashRelation
         return relation;
     }
 
+    if is_quoted && is_folded_below_blaming_key(nearby) {
+        return HashRelation::Culprit;
+    }
+
     let preceding = PrecedingWords::read(before);
     if preceding.say_revert() {
         return if revert_is_incidental(before) { HashRelation::Mention } else { HashRelation::Reverts };
@@ -74,6 +78,12 @@ fn relation_of_trailer(start_of_line: &str, after: &str) -> Option<HashRelation>
         }
         _ => None,
     }
+}
+
+/// Tells whether the text ends in a line such as `Fixes:` and an indent, as when git's trailer is folded after its key.
+fn is_folded_below_blaming_key(before: &str) -> bool {
+    let key_line = pattern!(r"\n([A-Za-z-]+:)[ \t\r]*\n[ \t]+\z").captures(before);
+    key_line.is_some_and(|line| is_blaming_key(&line[1].to_ascii_lowercase()))
 }
 
 fn is_blaming_key(key: &str) -> bool {

@@ -13,6 +13,8 @@ pub struct QuotedSubject {
     pub text: String,
     /// Whether quotation marks or a date show it to be a subject. Bare words in brackets may be a mere remark.
     pub has_marks: bool,
+    /// The quotation takes up this many bytes after the hash, with its brackets.
+    pub length: usize,
 }
 
 /// Returns the quotation with which the text after a hash starts, or `None` when it starts with none.
@@ -41,14 +43,19 @@ pub(super) fn quoted_subject_at(after_hash: &str) -> Option<QuotedSubject> {
     if words.is_empty() {
         return None;
     }
-    Some(QuotedSubject { text: words.join(" "), has_marks: captures.get(UNMARKED_GROUP).is_none() })
+    Some(QuotedSubject {
+        text: words.join(" "),
+        has_marks: captures.get(UNMARKED_GROUP).is_none(),
+        length: captures[0].trim_end().len(),
+    })
 }
 
-/// Cuts the text after the first `")` that closes the subject, and not a bracket that the subject itself opened.
+/// Cuts the text after the first `")` or its like that closes the subject, and not a bracket that the subject opened.
 fn up_to_end_of_quotation(text: &str) -> &str {
-    let mut closings = text.match_indices("\")").map(|(start, closing)| start + closing.len());
+    let text = &text[..text.floor_char_boundary(LONGEST_QUOTATION)];
+    let mut closings = pattern!(r#"["”'’](?:, [0-9-]{10})?\)"#).find_iter(text).map(|closing| closing.end());
     let end = closings.find(|&end| closes_all_brackets(&text[..end])).unwrap_or(text.len());
-    &text[..text.floor_char_boundary(end.min(LONGEST_QUOTATION))]
+    &text[..end]
 }
 
 fn closes_all_brackets(text: &str) -> bool {
