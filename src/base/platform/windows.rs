@@ -1,4 +1,4 @@
-//! Files and Ctrl-C on Windows, and the refusal to run tests there.
+//! Files, the console and Ctrl-C on Windows, and the refusal to run tests there.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, PipeReader};
@@ -11,7 +11,10 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use windows_sys::Win32::Foundation::{ERROR_LOCK_VIOLATION, FALSE, TRUE};
 use windows_sys::Win32::Storage::FileSystem::{LOCKFILE_EXCLUSIVE_LOCK, LOCKFILE_FAIL_IMMEDIATELY, LockFileEx};
-use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+use windows_sys::Win32::System::Console::{
+    CTRL_BREAK_EVENT, CTRL_C_EVENT, ENABLE_VIRTUAL_TERMINAL_PROCESSING, GetConsoleMode, SetConsoleCtrlHandler,
+    SetConsoleMode,
+};
 use windows_sys::Win32::System::IO::OVERLAPPED;
 use windows_sys::core::BOOL;
 
@@ -76,6 +79,19 @@ pub fn lock_against_writers(file: &File) -> std::result::Result<(), TryLockError
 /// Says yes at once, which leaves the waiting to the read that follows.
 pub fn becomes_readable(_pipe: &PipeReader, _patience: Duration) -> bool {
     true
+}
+
+/// Has the console obey the escape codes for colours, which older consoles would otherwise print.
+pub fn enable_escape_codes() {
+    for stream in [io::stdout().as_raw_handle(), io::stderr().as_raw_handle()] {
+        let mut mode = 0;
+        // SAFETY: the first call only fills in the mode, and it fails for a stream that is no console.
+        unsafe {
+            if GetConsoleMode(stream, &mut mode) != FALSE {
+                SetConsoleMode(stream, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+            }
+        }
+    }
 }
 
 /// While this lives, Ctrl-C and Ctrl-Break are only noted. Dropping it restores what the process did about them before.

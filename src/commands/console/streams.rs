@@ -11,7 +11,7 @@ use super::output_file::OutputFile;
 use super::pager;
 use super::progress::ProgressMeter;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::platform::SignalCatcher;
+use crate::base::platform::{self, SignalCatcher};
 use crate::render::printable;
 use crate::repo::Config;
 
@@ -39,6 +39,7 @@ pub struct Console {
 
 impl Console {
     pub fn new() -> Self {
+        platform::enable_escape_codes();
         let mut console = Self {
             sink: ResultSink::Stdout,
             progress: None,

@@ -1,4 +1,4 @@
-//! Links, permissions, locks and pipes.
+//! Links, permissions, locks, pipes and terminals.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, PipeReader};
@@ -50,3 +50,6 @@ pub fn becomes_readable(pipe: &PipeReader, patience: Duration) -> bool {
     // SAFETY: the call only fills in the one `pollfd`.
     unsafe { libc::poll(&mut request, 1, patience.as_millis() as libc::c_int) > 0 }
 }
+
+/// Does nothing, since terminals on Unix obey the escape codes for colours without being asked.
+pub fn enable_escape_codes() {}

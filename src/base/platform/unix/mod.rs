@@ -7,7 +7,8 @@ mod strays;
 mod watched_command;
 
 pub use files::{
-    NO_FOLDER, becomes_readable, create_executable, lock_against_writers, make_link, modified_second, remove_folder,
+    NO_FOLDER, becomes_readable, create_executable, enable_escape_codes, lock_against_writers, make_link,
+    modified_second, remove_folder,
 };
 pub use signals::SignalCatcher;
 pub use strays::end_commands_of_dead_searches;
