@@ -162,6 +162,7 @@ fn diff_reads_and_tokens_have_limits() {
         requests[3].last_message().contains("index <= count")
             && requests[4].last_message().contains("limit of 3 diff reads")
     );
+    assert!(requests[0].body["messages"][0].to_string().contains("at most 3 whole diffs"));
     let last = &requests[9].body;
     assert_eq!((requests.len(), &last["tools"]), (10, &requests[0].body["tools"]));
     assert_eq!(last["tool_choice"]["function"]["name"], "submit_answer");
@@ -272,7 +273,7 @@ fn a_checked_answer_is_medium_and_high_only_for_a_trusted_model() {
 }
 
 #[test]
-fn a_quotation_must_have_been_shown_and_bear_on_the_fix() {
+fn a_quotation_must_have_been_shown_and_one_far_from_the_fix_raises_no_confidence() {
     let repo = Sandbox::new();
     let padded = METER.replace("\treturn sum;", &format!("{}\treturn sum;", "\tpause();\n".repeat(20)));
     repo.commit("Start", &[("a.c", &padded)]);
@@ -285,9 +286,16 @@ fn a_quotation_must_have_been_shown_and_bear_on_the_fix() {
         Model::saying(&repo, "openai", read.into_iter().chain([Reply::naming(&culprit, quotation)]).collect());
         strings(&agentic(&repo)["warnings"]).concat()
     };
-    assert!(outcome(true, "int palette_size = 16;").contains("no tie to the fix"));
+    assert!(outcome(false, "int palette_size = 16;").contains("nothing that you were shown"));
     assert!(outcome(false, "return sum + 1;").contains("nothing that you were shown"));
-    assert_eq!(outcome(true, "return sum + 1;"), "");
+    repo.git(&["config", "szz.llm.trusted", "true"]);
+    for (quotation, confidence) in [("return sum + 1;", "high"), ("int palette_size = 16;", "medium")] {
+        let replies = vec![Reply::Call("show", json!({"commit": culprit})), Reply::naming(&culprit, quotation)];
+        Model::saying(&repo, "openai", replies);
+        let record = agentic(&repo);
+        assert_eq!((&record["verdict"], &record["warnings"]), (&json!([culprit]), &json!([])), "{quotation}");
+        assert_eq!(record["candidates"][0]["confidence"], confidence, "{quotation}");
+    }
 }
 
 #[test]

@@ -182,6 +182,22 @@ fn a_bug_with_no_fix_is_given_by_its_lines_or_its_trace() {
 }
 
 #[test]
+fn the_answer_for_lines_or_a_trace_names_its_pull_request() {
+    let repo = Sandbox::new();
+    repo.commit("Add the meter", &[("src/meter.c", METER)]);
+    repo.edit("Count from one (#12)", "src/meter.c", "index < count", "index <= count");
+    let mut client = Client::start(&repo);
+    for (name, arguments) in [
+        ("analyze_lines", json!({"lines": ["6,6:src/meter.c"]})),
+        ("analyze_trace", json!({"trace": "#0 0x4011 in total src/meter.c:6\n"})),
+    ] {
+        let (text, _) = client.call(name, arguments);
+        let record: Value = serde_json::from_str(text.lines().find(|line| line.starts_with('{')).unwrap()).unwrap();
+        assert_eq!(record["candidates"][0]["arrival"]["pull_request"]["number"], 12, "{text}");
+    }
+}
+
+#[test]
 fn the_backport_plan_is_the_commands_own() {
     let repo = Sandbox::new();
     let [first, culprit, _] = repo.simple_bug();

@@ -222,6 +222,24 @@ fn what_asking_again_cannot_mend_is_shown_at_once() {
 }
 
 #[test]
+fn anthropics_conflict_is_retried_and_a_reply_that_failed_its_schema_is_not_used() {
+    let repo = Sandbox::new();
+    let [first, culprit, _] = repo.simple_bug();
+    let Reply::Call(name, input) = Reply::naming(&first, "int sum = 0;") else { unreachable!() };
+    let call = json!({"type": "tool_use", "id": "toolu_1", "name": name, "input": input});
+    let text = json!({"type": "text", "text": input.to_string()});
+    let failed = |block: Value| Reply::body(json!({"content": [block], "stop_reason": "schema_enforcement_failed"}));
+    let good = Reply::naming(&culprit, "index <= count");
+    let replies = vec![Reply::error(409, "", "lock timeout"), failed(call), failed(text), good];
+    let model = Model::saying(&repo, "anthropic", replies);
+    let record = repo.json(&[METHODS[0]]);
+    assert_eq!((&record["verdict"], &record["warnings"]), (&json!([culprit]), &json!([])));
+    let requests = model.requests();
+    assert_eq!((requests.len(), &requests[0].body), (4, &requests[1].body));
+    assert!(requests[2].last_message().contains("does not fit its schema"));
+}
+
+#[test]
 fn the_url_may_be_the_whole_address() {
     let (repo, _) = flawed_history();
     for (api, path) in [("openai", "/chat/completions"), ("openai", "/responses"), ("anthropic", "/messages")] {

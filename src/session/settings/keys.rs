@@ -154,7 +154,7 @@ const MODEL_KEYS: &[SettingKey] = &[
     key("llm.cache", Personal, &[], "A folder in which replies are kept and from which they are replayed."),
     key("llm.concurrency", Personal, &["4"], "Requests under way at once."),
     key("llm.timeout", Personal, &["120"], "Seconds to wait for one reply."),
-    key("llm.retries", Personal, &["3"], "Further tries after a time-out, a 429 or a 5xx."),
+    key("llm.retries", Personal, &["3"], "Further tries after a time-out, or the status 408, 409, 429 or 5xx."),
     key("llm.maxSteps", Personal, &["10"], "Turns in one conversation."),
     key("llm.maxDiffReads", Personal, &["3"], "Whole diffs that the model may read for one fix."),
     key("llm.maxTokens", Personal, &["200000"], "Tokens for one fix, in and out together."),

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::endpoint::EndpointSettings;
 use super::tools::{CONVENTIONS, DATA_NOTICE, Tool, arguments};
 use super::wire::ToolDeclaration;
 
@@ -48,15 +49,17 @@ impl<'a> ModelRole<'a> {
         declarations
     }
 
-    pub fn system_prompt(&self, max_steps: usize) -> String {
-        format!("You are the {}. {}\n{DATA_NOTICE}\n{}", self.name, self.instructions, self.how_to_answer(max_steps))
+    pub fn system_prompt(&self, settings: &EndpointSettings) -> String {
+        format!("You are the {}. {}\n{DATA_NOTICE}\n{}", self.name, self.instructions, self.how_to_answer(settings))
     }
 
     /// Returns the sentences that end the system prompt, and that are repeated after an unusable reply.
-    pub fn how_to_answer(&self, max_steps: usize) -> String {
+    pub fn how_to_answer(&self, settings: &EndpointSettings) -> String {
+        let EndpointSettings { max_steps, max_diff_reads, .. } = settings;
         if self.has_tools() {
             format!(
                 "{CONVENTIONS} Make up to {MAX_CALLS_IN_A_TURN} calls a turn. \
+                 You may read at most {max_diff_reads} whole diffs; 'show' with a text or function does not count. \
                  Finish by calling {SUBMIT_ANSWER}, within {max_steps} turns."
             )
         } else {

@@ -123,7 +123,7 @@ impl<'a> RoleRunner<'a> {
         self.add_to_transcript(&format!("to the {}", role.name), &question);
         RoleConversation {
             role,
-            system_prompt: role.system_prompt(self.endpoint.settings.max_steps),
+            system_prompt: role.system_prompt(&self.endpoint.settings),
             tools: role.tool_declarations(),
             max_reply_tokens: self.endpoint.settings.max_reply_tokens,
             turns: vec![Turn::User(question.clone())],
@@ -144,6 +144,7 @@ impl<'a> RoleRunner<'a> {
             ReplyEnding::Refused(reason) => return Err(refusal(&reason)),
             ReplyEnding::Truncated => Error::new("the reply was cut off at the token limit; be briefer")
                 .hint("szz.llm.maxReplyTokens limits one reply, and a model's reasoning counts against it"),
+            ReplyEnding::AgainstSchema => Error::new("the provider says that the reply does not fit its schema"),
             ReplyEnding::Complete if !reply.turn.calls.is_empty() => {
                 return Ok(self.handle_calls(conversation, reply.turn, check));
             }
@@ -166,7 +167,7 @@ impl<'a> RoleRunner<'a> {
         let role = conversation.role;
         let stand_in =
             if role.has_tools() { with_text_and_reasoning(unusable, start) } else { ModelTurn::text_only(start) };
-        let how_to_answer = role.how_to_answer(self.endpoint.settings.max_steps);
+        let how_to_answer = role.how_to_answer(&self.endpoint.settings);
         conversation.turns.push(Turn::Model(stand_in));
         conversation.turns.push(Turn::User(format!("Not accepted: {objection}. {how_to_answer}")));
         conversation.objections.push(objection);

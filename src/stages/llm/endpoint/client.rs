@@ -192,9 +192,10 @@ impl Endpoint {
     }
 }
 
-/// Tells whether a reply may be replayed. A provider's filter may relent, so a refusal is asked about again next time.
+/// Tells whether a reply may be replayed. A provider's filter may relent and its check of the schema may pass, so
+/// those requests are sent again next time.
 fn is_worth_caching(reply: &ModelReply) -> bool {
-    !matches!(reply.ending, ReplyEnding::Refused(_))
+    !matches!(reply.ending, ReplyEnding::Refused(_) | ReplyEnding::AgainstSchema)
 }
 
 /// Tells whether servers use this status for a parameter or an API that they do not support.
@@ -214,7 +215,8 @@ fn failure_with_status(status: StatusCode, provider_error: &ProviderError) -> Se
     }
     let first_pause = match status {
         StatusCode::TOO_MANY_REQUESTS => FIRST_PAUSE_AT_A_RATE_LIMIT,
-        StatusCode::REQUEST_TIMEOUT => FIRST_PAUSE,
+        // Anthropic and OpenAI answer with a conflict when a lock of their own has timed out.
+        StatusCode::REQUEST_TIMEOUT | StatusCode::CONFLICT => FIRST_PAUSE,
         _ if status.is_success() || status >= StatusCode::INTERNAL_SERVER_ERROR => FIRST_PAUSE,
         _ => return SendFailure::Permanent(with_hint_for(status, error)),
     };

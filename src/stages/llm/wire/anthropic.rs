@@ -76,6 +76,7 @@ pub fn read_reply(response: &Value) -> Option<ModelReply> {
 fn read_ending(response: &Value, text: &str) -> ReplyEnding {
     match response["stop_reason"].as_str() {
         Some("max_tokens" | "model_context_window_exceeded") => ReplyEnding::Truncated,
+        Some("schema_enforcement_failed") => ReplyEnding::AgainstSchema,
         Some("refusal") => {
             let details = &response["stop_details"];
             let reasons = [text_of(&details["explanation"]), text.to_owned(), text_of(&details["category"])];

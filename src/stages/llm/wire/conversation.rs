@@ -145,6 +145,8 @@ pub enum ReplyEnding {
     Complete,
     /// It reached a limit on tokens.
     Truncated,
+    /// The provider found that it does not fit the schema, and says that none of it may be used.
+    AgainstSchema,
     /// The model or the provider's filter refused. The field is the reason, which may be empty.
     Refused(String),
 }

@@ -1,7 +1,8 @@
 //! Defines the answer by which a role names the culprit, and the checks that it must pass.
 //!
 //! A model can name any commit, so it must also quote a line as proof. The commit must have added or removed that line,
-//! the line must have to do with the fix, and the model must have been shown it.
+//! and the model must have been shown it. A cause can lie far from its fix, so a line with no evident tie to the fix is
+//! accepted too, but then the model counts as unsure.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -69,10 +70,24 @@ impl CulpritAnswer {
         if let Some(line_history) = line_history {
             traced_lines.extend(line_history.lines_edited_by(commit));
         }
-        check_quotation(toolbox, commit, &self.quotation, shown_text, &traced_lines)?;
+        let quotation_match = match_quotation(toolbox, commit, &self.quotation, &traced_lines)?;
+        let name = short_id(commit);
+        if quotation_match == QuotationMatch::NotChanged {
+            return Err(Error::new(format!("the quotation is not in what {name} added or removed")));
+        }
+        if !is_quoted_from(longest_line(&self.quotation), shown_text) {
+            return Err(Error::new(format!(
+                "the quotation is in nothing that you were shown; read it in {name} first"
+            )));
+        }
         let reasons =
             vec![self.cause_with_category(categories), format!("the telling line is `{}`", self.quotation.trim())];
-        Ok(ChosenCulprit { commit, reasons, certainty: self.certainty() })
+        let is_tied = quotation_match == QuotationMatch::TiedToTheFix;
+        Ok(ChosenCulprit {
+            commit,
+            reasons,
+            certainty: if is_tied { self.certainty() } else { ModelCertainty::Unsure },
+        })
     }
 
     /// Returns the causal chain after its category. The last of the categories stands in for a missing or unknown one.
@@ -110,32 +125,11 @@ impl QuotedLine<'_> {
 }
 
 /// Whether a commit changes the quoted code, and whether that code has to do with the fix.
+#[derive(PartialEq, Eq)]
 enum QuotationMatch {
     NotChanged,
     Unrelated,
     TiedToTheFix,
-}
-
-fn check_quotation(
-    toolbox: &Toolbox,
-    commit: Id,
-    quotation: &str,
-    shown_text: &str,
-    traced_lines: &[&FileLine],
-) -> Result<()> {
-    let name = short_id(commit);
-    let objection = match match_quotation(toolbox, commit, quotation, traced_lines)? {
-        QuotationMatch::TiedToTheFix if is_quoted_from(longest_line(quotation), shown_text) => return Ok(()),
-        QuotationMatch::TiedToTheFix => {
-            format!("the quotation is in nothing that you were shown; read it in {name} first")
-        }
-        QuotationMatch::NotChanged => format!("the quotation is not in what {name} added or removed"),
-        QuotationMatch::Unrelated => format!(
-            "the quotation has no tie to the fix; quote a line of {name} that shares a name with the fixed code, \
-             or lies in a fixed function, its caller or its callee"
-        ),
-    };
-    Err(Error::new(objection))
 }
 
 fn match_quotation(
