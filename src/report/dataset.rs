@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::csv_row::write_row;
 use super::format::Format;
 use super::record::rounded;
-use crate::data::{Commit, Confidence, Signature};
+use crate::data::{Commit, Confidence, Id, Signature};
 use crate::engine::dataset::{BugLabel, ChangeMetrics};
 use crate::render::{DateFormat, json_line, put};
 
@@ -15,11 +15,23 @@ const SCHEMA: u32 = 1;
 /// Other programs rely on these columns. Add new ones at the end, and never rename or remove one. The short names from
 /// `ns` to `sexp` are those that papers on defect prediction use for the change metrics.
 #[rustfmt::skip]
-const COLUMNS: [&str; 28] = [
+const COLUMNS: [&str; 32] = [
     "commit", "date", "author", "subject", "merge", "buggy", "probability", "confidence", "fixed_by", "first_fix_date", "too_recent",
     "ns", "nd", "nf", "entropy", "la", "ld", "lt", "fix", "ndev", "age", "nuc", "exp", "rexp", "sexp",
     "buggy_paths", "buggy_lines", "committer_date",
+    "version", "options", "tip", "command",
 ];
+
+/// How the dataset was made. Every row repeats it, since CSV has no other place for it, and so that it survives when rows
+/// are filtered or datasets are joined.
+pub struct DatasetOrigin {
+    /// The digests of the options under which the fixes were traced. There are several only for mixed results.
+    pub digests: Vec<String>,
+    /// The newest commits of the range. No later fix has labelled a row.
+    pub tips: Vec<Id>,
+    /// The command line, with the settings but without the range.
+    pub command: String,
+}
 
 /// All that the dataset says about one commit.
 pub struct DatasetRow<'a> {
@@ -32,6 +44,7 @@ pub struct DatasetRow<'a> {
     pub is_too_recent: bool,
     pub label: &'a BugLabel,
     pub metrics: Option<&'a ChangeMetrics>,
+    pub origin: &'a DatasetOrigin,
 }
 
 /// Writes the header of a CSV file. JSON Lines have none.
@@ -103,6 +116,10 @@ fn row_values(row: &DatasetRow<'_>) -> [Value; COLUMNS.len()] {
         json!(label.paths),
         json!(label.lines),
         date_value(&row.commit.committer),
+        json!(env!("CARGO_PKG_VERSION")),
+        json!(row.origin.digests.join("|")),
+        row.origin.tips.iter().map(Id::to_string).collect(),
+        json!(row.origin.command),
     ]
 }
 

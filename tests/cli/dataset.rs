@@ -103,7 +103,9 @@ fn only_ancestors_are_a_commits_past() {
     repo.step(&["merge", "-q", "side"]);
     repo.edit("feat: after both", "a.c", "sum = 1", "sum = 2");
     let (all, alone) = (rows(&repo, &[]), rows(&repo, &[&later]));
-    assert_eq!((&all[2], pick(&all[2], "exp age")), (&alone[1], json!([1, 2.0])));
+    let mut at_later_tip = all[2].clone();
+    at_later_tip["tip"] = json!([later]);
+    assert_eq!((&at_later_tip, pick(&all[2], "exp age")), (&alone[1], json!([1, 2.0])));
     assert_eq!(pick(&all[3], "merge nf la exp"), json!([true, 0, 0, 3]));
     assert_eq!(pick(&all[4], "exp sexp"), json!([3, 3]));
 }
@@ -153,4 +155,28 @@ fn a_missing_file_empties_only_the_metrics_that_need_it() {
     let run = repo.szz(&["--dataset", "--format=json"]);
     assert!(run.status == 0 && run.stderr.contains("are empty for 1 commit"), "{run:?}");
     assert_eq!(json!([pick(&run.records()[0], "nf la exp"), run.records()[1]["la"]]), json!([[1, null, 1], 15]));
+}
+
+#[test]
+fn each_row_says_which_version_options_and_tip_made_it() {
+    let repo = Sandbox::new();
+    let [culprit, fix] = moved_bug(&repo);
+    let origin = |args: &[&str]| pick(&rows(&repo, args)[0], "version options tip command");
+    let version = env!("CARGO_PKG_VERSION");
+    let usual_digest = repo.json(&[])["options"].clone();
+    assert_eq!(origin(&["-j1"]), json!([version, usual_digest, [fix], "git szz --dataset"]));
+    assert_eq!(origin(&["--until=2020-01-03"])[2], json!([culprit]));
+    let table = repo.szz(&["--dataset"]).ok();
+    assert!(table.lines().next().unwrap().ends_with(",committer_date,version,options,tip,command"), "{table}");
+    assert!(table.ends_with(&format!(",{fix},git szz --dataset\n")), "{table}");
+
+    let saved = repo.outside("b.jsonl", repo.szz(&["--until=HEAD", "--format=json", "--algorithm=b"]).ok());
+    let other_digest = repo.json(&["--algorithm=b"])["options"].clone();
+    assert_eq!(origin(&["--algorithm", "b"]), json!([version, other_digest, [fix], "git szz --dataset --algorithm=b"]));
+    let command = format!("git szz --dataset --results={saved}");
+    assert_eq!(origin(&["--results", &saved]), json!([version, other_digest, [fix], command]));
+
+    repo.git(&["config", "szz.dataset.wait", "7"]);
+    repo.git(&["config", "szz.llm.url", "https://secret.example.invalid"]);
+    assert_eq!(origin(&["--strict", "--", "src/*"])[3], "git -c szz.dataset.wait=7 szz --dataset --strict -- 'src/*'");
 }

@@ -98,3 +98,15 @@ fn what_changes_no_record_leaves_the_digest_alone() {
     }
     assert_eq!(digest(&repo, "--issues issues.csv"), digest(&repo, "--issues reordered-issues.csv"));
 }
+
+#[test]
+fn a_file_that_a_later_release_began_is_not_resumed() {
+    let repo = project();
+    let own = digest(&repo, "");
+    let (hash, marker) = own.split_at(own.len() - 4);
+    let later = format!("{hash}{:04x}", u16::from_str_radix(marker, 16).unwrap() + 1);
+    let record = repo.szz(&["--format=json"]).ok().replace(&own, &later);
+    let file = repo.outside("out.jsonl", &record);
+    repo.szz(&["--format=json", "--resume", "-o", &file]).fails(128, "a later release of git szz began it");
+    assert_eq!(std::fs::read_to_string(file).unwrap(), record);
+}

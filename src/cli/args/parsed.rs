@@ -10,6 +10,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches};
 use super::conflicts::{self, with_conflicts};
 use super::switches::{Switches, with_opposites};
 use super::top_level::MainArgs;
+use crate::commands::command::SpeltOption;
 
 /// Returns clap's whole definition of the command line.
 pub fn command() -> Command {
@@ -44,6 +45,21 @@ impl ParsedArguments {
     /// Returns the long name of each option that was given, in the order of the definition.
     pub fn long_names(&self) -> impl Iterator<Item = &str> {
         self.given_arguments().filter_map(Arg::get_long)
+    }
+
+    /// Returns each option that was given, once for each of its values.
+    pub fn spellings(&self) -> Vec<SpeltOption> {
+        let mut spellings = Vec::new();
+        for arg in self.given_arguments() {
+            let Some(long) = arg.get_long() else { continue };
+            let values = self.matches.get_raw(arg.get_id().as_str()).into_iter().flatten();
+            let mut texts: Vec<String> = values.map(|value| format!("--{long}={}", value.display())).collect();
+            if texts.is_empty() || !arg.get_action().takes_values() {
+                texts = vec![format!("--{long}")];
+            }
+            spellings.extend(texts.into_iter().map(|text| SpeltOption { long_name: long.to_owned(), text }));
+        }
+        spellings
     }
 
     /// Returns each `<file>` and `<path>` that was given, after the words that say what it is to the run. The values of

@@ -59,6 +59,7 @@ fn main_command(parsed: &ParsedArguments) -> Result<Command> {
         threads: args.batch.jobs,
         typed: TypedArguments {
             options: typed_options(parsed),
+            spellings: parsed.spellings(),
             input_files: parsed.files_besides(&["output"]),
             revisions: typed_range(args),
         },

@@ -24,6 +24,9 @@ use crate::stages::prove::RunOptions;
 /// This number ends every digest. Raise it with each release whose answers, or whose keys below, differ from those of
 /// the one before. The crate's version plays no part.
 const RELEASE_MARKER: u16 = 3;
+/// The first release had no marker, and its digests end in any number. So one above this is taken for the first release's,
+/// and only one in a thousand of those is mistaken for a later release's.
+const HIGHEST_MARKER: u16 = 63;
 /// A digest has this many hexadecimal digits of the hash, and then this many of the marker.
 const HASH_DIGITS: usize = 12;
 const MARKER_DIGITS: usize = 4;
@@ -65,12 +68,24 @@ pub fn of_run(sources: &DigestSources<'_>) -> String {
     format!("{}{}{RELEASE_MARKER:0MARKER_DIGITS$x}", OutputFile::DIGEST_PREFIX, &hash[..HASH_DIGITS])
 }
 
-/// Tells whether a digest is well formed but has another marker than this release's, so that it cannot be checked.
-/// The first release had no marker and its digests end in anything, so a later release's are taken for earlier ones too.
+/// Returns the digest that `--format=json` would give these jobs, whatever this run writes. A dataset carries it, so that
+/// one made from saved results is the same as one made by tracing.
+pub fn of_plain_records(runner: &JobRunner<'_>, jobs: &[Job], issues_hash: u64) -> String {
+    of_run(&DigestSources { plan: &OutputPlan::PLAIN_JSON, runner, jobs, joint_fixes: &[], issues_hash })
+}
+
+/// Tells whether a digest is well formed and from a release before this one, so that it cannot be checked.
 pub fn is_of_earlier_release(digest: &str) -> bool {
-    let Some(digits) = digest.strip_prefix(OutputFile::DIGEST_PREFIX) else { return false };
-    let marker = digits.get(HASH_DIGITS..).filter(|marker| marker.len() == MARKER_DIGITS);
-    marker.and_then(|marker| u16::from_str_radix(marker, 16).ok()).is_some_and(|marker| marker != RELEASE_MARKER)
+    marker_of(digest).is_some_and(|marker| !(RELEASE_MARKER..=HIGHEST_MARKER).contains(&marker))
+}
+
+pub fn is_of_later_release(digest: &str) -> bool {
+    marker_of(digest).is_some_and(|marker| (RELEASE_MARKER + 1..=HIGHEST_MARKER).contains(&marker))
+}
+
+fn marker_of(digest: &str) -> Option<u16> {
+    let digits = digest.strip_prefix(OutputFile::DIGEST_PREFIX)?;
+    u16::from_str_radix(digits.get(HASH_DIGITS..).filter(|marker| marker.len() == MARKER_DIGITS)?, 16).ok()
 }
 
 /// The lines of `key=<JSON value>` that are hashed.
@@ -107,13 +122,13 @@ impl DigestText {
 
     fn add_action(&mut self, command: &Command) {
         match &command.action {
-            Action::Trace => self.add("action", "trace"),
+            Action::Trace | Action::Dataset { .. } => self.add("action", "trace"),
             Action::List => self.add("action", "list"),
             Action::Check => self.add("action", "check"),
             Action::Backport { branch, todo: _ } => self.add("action", ["backport", branch]),
             Action::FixesOf { commit } => self.add("action", ["fixes-of", commit]),
             // These write no records that carry a digest.
-            Action::Dataset { .. } | Action::Eval(_) | Action::Graph(_) | Action::ServeMcp | Action::ListSettings => {}
+            Action::Eval(_) | Action::Graph(_) | Action::ServeMcp | Action::ListSettings => {}
         }
     }
 

@@ -13,6 +13,7 @@ mod resume;
 mod runner;
 mod totals;
 
+pub use digest::of_plain_records as digest_of_plain_records;
 pub use job::Job;
 pub use jobs::listed_jobs;
 pub use oracle::warn_of_dates;

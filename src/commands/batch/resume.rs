@@ -46,6 +46,9 @@ impl<'a> EarlierOutput<'a> {
         }
         earlier.digests.sort();
         earlier.digests.dedup();
+        if earlier.digests.iter().any(|other| digest::is_of_later_release(other)) {
+            return Err(earlier.refusal("a later release of git szz began it"));
+        }
         if earlier.digests.iter().any(|other| other != digest && !digest::is_of_earlier_release(other)) {
             return Err(earlier.refusal("it was written with other options or report dates, or by another version"));
         }

@@ -52,12 +52,26 @@ pub struct ReportSources {
     pub date_filter: DateFilter,
 }
 
+impl ReportSources {
+    pub const NONE: Self =
+        Self { reported: None, issue_exports: Vec::new(), advisory: None, date_filter: DateFilter::On };
+}
+
 /// What is kept of the command line as it was typed, for warnings, headings and the guard against overwriting an input.
 pub struct TypedArguments {
     /// The options that were given and that some runs do not read, in the order of the help text.
     pub options: Vec<OptionName>,
+    /// Every option that was given, once for each of its values.
+    pub spellings: Vec<SpeltOption>,
     /// Each file that the run reads, after the words by which a message calls it, such as `--input`.
     pub input_files: Vec<(String, PathBuf)>,
     /// The revisions and the bounds on them, whatever the input makes of them.
     pub revisions: RevisionRange,
+}
+
+/// An option with one value, in a form that could be typed again.
+pub struct SpeltOption {
+    pub long_name: String,
+    /// This is such as `--strict` or `--algorithm=b`.
+    pub text: String,
 }

@@ -8,7 +8,7 @@ mod option_name;
 mod output;
 
 pub use action::{Action, GraphFormat, GraphOptions};
-pub use definition::{Command, ReportSources, TypedArguments};
+pub use definition::{Command, ReportSources, SpeltOption, TypedArguments};
 pub use eval::{EvalFormat, EvalOptions, EvalTarget, FitOptions};
 pub use input::{FixFilter, Input, ListSource, SavedResults, Shard, SymptomOptions};
 pub use option_name::OptionName;

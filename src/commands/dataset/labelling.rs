@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::origin::LabelDigests;
 use crate::base::error::Result;
-use crate::commands::batch::{Job, JobDepth, JobResult, JobRunner, listed_jobs, read_bug_reports};
+use crate::commands::batch::{
+    Job, JobDepth, JobResult, JobRunner, digest_of_plain_records, listed_jobs, read_bug_reports,
+};
 use crate::commands::clones::Repositories;
-use crate::commands::command::{Input, SavedResults};
+use crate::commands::command::{Input, ReportSources, SavedResults};
 use crate::commands::console::Console;
 use crate::commands::context::RunContext;
 use crate::commands::no_effect;
@@ -25,6 +28,7 @@ pub struct LabelledHistory {
     pub labels: BugLabels,
     /// How many fixes could not be analysed, and so labelled nothing.
     pub failures: usize,
+    pub digests: LabelDigests,
 }
 
 impl LabelledHistory {
@@ -57,9 +61,11 @@ fn label_by_tracing(
 ) -> Result<LabelledHistory> {
     let command = context.command;
     console.warnings(&no_effect::warnings(command, &context.plan, Some(session.options.method)));
-    let reports = read_bug_reports(&command.reports, None, console)?.reports;
-    let mut runner = JobRunner { command, repositories: Repositories::Current(session.clone()), reports };
+    let loaded = read_bug_reports(&command.reports, None, console)?;
+    let mut runner =
+        JobRunner { command, repositories: Repositories::Current(session.clone()), reports: loaded.reports };
     let mut history = LabelledHistory::default();
+    history.digests.own = digest_of_plain_records(&runner, jobs, loaded.issues_hash);
     let mut seen_fixes = FxHashSet::default();
     console.start_progress("Tracing fixes", jobs.len(), context.wants_progress());
     runner.run(
@@ -86,7 +92,7 @@ fn label_by_tracing(
 /// Uses the saved fixes that are among the commits.
 fn label_from_results(
     context: &RunContext<'_>,
-    session: &Session,
+    session: &Arc<Session>,
     saved: &SavedResults,
     commits: &[Id],
     console: &mut Console,
@@ -105,8 +111,13 @@ fn label_from_results(
         console.warn(&format!("the results lack {fixes} of this range, so some buggy commits may be labelled clean"));
         console.hint("give every shard, and the range of the run that wrote them");
     }
+    // The results were traced already, so no report is read for them.
+    let loaded = read_bug_reports(&ReportSources::NONE, None, console)?;
+    let runner = JobRunner { command, repositories: Repositories::Current(session.clone()), reports: loaded.reports };
     let mut history = LabelledHistory::default();
+    history.digests.own = digest_of_plain_records(&runner, &[], loaded.issues_hash);
     for record in &records {
+        history.digests.saved.insert(record.options.clone());
         history.add(record, context.plan.least_confidence);
     }
     Ok(history)

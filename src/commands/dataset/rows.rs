@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::labelling::{LabelledHistory, label_commits};
+use super::origin;
 use crate::base::error::Result;
 use crate::commands::command::Command;
 use crate::commands::console::Console;
@@ -13,7 +14,7 @@ use crate::data::{DAY, Id, UNSHALLOW_HINT};
 use crate::engine::dataset::{BugLabel, BugLabels, measure};
 use crate::render::counted;
 use crate::repo::Repo;
-use crate::report::dataset::{self, DatasetRow};
+use crate::report::dataset::{self, DatasetOrigin, DatasetRow};
 use crate::session::Session;
 
 /// Tells which commits are too recent to judge, because their bugs have had too little time to be fixed.
@@ -37,22 +38,24 @@ pub fn run(command: &Command, range: &RevisionRange, console: &mut Console) -> R
     let context = RunContext::new(command, Some(session.clone()), console)?;
     let repo = session.repo();
     let days = session.settings.waiting_days()?;
-    let mut commits = range.commits_of_any_author(repo)?;
+    let commits = range.commits_of_any_author(repo)?;
     let waiting = WaitingPeriod { days, end: newest_date(repo, &commits)? };
 
     // -n and --author choose the rows. Every later fix still labels them, whoever wrote it.
     let rows = choose_rows(&session, range, &commits, command.filter.max_count)?;
-    commits.truncate(commits.iter().rposition(|id| Some(id) == rows.last()).map_or(0, |oldest_row| oldest_row + 1));
+    let oldest_row = commits.iter().rposition(|id| Some(id) == rows.last());
+    let from_oldest_row = &commits[..oldest_row.map_or(0, |position| position + 1)];
     if let Some(file) = context.open_output_file(Vec::new())? {
         console.write_to(file);
     }
 
-    let LabelledHistory { labels, failures } = label_commits(&context, &session, &commits, console)?;
+    let LabelledHistory { labels, failures, digests } = label_commits(&context, &session, from_oldest_row, console)?;
+    let origin = origin::describe(command, &session, &commits, digests)?;
     if failures > 0 {
         let fixes = counted(failures, "fix", "fixes");
         console.warn(&format!("{fixes} failed, so some buggy commits may be labelled clean"));
     }
-    let counts = write_rows(&context, &session, &rows, &labels, &waiting, console)?;
+    let counts = write_rows(&context, &session, &rows, &labels, &waiting, &origin, console)?;
     warn_of_gaps(repo, &counts, console);
     console.remark(&format!(
         "{}, {} buggy by {}, {} too recent to judge",
@@ -101,6 +104,7 @@ fn write_rows(
     rows: &[Id],
     labels: &BugLabels,
     waiting: &WaitingPeriod,
+    origin: &DatasetOrigin,
     console: &mut Console,
 ) -> Result<RowCounts> {
     let repo = session.repo();
@@ -123,6 +127,7 @@ fn write_rows(
             is_too_recent: waiting.covers(commit.committer.seconds()),
             label: labels.by_commit.get(id).unwrap_or(&clean),
             metrics: metrics.get(id),
+            origin,
         };
         counts.buggy += usize::from(row.label.is_buggy());
         counts.too_recent += usize::from(row.is_too_recent);

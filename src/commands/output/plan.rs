@@ -25,6 +25,17 @@ pub struct OutputPlan {
 }
 
 impl OutputPlan {
+    /// This is the plan of `--format=json` when no other option or setting shapes the output.
+    pub const PLAIN_JSON: Self = Self {
+        format: Format::Json,
+        oneline: false,
+        top: RecordBuilder::DEFAULT_TOP,
+        explain: false,
+        releases: ReleaseStage::Skip,
+        shows_pull_requests: true,
+        least_confidence: Confidence::Low,
+    };
+
     /// Returns a usage error when the action, the content or the destination cannot have the format that was asked for.
     pub fn new(command: &Command, settings: &Settings) -> Result<Self> {
         let output = &command.output;
