@@ -10,6 +10,9 @@ pub fn run(command: &Command, console: &mut Console) -> Result<ActionOutcome> {
     let completion = match (&command.action, &command.input) {
         (Action::Trace | Action::List, Input::Results(saved)) => results::run(command, saved, console)?,
         (Action::Trace | Action::List, _) => trace::run(command, console)?,
+        (Action::Backport { branch, todo }, Input::Results(saved)) => {
+            backport::run_saved_plan(command, branch, *todo, saved, console)?
+        }
         (Action::Backport { branch, todo }, _) => backport::run_backport(command, branch, *todo, console)?,
         (Action::FixesOf { commit }, _) => backport::run_fixes_of(command, commit, console)?,
         (Action::Check, _) => check::run(command, console)?,

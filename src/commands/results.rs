@@ -74,7 +74,8 @@ fn refuse_other_outputs(context: &RunContext<'_>) -> Result<()> {
     if can_be_made && matches!(context.command.action, Action::Trace) {
         return Ok(());
     }
-    Err(Error::usage("--results needs --summary, --dataset, --format=csv or --format=html"))
+    Err(Error::usage("--results needs --summary, --dataset, --format=csv or --format=html")
+        .hint("to show a saved backport plan, add --backport <branch>"))
 }
 
 /// Tells whether the output sums the records up. Only then does it need their culprits and their repository.

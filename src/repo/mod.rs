@@ -34,7 +34,6 @@ mod resolve;
 mod revision;
 mod scratch;
 mod store;
-mod submodules;
 #[cfg(test)]
 mod test_repository;
 mod tree_entries;
@@ -51,6 +50,6 @@ pub use patch_lines::PatchLines;
 pub use refs::Reference;
 pub use repository::Repo;
 pub use revision::Revision;
-pub use scratch::{FileOverlay, MissingContent, ScratchRepository, remove_folder};
+pub use scratch::{FileOverlay, MergedPick, MissingContent, PickSandbox, ScratchRepository, remove_folder};
 
 use caches::List;

@@ -33,7 +33,7 @@ pub use item::ReportItem;
 pub use json::JsonWriter;
 pub use markdown::MarkdownWriter;
 pub use osv::OsvWriter;
-pub use plan::{PlanWriter, TodoFormat};
+pub use plan::{PlanWriter, TodoFormat, TodoWriter};
 pub use pyszz::PyszzWriter;
 pub use record::RecordBuilder;
 pub use results::ResultsReader;

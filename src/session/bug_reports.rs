@@ -63,12 +63,16 @@ impl<'a> SubjectPreparer<'a> {
     pub fn read_and_select(&self, id: Id, selector: &FixSelector) -> Result<Fix> {
         let repo = self.session.repo();
         let mut fix = repo.fix(id)?;
-        let cites_bug = self.tracker.as_ref().and_then(|tracker| tracker.is_bug(&fix.message));
-        if let Some(selection) = selector.select(repo, &self.session.options, &fix, cites_bug)? {
+        if let Some(selection) = selector.select(repo, &self.session.options, &fix, self.cites_bug(&fix.message))? {
             fix.selected_by = selection.by;
             fix.grounds = Some(selection.grounds);
         }
         Ok(fix)
+    }
+
+    /// Tells whether the issues that a message cites are bugs, or returns `None` when the tracker knows none of them.
+    pub fn cites_bug(&self, message: &str) -> Option<bool> {
+        self.tracker.as_ref().and_then(|tracker| tracker.is_bug(message))
     }
 
     /// Gives the subject its report date and the advisory's words.

@@ -21,7 +21,7 @@ use crate::data::{Analysis, GatherRequest, Id, Options, Status, Subject, UNTRACE
 use crate::engine::decide::{decide, warn_if_default_disagrees};
 use crate::engine::gather::{GatheredFacts, gather, good_commits};
 use crate::stages::llm::consult;
-use crate::stages::prove::{self, ProofProgress, RunOptions, TestPlan};
+use crate::stages::prove::{self, CommandRunner, ProofProgress, RunOptions, TestPlan};
 use crate::stages::pull_request;
 use crate::stages::releases::{self, RefCatalog, ReleaseRequest, TrackingContext};
 
@@ -58,7 +58,8 @@ impl Session {
     }
 
     /// Does what [`examine`](Self::examine) does, and settles the answer by running the user's test on old commits.
-    /// This is the only way from a session to running a command. `watcher` is told of each step of the search.
+    /// Only this and [`command_runner`](Self::command_runner) lead from a session to running a command. `watcher` is
+    /// told of each step of the search.
     pub fn examine_and_prove(
         &self,
         prepared: &PreparedSubject,
@@ -78,6 +79,14 @@ impl Session {
             }
         };
         self.add_context(proved, plan)
+    }
+
+    /// Returns what runs the command of `--run` at `start`, and at the commits that a backport plan makes from it.
+    pub fn command_runner(&self, test: &TestOptions, start: Id) -> Result<CommandRunner> {
+        let TestCommand::Given(command) = &test.command else { return Err(Error::usage("a plan needs --run")) };
+        let plan =
+            TestPlan { command: command.clone(), invocation: None, options: test.options.clone(), good: Vec::new() };
+        CommandRunner::new(self.repo(), plan, start)
     }
 
     /// Runs the last three stages, which say where the answer came from and which releases have it.

@@ -19,7 +19,7 @@ pub const OF_MAIN_COMMAND: ConflictTable = &[
     // These rows are the inputs.
     ("stdin", &["revisions", "since", "until", "input"]),
     ("input", &["revisions", "since", "until"]),
-    ("results", &["stdin", "input", "uncommitted", "shard", "resume", "clue", "maintenance", "run"]),
+    ("results", &["stdin", "input", "uncommitted", "shard", "resume", "clue", "fixes_of", "check", "run"]),
     ("uncommitted", &["since", "until", "stdin", "input", "repos"]),
     ("staged", &["revisions"]),
     ("worktree", &["revisions"]),
@@ -33,15 +33,14 @@ pub const OF_MAIN_COMMAND: ConflictTable = &[
 
     // These rows are the methods.
     ("run", &[
-        "since", "until", "stdin", "input", "repos", "list", "summary", "suggest_ignore_revs", "shard", "resume", "assume",
-        "backport", "fixes_of", "check",
+        "repos", "list", "summary", "suggest_ignore_revs", "shard", "resume", "fixes_of", "check",
     ]),
     ("prove", &["results", "clue", "list", "suggest_ignore_revs", "dataset", "assume", "maintenance", "no_carry"]),
     ("no_date_filter", &["reported"]),
 
     // These rows are the actions.
     ("maintenance", &["instead", "repos", "shard", "resume", "advisory", "reported", "clue"]),
-    ("backport", &["uncommitted"]),
+    ("backport", &["uncommitted", "good", "carry", "no_carry", "fails_with"]),
     ("todo", &["format", "oneline"]),
     ("fixes_of", &["uncommitted", "assume"]),
     ("check", &["assume"]),

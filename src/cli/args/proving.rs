@@ -14,7 +14,7 @@ pub struct ProvingArgs {
     #[arg(long)]
     pub prove: bool,
 
-    /// Prove the culprit with this command instead; it exits as for git bisect run
+    /// Prove the culprit with this command instead; it exits as for git bisect run. With --backport, test the plan
     #[arg(long, value_name = "command", value_hint = ValueHint::CommandString, value_parser = parse_command)]
     pub run: Option<String>,
 

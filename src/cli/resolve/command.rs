@@ -108,7 +108,11 @@ fn test_options(args: &MainArgs, input: &Input) -> Result<Option<TestOptions>> {
         None if args.proving.prove => TestCommand::OwnTest(without_proof(args, input)),
         None => return Ok(None),
     };
-    if args.names_several_commits() && !args.proving.prove {
+    let is_for_one_fix = !args.proving.prove && args.releases.backport.is_none();
+    if is_for_one_fix && let Some(option) = option_that_only_a_plan_can_run_with(args) {
+        return Err(Error::usage(format!("the argument '--run <command>' cannot be used with '{option}'")));
+    }
+    if is_for_one_fix && args.names_several_commits() {
         return Err(Error::usage("--run takes one fix")
             .hint("to search a range with no fix, use --run <command> --good <rev> <commit>"));
     }
@@ -121,6 +125,19 @@ fn test_options(args: &MainArgs, input: &Input) -> Result<Option<TestOptions>> {
         fetches_submodules: args.proving.fetch_submodules,
     };
     Ok(Some(TestOptions { command, options, good: args.symptom.good.clone() }))
+}
+
+/// Returns a given option that goes with `--run` only under `--backport`.
+fn option_that_only_a_plan_can_run_with(args: &MainArgs) -> Option<&'static str> {
+    let fixes = &args.fixes;
+    let options = [
+        ("--since", fixes.since.is_some()),
+        ("--until", fixes.until.is_some()),
+        ("--stdin", fixes.stdin),
+        ("--input", fixes.input.is_some()),
+        ("--assume", !args.releases.assume.is_empty()),
+    ];
+    options.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
 }
 
 /// A fix that is named alone must be proved, and one among many need not be.

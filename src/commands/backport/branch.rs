@@ -4,10 +4,11 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
+use super::rejections::Rejections;
 use crate::base::error::Result;
 use crate::data::Id;
 use crate::repo::{CommitSet, Subgraph};
-use crate::stages::releases::{FixTracker, Presence, TrackingContext};
+use crate::stages::releases::{ChangeTracker, FixTracker, Presence, TrackingContext};
 
 /// The stable branch for which a plan is made, and what is known so far of the commits that it has.
 pub(super) struct Branch<'a> {
@@ -19,6 +20,7 @@ pub(super) struct Branch<'a> {
     pub history: CommitSet,
     /// The tips of the lines of development that the fixes come from.
     pub upstream: Vec<Id>,
+    pub rejections: Rejections,
     /// The answers that `copy_of` has given.
     pub copies: Mutex<FxHashMap<Id, Option<Id>>>,
 }
@@ -48,5 +50,17 @@ impl Branch<'_> {
         };
         self.copies.lock().expect("no holder panics").insert(id, copy);
         Ok(copy)
+    }
+
+    /// Returns the commit by which an upstream line reverted this one for good, or `None` when none did.
+    pub fn revert_upstream(&self, id: Id) -> Result<Option<Id>> {
+        let family = ChangeTracker::of_fix(self.scene, &self.scene.repo.fix(id)?)?.family;
+        let has_lost_it = |tip: &&Id| family.any_copy_in(**tip).is_some() && family.live_copy(**tip).is_none();
+        Ok(self.upstream.iter().filter(has_lost_it).find_map(|&tip| family.last_revert_in(tip)))
+    }
+
+    /// Returns the commits of the upstream lines that the branch does not reach, oldest first.
+    pub fn unreached_commits(&self) -> impl DoubleEndedIterator<Item = Id> {
+        self.graph.ids().iter().copied().filter(|&id| !self.history.contains(id))
     }
 }

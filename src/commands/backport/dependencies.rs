@@ -1,13 +1,12 @@
-//! Finds the commits that must come before a pick that conflicts.
+//! Finds the commits that must come before a fix that cannot simply be picked.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::branch::Branch;
-use super::picks::{Conflict, ConflictingLines, PickResult, TrialBranch};
+use super::picks::{ConflictingLines, TrialBranch};
 use crate::base::error::Result;
-use crate::data::{Id, PickOutcome};
+use crate::data::{AfterDependencies, Dependency, DependencyKind, Id, Path};
 use crate::repo::{Repo, Revision};
 use crate::text::lines::{Hunk, Whitespace, map_range_back};
 
@@ -20,73 +19,106 @@ const MAX_FILES: usize = 100;
 pub struct BlockedPick<'a> {
     pub id: Id,
     /// The branch with the clean picks that come before this one.
-    pub onto: TrialBranch<'a>,
-    pub conflicts: Vec<Conflict>,
-    /// The blocked fixes that this one mends, and so waits for in any case.
-    pub awaited: Vec<Id>,
+    pub onto: &'a TrialBranch<'a>,
+    /// The commits that the fix waits for in any case.
+    pub awaited: &'a [Dependency],
 }
 
-impl BlockedPick<'_> {
-    /// Picks the commits that wrote the conflicting lines first, then those that they conflict over, and so on, until
-    /// the fix applies. If it never does, only the direct dependencies are named.
-    pub fn find_dependencies(&self, branch: &Branch<'_>) -> Result<PickOutcome> {
-        let repo = branch.scene.repo;
-        let paths = self.conflicts.iter().map(|conflict| conflict.path.clone()).collect();
-        let mut direct = self.awaited.clone();
-        self.add_editors(branch, &self.conflicts, &mut direct)?;
+/// The commits that must come before a fix, oldest first, and how the fix fares after them.
+pub struct DependencyChain {
+    pub dependencies: Vec<Dependency>,
+    pub afterwards: AfterDependencies,
+}
+
+/// What comes of picking a chain and then the fix.
+enum ChainTrial<'a> {
+    /// No code stands in the way.
+    Passes(AfterDependencies),
+    /// This commit cannot be picked onto what came before it.
+    StopsAt(Id, TrialBranch<'a>),
+    /// A commit of the chain is too large to try.
+    Untried,
+}
+
+impl<'a> BlockedPick<'a> {
+    /// Picks first the commits that wrote the conflicting lines or define the missing names, then those that they need,
+    /// and so on, until the fix applies. If it never does, only the direct dependencies are named.
+    pub fn find_dependencies(&self) -> Result<DependencyChain> {
+        let mut direct = self.awaited.to_vec();
+        self.add_needs(self.id, self.onto, &mut direct)?;
         let mut chain = direct.clone();
         while !chain.is_empty() && chain.len() <= MAX_DEPENDENCIES {
-            let Some(conflicts) = self.first_conflicts(repo, &chain)? else {
-                let depends_on = self.shortened(repo, chain)?;
-                return Ok(PickOutcome { conflicts: paths, depends_on, clean_after_dependencies: true });
-            };
             let length_before = chain.len();
-            self.add_editors(branch, &conflicts, &mut chain)?;
+            match self.try_chain(&chain)? {
+                ChainTrial::Passes(afterwards) => return self.shortened(chain, afterwards),
+                ChainTrial::StopsAt(id, onto) => self.add_needs(id, &onto, &mut chain)?,
+                ChainTrial::Untried => {}
+            }
             if chain.len() == length_before {
                 break;
             }
         }
         direct.drain(..direct.len().saturating_sub(MAX_DEPENDENCIES));
-        Ok(PickOutcome { conflicts: paths, depends_on: direct, clean_after_dependencies: false })
+        Ok(DependencyChain { dependencies: direct, afterwards: AfterDependencies::Blocked })
     }
 
-    /// Picks the chain and then the fix. Returns the conflicts of the first pick that fails, or `None` when all apply.
-    /// A commit that is too large to try fails with no conflicts.
-    fn first_conflicts(&self, repo: &Repo, chain: &[Id]) -> Result<Option<Vec<Conflict>>> {
+    /// Picks the chain and then the fix. A conflict in documentation stops nothing, since no feature is worth picking
+    /// for its sake.
+    fn try_chain(&self, chain: &[Dependency]) -> Result<ChainTrial<'a>> {
+        let repo = self.onto.ground.branch.scene.repo;
         let mut trial = self.onto.clone();
-        for &id in chain.iter().chain([&self.id]) {
+        let mut afterwards = AfterDependencies::Clean;
+        for id in chain.iter().map(|dependency| dependency.id).chain([self.id]) {
             if id != self.id && repo.changes(id)?.len() > MAX_FILES {
-                return Ok(Some(Vec::new()));
+                return Ok(ChainTrial::Untried);
             }
-            if let PickResult::Conflicts(conflicts) = trial.pick(id)? {
-                return Ok(Some(conflicts));
+            let merged = trial.try_pick(id)?;
+            if !trial.conflicts_in_code(&merged).is_empty() || !trial.missing_names(id)?.is_empty() {
+                return Ok(ChainTrial::StopsAt(id, trial));
             }
+            if !merged.conflicts.is_empty() {
+                afterwards = AfterDependencies::DocsConflict;
+            }
+            trial.accept(id, &merged);
         }
-        Ok(None)
+        Ok(ChainTrial::Passes(afterwards))
     }
 
     /// Drops from a chain that applies each commit that only came near the lines, and is not needed after all.
-    fn shortened(&self, repo: &Repo, mut chain: Vec<Id>) -> Result<Vec<Id>> {
-        for spare in chain.clone().into_iter().filter(|id| !self.awaited.contains(id)) {
-            let shorter: Vec<Id> = chain.iter().copied().filter(|&id| id != spare).collect();
-            if !shorter.is_empty() && self.first_conflicts(repo, &shorter)?.is_none() {
-                chain = shorter;
+    fn shortened(&self, dependencies: Vec<Dependency>, afterwards: AfterDependencies) -> Result<DependencyChain> {
+        let mut chain = DependencyChain { dependencies: dependencies.clone(), afterwards };
+        for spare in dependencies.iter().filter(|dependency| dependency.kind == DependencyKind::Lines) {
+            let shorter: Vec<Dependency> =
+                chain.dependencies.iter().filter(|kept| kept.id != spare.id).cloned().collect();
+            if !shorter.is_empty()
+                && let ChainTrial::Passes(afterwards) = self.try_chain(&shorter)?
+            {
+                chain = DependencyChain { dependencies: shorter, afterwards };
             }
         }
         Ok(chain)
     }
 
-    /// Adds to the chain the commits that changed the conflicting lines since the fork and that the branch lacks. The
-    /// chain stays ordered oldest first.
-    fn add_editors(&self, branch: &Branch<'_>, conflicts: &[Conflict], chain: &mut Vec<Id>) -> Result<()> {
-        for lines in conflicts.iter().filter_map(|conflict| conflict.lines.clone()) {
-            self.add_editors_of_lines(branch, lines, chain)?;
+    /// Adds to the chain what the commit `id` needs in order to go onto a branch. The chain stays ordered oldest first.
+    fn add_needs(&self, id: Id, onto: &TrialBranch<'_>, chain: &mut Vec<Dependency>) -> Result<()> {
+        for missing in onto.missing_names(id)? {
+            if chain.iter().all(|known| known.id != missing.defined_by) {
+                chain.push(Dependency::new(missing.defined_by, DependencyKind::Defines(missing.name)));
+            }
         }
-        chain.sort_by_key(|&id| branch.graph.position(id));
+        let conflicts: Vec<Path> = onto.conflicts_in_code(&onto.try_pick(id)?);
+        if !conflicts.is_empty() {
+            for lines in onto.conflicting_lines(id, &conflicts)? {
+                self.add_editors(lines, chain)?;
+            }
+        }
+        chain.sort_by_key(|dependency| onto.ground.branch.graph.position(dependency.id));
         Ok(())
     }
 
-    fn add_editors_of_lines(&self, branch: &Branch<'_>, start: ConflictingLines, chain: &mut Vec<Id>) -> Result<()> {
+    /// Adds to the chain the commits that changed these lines since the fork and that the branch lacks.
+    fn add_editors(&self, start: ConflictingLines, chain: &mut Vec<Dependency>) -> Result<()> {
+        let branch = self.onto.ground.branch;
         let repo = branch.scene.repo;
         let longest_chain = chain.len() + MAX_DEPENDENCIES;
         let mut pending = vec![start];
@@ -103,9 +135,9 @@ impl BlockedPick<'_> {
                 continue;
             }
             let touches_lines = follow_into_parents(repo, &revision, &lines, &mut pending)?;
-            let is_new = !chain.contains(&id) && !self.onto.picked.contains(&id);
+            let is_new = chain.iter().all(|known| known.id != id) && !self.onto.picked.contains(&id);
             if touches_lines && is_new && repo.parents(id)?.len() == 1 && branch.copy_of(id)?.is_none() {
-                chain.push(id);
+                chain.push(Dependency::new(id, DependencyKind::Lines));
             }
         }
         Ok(())

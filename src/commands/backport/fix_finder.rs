@@ -1,8 +1,10 @@
 //! Tells fixes from other commits, more leniently than a plain run does, and finds their culprits.
 
+use rustc_hash::FxHashMap;
+
 use crate::base::error::{Error, Result};
 use crate::base::threads::in_order;
-use crate::data::{Analysis, Fix, Id, SelectedBy};
+use crate::data::{Analysis, Fix, GUESSED_SELECTIONS, Id, SelectedBy};
 use crate::engine::select::FixSelector;
 use crate::session::{BugReports, Session, SubjectPreparer};
 
@@ -20,6 +22,8 @@ pub type ProgressCallback<'a> = &'a mut dyn FnMut(usize, usize);
 pub struct FixFinder<'a> {
     pub session: &'a Session,
     pub threads: usize,
+    /// The report dates that a list of fixes gives, in seconds since the epoch.
+    pub listed_dates: FxHashMap<Id, i64>,
     selector: FixSelector,
     preparer: SubjectPreparer<'a>,
 }
@@ -37,7 +41,8 @@ impl<'a> FixFinder<'a> {
         let threshold = scale_odds(selector.threshold, LENIENCE);
         // Stable branches take the fixes of their tests and builds too.
         let selector = FixSelector { product_only: false, threshold, ..selector };
-        Ok(Self { session, threads, selector, preparer: SubjectPreparer::new(session, reports, None)? })
+        let preparer = SubjectPreparer::new(session, reports, None)?;
+        Ok(Self { session, threads, listed_dates: FxHashMap::default(), selector, preparer })
     }
 
     /// Returns the fixes among these commits. The more of them are marked as fixes, the less likely it is that an
@@ -81,8 +86,19 @@ impl<'a> FixFinder<'a> {
     /// Reads a commit, with its report date. The result has `grounds` only if it is selected as a fix.
     pub(super) fn fix(&self, id: Id) -> Result<Fix> {
         let mut fix = self.preparer.read_and_select(id, &self.selector)?;
-        fix.reported = self.preparer.report_date(None, &fix.message);
+        fix.reported = self.preparer.report_date(self.listed_dates.get(&id).copied(), &fix.message);
         Ok(fix)
+    }
+
+    /// Tells whether a description of what a merge brings says that this is a fix. A guess is not enough.
+    pub(super) fn is_described_as_fix(&self, merge: Id, description: &str) -> Result<bool> {
+        let repo = self.session.repo();
+        let mut fix = repo.fix(merge)?;
+        fix.parents.truncate(1);
+        fix.message = description.to_owned();
+        let selection =
+            self.selector.select(repo, &self.session.options, &fix, self.preparer.cites_bug(description))?;
+        Ok(selection.is_some_and(|selection| !GUESSED_SELECTIONS.contains(&selection.by)))
     }
 
     /// Returns the record of a commit that could not be examined, with as much of the commit as can be read.

@@ -54,8 +54,11 @@ impl FixFacts {
         let session = finder.session;
         let mut tracker = FixTracker::new(branch.scene, &fix)?;
         tracker.whole.fingerprint.find_renamed_files_in(branch.tip)?;
-        if let Some(reason) = reason_if_taken(branch, id, &mut tracker)? {
-            let status = Status::Nothing("not traced, as the branch has it".into());
+        let taken = reason_if_taken(branch, id, &mut tracker)?;
+        let present = taken.filter(|reason| reason.need() == BackportNeed::Present);
+        if let Some(reason) = present.or(branch.rejections.of(id, &fix.message).map(|found| found.reason)).or(taken) {
+            let why = if reason.need() == BackportNeed::Rejected { "it is rejected" } else { "the branch has it" };
+            let status = Status::Nothing(format!("not traced, as {why}"));
             return Ok((Analysis::new(fix.into(), session.options.method.algorithm(), status), Self::Settled(reason)));
         }
         let analysis = session.find_culprit(&fix.into()).succeeded()?;
@@ -68,6 +71,15 @@ impl FixFacts {
         match self {
             Self::Settled(_) => Vec::new(),
             Self::Lacked(fix) => fix.culprits.iter().filter(|culprit| culprit.is_firm).map(|firm| firm.id).collect(),
+        }
+    }
+
+    /// Returns why the branch does or does not need a commit that a needed fix requires, for the given reason.
+    pub fn judge_required(&self, requirement: NeedReason) -> NeedReason {
+        match self {
+            Self::Settled(reason) => *reason,
+            Self::Lacked(LackedFix { revert_upstream: Some(revert), .. }) => NeedReason::RevertedLater(*revert),
+            Self::Lacked(_) => requirement,
         }
     }
 
@@ -154,7 +166,8 @@ impl LackedFix {
                 || pattern!(r"CVE-[0-9]|GHSA-").is_match(analysis.subject.message()),
             code_on_branch: fix.fingerprint.compare(branch.tip)?,
             doubt: fix.doubt_about(branch.tip)?,
-            revert_on_branch: fix.family.last_revert_in(branch.tip),
+            // The commit that a revert takes back is its inverse too, but came before it and so undid nothing.
+            revert_on_branch: fix.family.any_copy_in(branch.tip).and(fix.family.last_revert_in(branch.tip)),
             revert_upstream: upstream_without_fix.find_map(|&tip| fix.family.last_revert_in(tip)),
         })
     }

@@ -1,8 +1,12 @@
 //! Runs `--backport` and `--fixes-of`: reads their input, and prints what they find.
 
+use std::cell::RefCell;
+
 use super::fix_finder::FixFinder;
 use super::later::later_fixes;
+use super::output::write_plan;
 use super::plan::{PlanScope, plan};
+use super::testing::PlanTest;
 use crate::base::error::Result;
 use crate::commands::batch::Batch;
 use crate::commands::command::{Command, Input};
@@ -12,7 +16,7 @@ use crate::commands::output::{RemarkStyle, print_remarks};
 use crate::data::{Analysis, BackportPlan, Status, UNSHALLOW_HINT};
 use crate::render::counted;
 use crate::repo::Repo;
-use crate::report::{Format, PlanWriter, RecordBuilder, ReportItem, ReportWriter, TodoFormat};
+use crate::report::{PlanWriter, RecordBuilder, ReportItem, ReportWriter, TodoFormat};
 
 /// Prints which of the input's fixes the branch needs.
 pub fn run_backport(
@@ -28,31 +32,50 @@ pub fn run_backport(
         Input::Range(_) => PlanScope::Range(batch.commits()?),
         _ => PlanScope::Fixes(batch.commits()?),
     };
-    let plan = plan(&new_finder(&batch)?, branch, scope, &mut show_progress(&batch, console))?;
+    let session = batch.session()?;
+    let plan = {
+        // The trace and the runs never show their progress at the same time.
+        let console = RefCell::new(&mut *console);
+        let mut report = |line: &str| {
+            console.borrow_mut().end_progress();
+            console.borrow_mut().remark(line);
+        };
+        let test = command.test.as_ref().map(|options| PlanTest { session, options, report: &mut report });
+        let mut progress = |done, total| show_progress(&batch, &mut console.borrow_mut())(done, total);
+        plan(&new_finder(&batch)?, branch, scope, test, &mut progress)?
+    };
     console.end_progress();
 
-    let repo = batch.session()?.repo();
+    let repo = session.repo();
     let output = &batch.context.plan;
-    let writer = PlanWriter { repo, plan: &plan, look: batch.context.look()? };
-    console.write(&match todo {
-        Some(kind) => writer.todo(kind)?,
-        None if output.format == Format::Json => {
-            writer.json_lines(RecordBuilder { top: output.top, explain: output.explain }, &batch.digest)
-        }
-        None if output.oneline => writer.oneline_text()?,
-        None => writer.full_text()?,
-    })?;
+    let records = RecordBuilder { top: output.top, explain: output.explain }.build_plan(repo, &plan, &batch.digest);
+    let writer = PlanWriter::new(repo, &records, batch.context.look()?);
+    write_plan(&batch.context, &writer, todo, &records, console)?;
     let failures: Vec<&Analysis> = plan.fixes.iter().map(|fix| &fix.analysis).filter(|fix| has_failed(fix)).collect();
     for analysis in &failures {
         print_remarks(analysis, RemarkStyle::ERRORS_AND_HINTS, console);
     }
     console.warnings(&plan.warnings);
-    if todo.is_some() {
-        console.warnings(&writer.follow_up_warnings());
+    console.remark(&format!("{} scanned, {}", counted(plan.scanned, "commit", "commits"), writer.totals()));
+    if command.test.is_some() {
+        console.remark(&test_remark(repo, &plan));
     }
-    console.remark(&writer.totals());
     console.hints(range_hint(repo, &command.input, &plan).as_slice());
-    Ok(ActionOutcome::from_failures(failures.len()))
+    Ok(ActionOutcome::from_failures(failures.len() + plan.breaking_count()))
+}
+
+/// Says what came of `--run`.
+fn test_remark(repo: &Repo, plan: &BackportPlan) -> String {
+    let Some(test) = &plan.test else { return "the plan has no picks, so the command was not run".into() };
+    let picks = counted(plan.pick_count(), "pick", "picks");
+    let runs = counted(test.runs, "run", "runs");
+    let breaking = plan.fixes.iter().filter(|fix| fix.pick.as_ref().is_some_and(|pick| pick.failure.is_some()));
+    let names: Vec<String> = breaking.map(|fix| repo.abbreviate(fix.id, None)).collect();
+    if names.is_empty() {
+        format!("the command passes with the plan's {picks} ({runs})")
+    } else {
+        format!("the command is broken by {}; it passes with the {picks} left in the plan ({runs})", names.join(", "))
+    }
 }
 
 /// Returns a hint for a user who probably meant a range and did not give one.
@@ -127,7 +150,13 @@ fn new_finder<'a>(batch: &'a Batch<'_>) -> Result<FixFinder<'a>> {
     let session = batch.session()?;
     let command = batch.context.command;
     let selector = command.filter.selector(session)?;
-    FixFinder::new(session, selector, &batch.runner.reports, session.thread_count(command.threads))
+    let mut finder = FixFinder::new(session, selector, &batch.runner.reports, session.thread_count(command.threads))?;
+    for job in &batch.jobs {
+        if let Some(reported) = job.listed().and_then(|listed| listed.reported) {
+            finder.listed_dates.insert(job.commit(session.repo())?, reported);
+        }
+    }
+    Ok(finder)
 }
 
 /// Returns a callback that shows progress. It starts with the first fix, since only then is their number known.

@@ -54,7 +54,8 @@ impl<'a> Batch<'a> {
         let mut jobs = collect_jobs(command, context.session.as_deref(), advisory.as_ref(), console)?;
         let method = known_method(&context);
         console.warnings(&no_effect::warnings(command, &context.plan, method));
-        if command.test.as_ref().is_some_and(|test| matches!(test.command, TestCommand::Given(_))) && jobs.len() > 1 {
+        let runs_a_command = command.test.as_ref().is_some_and(|test| matches!(test.command, TestCommand::Given(_)));
+        if runs_a_command && jobs.len() > 1 && !matches!(command.action, Action::Backport { .. }) {
             return Err(
                 Error::usage("--run takes one fix, and the advisory names several").hint("name the one to test")
             );

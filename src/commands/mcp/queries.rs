@@ -6,7 +6,7 @@ use crate::commands::backport::{self, FixFinder, PlanScope};
 use crate::data::{Analysis, Subject};
 use crate::engine::gather::BugDescription;
 use crate::input::InputFile;
-use crate::render::{DisplayStyle, json_line};
+use crate::render::{DisplayStyle, counted, json_line};
 use crate::repo::Repo;
 use crate::report::{PlanWriter, RecordBuilder, ReportItem};
 use crate::session::settings::Choices;
@@ -136,10 +136,12 @@ fn backport_plan(server: &McpServer, arguments: &ToolArguments<'_>) -> Result<St
     let scope = backport_scope(repo, branch, arguments)?;
     let no_reports = BugReports::default();
     let finder = FixFinder::new(&session, session.settings.selector(repo, None)?, &no_reports, core_count())?;
-    let plan = backport::plan(&finder, branch, scope, &mut |_, _| {})?;
-    let writer = PlanWriter { repo, plan: &plan, look: DisplayStyle::default() };
+    let plan = backport::plan(&finder, branch, scope, None, &mut |_, _| {})?;
+    let records = RecordBuilder { top: RecordBuilder::DEFAULT_TOP, explain: false }.build_plan(repo, &plan, "");
+    let writer = PlanWriter::new(repo, &records, DisplayStyle::default());
     let warnings: String = plan.warnings.iter().map(|warning| format!("warning: {warning}\n")).collect();
-    let text = format!("{}\n{warnings}\n{}", writer.totals(), writer.full_text()?);
+    let scanned = counted(plan.scanned, "commit", "commits");
+    let text = format!("{scanned} scanned, {}\n{warnings}\n{}", writer.totals(), writer.full_text()?);
     Ok(paged(&text, arguments.skip(), PAGE_CHARACTERS))
 }
 

@@ -103,7 +103,6 @@ impl AnalysisRecord {
         self.model = None;
         self.releases = None;
         self.trails = None;
-        self.backport = None;
         for candidate in &mut self.candidates {
             candidate.arrival = None;
             candidate.signals = None;

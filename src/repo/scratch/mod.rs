@@ -8,6 +8,7 @@
 //! - `draft` makes a commit of an uncommitted fix.
 //! - `checkout` moves the work tree from commit to commit, with `submodules` and `timestamps`.
 //! - `packages` lends it the user's `node_modules` and virtual environments, and `attributes` overrules a commit's own.
+//! - `picking` has git try the cherry-picks of a backport plan, in a repository of its own.
 //! - `emptying` removes every file, for a run that must start clean.
 
 mod attributes;
@@ -20,6 +21,7 @@ mod lender;
 mod missing;
 mod overlay;
 mod packages;
+mod picking;
 mod repository;
 mod submodules;
 mod timestamps;
@@ -27,4 +29,5 @@ mod timestamps;
 pub use crate::base::platform::remove_folder;
 pub use missing::MissingContent;
 pub use overlay::FileOverlay;
+pub use picking::{MergedPick, PickSandbox};
 pub use repository::ScratchRepository;

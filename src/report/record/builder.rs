@@ -1,14 +1,12 @@
 //! Builds the top level of a record, and chooses how much of the analysis goes into it.
 
-use super::backport::record_backport;
 use super::candidate::{record_candidate, record_signals};
 use super::proof::record_proof;
 use super::releases::record_releases;
 use super::subject::{record_fix, record_symptom};
 use crate::data::{
-    AnalysisRecord, Consultation, HexId, PlannedFix, RecordedCandidate, RecordedMessage, RecordedModelUse,
-    RecordedSkip, RecordedStatus, RecordedStep, RecordedTrail, RecordedWork, SkippedCommit, Status, Trail, TrailStep,
-    WorkCounts,
+    AnalysisRecord, Consultation, HexId, RecordedCandidate, RecordedMessage, RecordedModelUse, RecordedSkip,
+    RecordedStatus, RecordedStep, RecordedTrail, RecordedWork, SkippedCommit, Status, Trail, TrailStep, WorkCounts,
 };
 use crate::report::item::ReportItem;
 
@@ -61,11 +59,6 @@ impl RecordBuilder {
             work: self.explain.then(|| record_work(analysis.work)),
             backport: None,
         }
-    }
-
-    /// Builds the record of one fix in the backport plan for `branch`. The item holds the analysis of that fix.
-    pub fn build_planned(self, item: &ReportItem<'_>, branch: &str, fix: &PlannedFix) -> AnalysisRecord {
-        AnalysisRecord { backport: Some(Box::new(record_backport(branch, fix))), ..self.build(item) }
     }
 
     fn record_candidates(self, item: &ReportItem<'_>) -> Vec<RecordedCandidate> {

@@ -29,11 +29,14 @@
 //!
 //! Under `--prove` the user gives no command: `discovery` finds the fix's tests, and `runners` the command for each.
 //!
+//! `command_runner` lends the work tree and the supervisor to `--backport --run`, which has a search of its own.
+//!
 //! `close_call` stands apart: it runs no test, but suggests a bisection when the ranking cannot decide.
 
 mod bisection;
 mod carry;
 mod close_call;
+mod command_runner;
 mod conclude;
 mod confirmation;
 mod discovery;
@@ -63,6 +66,7 @@ mod test_plan;
 mod test_tally;
 
 pub use close_call::suggest_bisection;
+pub use command_runner::{CommandRun, CommandRunner};
 pub use driver::prove;
 pub use progress::ProofProgress;
 pub use runners::{Invocation, invocations_for};

@@ -4,7 +4,6 @@ mod bytes;
 mod diff;
 mod encoding;
 mod mapping;
-mod merge;
 mod moves;
 mod similarity;
 mod text;
@@ -14,7 +13,6 @@ pub use bytes::{common_prefix, hash, indent, is_blank, line_key, without_whitesp
 pub use diff::{Hunk, Whitespace, diff, diff_sequences};
 pub use encoding::{BYTE_ORDER_MARK, beyond_encoding};
 pub use mapping::{MappedLine, map_back, map_range_back, merged};
-pub use merge::merge;
 pub use moves::block_weight;
 pub use similarity::{Fingerprint, edit_similarity};
 pub use text::{Opaque, Text};

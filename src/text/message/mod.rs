@@ -7,6 +7,7 @@
 //!   reverts that commit, blames it, is a copy of it or only mentions it. `phrases` and `faults` hold the English by
 //!   which that is decided.
 //! - `trailers` reads `Fixes:` lines strictly, so that `--check` can say what is wrong with one.
+//! - `stable_tags` reads what a `Cc: stable` line asks of stable branches.
 //! - `pull_requests` and `reviewers` read what forges such as GitHub and Gerrit write into a message.
 //! - `forge_names` reads the number of a pull request, or the address of a page, that a user gives for a commit.
 //! - `issues` finds the issues that a message cites, and `trackers` tells whose issues they are.
@@ -24,6 +25,7 @@ mod pull_requests;
 mod relation;
 mod reviewers;
 mod scrub;
+mod stable_tags;
 mod subjects;
 mod titles;
 mod trackers;
@@ -38,6 +40,7 @@ pub use pull_requests::{OwnPullRequest, RequestRelation, blamed_requests, own_pu
 pub use relation::may_name_pick_or_revert;
 pub use reviewers::reviewers;
 pub use scrub::scrub;
+pub use stable_tags::{refusal_of_backports, stable_prerequisites};
 pub use subjects::{QuotedSubject, is_same_subject, quotes_subject};
 pub use titles::{change_ids, title_key};
 pub use trackers::TrackerProject;

@@ -231,10 +231,19 @@ mod tests {
             "commit abc1234 upstream.",
             "[ Upstream commit abc1234 ]",
             "(backported from commit abc1234)",
+            "(This is a cherry-pick of abc1234.)",
+            "(Cherry-pick of commit abc1234.)",
+            "[This is a manual cherry-pick of main commit abc1234.]",
+            "[someone: cherry picked from commit abc1234, with conflicts]",
+            "This is a backport of commit abc1234",
+            "Backport of abc1234 from main.",
             "Backport-of: abc1234",
             "Rebased-From: abc1234",
         ] {
             assert_eq!(NamedCommits::parse(&format!("x\n\n{line}\n")).picked_from, ["abc1234"], "{line}");
+        }
+        for line in ["This is a partial backport of abc1234", "This fixes the\nbackport of abc1234."] {
+            assert!(NamedCommits::parse(&format!("x\n\n{line}\n")).picked_from.is_empty(), "{line}");
         }
         assert_eq!(NamedCommits::parse("x\n\nCherry-picked from #1234567"), NamedCommits::default());
     }

@@ -62,13 +62,12 @@ pub(super) fn relation_of(before: &str, hash: &str, after: &str) -> HashRelation
 /// Returns the relation that a line of fixed form states, such as `Fixes: <hash>` or `(cherry picked from commit
 /// <hash>)`, or `None` for prose. `start_of_line` is in lower case and ends before the hash.
 fn relation_of_trailer(start_of_line: &str, after: &str) -> Option<HashRelation> {
+    if announces_a_copy(start_of_line, after) {
+        return Some(HashRelation::PickedFrom);
+    }
     let words: Vec<&str> = start_of_line.trim_start_matches(['(', '[']).split_whitespace().collect();
     match words[..] {
-        ["cherry-picked" | "backported", "from"]
-        | ["cherry-picked" | "backported", "from", "commit"]
-        | ["cherry", "picked", "from"]
-        | ["cherry", "picked", "from", "commit"]
-        | ["backport-of:" | "rebased-from:"] => Some(HashRelation::PickedFrom),
+        ["backport-of:" | "rebased-from:"] => Some(HashRelation::PickedFrom),
         // Linux's stable branches write `[ Upstream commit <hash> ]` or `commit <hash> upstream.`
         ["upstream", "commit"] if start_of_line.starts_with('[') => Some(HashRelation::PickedFrom),
         ["commit"] if starts_with_in_any_case(after, " upstream") => Some(HashRelation::PickedFrom),
@@ -84,6 +83,23 @@ fn relation_of_trailer(start_of_line: &str, after: &str) -> Option<HashRelation>
 fn is_folded_below_blaming_key(before: &str) -> bool {
     let key_line = pattern!(r"\n([A-Za-z-]+:)[ \t\r]*\n[ \t]+\z").captures(before);
     key_line.is_some_and(|line| is_blaming_key(&line[1].to_ascii_lowercase()))
+}
+
+/// Tells whether a line starts as `(cherry picked from commit` or `This is a backport of` does. A partial backport is
+/// no copy.
+fn announces_a_copy(start_of_line: &str, after: &str) -> bool {
+    let announcement = pattern!(concat!(
+        // A bracket, perhaps with the name of who speaks, or "this is", …
+        r"\A(?<opening>(?:\(|\[(?:[\w.-]+: )?)? *(?:this (?:commit |patch |change )?(?:is|was) )?)",
+        // … then "cherry picked from" or "a manual backport of", …
+        r"(?:an? )?(?:manual(?:ly)? |clean(?:ly)? )?(?:cherry[ -]?pick|back-?port)(?<verb>ed)? +(?:from|of):? +",
+        // … and perhaps "upstream commit".
+        r"(?:(?:upstream|main|master|mainline) +)?(?:commits?:? +)?\z"
+    ));
+    // A bare "backport of" may be the middle of a sentence that was wrapped, unless "from main" or the like follows.
+    announcement.captures(start_of_line).is_some_and(|found| {
+        !found["opening"].is_empty() || found.name("verb").is_some() || after.starts_with(" from ")
+    })
 }
 
 fn is_blaming_key(key: &str) -> bool {

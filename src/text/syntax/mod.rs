@@ -10,6 +10,7 @@
 //! `headers` has the help of `head_forms` and `sql_routines`, for languages that have no grammar.
 
 mod align;
+mod definitions;
 mod directives;
 mod edit_summary;
 mod guards;
@@ -28,6 +29,7 @@ mod token;
 mod word_search;
 
 pub use align::TokenAlignment;
+pub use definitions::{DefinitionPlace, definition_of, imports};
 pub use edit_summary::EditSummary;
 pub use guards::{Guard, acquires, is_condition, is_exit, tested_part};
 pub use headers::function_at;
