@@ -5,8 +5,12 @@ use super::console::Console;
 use super::outcome::ActionOutcome;
 use super::{backport, check, dataset, eval, graph, list_settings, mcp, results, trace};
 use crate::base::error::Result;
+use crate::base::platform;
 
 pub fn run(command: &Command, console: &mut Console) -> Result<ActionOutcome> {
+    if command.test.is_some() {
+        platform::check_commands_can_be_watched()?;
+    }
     let completion = match (&command.action, &command.input) {
         (Action::Trace | Action::List, Input::Results(saved)) => results::run(command, saved, console)?,
         (Action::Trace | Action::List, _) => trace::run(command, console)?,
