@@ -11,15 +11,15 @@ pub struct BatchArgs {
     #[arg(short, long, value_name = "n", value_parser = clap::value_parser!(u16).range(..=1024))]
     pub jobs: Option<u16>,
 
-    /// Take only share <i> of <n>, counted from 1
+    /// Split the work into <n> parts, and do only part <i>, counted from 1
     #[arg(long, value_name = "i/n", value_parser = parse_shard)]
     pub shard: Option<Shard>,
 
-    /// Write to a file instead of standard output, which is -
+    /// Write to this file instead of standard output
     #[arg(short, long = "output", id = "output_file", value_name = "file")]
     pub output: Option<PathBuf>,
 
-    /// Carry on in the output file after an interruption
+    /// Carry on an interrupted run, keeping the results that the file of -o already holds
     #[arg(long, requires = "output_file")]
     pub resume: bool,
 

@@ -8,11 +8,11 @@ use clap::{ArgGroup, ValueHint};
 #[derive(Debug, clap::Args)]
 #[command(group = ArgGroup::new("uncommitted"))]
 pub struct FixArgs {
-    /// Find the fixes after a revision or a date
+    /// Look for fixes among the commits after this tag, commit or date
     #[arg(long, value_name = "rev|date")]
     pub since: Option<String>,
 
-    /// Find the fixes up to a revision or a date
+    /// Look for fixes among the commits up to this tag, commit or date
     #[arg(long, value_name = "rev|date")]
     pub until: Option<String>,
 
@@ -20,15 +20,15 @@ pub struct FixArgs {
     #[arg(long)]
     pub stdin: bool,
 
-    /// Read fixes from a list of commits, CSV, JSON Lines or pyszz's JSON
+    /// Read fixes from a file: one commit a line, or CSV or JSON with a field named fix
     #[arg(long, value_name = "file")]
     pub input: Option<PathBuf>,
 
-    /// Trace nothing, and report on the JSON Lines of earlier runs or shards
+    /// Report on what earlier runs saved with --format=json, instead of finding the culprits again
     #[arg(long, value_name = "file", num_args = 1..)]
     pub results: Vec<PathBuf>,
 
-    /// Look for each listed fix in the clone <dir>/<repo_name>
+    /// For a list that covers several repositories: look for each fix in the clone <dir>/<repo_name>
     #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath)]
     pub repos: Option<PathBuf>,
 
@@ -40,19 +40,19 @@ pub struct FixArgs {
     #[arg(long, group = "uncommitted")]
     pub worktree: bool,
 
-    /// Take a diff or git format-patch mail as the fix, against HEAD or <base>; - is standard input
+    /// Take a diff or a git format-patch mail as the fix. It applies to HEAD, or to <base>. Use - for standard input
     #[arg(long, group = "uncommitted", value_name = "file")]
     pub patch: Option<PathBuf>,
 
-    /// The message of the uncommitted fix, or what is wrong; its words help the search
+    /// Describe the uncommitted fix or the bug. The words help to find the culprit
     #[arg(short, long, value_name = "text", requires = "described")]
     pub message: Option<String>,
 
-    /// Leave out fixes that are known only by a keyword or the classifier
+    /// Take only commits that plainly say they are fixes, and not those guessed from their words or changes
     #[arg(long)]
     pub strict: bool,
 
-    /// Trace only files with these extensions, separated by commas
+    /// Look only at the fix's changes to files with these extensions, such as c,h
     #[arg(long, value_name = "list", value_delimiter = ',')]
     pub extensions: Vec<String>,
 

@@ -12,23 +12,23 @@ pub struct MethodArgs {
     #[arg(long, value_name = "name")]
     pub algorithm: Option<Algorithm>,
 
-    /// Keep auto's answer where its confidence is high, and ask the language model about the rest
+    /// Ask a language model whenever confidence is not high. This needs szz.llm.url and szz.llm.model
     #[arg(long)]
     pub escalate: bool,
 
-    /// Ignore reverts and commits that the fix's message names
+    /// Judge by the code alone, even if the fix is a revert or its message names the culprit
     #[arg(long)]
     pub no_declared: bool,
 
-    /// Look for where the flaw first existed, however often its lines changed since
+    /// Find the commit in which a security flaw first existed, even if its lines were rewritten later
     #[arg(long)]
     pub vulnerability: bool,
 
-    /// As --vulnerability, with the words and dates of an advisory in text, Markdown, OSV or CVE JSON
+    /// Use the words and dates of a security advisory, in text, Markdown, OSV or CVE JSON. Implies --vulnerability
     #[arg(long, value_name = "file")]
     pub advisory: Option<PathBuf>,
 
-    /// Rank with weights that git szz eval --fit wrote
+    /// Rank the candidates with weights of your own, which git szz eval --fit writes
     #[arg(long, value_name = "file")]
     pub weights: Option<PathBuf>,
 
@@ -36,19 +36,19 @@ pub struct MethodArgs {
     #[arg(long, value_name = "date")]
     pub reported: Option<String>,
 
-    /// Apply no report date from --input, --issues or --advisory
+    /// Allow a culprit that is newer than the bug's report date in --input, --issues or --advisory
     #[arg(long)]
     pub no_date_filter: bool,
 
-    /// Take report dates and issue types from a GitHub, GitLab or Jira export
+    /// Read an export from GitHub, GitLab or Jira, to learn which issues are bugs and when each was reported
     #[arg(long, value_name = "file")]
     pub issues: Vec<PathBuf>,
 
-    /// Step past this commit, as git blame does
+    /// Ignore this commit's changes, as git blame --ignore-rev does
     #[arg(long, value_name = "rev")]
     pub ignore_rev: Vec<String>,
 
-    /// Step past the commits in this file; an empty name drops the files before it
+    /// Ignore the commits listed in this file. An empty name cancels the files given before it
     #[arg(long, value_name = "file")]
     pub ignore_revs_file: Vec<OsString>,
 

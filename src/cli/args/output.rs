@@ -9,7 +9,7 @@ use crate::report::Format;
 /// The options under the heading "Output".
 #[derive(Debug, clap::Args)]
 pub struct OutputArgs {
-    /// What to write
+    /// The format of the output
     #[arg(long, value_name = "name")]
     pub format: Option<Format>,
 
@@ -17,23 +17,23 @@ pub struct OutputArgs {
     #[arg(long)]
     pub oneline: bool,
 
-    /// Show the culprit's hunks that bear on the fix
+    /// Show the parts of the culprit's diff that matter to the fix
     #[arg(short = 'p', long)]
     pub show_patch: bool,
 
-    /// Show every trail, signal and dropped candidate
+    /// Show how the answer was reached: each line's history, what counted in the ranking, and what was ruled out
     #[arg(long)]
     pub explain: bool,
 
-    /// Candidates to show: 3 in text, 10 in JSON
+    /// How many candidates to show; by default 3 in text and 10 in JSON
     #[arg(long, value_name = "n", value_parser = clap::value_parser!(u32).range(1..))]
     pub top: Option<u32>,
 
-    /// List the selected fixes without tracing them
+    /// Only list the fixes, without looking for their culprits
     #[arg(long, group = "instead")]
     pub list: bool,
 
-    /// Print only the Fixes: trailer, and nothing when confidence is low
+    /// Print only a Fixes: line for the commit message, or nothing when confidence is low
     #[arg(long, group = "instead")]
     pub trailer: bool,
 
@@ -41,15 +41,15 @@ pub struct OutputArgs {
     #[arg(long, group = "instead")]
     pub summary: bool,
 
-    /// Write a row for every commit of the range: whether it is buggy, and its change metrics
+    /// Write a CSV row for every commit of the range, with its size and whether it introduced a bug
     #[arg(long, group = "instead")]
     pub dataset: bool,
 
-    /// Keep less sure answers out of labels and totals; medium for --summary and HTML, else low
+    /// Count only answers of at least this confidence in tables and totals; by default medium for --summary and HTML, and else low
     #[arg(long, value_name = "level", ignore_case = true, value_parser = confidence_parser())]
     pub min_confidence: Option<Confidence>,
 
-    /// Print only the formatting commits that were stepped past, for .git-blame-ignore-revs
+    /// Print only the commits found to be mere reformatting, to add to .git-blame-ignore-revs
     #[arg(long, group = "instead")]
     pub suggest_ignore_revs: bool,
 

@@ -10,7 +10,7 @@ use regex::{Regex, RegexBuilder};
 #[derive(Debug, clap::Args)]
 #[command(group = ArgGroup::new("proof").args(["prove", "run"]))]
 pub struct ProvingArgs {
-    /// Prove the culprit by running the fix's own test on old commits, in a scratch work tree
+    /// Prove the culprit by running the fix's own test on old commits. Your work tree is left alone
     #[arg(long)]
     pub prove: bool,
 
@@ -18,15 +18,15 @@ pub struct ProvingArgs {
     #[arg(long, value_name = "command", value_hint = ValueHint::CommandString, value_parser = parse_command)]
     pub run: Option<String>,
 
-    /// Lay this file or folder over each commit, as the fix's tests are
+    /// Copy this file or folder into each old commit before testing it, along with the fix's tests
     #[arg(long, value_name = "path", value_hint = ValueHint::AnyPath, requires = "proof")]
     pub carry: Vec<PathBuf>,
 
-    /// Do not lay the fix's tests over each commit
+    /// Do not copy the fix's tests into each old commit
     #[arg(long, requires = "proof")]
     pub no_carry: bool,
 
-    /// Count a failure whose output does not match as a commit that cannot be tested
+    /// Count a failure as the bug only if its output matches. A commit that fails in another way is skipped
     #[arg(long, value_name = "regex", value_parser = parse_pattern, allow_hyphen_values = true, requires = "proof")]
     pub fails_with: Option<Regex>,
 

@@ -12,32 +12,32 @@ pub struct ReleaseArgs {
     #[arg(long)]
     pub releases: bool,
 
-    /// Count only the tags that match; implies --releases, except with --summary and HTML
+    /// Take only the matching tags as releases. Implies --releases, except with --summary and HTML
     #[arg(long, value_name = "glob")]
     pub tags: Vec<String>,
 
-    /// Count only the branches that match; implies --releases
+    /// Report only on the matching branches. Implies --releases
     #[arg(long, value_name = "glob")]
     pub branches: Vec<String>,
 
-    /// Take this commit as the culprit instead of tracing
+    /// Take this commit as the culprit, instead of searching for one
     #[arg(long, value_name = "commit")]
     pub assume: Vec<String>,
 
-    /// Plan which fixes a branch needs, by default of all since it forked from HEAD
+    /// Plan which fixes a stable branch needs. Without a range, consider every commit of HEAD that the branch lacks
     #[arg(long, value_name = "branch", group = "maintenance")]
     pub backport: Option<String>,
 
-    /// Print the plan's picks, for git rebase or git cherry-pick
+    /// Print the plan as a list of commits, for git rebase or git cherry-pick
     #[arg(long, value_name = "for", requires = "backport")]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "rebase")]
     pub todo: Option<TodoFormat>,
 
-    /// Find the later fixes of a commit
+    /// Find the later commits that fix bugs which this commit introduced
     #[arg(long, value_name = "commit", group = "maintenance")]
     pub fixes_of: Option<String>,
 
-    /// Check the Fixes: trailers of the commits, and exit with 1 if one is wrong
+    /// Check the Fixes: lines in the commits' messages, and exit with 1 if one is wrong
     #[arg(long, group = "maintenance")]
     pub check: bool,
 }

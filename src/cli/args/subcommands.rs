@@ -10,11 +10,11 @@ use crate::data::Algorithm;
 /// A subcommand with its arguments. There are few, since each hides a branch of its name.
 #[derive(Debug, clap::Subcommand)]
 pub enum Subcommand {
-    /// Measure the methods on fixes whose culprit is known, or fit weights to them
+    /// Measure accuracy on fixes whose culprit is known, or fit the ranking's weights to them
     Eval(EvalArgs),
     /// Print the graph of commits, files and functions around a fix
     Graph(GraphArgs),
-    /// Serve the analysis and read-only history tools to a coding agent, over MCP on stdio
+    /// Let a coding agent use git szz, through the Model Context Protocol
     Mcp(McpArgs),
     /// Install the man page and shell completions, or the commit hook
     Setup(SetupArgs),
@@ -24,19 +24,19 @@ pub enum Subcommand {
 #[derive(Debug, clap::Args)]
 #[command(override_usage = "git szz eval [<options>] [<range>]")]
 pub struct EvalArgs {
-    /// Where to look for fixes that declare their culprit; all of HEAD's history by default
+    /// Where to look for fixes whose message names their culprit; all of HEAD's history by default
     #[arg(value_name = "range")]
     pub range: Vec<String>,
 
-    /// Read fix_commit_hash and bug_commit_hash from JSON, JSON Lines or CSV instead
+    /// Read the fixes and their culprits from JSON, JSON Lines or CSV, in the fields fix_commit_hash and bug_commit_hash
     #[arg(long, value_name = "file")]
     pub input: Option<PathBuf>,
 
-    /// Look for each listed fix in the clone <dir>/<repo_name>
+    /// For a list that covers several repositories: look for each fix in the clone <dir>/<repo_name>
     #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath, requires = "input")]
     pub repos: Option<PathBuf>,
 
-    /// Apply no report date from --input
+    /// Allow a culprit that is newer than the bug's report date in --input
     #[arg(long)]
     pub no_date_filter: bool,
 
@@ -56,11 +56,11 @@ pub struct EvalArgs {
     #[arg(long)]
     pub lines: bool,
 
-    /// Evaluate or fit the selection of fixes, on typed commits; --input lists the tips of histories
+    /// Evaluate or fit how fixes are told from other commits, using subjects such as fix: and feat: as the truth. --input then lists the tips of histories
     #[arg(long)]
     pub selection: bool,
 
-    /// Print the fixes that declare their culprit, for --input, under this repo_name and in order of their hashes
+    /// Print the fixes whose message names their culprit, in the format of --input and with this repo_name. They are sorted by hash
     #[arg(long, value_name = "name")]
     pub labels: Option<String>,
 
@@ -72,7 +72,7 @@ pub struct EvalArgs {
     #[arg(long)]
     pub misses: bool,
 
-    /// What to write
+    /// The format of the output
     #[arg(long, value_name = "name", default_value = "text")]
     pub format: EvalFormat,
 
@@ -80,23 +80,23 @@ pub struct EvalArgs {
     #[arg(long, value_name = "file")]
     pub fit: Option<PathBuf>,
 
-    /// Fit from nothing instead of adjusting; this needs thousands of fixes
+    /// Fit new weights instead of adjusting the present ones. This needs thousands of fixes
     #[arg(long)]
     pub fresh: bool,
 
-    /// Also fit to up to <n> other fixes of each repository that declare their culprit
+    /// When fitting, also use up to <n> more fixes from each repository whose message names their culprit
     #[arg(long, value_name = "n")]
     pub harvest: Option<usize>,
 
-    /// Score weights fitted without the repository, or the fifth of the fixes, that they rank
+    /// Score each repository with weights fitted to the others. A single repository's fixes are split into five parts
     #[arg(long)]
     pub cross_validate: bool,
 
-    /// Cross-validate again without each group of signals
+    /// Repeat the cross-validation without each group of the ranking's inputs, to show what it adds
     #[arg(long, requires = "cross_validate")]
     pub ablate: bool,
 
-    /// Keep the weights of each fold, so that another scorer can check them
+    /// Save the weights fitted for each part of the cross-validation, so that another program can check them
     #[arg(long, value_name = "dir", value_hint = ValueHint::DirPath, requires = "cross_validate")]
     pub save_folds: Option<PathBuf>,
 
@@ -117,7 +117,7 @@ pub struct GraphArgs {
     #[arg(value_name = "fix", default_value = "HEAD", hide_default_value = true)]
     pub fix: String,
 
-    /// What to write
+    /// The format of the output
     #[arg(long, value_name = "name", default_value = "dot")]
     pub format: GraphFormat,
 

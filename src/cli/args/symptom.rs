@@ -9,15 +9,15 @@ use clap::ArgGroup;
 #[command(group = ArgGroup::new("clue").multiple(true))]
 #[command(group = ArgGroup::new("described").multiple(true).args(["staged", "worktree", "patch", "lines", "trace", "good"]))]
 pub struct SymptomArgs {
-    /// Find what broke these lines: <start>,<end>:<file>, :<function>:<file> or <file>:<line>
+    /// Find the commit that broke these lines. Give <start>,<end>:<file>, :<function>:<file> or <file>:<line>
     #[arg(short = 'L', value_name = "range", group = "clue")]
     pub lines: Vec<String>,
 
-    /// Find what broke the code in a stack trace or a compiler's error; - is standard input
+    /// Find the commit that broke the code in a stack trace or a compiler's error. Use - for standard input
     #[arg(long, value_name = "file", group = "clue")]
     pub trace: Option<PathBuf>,
 
-    /// A commit that does not have the bug
+    /// A commit that is known not to have the bug, so that only later ones are suspected
     #[arg(long, value_name = "rev")]
     pub good: Vec<String>,
 }

@@ -52,7 +52,7 @@ pub struct MainArgs {
     #[arg(value_name = "fix")]
     pub revisions: Vec<String>,
 
-    /// Trace only these paths
+    /// Look only at the fix's changes to these paths
     #[arg(last = true, value_name = "path", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<OsString>,
 
