@@ -13,6 +13,8 @@ pub struct StagePlan<'a> {
     pub advisory: Option<&'a AdvisoryClaims>,
     /// Whether the search may use a second thread, which never changes the answer.
     pub spare_thread: bool,
+    /// Whether to leave out the advice on how to settle a close call, for which a long history may have to be walked.
+    pub skips_bisection_advice: bool,
 }
 
 /// Whether to look for the pull request or merge that brought each answer.

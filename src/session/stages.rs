@@ -133,8 +133,10 @@ impl Session {
     fn rank_candidates(&self, subject: &Subject, plan: &StagePlan<'_>) -> Analysis {
         let ranked = catch_panic(|| {
             let analysis = self.gather_and_decide(subject, &self.options, plan)?;
-            let analysis = self.add_dissent(analysis, subject, plan)?;
-            let analysis = prove::suggest_bisection(self.repo(), analysis)?;
+            let mut analysis = self.add_dissent(analysis, subject, plan)?;
+            if !plan.skips_bisection_advice {
+                analysis = prove::suggest_bisection(self.repo(), analysis)?;
+            }
             Ok(self.ask_language_model(analysis))
         });
         ranked.unwrap_or_else(|error| self.failure(subject.clone(), error))

@@ -4,10 +4,12 @@ use super::habit::TrailerHabit;
 use super::quotation::is_quoted_from;
 use super::suggestion::{CulpritSuggester, from_code, is_among};
 use crate::base::error::Result;
-use crate::data::{Confidence, Fix, Id, SelectedBy, SuggestedCulprit, TrailerFlaw, TrailerRemark, TrailerReview};
+use crate::data::{
+    Analysis, Confidence, Fix, Id, SelectedBy, Subject, SuggestedCulprit, TrailerFlaw, TrailerRemark, TrailerReview,
+};
 use crate::engine::select::FixSelector;
 use crate::repo::{Copies, Repo};
-use crate::session::Session;
+use crate::session::{Session, StagePlan};
 use crate::text::message::{NamedCommits, TrailerLine, TrailerTarget, trailer_lines};
 
 /// An author knows more than we do, so we contradict one only from this probability on.
@@ -43,7 +45,7 @@ impl TrailerChecker<'_> {
         if !has_trailer && !(can_be_traced && self.needs_a_trailer(&fix)?) {
             return Ok(TrailerReview { fix, remarks: Vec::new() });
         }
-        let analysis = can_be_traced.then(|| self.blind.find_culprit(&fix.clone().into()).succeeded()).transpose()?;
+        let analysis = can_be_traced.then(|| self.trace(&fix)).transpose()?;
         let prose = trailers.iter().fold(fix.message.to_string(), |rest, trailer| rest.replacen(trailer.line, "", 1));
         let suggester = CulpritSuggester { session: self.blind, fix: &fix, prose, analysis };
 
@@ -61,6 +63,11 @@ impl TrailerChecker<'_> {
         let suggested: Vec<Id> = remarks.iter().filter_map(|remark| Some(remark.instead?.id)).collect();
         remarks.extend(contradiction(&suggester, &named_ancestors, &suggested));
         Ok(TrailerReview { fix, remarks })
+    }
+
+    fn trace(&self, fix: &Fix) -> Result<Analysis> {
+        let plan = StagePlan { skips_bisection_advice: true, ..StagePlan::default() };
+        self.blind.examine(Subject::from(fix.clone()).into(), &plan).succeeded()
     }
 
     /// Returns `Fixes:`, and the words with which the project's own trailer starts.
