@@ -17,7 +17,7 @@ const LAUNCHER: &str =
 pub struct Invocation {
     /// The program runs in this folder of the work tree. It is empty for the top, and otherwise ends in a slash.
     pub(super) folder: String,
-    pub(super) variable: Option<RunnerVariable>,
+    pub(super) variables: Vec<RunnerVariable>,
     /// The first of these is the program.
     pub(super) words: Vec<String>,
 }
@@ -25,7 +25,7 @@ pub struct Invocation {
 /// A variable of the environment that a runner needs.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RunnerVariable {
-    pub name: &'static str,
+    pub name: String,
     pub value: String,
 }
 
@@ -33,7 +33,7 @@ impl Invocation {
     pub fn command(&self) -> Command {
         let mut launcher = Command::new("sh");
         launcher.args(["-c", LAUNCHER, "sh", &self.folder]).args(&self.words);
-        launcher.envs(self.variable.iter().map(|variable| (variable.name, &variable.value)));
+        launcher.envs(self.variables.iter().map(|variable| (&variable.name, &variable.value)));
         launcher
     }
 }
@@ -44,7 +44,7 @@ impl fmt::Display for Invocation {
         if !self.folder.is_empty() {
             write!(f, "cd {} || exit 125; ", shell_quoted(&format!("./{}", self.folder)))?;
         }
-        if let Some(RunnerVariable { name, value }) = &self.variable {
+        for RunnerVariable { name, value } in &self.variables {
             write!(f, "{name}={} ", shell_quoted(value))?;
         }
         let words: Vec<String> = self.words.iter().map(|word| shell_quoted(word)).collect();

@@ -3,11 +3,13 @@
 //! - `table` has a row for each runner: how a project shows that it uses the runner, and how to make it run one test.
 //! - `selectors` spells a test as each runner wants it.
 //! - `files` reads the project's files. `project` chooses a runner by them, and looks for it in the user's checkout.
+//! - `scripts` reads the options that a `package.json` gives the runner.
 //! - `invocation` is the result: a program with its arguments, which no shell ever reads.
 
 mod files;
 mod invocation;
 mod project;
+mod scripts;
 mod selectors;
 mod table;
 
@@ -15,6 +17,7 @@ pub use invocation::Invocation;
 
 use self::files::ProjectFiles;
 use self::project::RunnerChoice;
+use self::scripts::{ScriptSettings, settings_in_scripts};
 use self::selectors::TestPlace;
 use super::discovery::{ChangedTest, changed_tests};
 use crate::base::error::{Error, Result};
@@ -23,6 +26,8 @@ use crate::repo::Repo;
 
 /// At most this many of the fix's tests are tried singly. The one that shows the bug is nearly always among them.
 const TRIED_TESTS: usize = 4;
+/// After those, at most this many files of tests are tried whole.
+const TRIED_FILES: usize = 4;
 /// A test is given to at most this many runners, since the likeliest may not be installed.
 const TRIED_RUNNERS: usize = 2;
 
@@ -31,10 +36,12 @@ const TRIED_RUNNERS: usize = 2;
 /// Fails when it brings one, but no runner for it can be found.
 pub fn invocations_for(repo: &Repo, roles: &FileRoles, fix: &Fix) -> Result<Vec<Invocation>> {
     let mut tests = changed_tests(repo, roles, fix)?;
+    if tests.is_empty() {
+        return Ok(Vec::new());
+    }
+    let whole_files = whole_files_of(&tests);
     tests.truncate(TRIED_TESTS);
-    let Some(first) = tests.first() else { return Ok(Vec::new()) };
-    // A test may go by another name at run time, as one in a mixin does, so the last resort is its whole file.
-    tests.push(ChangedTest { scopes: Vec::new(), name: None, ..first.clone() });
+    tests.extend(whole_files);
 
     let files = ProjectFiles::with_fix(repo, fix)?;
     let choices: Vec<Vec<RunnerChoice>> = tests.iter().map(|test| files.runners_for(test)).collect();
@@ -55,6 +62,19 @@ pub fn invocations_for(repo: &Repo, roles: &FileRoles, fix: &Fix) -> Result<Vec<
     Ok(invocations)
 }
 
+/// Returns the first few files of these tests. They are the last resort, for a fix with many tests and for a test that
+/// goes by another name at run time. A run of a whole file shows which test fails, and the file is then cut down to it.
+fn whole_files_of(tests: &[ChangedTest]) -> Vec<ChangedTest> {
+    let mut files = Vec::new();
+    for test in tests {
+        let file = ChangedTest { scopes: Vec::new(), name: None, ..test.clone() };
+        if files.len() < TRIED_FILES && !files.contains(&file) {
+            files.push(file);
+        }
+    }
+    files
+}
+
 fn invocation_of(files: &ProjectFiles<'_>, test: &ChangedTest, choice: &RunnerChoice) -> Result<Invocation> {
     let RunnerChoice { runner, folder } = choice;
     let Some(program) = files.find_program(runner, folder) else {
@@ -63,10 +83,14 @@ fn invocation_of(files: &ProjectFiles<'_>, test: &ChangedTest, choice: &RunnerCh
     let path = std::str::from_utf8(test.path.bytes()).ok().and_then(|path| path.strip_prefix(folder.as_str()));
     let cannot_name = || Error::new(format!("{} cannot be told to run the test in {}", runner.name, test.path));
     let place = TestPlace { files, folder, path: path.ok_or_else(cannot_name)?, test };
+    let ScriptSettings { mut variables, options } =
+        settings_in_scripts(&files.text(&format!("{folder}package.json")), runner).unwrap_or_default();
+    variables.extend((runner.variable)(&place));
     let mut words = vec![program];
     words.extend(runner.arguments.iter().map(|&argument| argument.to_owned()));
+    words.extend(options);
     words.extend((runner.select)(&place).ok_or_else(cannot_name)?);
-    Ok(Invocation { folder: folder.clone(), variable: (runner.variable)(&place), words })
+    Ok(Invocation { folder: folder.clone(), variables, words })
 }
 
 fn unknown_runner(test: &ChangedTest) -> Error {

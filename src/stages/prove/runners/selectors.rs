@@ -124,9 +124,10 @@ pub fn capped_lints(_: &TestPlace<'_>) -> Option<RunnerVariable> {
 }
 
 /// Returns a variable with this item before whatever the user has set it to.
-fn added_to_variable(name: &'static str, item: &str, separator: char) -> RunnerVariable {
-    match std::env::var(name) {
-        Ok(own) if !own.is_empty() => RunnerVariable { name, value: format!("{item}{separator}{own}") },
-        _ => RunnerVariable { name, value: item.to_owned() },
-    }
+fn added_to_variable(name: &str, item: &str, separator: char) -> RunnerVariable {
+    let value = match std::env::var(name) {
+        Ok(own) if !own.is_empty() => format!("{item}{separator}{own}"),
+        _ => item.to_owned(),
+    };
+    RunnerVariable { name: name.to_owned(), value }
 }

@@ -18,6 +18,11 @@ pub struct KnownRunner {
     /// Returns the further arguments that choose a test, or `None` when the runner has no way to name it.
     pub select: fn(&TestPlace<'_>) -> Option<Vec<String>>,
     pub variable: fn(&TestPlace<'_>) -> Option<RunnerVariable>,
+    /// A script in `package.json` calls the runner by a command line that matches this pattern.
+    pub call_in_script: Option<&'static str>,
+    /// These options are taken over from that script, since the tests may not load without them. One that ends in `=`
+    /// takes a value.
+    pub options_from_script: &'static [&'static str],
 }
 
 /// A project uses a runner if a file's name starts with `file`, and its text matches `pattern`.
@@ -70,7 +75,23 @@ const NODE: KnownRunner = KnownRunner {
     arguments: &[],
     select: |place| Some(vec![place.file_argument()]),
     variable: |_| None,
+    call_in_script: None,
+    options_from_script: &[],
 };
+
+const NODE_OPTIONS: &[&str] = &[
+    "--require=",
+    "-r=",
+    "--import=",
+    "--loader=",
+    "--conditions=",
+    "--expose-gc",
+    "--experimental-loader=",
+    "--experimental-strip-types",
+    "--experimental-transform-types",
+    "--experimental-vm-modules",
+    "--experimental-test-module-mocks",
+];
 
 /// Of two runners with equal signs, the earlier is tried first.
 pub const RUNNERS: &[KnownRunner] = &[
@@ -89,6 +110,7 @@ pub const RUNNERS: &[KnownRunner] = &[
         arguments: &["-m", "pytest"],
         select: selectors::pytest_node,
         variable: selectors::python_path,
+        ..NODE
     },
     KnownRunner {
         name: "unittest",
@@ -100,20 +122,31 @@ pub const RUNNERS: &[KnownRunner] = &[
         arguments: &["-m", "unittest"],
         select: selectors::unittest_name,
         variable: selectors::python_path,
+        ..NODE
     },
     KnownRunner {
         name: "node:test",
         sign_in_test: Some(r#"["']node:test["']"#),
         select: selectors::node_test_pattern,
+        call_in_script: Some(r"\bnode .*--test\b"),
+        options_from_script: NODE_OPTIONS,
         ..NODE
     },
-    KnownRunner { name: "tape", sign_in_test: Some(r#"(?:from|require\()\s*["']tape["'/]"#), ..NODE },
+    KnownRunner {
+        name: "tape",
+        sign_in_test: Some(r#"(?:from|require\()\s*["']tape["'/]"#),
+        call_in_script: Some(r"(?:^|[ /])tape(?: |$)"),
+        options_from_script: &["--require=", "-r="],
+        ..NODE
+    },
     KnownRunner {
         name: "vitest",
         sign_in_test: Some(r#"(?:from|require\()\s*["']vitest["']"#),
         signs_in_project: &[sign("vitest.config.", ""), sign("package.json", r#"[" ]vitest[" ]"#)],
         program: RunnerProgram::NodePackage("vitest"),
         arguments: &["run", "--coverage.enabled=false"],
+        call_in_script: Some(r"(?:^|[ /])vitest(?: |$)"),
+        options_from_script: &["--config=", "-c=", "--environment=", "--globals", "--dom"],
         select: |place| Some(place.file_and_title("--testNamePattern")),
         ..NODE
     },
@@ -122,6 +155,8 @@ pub const RUNNERS: &[KnownRunner] = &[
         sign_in_test: Some(r#"["']@jest/globals["']|\bjest\.(?:fn|mock|spyOn)\("#),
         signs_in_project: &[sign("jest.config.", ""), sign("package.json", r#"[" ]jest[" ]"#)],
         program: RunnerProgram::NodePackage("jest"),
+        call_in_script: Some(r"(?:^|[ /])jest(?:\.js)?(?: |$)"),
+        options_from_script: &["--config=", "-c=", "--env=", "--testEnvironment=", "--preset=", "--testTimeout="],
         // Without `--ci`, jest writes a missing snapshot and passes.
         arguments: &["--ci", "--coverage=false", "--runTestsByPath"],
         select: |place| Some(place.file_and_title("--testNamePattern")),
@@ -132,6 +167,23 @@ pub const RUNNERS: &[KnownRunner] = &[
         sign_in_test: Some(r#"(?:from|require\()\s*["']mocha["']"#),
         signs_in_project: &[sign(".mocharc.", ""), sign("package.json", r#"[" /_]mocha[" ]"#)],
         program: RunnerProgram::NodePackage("mocha"),
+        call_in_script: Some(r"(?:^|[ /_])mocha(?:\.js)?(?: |$)"),
+        options_from_script: &[
+            "--require=",
+            "-r=",
+            "--import=",
+            "--loader=",
+            "--config=",
+            "--file=",
+            "--ui=",
+            "-u=",
+            "--timeout=",
+            "-t=",
+            "--node-option=",
+            "-n=",
+            "--exit",
+            "--expose-gc",
+        ],
         select: |place| Some(place.file_and_title("--grep")),
         ..NODE
     },
@@ -140,8 +192,8 @@ pub const RUNNERS: &[KnownRunner] = &[
         language: TestLanguage::Go,
         needs_no_sign: true,
         program: RunnerProgram::OnPath("go"),
-        // Today's vet rejects old code, and a cached result is no run.
-        arguments: &["test", "-vet=off", "-count=1"],
+        // Today's vet rejects old code, a cached result is no run, and without `-v` a skip looks like a pass.
+        arguments: &["test", "-vet=off", "-count=1", "-v"],
         select: selectors::go_package,
         ..NODE
     },
