@@ -39,6 +39,8 @@ pub enum SetAside {
     OtherFailure,
     /// The test failed where it does with the bug, and with the same type of error, but with another message.
     OtherMessage,
+    /// The test failed as it does with the bug, but it uses an option that the commit's source does not mention.
+    UnknownOption,
     FullDisk,
 }
 
@@ -48,6 +50,7 @@ impl SetAside {
             Self::NoTestRan => "no-test-ran",
             Self::OtherFailure => "other-failure",
             Self::OtherMessage => "other-message",
+            Self::UnknownOption => "unknown-option",
             Self::FullDisk => "full-disk",
         }
     }

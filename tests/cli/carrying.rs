@@ -80,7 +80,131 @@ fn the_whole_file_is_carried_when_no_cut_works() {
     assert_ne!(record["proof"]["outcome"], "proved");
     assert_eq!(strings(&record["proof"]["carried"]), ["tests/test_shop.py"]);
     assert_eq!(saved(&record, "tests/test_shop.py"), None);
-    assert_eq!(column(&record["proof"]["runs"], "result")[..5], ["pass", "fail", "fail", "pass", "fail"]);
+    assert_eq!(column(&record["proof"]["runs"], "result")[..3], ["fail", "pass", "fail"]);
+}
+
+#[test]
+fn a_test_that_runs_on_old_commits_as_it_is_takes_four_runs() {
+    if !have("python3") {
+        return;
+    }
+    let test =
+        "    def test_price(self):\n        self.assertEqual(price(10), 8)\n        self.assertEqual(price(3), 1)\n";
+    let (repo, culprit) = python_shop(test);
+    repo.commit("Fix the sign", &[]);
+    let record = repo.json(&["--run", PRICE_TEST]);
+    assert_proves(&record, &culprit);
+    assert_eq!(column(&record["proof"]["runs"], "purpose"), ["fix", "bug", "search", "search"]);
+}
+
+/// Returns a history with a commit for each version of `shop.py`, and their ids. The last is a fix that adds this test.
+fn shop_versions<const COUNT: usize>(versions: [&str; COUNT], test_body: &str) -> (Sandbox, [String; COUNT]) {
+    let repo = Sandbox::new();
+    let test = format!(
+        "import unittest\nimport shop\n\nclass Shop(unittest.TestCase):\n    def test_price(self):\n{test_body}"
+    );
+    let commits = std::array::from_fn(|index| {
+        if index + 1 == COUNT {
+            repo.write("tests/test_shop.py", &test);
+        }
+        repo.commit("Work on prices", &[("shop.py", versions[index]), ("tests/__init__.py", "")])
+    });
+    (repo, commits)
+}
+
+#[test]
+fn another_assertion_with_the_same_message_is_not_the_bug() {
+    if !have("node") {
+        return;
+    }
+    let shop = |tax: u8, sign: char| format!("exports.tax = {tax};\nexports.price = (cost) => cost {sign} 2;\n");
+    let test = "const test = require('node:test');\nconst assert = require('node:assert');\nconst shop = require('../shop');\n\
+                test('price', () => {\n  assert(shop.tax == 1, 'wrong');\n  assert(shop.price(10) == 8, 'wrong');\n});\n";
+    let repo = Sandbox::new();
+    repo.commit("Add pricing", &[("shop.js", &shop(1, '-'))]);
+    repo.commit("Drop the tax", &[("shop.js", &shop(0, '-'))]);
+    let culprit = repo.commit("Rework the discount", &[("shop.js", &shop(1, '+'))]);
+    repo.commit("Fix the sign", &[("shop.js", &shop(1, '-')), ("test/shop.js", test)]);
+    assert_proves(&repo.json(&["--prove"]), &culprit);
+}
+
+#[test]
+fn a_later_assertion_proves_what_the_first_cannot_test() {
+    if !have("python3") {
+        return;
+    }
+    let body = "        self.assertEqual(shop.name, 'mended')\n        self.assertEqual(shop.price, 8)\n";
+    let versions = ["name, price = 'first', 8\n", "name, price = 'second', 12\n", "name, price = 'mended', 8\n"];
+    let (repo, [_, culprit, _]) = shop_versions(versions, body);
+    let record = repo.json(&["--run", PRICE_TEST]);
+    assert_proves(&record, &culprit);
+    assert!(record["proof"]["signature"].as_str().unwrap().contains("12 != 8"), "{record}");
+
+    // An assertion that shows a later change to the result proves nothing about the first failure.
+    let versions = [versions[0], "name, price = 'second', 8\n", versions[1], versions[2]];
+    let (repo, _) = shop_versions(versions, body);
+    assert_eq!(repo.json(&["--run", PRICE_TEST])["proof"]["outcome"], "fails-throughout");
+}
+
+#[test]
+fn a_hang_is_proved_by_a_parent_that_returns_at_all() {
+    if !have("python3") {
+        return;
+    }
+    let body = "        total = shop.price(10)\n        self.assertEqual(total, 8)\n";
+    let hang = "import time\ndef price(cost):\n    time.sleep(6000)\n";
+    let (repo, [_, culprit, _]) = shop_versions([&price('*'), hang, &price('-')], body);
+    assert_proves(&repo.json(&["--run", PRICE_TEST, "--run-timeout", "5s"]), &culprit);
+}
+
+#[test]
+fn a_commit_that_ignores_an_unknown_option_does_not_have_the_bug() {
+    if !have("python3") {
+        return;
+    }
+    let shop = |result: &str| format!("def price(cost, **options):\n    return {result}\n");
+    let versions = [
+        shop("cost - 2"),
+        shop("cost"),
+        shop("cost if options.get('on_sale') else cost + 0"),
+        shop("cost - 2 if options.get('on_sale') else cost"),
+    ];
+    let body = "        self.assertEqual(shop.price(10, on_sale=True), 8)\n";
+    let (repo, [_, _, culprit, _]) = shop_versions(versions.each_ref().map(String::as_str), body);
+    let record = repo.json(&["--run", PRICE_TEST]);
+    assert_eq!((&record["proof"]["outcome"], &record["verdict"]), (&json!("one-of"), &json!([culprit])), "{record:#}");
+    assert!(record["proof"]["runs"].to_string().contains("unknown-option"), "{record}");
+}
+
+#[test]
+fn no_commit_is_run_that_lacks_a_name_which_the_test_has_missed() {
+    if !have("python3") {
+        return;
+    }
+    let versions = ["a = 1\n", "a = 2\n", "a = 3\n", "a = 4\n", "a = 5\n", &price('+'), &price('-')];
+    let (repo, [.., birth, _]) = shop_versions(versions, "        self.assertEqual(shop.price(10), 8)\n");
+    let record = repo.json(&["--run", PRICE_TEST]);
+    assert_eq!((&record["proof"]["birth"], &record["verdict"]), (&json!(true), &json!([birth])), "{record:#}");
+    assert_eq!(column(&record["proof"]["runs"], "result"), ["pass", "fail", "untestable"]);
+}
+
+#[test]
+fn a_go_test_that_skips_itself_is_no_pass() {
+    if !have("go") {
+        return;
+    }
+    let shop =
+        |is_open: bool, sign: char| format!("package shop\n\nconst Open = {is_open}\n\nconst Price = 10 {sign} 2\n");
+    let test = "package shop\n\nimport \"testing\"\n\nfunc TestPrice(t *testing.T) {\n\tif !Open {\n\t\tt.Skip()\n\t}\n\
+                \tif Price != 8 {\n\t\tt.Fatal(Price)\n\t}\n}\n";
+    let repo = Sandbox::new();
+    repo.commit("Add pricing", &[("shop.go", &shop(false, '+')), ("go.mod", "module example.invalid/shop\n")]);
+    repo.commit("Open the shop", &[("shop.go", &shop(true, '+'))]);
+    repo.commit("Fix the sign", &[("shop.go", &shop(true, '-')), ("shop_test.go", test)]);
+    for arguments in [&["--prove"][..], &["--run", "go test -run TestPrice ."]] {
+        let proof = &repo.json(arguments)["proof"];
+        assert!(proof["outcome"] == "fails-throughout" && proof["runs"].to_string().contains("no-test-ran"), "{proof}");
+    }
 }
 
 #[test]

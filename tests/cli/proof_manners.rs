@@ -139,6 +139,20 @@ fn carried_files_keep_their_bytes_and_links() {
 }
 
 #[test]
+fn a_carried_link_that_leaves_the_work_tree_still_leads_to_its_target() {
+    let repo = Sandbox::new();
+    let [_, culprit, _] = repo.simple_bug();
+    let beside = repo.dir.parent().unwrap().join("samples");
+    std::fs::create_dir(&beside).unwrap();
+    std::fs::write(beside.join("request"), "GET").unwrap();
+    symlink("../samples", repo.dir.join("data")).unwrap();
+    let test = format!("test -L data && grep -q GET data/request && {IN_BOUNDS}");
+    for path in ["data", "data/request"] {
+        assert_proves(&repo.json(&["--run", &test, "--carry", path]), &culprit);
+    }
+}
+
+#[test]
 fn a_filter_of_the_clone_applies_or_is_named() {
     let repo = Sandbox::new();
     for way in ["clean", "smudge"] {

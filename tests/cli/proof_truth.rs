@@ -93,6 +93,23 @@ fn a_run_without_the_test_is_no_pass() {
 }
 
 #[test]
+fn a_run_in_which_only_other_tests_fail_is_a_pass() {
+    let (repo, culprit) = fixed_history();
+    let with_output_before_culprit = |output: &str| {
+        let test = format!(
+            r"test -e new || {{ printf '{output}\n'; exit 1; }}; {IN_BOUNDS} || {{ printf 'not ok 1 - sum\n'; exit 1; }}
+              printf 'ok 1 - sum\nok 2 - other\n'"
+        );
+        repo.json(&["--run", &test])
+    };
+    assert_ends(&with_output_before_culprit(r"ok 1 - sum\nnot ok 2 - other"), "proved", &culprit);
+    // In the first, the test did not run. In the second, no other test accounts for the failure.
+    for doubtful in ["not ok 1 - other", r"ok 1 - sum\nSegmentation fault"] {
+        assert_ends(&with_output_before_culprit(doubtful), "fails-throughout", &culprit);
+    }
+}
+
+#[test]
 fn a_stale_build_product_is_found_out_in_a_clean_tree() {
     let (repo, culprit) = fixed_history();
     // The first failure leaves a file that fails every later run, back to where a rebuild is forced.

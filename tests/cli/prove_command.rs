@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::install::have;
 use crate::proof_manners::assert_proves;
@@ -128,7 +128,7 @@ fn go_runs_without_vet() {
     let test = "package shop\n\nimport \"testing\"\n\nfunc TestPrice(t *testing.T) {\n\tif Price(10) != 8 {\n\t\tt.Fatalf(\"%d\", \"wrong\")\n\t}\n}\n";
     let module = [("go.mod", "module example.invalid/app\n")];
     let culprit = break_and_mend(&repo, &module, ("shop/shop.go", source), ("shop/shop_test.go", test));
-    assert_eq!(command_that_proves(&repo, &culprit), "go test -vet=off -count=1 '-run=^TestPrice$' ./shop");
+    assert_eq!(command_that_proves(&repo, &culprit), "go test -vet=off -count=1 -v '-run=^TestPrice$' ./shop");
 }
 
 #[test]
@@ -164,6 +164,71 @@ fn the_next_test_is_tried_and_the_fix_need_not_be_committed() {
         let record = repo.json(&[&["--prove"], source].concat());
         assert_proves(&record, &culprit);
         assert_eq!(record["proof"]["command"], "python3 -m unittest test_shop.Shop.test_price");
+    }
+}
+
+#[test]
+fn the_options_and_variables_of_the_test_script_reach_the_runner() {
+    if !have("node") {
+        return;
+    }
+    let repo = Sandbox::new();
+    let manifest = r#"{"scripts": {"test": "lint && COST=10 node -r ./globals.js --test --test-reporter=dot"}}"#;
+    let others =
+        [("package.json", manifest), ("globals.js", "global.assert = require('assert');\nglobal.eight = 8;\n")];
+    let test = "const test = require('node:test');\ntest('price', () => {\n  assert.equal(require('../shop').price(+process.env.COST), eight);\n});\n";
+    let culprit = break_and_mend(&repo, &others, ("shop.js", NODE_SOURCE), ("test/shop.js", test));
+    let expected = "COST=10 node -r ./globals.js '--test-name-pattern=^price$' test/shop.js";
+    assert_eq!(command_that_proves(&repo, &culprit), expected);
+}
+
+#[test]
+fn the_failing_test_is_found_among_many_in_several_files() {
+    if !have("python3") {
+        return;
+    }
+    let repo = Sandbox::new();
+    let culprit = break_and_mend(&repo, &[], ("shop.py", PYTHON_SOURCE), ("test_shop.py", UNITTEST));
+    let sound: String = (0..9).map(|number| format!("    def test_{number}(self):\n        pass\n")).collect();
+    repo.write("test_basics.py", format!("import unittest\n\nclass Basics(unittest.TestCase):\n{sound}"));
+    assert_eq!(command_that_proves(&repo, &culprit), "python3 -m unittest test_shop");
+}
+
+#[test]
+fn a_test_of_what_the_fix_adds_is_tried_last() {
+    if !have("python3") {
+        return;
+    }
+    let repo = Sandbox::new();
+    let of_new_name = "    def test_discount(self):\n        from shop import discount\n        self.assertEqual(discount(), 2)\n\n    def test_price";
+    let test = UNITTEST.replace("    def test_price", of_new_name);
+    let culprit = break_and_mend(&repo, &[], ("shop.py", PYTHON_SOURCE), ("test_shop.py", &test));
+    repo.write("shop.py", "def discount():\n    return 2\n\ndef price(cost):\n    return cost - discount()\n");
+    assert_eq!(command_that_proves(&repo, &culprit), "python3 -m unittest test_shop.Shop.test_price");
+}
+
+#[test]
+fn a_close_call_offers_prove_only_when_the_fix_brings_a_test() {
+    let repo = Sandbox::new();
+    let module = |first: &str, second: &str| {
+        format!("def price(cost):\n    low = {first}\n    high = {second}\n    return low + high\n")
+    };
+    repo.commit("Add pricing", &[("shop.py", &module("0", "0"))]);
+    repo.commit("One", &[("shop.py", &module("seed(1)", "0"))]);
+    repo.commit("Two", &[("shop.py", &module("seed(1)", "seed(1)"))]);
+    // These weights cannot tell the two owners apart.
+    let zeros = [0; 32];
+    let owns = json!({"mean": 0, "scale": 1, "direct": 9, "hidden": zeros});
+    let weights = json!({"version": 1, "bias": zeros, "output": zeros, "signals": {"owns": owns}});
+    let weights = format!("--weights={}", repo.outside("weights.json", weights.to_string()));
+    for (path, text, command) in [
+        ("shop.py", module("seed(2)", "seed(2)"), "--run '<test command>'"),
+        ("test_shop.py", UNITTEST.to_owned(), "--prove"),
+    ] {
+        repo.write(path, text);
+        repo.git(&["add", "-A"]);
+        let report = repo.szz(&["--staged", &weights]).ok();
+        assert!(report.ends_with(&format!("to settle it\n    git szz {command} --staged\n")), "{report}");
     }
 }
 

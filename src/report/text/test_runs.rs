@@ -56,6 +56,7 @@ fn set_aside_words(reason: SetAside) -> &'static str {
         SetAside::NoTestRan => "cannot be tested: the test did not run",
         SetAside::OtherFailure => "cannot be tested: it fails in another way",
         SetAside::OtherMessage => "cannot be tested: it fails with another message",
+        SetAside::UnknownOption => "cannot be tested: the test uses an option that is newer",
         SetAside::FullDisk => "cannot be tested: the disk is full",
     }
 }

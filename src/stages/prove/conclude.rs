@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::end_runs::runs_of_final_test;
+use super::obstacles::hints_for_obstacles;
 use crate::base::error::Result;
 use crate::data::{
     Analysis, Basis, Candidate, Change, Commit, Confidence, Doubt, Evidence, EvidenceKind, FoundBy, Id, Proof,
-    ProofOutcome, RunPurpose, SHALLOW_WARNING, SetAside, Status, Support, TestResult, TestRun, TrailStep,
-    UNSHALLOW_HINT, fixed_lines,
+    ProofOutcome, RunPurpose, SHALLOW_WARNING, Status, Support, TestResult, TestRun, TrailStep, UNSHALLOW_HINT,
+    fixed_lines,
 };
 use crate::repo::{Copies, Repo};
 
@@ -18,10 +18,17 @@ const MAX_CANDIDATES: usize = 32;
 
 /// Returns the analysis with the proof attached, and with the commits that the runs leave as its candidates.
 ///
-/// `suspects_by_odds` holds the proof's suspects, the likeliest first.
-pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, suspects_by_odds: &[Id]) -> Result<Analysis> {
-    hint_at_other_messages(&mut analysis, &proof);
-    if let Some(warning) = warning_of_another_failure(repo, &proof) {
+/// `suspects_by_odds` holds the proof's suspects, the likeliest first. `runs_of_form` were made with the form of the test
+/// that the search ended with.
+pub fn conclude(
+    repo: &Repo,
+    mut analysis: Analysis,
+    mut proof: Proof,
+    suspects_by_odds: &[Id],
+    runs_of_form: &[TestRun],
+) -> Result<Analysis> {
+    analysis.hints.extend(hints_for_obstacles(&proof, &analysis.candidates));
+    if let Some(warning) = warning_of_another_failure(repo, &proof, runs_of_form) {
         analysis.warn(warning);
         analysis.hints.push("--fails-with <regex> makes any other failure count as untestable".into());
         // Failures of another kind, all the way back, say nothing against the ranking.
@@ -62,15 +69,6 @@ pub fn conclude(repo: &Repo, mut analysis: Analysis, mut proof: Proof, suspects_
     Ok(Analysis { status: Status::Found, verdict, bisect: None, proof: Some(proof), ..analysis })
 }
 
-/// Says how to count the failures that were nearly the bug's, when they kept a search from a proof.
-fn hint_at_other_messages(analysis: &mut Analysis, proof: &Proof) {
-    let has_other_message = |run: &TestRun| run.set_aside == Some(SetAside::OtherMessage);
-    if proof.finding != ProofOutcome::Proved && proof.runs.iter().any(has_other_message) {
-        let hint = "some commits fail with another message; if that is the same bug, say so with --fails-with";
-        analysis.hints.push(hint.into());
-    }
-}
-
 /// Tells whether a search that found no pass may put this commit first. Any test fails at the start of history or of a
 /// file's name, so such a commit never replaces a good answer, and a commit that the ranking did not list replaces none.
 fn may_replace_ranking(repo: &Repo, ranked: &[Candidate], id: Id) -> Result<bool> {
@@ -104,11 +102,11 @@ fn find_candidate(candidates: &[Candidate], id: Id) -> Option<&Candidate> {
 
 /// Returns a warning when the oldest failure differs from the bug's in its status or its kind of error. There is none
 /// when `--fails-with` or the signature has vouched for every failure.
-fn warning_of_another_failure(repo: &Repo, proof: &Proof) -> Option<String> {
+fn warning_of_another_failure(repo: &Repo, proof: &Proof, runs: &[TestRun]) -> Option<String> {
     if proof.is_matched || proof.signature.is_some() {
         return None;
     }
-    let failures = || runs_of_final_test(&proof.runs).iter().filter(|run| run.result == TestResult::Fail);
+    let failures = || runs.iter().filter(|run| run.result == TestResult::Fail);
     let bug_kind = kind_of_failure(failures().find(|run| run.purpose == RunPurpose::Bug)?);
     let oldest_kind = kind_of_failure(failures().find(|run| run.commit == Some(proof.first_failure))?);
     if bug_kind == oldest_kind {

@@ -5,8 +5,10 @@
 //! *careful*: it forgets its results, empties the work tree before each commit, and measures how often the bug shows, to
 //! learn how many runs make a pass.
 
-use super::end_runs::{EndRuns, runs_of_final_test};
+use super::carry::CutTrials;
+use super::logs;
 use super::runner::TestRunner;
+use super::test_tally::TestTally;
 use crate::base::error::Result;
 use crate::data::{Id, RunPurpose, SetAside, TestResult, TestRun};
 
@@ -53,6 +55,10 @@ impl Unreliability {
 /// Gives the result at any commit, with as much care as the test has been seen to need.
 pub struct CarefulTester<'t, 'r> {
     pub runner: &'t mut TestRunner<'r>,
+    /// There are none when the test cannot be cut down.
+    cuts: Option<CutTrials<'r>>,
+    /// Runs have failed for want of these names, so a commit whose source lacks one cannot be tested.
+    needed_names: Vec<String>,
     buggy_commit: Id,
     /// The test passed at these commits when the ends were checked. The fix, if there is one, comes first.
     passing_ends: Vec<Id>,
@@ -66,10 +72,12 @@ pub struct CarefulTester<'t, 'r> {
 
 impl<'t, 'r> CarefulTester<'t, 'r> {
     /// Takes over from the checks of the ends.
-    pub fn new(runner: &'t mut TestRunner<'r>, buggy_commit: Id, fix: Option<Id>) -> Self {
+    pub fn new(runner: &'t mut TestRunner<'r>, cuts: Option<CutTrials<'r>>, buggy_commit: Id, fix: Option<Id>) -> Self {
         let passing_ends = fix.iter().chain(&runner.plan.good).copied().collect();
         let mut tester = Self {
             runner,
+            cuts,
+            needed_names: Vec::new(),
             buggy_commit,
             passing_ends,
             results: Vec::new(),
@@ -94,17 +102,65 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
         self.results.iter().find(|known| known.commit == commit).map(|known| known.result)
     }
 
+    /// Returns the result at a commit, if it can be had without a run.
+    pub fn foreseen_result(&mut self, commit: Id) -> Option<TestResult> {
+        let names = &mut self.runner.source_names;
+        let lacks_a_name = self.needed_names.iter().any(|name| names.is_newer_than(name, commit));
+        self.known_result(commit).or(lacks_a_name.then_some(TestResult::Untestable))
+    }
+
     /// Returns the result at a commit, and runs the test there unless that is known.
     pub fn result_at(&mut self, commit: Id) -> Result<TestResult> {
-        if let Some(result) = self.known_result(commit) {
+        if let Some(result) = self.foreseen_result(commit) {
             return Ok(result);
         }
         let mut run = self.runner.test(commit, RunPurpose::Search)?;
+        if self.cuts_down_after(&run, commit)? {
+            run = self.runner.test(commit, RunPurpose::Search)?;
+        }
         if run.set_aside == Some(SetAside::OtherMessage) && self.finds_message_unsteady()? {
             run = self.runner.test(commit, RunPurpose::Search)?;
         }
+        let missed_names = self.names_missed_by(&run, commit)?;
+        self.needed_names.extend(missed_names);
         self.results.push(CommitResult { commit, result: run.result });
         Ok(run.result)
+    }
+
+    /// Cuts the test down if this run calls for it, and tells whether it did. The results so far still hold: a part of a
+    /// test passes where all of it did, and each failure so far was in the part that is kept.
+    fn cuts_down_after(&mut self, run: &TestRun, commit: Id) -> Result<bool> {
+        let missed_names = self.names_missed_by(run, commit)?;
+        let Some(cuts) = &mut self.cuts else { return Ok(false) };
+        Ok(cuts.may_be_too_large_for(self.runner, run, &missed_names)? && cuts.cut_down(self.runner)?)
+    }
+
+    /// Returns the names for want of which a commit could not be tested.
+    fn names_missed_by(&mut self, run: &TestRun, commit: Id) -> Result<Vec<String>> {
+        if run.result != TestResult::Untestable {
+            return Ok(Vec::new());
+        }
+        Ok(self.runner.source_names.missed_in(&logs::read_output(&run.log)?, commit))
+    }
+
+    /// Tries other parts of the test, if it ran at the parent of a failure and failed there in another way. Tells whether
+    /// one of them fails at the commit and passes at the parent. Only those two results are then kept.
+    pub fn finds_part_that_passes_before(&mut self, commit: Id, parent: Id) -> Result<bool> {
+        let Some(run) = self.runner.runs.iter().rfind(|run| run.commit == Some(parent)).cloned() else {
+            return Ok(false);
+        };
+        let has_run = TestTally::read(&logs::read_output(&run.log)?).is_some_and(|tally| tally.executed > 0);
+        let failed_otherwise = matches!(run.set_aside, Some(SetAside::OtherFailure | SetAside::OtherMessage));
+        let is_worth_a_try = has_run && failed_otherwise && self.names_missed_by(&run, parent)?.is_empty();
+        let Some(cuts) = self.cuts.as_mut().filter(|_| is_worth_a_try) else { return Ok(false) };
+        if !cuts.find_part_that_passes_before(self.runner, commit, parent)? {
+            return Ok(false);
+        }
+        self.needed_names.clear();
+        self.keep_only_the_ends();
+        self.results.push(CommitResult { commit: parent, result: TestResult::Pass });
+        self.results.push(CommitResult { commit, result: TestResult::Fail });
+        Ok(true)
     }
 
     /// Runs the buggy commit a second time, if the bug's message has been seen only once, and tells whether it changed.
@@ -114,11 +170,11 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
             return Ok(false);
         }
         self.runner.test(self.buggy_commit, RunPurpose::Bug)?;
-        Ok(EndRuns::among(&self.runner.runs)?.signature().is_some_and(|signature| !signature.has_steady_message()))
+        Ok(self.runner.ends()?.signature().is_some_and(|signature| !signature.has_steady_message()))
     }
 
     fn runs(&self) -> &[TestRun] {
-        runs_of_final_test(&self.runner.runs)
+        &self.runner.runs_of_form
     }
 
     pub fn is_careful(&self) -> bool {

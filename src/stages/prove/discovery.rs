@@ -5,7 +5,7 @@ use gix::bstr::ByteSlice;
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::data::{Change, File, FileRoles, Fix, Path};
-use crate::repo::Repo;
+use crate::repo::{FileDiff, Repo};
 use crate::text::lines::without_whitespace;
 use crate::text::message::pattern;
 use crate::text::syntax::{TestChange, TestFile, TestLanguage, TestTitle};
@@ -25,41 +25,109 @@ pub struct ChangedTest {
     pub name: Option<String>,
 }
 
+/// The tests and the other files among the tests that a fix itself changes.
+#[derive(Default)]
+struct TestsInPatch {
+    tests: Vec<FoundTest>,
+    /// These are data files and helpers, which other tests may read.
+    inputs: Vec<Path>,
+}
+
+/// A test, with what decides its place among the others.
+struct FoundTest {
+    /// A test of something that the fix adds fails at every older commit, and so cannot tell when the bug began.
+    needs_the_fix_to_start: bool,
+    change: TestChange,
+    test: ChangedTest,
+}
+
 /// Returns the tests that a fix bears on, likeliest first: those that it adds, those that it edits, and those whose
-/// tables, helpers or data it changes.
+/// tables, helpers or data it changes. Those that use a name which the fix defines come last.
 pub fn changed_tests(repo: &Repo, roles: &FileRoles, fix: &Fix) -> Result<Vec<ChangedTest>> {
-    let mut found: Vec<(TestChange, ChangedTest)> = Vec::new();
-    let mut inputs = Vec::new();
+    let TestsInPatch { tests: mut found, inputs } = tests_in_patch(repo, roles, fix)?;
+    if found.iter().all(|found| found.change > TestChange::Edited) {
+        let readers = tests_reading(repo, roles, fix, &inputs)?.into_iter();
+        let change = TestChange::InputEdited;
+        found.extend(readers.map(|test| FoundTest { needs_the_fix_to_start: false, change, test }));
+    }
+    found.sort_by_key(|found| (found.needs_the_fix_to_start, found.change));
+    let mut tests = Vec::new();
+    for FoundTest { test, .. } in found {
+        if !tests.contains(&test) {
+            tests.push(test);
+        }
+    }
+    Ok(tests)
+}
+
+/// Tells whether the fix adds or changes a test that `--prove` could run on older commits. It reads only the fix's files.
+pub fn brings_test(repo: &Repo, roles: &FileRoles, fix: &Fix) -> Result<bool> {
+    let is_usable = |found: &FoundTest| found.change < TestChange::SurroundingsEdited && !found.needs_the_fix_to_start;
+    Ok(tests_in_patch(repo, roles, fix)?.tests.iter().any(is_usable))
+}
+
+fn tests_in_patch(repo: &Repo, roles: &FileRoles, fix: &Fix) -> Result<TestsInPatch> {
+    let mut found = TestsInPatch::default();
+    let mut new_names = None;
     for change in repo.patch_of(fix)?.changes.iter().take(limits::FIX_FILES) {
         let Some(new) = &change.new else { continue };
         let is_among_tests = is_test_file(roles, &new.path);
         if !is_among_tests && TestLanguage::of(&new.path) != Some(TestLanguage::Rust) {
             continue;
         }
-        match parse(repo, new)?.filter(TestFile::has_tests) {
-            Some(file) => {
-                let mut titles = file.tests_changed_since(earlier_version(repo, change)?.as_ref());
-                if titles.is_empty() && is_among_tests && changes_more_than_spacing(repo, change)? {
-                    titles.push((TestChange::SurroundingsEdited, TestTitle::default()));
-                }
-                found.extend(titles.into_iter().map(|(how, title)| (how, ChangedTest::new(&new.path, &file, title))));
-            }
-            None if is_among_tests => inputs.push(new.path.clone()),
-            None => {}
+        let Some(file) = parse(repo, new)?.filter(TestFile::has_tests) else {
+            found.inputs.extend(is_among_tests.then(|| new.path.clone()));
+            continue;
+        };
+        let mut titles = file.tests_changed_since(earlier_version(repo, change)?.as_ref());
+        if titles.is_empty() && is_among_tests && changes_more_than_spacing(repo, change)? {
+            titles.push((TestChange::SurroundingsEdited, TestTitle::default()));
+        }
+        if new_names.is_none() {
+            new_names = Some(names_defined_by(repo, roles, fix)?);
+        }
+        for (change, title) in titles {
+            let needs_the_fix_to_start = uses_any(&file, &title, new_names.as_deref().unwrap_or_default());
+            let test = ChangedTest::new(&new.path, &file, title);
+            found.tests.push(FoundTest { needs_the_fix_to_start, change, test });
         }
     }
-    if found.iter().all(|(how, _)| *how > TestChange::Edited) {
-        let readers = tests_reading(repo, roles, fix, &inputs)?;
-        found.extend(readers.into_iter().map(|test| (TestChange::InputEdited, test)));
+    Ok(found)
+}
+
+fn uses_any(file: &TestFile, title: &TestTitle, names: &[String]) -> bool {
+    if names.is_empty() {
+        return false;
     }
-    found.sort_by_key(|(how, _)| *how);
-    let mut tests = Vec::new();
-    for (_, test) in found {
-        if !tests.contains(&test) {
-            tests.push(test);
+    let used = file.names_used_by(title);
+    names.iter().any(|name| used.contains(name))
+}
+
+/// Returns the diffs of the fix's files that are not among the tests and are in a language whose tests can be read.
+pub fn source_diffs(repo: &Repo, roles: &FileRoles, fix: &Fix) -> Result<Vec<FileDiff>> {
+    let is_source = |change: &&Change| TestLanguage::of(change.path()).is_some() && !is_test_file(roles, change.path());
+    let patch = repo.patch_of(fix)?;
+    patch.changes.iter().take(limits::FIX_FILES).filter(is_source).map(|change| repo.file_diff(change)).collect()
+}
+
+/// Returns the functions, types and constants that the fix adds to the source, and that its files did not mention before.
+/// In Rust only public ones count, since the file may hold the tests and their helpers too.
+fn names_defined_by(repo: &Repo, roles: &FileRoles, fix: &Fix) -> Result<Vec<String>> {
+    let definition = pattern!(
+        r"(?x)^(?: \s*(?:async\ )?(?:def|class) | func(?:\ \([^)]*\))? | type
+                 | \s*pub\ (?:const\ )?(?:fn|struct|enum|trait|const) | export\ (?:async\ )?(?:function|class|const)
+              )\ +([A-Za-z_][A-Za-z0-9_]*)"
+    );
+    let diffs = source_diffs(repo, roles, fix)?;
+    let mut names = Vec::new();
+    for diff in &diffs {
+        for line in diff.added_lines() {
+            let text = diff.after.line(line).to_str_lossy();
+            names.extend(definition.captures(&text).map(|found| found[1].to_owned()));
         }
     }
-    Ok(tests)
+    names.retain(|name| !diffs.iter().any(|diff| diff.before.bytes().contains_str(name)));
+    Ok(names)
 }
 
 impl ChangedTest {
@@ -137,7 +205,7 @@ fn tests_reading(repo: &Repo, roles: &FileRoles, fix: &Fix, inputs: &[Path]) -> 
 }
 
 /// Returns the words by which a test may name a file, most telling first: its name, its name without the extension, and
-/// the names of its folders below the top one.
+/// its folders below the top one, each first with the folder around it and then alone.
 fn words_for(path: &Path) -> Vec<String> {
     let name = path.file_name().to_str_lossy().into_owned();
     let stem = name.split('.').next().unwrap_or_default().to_owned();
@@ -147,7 +215,13 @@ fn words_for(path: &Path) -> Vec<String> {
     if folders.first().is_some_and(|top| top != "testdata") {
         folders.remove(0);
     }
-    [name, stem].into_iter().chain(folders.into_iter().rev()).filter(|word| !word.is_empty()).collect()
+    let mut words = vec![name, stem];
+    for (index, folder) in folders.iter().enumerate().rev() {
+        words.extend(index.checked_sub(1).map(|outer| format!("{}/{folder}", folders[outer])));
+        words.push(folder.clone());
+    }
+    words.retain(|word| !word.is_empty());
+    words
 }
 
 fn tests_naming(repo: &Repo, files: &[File], word: &str) -> Result<Vec<ChangedTest>> {

@@ -1,9 +1,11 @@
 //! Takes a search through its steps, from the ranking to the conclusion.
 
+use super::carry::CutTrials;
 use super::findings::search_and_conclude;
 use super::journal::Journal;
 use super::progress::ProofProgress;
 use super::runner::{TestCheckout, TestRunner};
+use super::source_names::SourceNames;
 use super::supervisor::ProcessSupervisor;
 use super::test_plan::TestPlan;
 use super::{end_checks, journal_key};
@@ -31,8 +33,9 @@ pub fn prove(
     let journal = Journal::open(&folder_name)?;
     on_progress(ProofProgress::Started { logs: journal.folder() });
 
+    let names = SourceNames::new(repo, roles, buggy_commit);
     let outcome = TestCheckout::create(repo, roles, plan, &analysis.subject, buggy_commit, &journal.work_tree_folder())
-        .and_then(|checkout| TestRunner::new(repo, plan, checkout, &supervisor, journal, on_progress))
+        .and_then(|checkout| TestRunner::new(repo, plan, checkout, names, &supervisor, journal, on_progress))
         .and_then(|runner| search(repo, roles, analysis, buggy_commit, runner));
     if outcome.is_err() {
         // Ctrl-C also reaches the git that is checking a commit out, whose complaint would mislead.
@@ -41,16 +44,18 @@ pub fn prove(
     outcome
 }
 
-fn search(
-    repo: &Repo,
-    roles: &FileRoles,
+fn search<'a>(
+    repo: &'a Repo,
+    roles: &'a FileRoles,
     analysis: Analysis,
     buggy_commit: Id,
-    mut runner: TestRunner<'_>,
+    mut runner: TestRunner<'a>,
 ) -> Result<Analysis> {
-    if let Some(refusal) = end_checks::find_refusal(repo, roles, &analysis.subject, &mut runner, buggy_commit)? {
+    let mut cuts = CutTrials::new(repo, roles, &analysis.subject, &runner, buggy_commit)?;
+    if let Some(refusal) = end_checks::find_refusal(repo, &analysis.subject, &mut runner, cuts.as_mut(), buggy_commit)?
+    {
         runner.journal.forget_runs();
         return Err(refusal);
     }
-    search_and_conclude(repo, roles, analysis, buggy_commit, &mut runner)
+    search_and_conclude(repo, roles, analysis, buggy_commit, &mut runner, cuts)
 }

@@ -1,10 +1,10 @@
 //! Checks, before a search, that the command tells the bug from its absence at the commits where the answer is known.
 
-use super::carry::{CutOutcome, cut_down};
+use super::carry::CutTrials;
 use super::runner::TestRunner;
 use super::{judge, logs};
 use crate::base::error::{Error, Result};
-use crate::data::{FileRoles, Id, RunPurpose, SetAside, Subject, TestResult, TestRun};
+use crate::data::{Id, RunPurpose, SetAside, Subject, TestResult, TestRun};
 use crate::repo::Repo;
 
 const WHERE_IT_RUNS_HINT: &str =
@@ -16,21 +16,18 @@ const WHERE_IT_RUNS_HINT: &str =
 /// search can begin. An `Err` means that a check could not be finished, as after Ctrl-C.
 pub fn find_refusal(
     repo: &Repo,
-    roles: &FileRoles,
     subject: &Subject,
     runner: &mut TestRunner<'_>,
+    cuts: Option<&mut CutTrials<'_>>,
     buggy_commit: Id,
 ) -> Result<Option<Error>> {
     let fix = subject.fix_id().or(runner.checkout.draft_fix);
-    let refusal_of_whole_files = check_both_ends(repo, runner, fix, buggy_commit)?;
-    let remaining_refusal = match cut_down(repo, roles, subject, runner, buggy_commit)? {
-        CutOutcome::Accepted => None,
-        // The search learns how the bug fails from the last runs at the ends.
-        CutOutcome::Rejected if refusal_of_whole_files.is_none() => check_both_ends(repo, runner, fix, buggy_commit)?,
-        CutOutcome::Rejected | CutOutcome::NotTried => refusal_of_whole_files,
+    let refusal_of_ends = match cuts {
+        Some(cuts) => check_ends_and_cut(repo, runner, cuts, fix, buggy_commit)?,
+        None => check_both_ends(repo, runner, fix, buggy_commit)?,
     };
-    if remaining_refusal.is_some() {
-        return Ok(remaining_refusal);
+    if refusal_of_ends.is_some() {
+        return Ok(refusal_of_ends);
     }
     for &good in &runner.plan.good {
         let run = runner.test(good, RunPurpose::Good)?;
@@ -40,6 +37,25 @@ pub fn find_refusal(
         }
     }
     Ok(None)
+}
+
+/// Does what `check_both_ends` does, with as little carried as will do.
+fn check_ends_and_cut(
+    repo: &Repo,
+    runner: &mut TestRunner<'_>,
+    cuts: &mut CutTrials<'_>,
+    fix: Option<Id>,
+    buggy_commit: Id,
+) -> Result<Option<Error>> {
+    if cuts.start_with_one_test(runner)? {
+        // The search cuts further once it needs to, but a `--good` commit gets only one chance to pass.
+        if !runner.plan.good.is_empty() {
+            cuts.cut_down(runner)?;
+        }
+        return Ok(None);
+    }
+    let refusal_of_whole_files = check_both_ends(repo, runner, fix, buggy_commit)?;
+    Ok(if cuts.cut_down(runner)? { None } else { refusal_of_whole_files })
 }
 
 /// Returns the reason for refusing the command, or `None` when it passes with the fix and fails without it.

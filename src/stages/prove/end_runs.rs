@@ -30,9 +30,10 @@ pub struct EndRuns {
 }
 
 impl EndRuns {
+    /// The runs must all have been made with one form of the test.
     pub fn among(runs: &[TestRun]) -> Result<Self> {
         let mut ends = Self::default();
-        for run in runs_of_final_test(runs) {
+        for run in runs {
             match (run.purpose, run.result) {
                 (RunPurpose::Fix | RunPurpose::Good, TestResult::Pass) if ends.passing_output.is_empty() => {
                     ends.passing_output = logs::read_output(&run.log)?;
@@ -94,17 +95,28 @@ impl EndRuns {
         usual.is_none_or(|usual| tally.skipped <= usual.skipped || tally.executed >= usual.executed)
     }
 
+    /// Tells whether a failed run lists as passed every test that shows the bug, and puts its failure down to others.
+    pub fn only_other_tests_failed_in(&self, output: &str) -> bool {
+        let (passed, failed) = (passed_tests(output), failed_tests(output));
+        let passed_with_fix = passed_tests(&self.passing_output);
+        // Several tests may have one name, and then all of them must pass.
+        let count = |names: &[&str], name: &str| names.iter().filter(|&&other| other == name).count();
+        let has_passed = |name: &&str| !failed.contains(name) && count(&passed, name) >= count(&passed_with_fix, name);
+        let repaired = self.repaired_tests();
+        !repaired.is_empty() && !failed.is_empty() && repaired.iter().all(has_passed)
+    }
+
+    /// Tells whether the tests were run by a runner whose output we know.
+    pub fn is_from_known_runner(&self) -> bool {
+        self.failing_outputs.first().is_some_and(|output| TestTally::read(output).is_some())
+    }
+
     /// Returns the names of the tests that fail with the bug and pass without it.
     fn repaired_tests(&self) -> Vec<&str> {
         let passed = passed_tests(&self.passing_output);
         let failed = self.failing_outputs.iter().flat_map(|output| failed_tests(output));
         failed.filter(|name| passed.contains(name)).collect()
     }
-}
-
-/// Returns the runs from the last one with the fix on. Earlier ones may have tried another form of the test.
-pub fn runs_of_final_test(runs: &[TestRun]) -> &[TestRun] {
-    &runs[runs.iter().rposition(|run| run.purpose == RunPurpose::Fix).unwrap_or(0)..]
 }
 
 /// Returns how long the next run may take: what the user said, or else a limit that follows from the run with the fix.
@@ -128,5 +140,5 @@ pub fn warning_of_chosen_limit(plan: &TestPlan, runs: &[TestRun]) -> Option<Stri
 }
 
 fn hung_with_the_bug(runs: &[TestRun]) -> bool {
-    runs_of_final_test(runs).iter().any(|run| run.purpose == RunPurpose::Bug && run.ending == RunEnding::TimedOut)
+    runs.iter().any(|run| run.purpose == RunPurpose::Bug && run.ending == RunEnding::TimedOut)
 }

@@ -1,8 +1,9 @@
 //! Runs the search that the ends call for, and puts what it found into the analysis.
 
+use super::carry::CutTrials;
 use super::conclude::conclude;
 use super::confirmation::{CarefulTester, Unreliability};
-use super::end_runs::{EndRuns, warning_of_chosen_limit};
+use super::end_runs::warning_of_chosen_limit;
 use super::fixing_commit::{FixSearchEnd, RepairedRange, find_fix};
 use super::logs;
 use super::positions::CommitPositions;
@@ -13,16 +14,17 @@ use crate::data::{Analysis, FileRoles, Id, Proof, ProofOutcome, Status, TestResu
 use crate::repo::Repo;
 
 /// Searches with a runner that has checked the ends, and returns the analysis with what the runs have shown.
-pub fn search_and_conclude(
+pub fn search_and_conclude<'a>(
     repo: &Repo,
     roles: &FileRoles,
     mut analysis: Analysis,
     buggy_commit: Id,
-    runner: &mut TestRunner<'_>,
+    runner: &mut TestRunner<'a>,
+    cuts: Option<CutTrials<'a>>,
 ) -> Result<Analysis> {
     let good = runner.plan.good.clone();
     let fix = analysis.subject.fix_id().or(runner.checkout.draft_fix);
-    let mut tester = CarefulTester::new(runner, buggy_commit, fix);
+    let mut tester = CarefulTester::new(runner, cuts, buggy_commit, fix);
     if let Some(range) = RepairedRange::up_to_good(repo, buggy_commit, &good)? {
         return match find_fix(repo, &mut tester, range)? {
             FixSearchEnd::Among(commits) => with_fix_found(repo, analysis, runner, buggy_commit, commits),
@@ -36,13 +38,15 @@ pub fn search_and_conclude(
         SearchEnd::Unreliable(reason) => return with_nothing_proved(analysis, runner, buggy_commit, reason),
     };
     let bisection = &search.bisection;
-    let proof = Proof {
-        suspects: positions.ids(&result.suspects),
-        untried: result.suspects.iter().filter(|&&commit| !bisection.is_tried(commit)).count(),
-        ..finish(&mut analysis, runner, result.outcome, positions.id(result.suspects[0]))?
-    };
+    let suspects = positions.ids(&result.suspects);
+    let (first_failure, untried) = (suspects[0], count_untried(runner, &suspects));
+    let proof = Proof { suspects, untried, ..finish(&mut analysis, runner, result.outcome, first_failure)? };
     result.suspects.sort_by(|&a, &b| bisection.odds(b).total_cmp(&bisection.odds(a)));
-    conclude(repo, analysis, proof, &positions.ids(&result.suspects))
+    conclude(repo, analysis, proof, &positions.ids(&result.suspects), &runner.runs_of_form)
+}
+
+fn count_untried(runner: &TestRunner<'_>, commits: &[Id]) -> usize {
+    commits.iter().filter(|&&id| runner.runs.iter().all(|run| run.commit != Some(id))).count()
 }
 
 /// Leaves the ranking as it is, since the runs neither prove a commit nor rule one out.
@@ -65,7 +69,7 @@ fn with_fix_found(
     buggy_commit: Id,
     commits: Vec<Id>,
 ) -> Result<Analysis> {
-    let untried = commits.iter().filter(|&&id| runner.runs.iter().all(|run| run.commit != Some(id))).count();
+    let untried = count_untried(runner, &commits);
     let mut reason = "the good commit is the newer one, so the search was for the fix".to_owned();
     if let [fix] = commits[..] {
         let fix = repo.abbreviate(fix, None);
@@ -89,7 +93,7 @@ fn finish(
     analysis.warnings.append(&mut runner.warnings);
     analysis.warnings.extend(warning_of_chosen_limit(runner.plan, &runner.runs));
     let is_matched = runner.plan.options.fails_with.is_some();
-    let signature = if is_matched { None } else { EndRuns::among(&runner.runs)?.signature() };
+    let signature = if is_matched { None } else { runner.ends()?.signature() };
     let failed_run =
         runner.runs.iter().rfind(|run| run.commit == Some(first_failure) && run.result == TestResult::Fail);
     Ok(Proof {

@@ -38,7 +38,8 @@ impl From<SetAside> for Judgement {
     }
 }
 
-/// Returns whether a run passed, showed the bug, or says nothing about its commit.
+/// Returns whether a run passed, showed the bug, or says nothing about its commit. `earlier_runs` are those of the same
+/// form of the test.
 pub fn judge(
     plan: &TestPlan,
     earlier_runs: &[TestRun],
@@ -66,7 +67,13 @@ pub fn judge(
         Some(expected_output) if expected_output.is_match(&output) => TestResult::Fail.into(),
         Some(_) => SetAside::OtherFailure.into(),
         None if ending == RunEnding::TimedOut => TestResult::Fail.into(),
-        None => ends.objection_to_failure(&output).map_or(TestResult::Fail.into(), Judgement::from),
+        None => match ends.objection_to_failure(&output) {
+            None => TestResult::Fail.into(),
+            Some(SetAside::OtherFailure | SetAside::OtherMessage) if ends.only_other_tests_failed_in(&output) => {
+                TestResult::Pass.into()
+            }
+            Some(objection) => objection.into(),
+        },
     })
 }
 

@@ -14,11 +14,12 @@
 //!    `next_commit` chooses the commit whose result would tell most. `runner` checks it out and has
 //!    `supervisor` run the command. `judge` calls the run a pass, a failure or untestable, and `bisection` works out
 //!    which commits are still *suspects*. This repeats until no run would tell more.
-//!    A run is no pass if its `test_tally` shows that the test did not run.
+//!    A run is no pass if its `test_tally` shows that the test did not run. `source_names` tells which commits are too
+//!    old for the test, and `carry` cuts the test down further when a commit needs that.
 //! 5. **Check the conclusion.** `later_repairs` asks whether the failure was an earlier breakage, and `confirmation`
 //!    repeats the deciding runs in a clean tree when they are surprising. Either can send the search back to step 4.
 //! 6. **Conclude** (`findings`, `conclude`). The analysis is rewritten in the light of the runs. A commit is *proved* only
-//!    when the test failed there and passed at each of its parents.
+//!    when the test failed there and passed at each of its parents. Short of that, `obstacles` says what might help.
 //!
 //! When the `--good` commit is the newer one, `fixing_commit` uses the same search to find the fix.
 //!
@@ -46,12 +47,14 @@ mod end_runs;
 mod failure_odds;
 mod findings;
 mod fixing_commit;
+mod go_flags;
 mod journal;
 mod journal_key;
 mod judge;
 mod later_repairs;
 mod logs;
 mod next_commit;
+mod obstacles;
 mod odds;
 mod positions;
 mod printed_failures;
@@ -61,12 +64,14 @@ mod runner;
 mod runners;
 mod search;
 mod signature;
+mod source_names;
 mod supervisor;
 mod test_plan;
 mod test_tally;
 
 pub use close_call::suggest_bisection;
 pub use command_runner::{CommandRun, CommandRunner};
+pub use discovery::brings_test;
 pub use driver::prove;
 pub use progress::ProofProgress;
 pub use runners::{Invocation, invocations_for};

@@ -154,11 +154,27 @@ fn thrown_error(lines: &[&str]) -> Option<PrintedFailure> {
     let stack =
         1 + lines[1..].iter().take_while(|line| !heading.is_match(line)).position(|line| is_stack_or_excerpt(line))?;
     // A line such as "Expected values to be equal:" is the same for every failure, and the values follow it.
-    let values = if first_line.ends_with(':') { joined(lines[1..stack].iter()) } else { String::new() };
+    let values = if first_line.ends_with(':') {
+        joined(lines[1..stack].iter())
+    } else if is_shortened(first_line) {
+        joined(lines[1..stack].iter().filter(|line| is_changed_line_of_diff(line)))
+    } else {
+        String::new()
+    };
     // Tape repeats each failure in the form of an error, which lacks the values.
     let is_repeated = lines[stack].contains("Test.assert");
     let source = if is_repeated { FailureSource::Mentioned } else { FailureSource::Reported };
     Some(PrintedFailure::new(source, "", &format!("{first_line} {values}")))
+}
+
+/// Tells whether vitest or chai has left out parts of the values, so that different failures could read the same.
+fn is_shortened(message: &str) -> bool {
+    pattern!(r"…|\{ Object \(|\[ Array\([0-9]+\) \]").is_match(message)
+}
+
+fn is_changed_line_of_diff(line: &str) -> bool {
+    let is_legend = pattern!(r"(?i)^\s*[-+] (?:expected|received|actual)\b").is_match(line);
+    line.trim_start().starts_with(['-', '+']) && !is_legend
 }
 
 /// Reads a panic, in the form of Rust 1.73 and later or in the older one, with the two sides of a failed comparison.

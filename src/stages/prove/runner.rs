@@ -5,15 +5,17 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 
 use super::carry::CarriedFiles;
-use super::end_runs::time_limit;
+use super::end_runs::{EndRuns, time_limit};
+use super::go_flags::{self, GO_FLAGS};
 use super::journal::{Journal, JournalEntry, RunKey};
 use super::judge::Judgement;
 use super::progress::ProofProgress;
+use super::source_names::SourceNames;
 use super::supervisor::{self, ProcessSupervisor};
 use super::test_plan::TestPlan;
 use super::{journal_key, judge, logs};
 use crate::base::error::{Context, Result};
-use crate::data::{FileRoles, Id, RunEnding, RunPurpose, Subject, TestResult, TestRun};
+use crate::data::{FileRoles, Id, RunEnding, RunPurpose, SetAside, Subject, TestResult, TestRun};
 use crate::repo::{MissingContent, Repo, ScratchRepository};
 use crate::text::failure::read_headline;
 
@@ -56,17 +58,34 @@ enum CheckoutState {
     SubmoduleCommitMissing,
 }
 
+/// One form of the test: the files that are carried, and the runs that have been made with them.
+pub struct TestForm {
+    carried: CarriedFiles,
+    runs: Vec<TestRun>,
+}
+
+impl TestForm {
+    pub fn untried(carried: CarriedFiles) -> Self {
+        Self { carried, runs: Vec::new() }
+    }
+}
+
 /// Runs the test command at any commit that it is given, and remembers every run. It does not choose the commits.
 pub struct TestRunner<'a> {
     pub plan: &'a TestPlan,
     pub checkout: TestCheckout,
     supervisor: &'a ProcessSupervisor,
+    /// A command of the user's that runs `go test` gets these flags, which make it list its tests.
+    go_flags: Option<String>,
     pub journal: Journal,
     on_progress: &'a mut dyn FnMut(ProofProgress<'_>),
     /// A run in the journal is used again only if it was made with the same hash. See `journal_key::setup_hash`.
     setup_hash: Id,
     /// These are the runs so far, in the order in which they were made.
     pub runs: Vec<TestRun>,
+    /// These are the runs that were made with the files that are carried now. They are the standard for the next.
+    pub runs_of_form: Vec<TestRun>,
+    pub source_names: SourceNames<'a>,
     /// A commit passes when this many runs in a row do. A flaky test can raise it above what `--repeat` asks.
     pub runs_for_a_pass: u32,
     /// Tells whether the work tree is emptied before each commit is checked out.
@@ -81,6 +100,7 @@ impl<'a> TestRunner<'a> {
         repo: &Repo,
         plan: &'a TestPlan,
         checkout: TestCheckout,
+        source_names: SourceNames<'a>,
         supervisor: &'a ProcessSupervisor,
         journal: Journal,
         on_progress: &'a mut dyn FnMut(ProofProgress<'_>),
@@ -91,10 +111,13 @@ impl<'a> TestRunner<'a> {
             plan,
             checkout,
             supervisor,
+            go_flags: go_flags::listing_tests_for(plan),
             journal,
             on_progress,
             setup_hash,
             runs: Vec::new(),
+            runs_of_form: Vec::new(),
+            source_names,
             runs_for_a_pass: plan.options.repeat,
             starts_clean: false,
             warnings: Vec::new(),
@@ -102,12 +125,19 @@ impl<'a> TestRunner<'a> {
         })
     }
 
-    /// Lays other files over the commits from now on.
-    pub fn carry(&mut self, repo: &Repo, carried: CarriedFiles) -> Result<()> {
-        self.setup_hash = journal_key::setup_hash(repo, self.plan, &carried.common_files())?;
-        carried.save_beside_logs(self.journal.folder())?;
-        self.checkout.carried = carried;
-        Ok(())
+    /// Runs another form of the test from now on, and returns the present one, to which the caller may go back.
+    pub fn change_form(&mut self, repo: &Repo, form: TestForm) -> Result<TestForm> {
+        self.setup_hash = journal_key::setup_hash(repo, self.plan, &form.carried.common_files())?;
+        form.carried.save_beside_logs(self.journal.folder())?;
+        Ok(TestForm {
+            carried: std::mem::replace(&mut self.checkout.carried, form.carried),
+            runs: std::mem::replace(&mut self.runs_of_form, form.runs),
+        })
+    }
+
+    /// Returns what the runs with and without the fix have taught about the present form of the test.
+    pub fn ends(&self) -> Result<EndRuns> {
+        EndRuns::among(&self.runs_of_form)
     }
 
     pub fn report(&mut self, progress: ProofProgress<'_>) {
@@ -137,7 +167,7 @@ impl<'a> TestRunner<'a> {
             };
             let JournalEntry { ending, seconds, log_name, .. } = entry;
             let log = self.journal.folder().join(log_name);
-            let Judgement { result, set_aside } = judge::judge(self.plan, &self.runs, purpose, ending, &log)?;
+            let Judgement { result, set_aside } = self.judge(commit, purpose, ending, &log)?;
             let complaint = match result {
                 TestResult::Pass => String::new(),
                 TestResult::Fail | TestResult::Untestable => read_headline(&logs::read_output(&log)?),
@@ -147,11 +177,31 @@ impl<'a> TestRunner<'a> {
                 TestRun { commit, purpose, ending, result, set_aside, is_clean, complaint, seconds, log, resumed };
             self.report(ProofProgress::Tested(&run));
             self.runs.push(run.clone());
+            self.runs_of_form.push(run.clone());
             passes += 1;
             if result != TestResult::Pass || passes >= self.runs_for_a_pass {
                 return Ok(run);
             }
         }
+    }
+
+    /// Judges a run by its output. A failure is then set aside if the commit cannot know an option that the test uses.
+    fn judge(
+        &mut self,
+        commit: Id,
+        purpose: RunPurpose,
+        ending: RunEnding,
+        log: &std::path::Path,
+    ) -> Result<Judgement> {
+        let judgement = judge::judge(self.plan, &self.runs_of_form, purpose, ending, log)?;
+        let is_in_doubt = judgement.result == TestResult::Fail
+            && matches!(purpose, RunPurpose::Search | RunPurpose::Confirm)
+            && self.plan.options.fails_with.is_none();
+        let options = &self.checkout.carried.options;
+        if is_in_doubt && options.iter().any(|option| self.source_names.is_newer_than(option, commit)) {
+            return Ok(SetAside::UnknownOption.into());
+        }
+        Ok(judgement)
     }
 
     /// Runs the command once at the commit that is checked out, and notes the run in the journal.
@@ -161,7 +211,8 @@ impl<'a> TestRunner<'a> {
         let started = Instant::now();
         let ending = match state {
             CheckoutState::Ready => {
-                let command = self.checkout.work_tree.confine(supervisor::command_of(self.plan));
+                let mut command = self.checkout.work_tree.confine(supervisor::command_of(self.plan));
+                command.envs(self.go_flags.iter().map(|flags| (GO_FLAGS, flags)));
                 self.supervisor.run(command, log_file, time_limit(self.plan, &self.runs, purpose))?
             }
             CheckoutState::SubmoduleCommitMissing => RunEnding::NoSubmodule,

@@ -78,11 +78,15 @@ impl<'a> CommitSearch<'a> {
             self.start_from(tester.results());
             self.narrow_down(tester)?;
             let result = self.bisection.result();
-            // `finds_later_pass` runs the test, which may itself bring a disagreement to light.
-            if tester.must_turn_careful() || self.finds_later_pass(tester, &result)? || tester.must_turn_careful() {
+            // The two in the middle run the test, which may itself bring a disagreement to light.
+            if tester.must_turn_careful()
+                || self.finds_pass_with_other_part(tester, &result)?
+                || self.finds_later_pass(tester, &result)?
+                || tester.must_turn_careful()
+            {
                 continue;
             }
-            if self.agrees_with_ranking(&result) && !tester.is_careful() {
+            if !self.needs_confirming(tester, &result)? {
                 return Ok(SearchEnd::Settled(result));
             }
             let deciding = self.deciding_results(&result);
@@ -127,7 +131,9 @@ impl<'a> CommitSearch<'a> {
                 estimator.refine(&mut self.bisection);
             }
             let Some(commit) = next_commit(&self.bisection) else { break };
-            tester.runner.report(self.odds_so_far());
+            if tester.foreseen_result(self.positions.id(commit)).is_none() {
+                tester.runner.report(self.odds_so_far());
+            }
             let result = tester.result_at(self.positions.id(commit))?;
             self.bisection.record(commit, self.oriented(result));
         }
@@ -140,6 +146,24 @@ impl<'a> CommitSearch<'a> {
             suspects: self.bisection.suspects().len(),
             likeliest: self.positions.id(likeliest),
             odds: self.bisection.odds(likeliest) / self.bisection.total_odds(self.bisection.suspects()),
+        }
+    }
+
+    /// A conclusion that the ranking did not expect is confirmed. One without a pass proves nothing, so it is spared that
+    /// if a runner that we know has vouched for each failure: those runners leave no stale products behind.
+    fn needs_confirming(&self, tester: &CarefulTester<'_, '_>, result: &BisectionResult) -> Result<bool> {
+        let is_spared = result.outcome == ProofOutcome::FailsThroughout && tester.runner.ends()?.is_from_known_runner();
+        Ok(tester.is_careful() || !self.agrees_with_ranking(result) && !is_spared)
+    }
+
+    /// Tells whether another part of the test passes just before the first failure, where this part cannot be tested.
+    fn finds_pass_with_other_part(&self, tester: &mut CarefulTester<'_, '_>, result: &BisectionResult) -> Result<bool> {
+        match *self.bisection.parents_of_first_failure() {
+            [parent] if result.outcome != ProofOutcome::Proved && matches!(self.goal, SearchGoal::Culprit { .. }) => {
+                let first_failure = self.positions.id(self.bisection.first_failure());
+                tester.finds_part_that_passes_before(first_failure, self.positions.id(parent))
+            }
+            _ => Ok(false),
         }
     }
 

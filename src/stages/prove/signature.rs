@@ -86,7 +86,7 @@ mod tests {
     use super::*;
 
     /// In each output `VALUE` stands for the wrong value, and `NOISE` for a number that means nothing.
-    const OUTPUTS: [&str; 12] = [
+    const OUTPUTS: [&str; 13] = [
         "Traceback (most recent call last):\n  File \"t.py\", line NOISE, in test_a\n    check(f())\n  File \"a.py\", line 2, in f\n    return xNOISE\nValueError: VALUE <A at 0x7fNOISE>\n",
         "____ test_a ____\n\n    def test_a():\n>       assert f() == 8\nE       assert VALUE == 8\n\nt.py:NOISE: AssertionError\n=== 1 failed in 0.NOISEs ===",
         "not ok NOISE - price\n  ---\n  duration_ms: NOISE\n  error: |-\n    Expected values to be strictly equal:\n    \n    VALUE !== 8\n  code: 'ERR_ASSERTION'\n  ...\n",
@@ -94,6 +94,7 @@ mod tests {
         "  1) shop\n       price:\n\n      AssertionError [ERR_ASSERTION]: Expected values to be strictly equal:\n\nVALUE !== 8\n\n      at Context.<anonymous> (m.js:NOISE:1)\n",
         "  ● shop › price\n\n    expect(received).toBe(expected)\n\n    Expected: 8\n    Received: VALUE\n\n    > NOISE | expect(f()).toBe(8)\n",
         " FAIL  j.test.js > price\nAssertionError: expected VALUE to be 8\n\n- Expected\n\n ❯ j.test.js:NOISE:12\n",
+        "AssertionError: expected { a: 1, …(4) } to deeply equal { a: 1, …(4) }\n\n- Expected\n+ Received\n\n  {\n-   \"b\": 8,\n+   \"b\": VALUE,\n  }\n\n ❯ j.test.js:NOISE:12\n",
         "--- FAIL: TestA (0.NOISEs)\n    a_test.go:NOISE: starting\n    a_test.go:NOISE: got VALUE, want 8\nFAIL\n",
         "panic: runtime error: index out of range [VALUE] with length 3\n\ngoroutine NOISE [running]:\n",
         "thread 'tests::a' (NOISE) panicked at src/lib.rs:NOISE:9:\nassertion `left == right` failed\n  left: VALUE\n right: 8\nerror: test failed, to rerun pass `--lib`\n",

@@ -28,6 +28,8 @@ pub struct CarriedFiles {
     pub(super) rewritten: BTreeMap<Path, Vec<u8>>,
     pub(super) moved_tests: Vec<MovedTests>,
     pub(super) go_packages: Vec<GoPackage>,
+    /// A test that was cut down passes these options, and the lines that the fix changes name them too.
+    pub options: Vec<String>,
 }
 
 impl CarriedFiles {

@@ -10,7 +10,8 @@ use super::helpers::{NearbyFiles, is_conftest};
 use crate::base::error::Result;
 use crate::data::{File, FileRoles, Fix, Id, Path};
 use crate::repo::{Repo, ScratchRepository};
-use crate::stages::prove::discovery::{changed_tests, files_with_fix, is_test_file, parse};
+use crate::stages::prove::discovery::{changed_tests, files_with_fix, is_test_file, parse, source_diffs};
+use crate::stages::prove::source_names::has_word;
 use crate::text::syntax::{CutFile, FailedRun, OutsideUses, TestFile, TestFocus, TestLanguage, TestSuspicion};
 
 /// Only this many tests are tried. The failing one is nearly always the first.
@@ -33,6 +34,13 @@ struct HelperFile {
     pieces: Option<TestFile>,
 }
 
+/// How a test shows the bug.
+#[derive(Clone, Copy)]
+pub enum FailureKind {
+    Hang,
+    Error,
+}
+
 /// One way to cut the carried files down.
 pub struct CutPlan {
     file: usize,
@@ -42,6 +50,14 @@ pub struct CutPlan {
 }
 
 impl CutPlan {
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.file == other.file && self.focus == other.focus
+    }
+
+    pub fn has_same_rows(&self, other: &Self) -> bool {
+        self.focus.has_same_rows(&other.focus)
+    }
+
     pub fn is_for_same_test(&self, other: &Self) -> bool {
         self.file == other.file && self.focus.is_in_same_test(&other.focus)
     }
@@ -57,6 +73,14 @@ pub struct TestCutter<'a> {
     whole: CarriedFiles,
     all_files: Vec<File>,
     files_with_tests: Vec<FileWithTests>,
+    /// These are the lines that the fix removes from the source, and those that it adds.
+    fixed_lines: Vec<u8>,
+}
+
+/// A test that may show the bug, with ever larger parts of it.
+struct SuspectedTest {
+    suspicion: TestSuspicion,
+    plans: Vec<CutPlan>,
 }
 
 impl<'a> TestCutter<'a> {
@@ -79,8 +103,9 @@ impl<'a> TestCutter<'a> {
             return Ok(None);
         }
         let all_files = files_with_fix(repo, fix)?;
+        let (whole, fixed_lines) = (whole.clone(), fixed_lines(repo, roles, fix)?);
         let mut cutter =
-            Self { repo, roles, command, fix_commit, whole: whole.clone(), all_files, files_with_tests: Vec::new() };
+            Self { repo, roles, command, fix_commit, whole, all_files, files_with_tests: Vec::new(), fixed_lines };
         for path in paths.iter().take(FILES_SEARCHED) {
             cutter.files_with_tests.extend(cutter.read_tests(fix, path)?);
         }
@@ -106,16 +131,51 @@ impl<'a> TestCutter<'a> {
     /// Returns the cuts to try, given what the command printed without the fix. The likeliest test comes first, and each
     /// test's smallest cut.
     pub fn plans(&self, output: &str) -> Vec<CutPlan> {
-        let mut suspects: Vec<(TestSuspicion, Vec<CutPlan>)> = Vec::new();
+        self.suspected_tests(output).into_iter().take(TESTS_TRIED).flat_map(|test| test.plans).collect()
+    }
+
+    /// Returns a cut that can be chosen before any run: one test with the rows that the fix adds. There is none unless
+    /// the command names that test, or names none while the fix changes only one.
+    pub fn plan_without_a_run(&self) -> Option<CutPlan> {
+        let mut suspects = self.suspected_tests("");
+        let named = suspects.iter().filter(|test| test.suspicion.is_named_by_command).count();
+        let names_a_test = self.files_with_tests.iter().any(|file| file.now.has_test_named_by(self.command));
+        if named != 1 && (suspects.len() != 1 || names_a_test) {
+            return None;
+        }
+        let mut plans = suspects.swap_remove(0).plans;
+        // The last part is the whole test, and the one before it lacks only the old rows.
+        plans.pop();
+        plans.pop()
+    }
+
+    /// Returns the parts of a test that may show the bug where the part that failed first cannot be tested.
+    pub fn plans_beside(&self, plan: &CutPlan, failure: FailureKind) -> Vec<CutPlan> {
+        let FileWithTests { now, before_fix, .. } = &self.files_with_tests[plan.file];
+        let parts = match failure {
+            FailureKind::Hang => now.without_assertions(&plan.focus).into_iter().collect(),
+            FailureKind::Error => now.later_assertions(&plan.focus, before_fix.as_ref()),
+        };
+        parts.into_iter().map(|focus| CutPlan { focus, ..*plan }).collect()
+    }
+
+    fn suspected_tests(&self, output: &str) -> Vec<SuspectedTest> {
+        let mut suspects = Vec::new();
         for (file, FileWithTests { path, now, before_fix }) in self.files_with_tests.iter().enumerate() {
             let run = FailedRun { command: self.command, output, file_name: &path.file_name().to_str_lossy() };
             for (suspicion, parts) in now.suspected_tests(before_fix.as_ref(), &run) {
                 let plans = parts.into_iter().map(|focus| CutPlan { file, focus, has_failed: suspicion.has_failed });
-                suspects.push((suspicion, plans.collect()));
+                suspects.push(SuspectedTest { suspicion, plans: plans.collect() });
             }
         }
-        suspects.sort_by_key(|(suspicion, _)| Reverse(*suspicion));
-        suspects.into_iter().take(TESTS_TRIED).flat_map(|(_, plans)| plans).collect()
+        suspects.sort_by_key(|test| Reverse(test.suspicion));
+        suspects
+    }
+
+    /// Tells whether the test's own file still mentions a name after this cut.
+    pub fn keeps_name(&self, plan: &CutPlan, name: &str) -> bool {
+        let test = &self.files_with_tests[plan.file];
+        has_word(&self.cut_test(test, &plan.focus, &OutsideUses::default()).source(), name)
     }
 
     /// Returns the files that one cut carries.
@@ -124,6 +184,10 @@ impl<'a> TestCutter<'a> {
         let (helpers, uses) = self.gather_helpers(test, &plan.focus)?;
         let mut carried = self.without_other_tests(&test.path);
         let test_cut = self.cut_test(test, &plan.focus, &uses);
+        carried.options =
+            test_cut.labels().filter(|label| has_word(&self.fixed_lines, label)).map(str::to_owned).collect();
+        carried.options.sort();
+        carried.options.dedup();
         let mut helper_cuts = Vec::new();
         for HelperFile { path, pieces } in &helpers {
             match pieces.as_ref().map(|pieces| pieces.cut(None, &uses)) {
@@ -231,4 +295,16 @@ impl<'a> TestCutter<'a> {
         }
         carried.rewrite(work_tree, path, source)
     }
+}
+
+fn fixed_lines(repo: &Repo, roles: &FileRoles, fix: &Fix) -> Result<Vec<u8>> {
+    let mut lines = Vec::new();
+    for diff in source_diffs(repo, roles, fix)? {
+        let removed = diff.removed_lines().map(|line| diff.before.line(line));
+        for line in removed.chain(diff.added_lines().map(|line| diff.after.line(line))) {
+            lines.extend(line);
+            lines.push(b'\n');
+        }
+    }
+    Ok(lines)
 }

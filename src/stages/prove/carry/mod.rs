@@ -1,9 +1,9 @@
 //! Chooses the *carried* files, which are laid over every commit because old commits lack the test that shows the bug.
 //!
-//! A search starts with the test files that the fix changes, whole (`carried_files`), and those that the user names
+//! At most, those are the test files that the fix changes, whole (`carried_files`), and those that the user names
 //! (`named_files`). A whole file seldom runs on old commits, since its other tests use code that is newer than the bug.
 //! So `cuts` proposes smaller sets, each with one test and the `helpers` that it uses, and `trials` runs them at both
-//! ends until one shows the bug as the whole file does.
+//! ends until one shows the bug.
 //!
 //! Two languages need files that depend on the commit: see `go_package` and `rust_tests`.
 
@@ -16,4 +16,4 @@ mod rust_tests;
 mod trials;
 
 pub use carried_files::CarriedFiles;
-pub use trials::{CutOutcome, cut_down};
+pub use trials::CutTrials;

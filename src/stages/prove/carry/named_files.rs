@@ -57,10 +57,31 @@ fn files_on_disk(
     if let Some(users_top) = work_tree.users_work_tree()
         && let Some(path) = path_in_repo
     {
-        return work_tree.files_on_disk(users_top, &path.bytes().to_path_lossy());
+        let path = path.bytes().to_path_lossy();
+        // Git adds nothing that lies beyond a link, so the link is carried instead.
+        let is_link = |around: &&DiskPath| !around.as_os_str().is_empty() && users_top.join(around).is_symlink();
+        let outermost_link = path.ancestors().filter(is_link).last().filter(|_| users_top.join(&path).exists());
+        let mut files = work_tree.files_on_disk(users_top, outermost_link.unwrap_or(&path))?;
+        keep_targets_of_links(work_tree, users_top, &mut files)?;
+        return Ok(files);
     }
     // What lies outside the user's work tree lands at the top of ours.
     let Ok(real_path) = typed_path.canonicalize() else { return Ok(FileOverlay::default()) };
     let folder = real_path.parent().unwrap_or(&real_path);
     work_tree.files_on_disk(folder, real_path.file_name().unwrap_or_default().as_ref())
+}
+
+/// The scratch work tree lies elsewhere, so a relative link that leads out of the user's is given its target's full path.
+fn keep_targets_of_links(work_tree: &ScratchRepository, users_top: &DiskPath, files: &mut FileOverlay) -> Result<()> {
+    let Ok(real_top) = users_top.canonicalize() else { return Ok(()) };
+    for path in files.paths().cloned().collect::<Vec<_>>() {
+        let link = users_top.join(path.bytes().to_path_lossy());
+        if link.read_link().is_ok_and(|target| target.is_relative())
+            && let Ok(target) = link.canonicalize()
+            && !target.starts_with(&real_top)
+        {
+            work_tree.write_in_overlay(files, &path, target.as_os_str().as_encoded_bytes())?;
+        }
+    }
+    Ok(())
 }

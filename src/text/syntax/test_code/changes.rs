@@ -55,8 +55,8 @@ impl TestFile {
     /// Returns the tests that have a string with this word as a part of a path, or that use a definition which has. If
     /// other code has such a string, the scope around that is returned.
     pub fn tests_naming(&self, word: &str) -> Vec<TestTitle> {
-        let has_word =
-            |piece: &Piece| piece.mentions.strings.iter().any(|text| text.split('/').any(|part| part == word));
+        let parts = format!("/{word}/");
+        let has_word = |piece: &Piece| piece.mentions.strings.iter().any(|text| format!("/{text}/").contains(&parts));
         let naming: Vec<usize> = (0..self.pieces.len()).filter(|&piece| has_word(&self.pieces[piece])).collect();
         let titles: Vec<TestTitle> =
             self.tests_using(naming.clone()).into_iter().map(|test| self.runnable_title(test)).collect();

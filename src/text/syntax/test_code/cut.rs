@@ -1,6 +1,6 @@
 //! Writes a file without the pieces that are not needed.
 
-use super::file::{TestFile, TestLanguage};
+use super::file::{TestFile, TestLanguage, TestTitle};
 use super::focus::TestFocus;
 use super::needs::{OutsideUses, needed_pieces};
 use super::piece::{Piece, PieceKind};
@@ -16,6 +16,13 @@ impl TestFile {
     /// test is kept.
     pub fn cut(&self, focus: Option<&TestFocus>, outside: &OutsideUses) -> CutFile<'_> {
         CutFile { file: self, is_kept: needed_pieces(self, focus, outside) }
+    }
+
+    /// Returns the names that a test mentions, by itself or through this file's helpers. An unknown test mentions none.
+    pub fn names_used_by(&self, title: &TestTitle) -> OutsideUses {
+        let test = self.pieces_of_kind(PieceKind::Test).find(|&test| self.title_of(test) == *title);
+        let focus = test.map(|test| TestFocus { test, statements: Vec::new(), dropped_rows: Vec::new() });
+        focus.map(|focus| self.cut(Some(&focus), &OutsideUses::default()).uses()).unwrap_or_default()
     }
 }
 
@@ -40,6 +47,11 @@ impl CutFile<'_> {
     /// Returns the contents of the kept code's strings, some of which may be paths.
     pub fn strings(&self) -> impl Iterator<Item = &str> {
         self.kept_pieces().flat_map(|piece| &piece.mentions.strings).map(String::as_str)
+    }
+
+    /// Returns the names of the kept code's keyword arguments and keys, some of which may be options of the code under test.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.kept_pieces().flat_map(|piece| &piece.mentions.labels).map(String::as_str)
     }
 
     /// Returns the names in the kept imports, and in Rust's `mod` lines, some of which may be those of files.

@@ -21,7 +21,7 @@ pub struct FailedRun<'a> {
 /// The reasons to think that a test is the one that shows the bug. Greater values are likelier.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TestSuspicion {
-    is_named_by_command: bool,
+    pub is_named_by_command: bool,
     is_changed_and_failed: bool,
     pub has_failed: bool,
     scopes_named_by_command: usize,
@@ -42,6 +42,10 @@ impl TestFocus {
     pub fn is_in_same_test(&self, other: &Self) -> bool {
         self.test == other.test
     }
+
+    pub fn has_same_rows(&self, other: &Self) -> bool {
+        self.dropped_rows == other.dropped_rows
+    }
 }
 
 impl TestFile {
@@ -52,6 +56,8 @@ impl TestFile {
         let offsets = self.offsets_named_in(run);
         let changes = self.changed_pieces(old);
         let old_texts = Self::texts_of(old);
+        // A command may give a title as a pattern, with its punctuation escaped.
+        let command = run.command.replace('\\', "");
         let mut suspects = Vec::new();
         for test in self.pieces_of_kind(PieceKind::Test) {
             let title = self.title_of(test);
@@ -59,20 +65,54 @@ impl TestFile {
             let change = changes.iter().find(|(_, piece)| *piece == test).map(|(change, _)| std::cmp::Reverse(*change));
             let holds_named_line = offsets.iter().any(|offset| self.pieces[test].bytes.contains(offset));
             let has_failed = holds_named_line || offsets.is_empty() && is_named_in(&report);
-            // A short title such as "parse" may stand in a command as a part of a path.
-            let is_named_by_command = is_named_in(run.command) && (has_failed || change.is_some());
+            // A test whose title is computed can be named only by its scope.
+            let own_title = title.name.as_ref().or(title.scopes.last());
+            let is_named_by_command = own_title.is_some_and(|own| has_phrase(&command, own));
             if has_failed || change.is_some() {
                 let suspicion = TestSuspicion {
                     is_named_by_command,
                     is_changed_and_failed: has_failed && change.is_some(),
                     has_failed,
-                    scopes_named_by_command: title.scopes.iter().filter(|scope| has_phrase(run.command, scope)).count(),
+                    scopes_named_by_command: title.scopes.iter().filter(|scope| has_phrase(&command, scope)).count(),
                     change,
                 };
                 suspects.push((suspicion, self.parts_of(test, &offsets, &old_texts, &report)));
             }
         }
         suspects
+    }
+
+    /// Tells whether a command has the name of any test of this file.
+    pub fn has_test_named_by(&self, command: &str) -> bool {
+        let mut titles = self.pieces_of_kind(PieceKind::Test).filter_map(|test| self.pieces[test].title.as_ref());
+        titles.any(|title| has_phrase(command, title))
+    }
+
+    /// Returns a part for each assertion that the fix adds after those of this part. Any of them may show the bug too.
+    pub fn later_assertions(&self, part: &TestFocus, old: Option<&Self>) -> Vec<TestFocus> {
+        let Some(&last) = part.statements.last() else { return Vec::new() };
+        let old_texts = Self::texts_of(old);
+        let later = self.statements_of(part.test).into_iter().filter(|&later| later > last && self.is_assertion(later));
+        let added = later.filter(|&assertion| !old_texts.contains(&self.compared_text(assertion)));
+        added.map(|assertion| TestFocus { statements: vec![assertion], ..part.clone() }).collect()
+    }
+
+    /// Returns the test without its assertions, which is enough to show a hang, or `None` when nothing else is left.
+    pub fn without_assertions(&self, part: &TestFocus) -> Option<TestFocus> {
+        let mut statements = self.statements_of(part.test);
+        statements.retain(|&statement| !self.is_assertion(statement));
+        (!statements.is_empty()).then(|| TestFocus { statements, ..part.clone() })
+    }
+
+    fn statements_of(&self, test: usize) -> Vec<usize> {
+        let is_statement = |&piece: &usize| {
+            self.pieces[piece].parent == Some(test) && !matches!(self.pieces[piece].kind, PieceKind::Row { .. })
+        };
+        self.subtree(test).filter(is_statement).collect()
+    }
+
+    fn is_assertion(&self, piece: usize) -> bool {
+        self.pieces[piece].kind == PieceKind::Assertion
     }
 
     fn parts_of(&self, test: usize, offsets: &[usize], old_texts: &FxHashSet<Vec<u8>>, report: &str) -> Vec<TestFocus> {
@@ -104,11 +144,8 @@ impl TestFile {
 
     /// Without the assertion that follows it, a statement that crashed would pass wherever it gives a wrong result.
     fn failing_statements(&self, test: usize, offsets: &[usize]) -> Vec<usize> {
-        let is_statement = |&piece: &usize| {
-            self.pieces[piece].parent == Some(test) && !matches!(self.pieces[piece].kind, PieceKind::Row { .. })
-        };
-        let is_assertion = |&piece: &usize| self.pieces[piece].kind == PieceKind::Assertion;
-        let statements: Vec<usize> = self.subtree(test).filter(is_statement).collect();
+        let is_assertion = |&piece: &usize| self.is_assertion(piece);
+        let statements = self.statements_of(test);
         let is_named = |&piece: &usize| offsets.iter().any(|offset| self.pieces[piece].bytes.contains(offset));
         let named: Vec<usize> = statements.iter().copied().filter(is_named).collect();
         if let Some(assertion) = named.iter().copied().find(is_assertion) {

@@ -86,7 +86,8 @@ fn read_step(reader: &PieceReader<'_>, step: Node<'_>) -> Piece {
     let asserts = pattern!(r"\bt\.(?:Error|Fatal|Fail|Run)|\b(?:assert|require)\.").is_match(&text);
     let kind = match names.len() {
         1 => PieceKind::Assignment,
-        0 if asserts && !checks_outcome => PieceKind::Assertion,
+        // A deferred check looks at what the statements after it do, so it cannot stand alone.
+        0 if asserts && !checks_outcome && step.kind() != "defer_statement" => PieceKind::Assertion,
         _ => PieceKind::Setup,
     };
     Piece::defining(kind, step.byte_range(), names)

@@ -18,7 +18,7 @@ impl OutsideUses {
         self.names.extend(other.names);
     }
 
-    fn contains(&self, name: &str) -> bool {
+    pub fn contains(&self, name: &str) -> bool {
         self.names.contains(name)
     }
 }

@@ -64,6 +64,8 @@ pub(super) struct Mentions {
     pub names: Vec<String>,
     /// These names follow a dot.
     pub members: Vec<String>,
+    /// These name an argument of a call or a key of an object, as the options of a function do.
+    pub labels: Vec<String>,
     /// These are the contents of strings.
     pub strings: Vec<String>,
 }

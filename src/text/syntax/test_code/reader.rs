@@ -66,6 +66,7 @@ impl<'a> PieceReader<'a> {
             if !unread.contains(&node.id()) {
                 self.note_mention(node);
             }
+            self.note_label(node);
             unread.retain(|&id| id != node.id());
             unread.extend(self.child_that_is_no_plain_mention(node).map(|child| child.id()));
         }
@@ -86,6 +87,17 @@ impl<'a> PieceReader<'a> {
                 Some(member)
             }
             _ => None,
+        }
+    }
+
+    fn note_label(&mut self, node: Node<'_>) {
+        let label = match node.kind() {
+            "keyword_argument" => self.field_text(node, "name"),
+            "pair" => self.field_text(node, "key").trim_matches(['"', '\'']).to_owned(),
+            _ => return,
+        };
+        if let Some(piece) = self.piece_at(node) {
+            piece.mentions.labels.push(label);
         }
     }
 

@@ -138,6 +138,13 @@ fn the_command_chooses_among_added_tests() {
 }
 
 #[test]
+fn a_command_may_name_a_test_by_a_pattern_or_by_its_scope() {
+    let new = "it('one', () => {});\nit('b (#1)', () => {});\ndescribe('c', () => { for (const n of all) it(n, () => {}); });\n";
+    assert!(cuts("a.js", "", new, r"jest -t 'b \(#1\)$'", "")[0].starts_with("it('b"));
+    assert!(cuts("a.js", "", new, "jest -t 'c '", "")[0].starts_with("describe('c'"));
+}
+
+#[test]
 fn a_script_keeps_its_hooks_and_endings() {
     let new = "import test, { other } from 'tape';\nimport { a, b as c } from '../lib';\nconst big = require('big');\n\
                test('outer', (t) => {\n  t.teardown(stop);\n  t.ok(big);\n  t.test('one', (st) => { st.ok(a); st.end(); });\n\
@@ -167,6 +174,19 @@ fn a_go_package_becomes_one_file_with_only_the_imports_in_use() {
     let joined = "package a; import \"fmt\"\nimport (\n\"testing\"\n)\nfunc TestA(t *testing.T) { check(box{}) }\n\
                   type box struct{}\nfunc (box) String() string { return \"\" }\nfunc check(b box) { fmt.Print(b) }\n";
     assert_eq!(without_blank_lines(&String::from_utf8(test_cut.go_source_with(&[&helper_cut])).unwrap()), joined);
+}
+
+#[test]
+fn a_deferred_check_keeps_what_it_checks() {
+    let new = "package a\nfunc TestA(t *testing.T) {\ndefer func() {\nif recover() == nil {\nt.Error() // fails\n}\n}()\nf()\n}\n";
+    assert_eq!(cuts("a_test.go", "", new, "go test", "    a_test.go:LINE: no panic")[0], new);
+}
+
+#[test]
+fn a_data_folder_can_be_named_with_the_folder_around_it() {
+    let file = parse("a.js", "it('a', () => get('/shop/1'));\nit('b', () => load('./fixtures/shop'));\n");
+    let names = |word| file.tests_naming(word).into_iter().filter_map(|title| title.name).collect::<Vec<_>>();
+    assert_eq!((names("shop"), names("fixtures/shop")), (vec!["a".to_owned(), "b".to_owned()], vec!["b".to_owned()]));
 }
 
 #[test]
