@@ -35,7 +35,9 @@ pub fn new_report(
         }
         Format::Markdown => Box::new(MarkdownWriter::new(look, text_detail(command, plan, settings))),
         Format::Text => match command.output.content {
-            OutputContent::Records => Box::new(TextWriter::new(look, text_detail(command, plan, settings))),
+            OutputContent::Records => {
+                Box::new(TextWriter::new(look, text_detail(command, plan, settings), settings.file_roles()?))
+            }
             OutputContent::Trailer => {
                 Box::new(TrailerWriter { template: defaults.trailer.clone()?, abbrev: look.abbrev })
             }

@@ -1,4 +1,4 @@
-//! Spells the `git szz --run` command that the report suggests for settling a close call, or for finishing `--prove`.
+//! Spells the commands that the report suggests for settling a close call, or for finishing `--prove`.
 
 use super::symptom::line_numbers;
 use crate::data::{Fix, Subject, UncommittedSource};
@@ -25,6 +25,11 @@ pub fn suggested_run_command(repo: &Repo, subject: &Subject, test: Option<&str>)
     }
     let test = shell_quoted(test.unwrap_or("<test command>"));
     printable(&format!("git szz --run {test} {}", arguments.join(" "))).into_owned()
+}
+
+/// Returns the command line that proves a fix with its own test.
+pub fn suggested_prove_command(repo: &Repo, fix: &Fix) -> String {
+    printable(&format!("git szz --prove {}", fix_arguments(repo, fix).join(" "))).into_owned()
 }
 
 fn fix_arguments(repo: &Repo, fix: &Fix) -> Vec<String> {

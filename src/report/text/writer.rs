@@ -7,7 +7,7 @@ use super::oneline::write_oneline;
 use super::options::TextOptions;
 use super::{explain, proof, releases, selection, symptom};
 use crate::base::error::Result;
-use crate::data::{Analysis, Consultation, MERGE_NOTE, Status};
+use crate::data::{Analysis, Consultation, FileRoles, MERGE_NOTE, Status};
 use crate::render::{DisplayStyle, counted, hunks, printable, put};
 use crate::repo::Repo;
 use crate::report::field::{write_field, write_fitted};
@@ -18,6 +18,8 @@ use crate::report::writer::ReportWriter;
 pub struct TextWriter {
     look: DisplayStyle,
     options: TextOptions,
+    /// These tell whether a fix brings a test, which the next step may then use.
+    roles: FileRoles,
     /// Tells whether a fix has been written in full, so that the next one needs a blank line before it.
     needs_gap: bool,
 }
@@ -37,8 +39,8 @@ impl ReportWriter for TextWriter {
 }
 
 impl TextWriter {
-    pub fn new(look: DisplayStyle, options: TextOptions) -> Self {
-        Self { look, options, needs_gap: false }
+    pub fn new(look: DisplayStyle, options: TextOptions, roles: FileRoles) -> Self {
+        Self { look, options, roles, needs_gap: false }
     }
 
     /// Returns the fix's abbreviated id, or what the user wrote when it has none, after the name of its repository.
@@ -82,7 +84,7 @@ impl TextWriter {
         let Some(repo) = item.repo else { return Ok(()) };
         self.write_answers(repo, analysis, out)?;
         self.fitted(out, |out| self.write_other_candidates(repo, analysis, out));
-        write_next_step(repo, &self.look, analysis, out);
+        write_next_step(repo, &self.roles, &self.look, analysis, out);
         proof::write_proof(repo, &self.look, analysis, self.options.list_length(), out)?;
         if let Some(consultation) = &analysis.consultation {
             self.write_model_cost(consultation, out);
