@@ -165,7 +165,7 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
 
     /// Runs the buggy commit a second time, if the bug's message has been seen only once, and tells whether it changed.
     fn finds_message_unsteady(&mut self) -> Result<bool> {
-        let failures = self.runs().iter().filter(|run| run.result == TestResult::Fail).count();
+        let failures = self.runs_of_form().iter().filter(|run| run.result == TestResult::Fail).count();
         if std::mem::replace(&mut self.has_checked_message, true) || failures > 1 {
             return Ok(false);
         }
@@ -173,7 +173,7 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
         Ok(self.runner.ends()?.signature().is_some_and(|signature| !signature.has_steady_message()))
     }
 
-    fn runs(&self) -> &[TestRun] {
+    fn runs_of_form(&self) -> &[TestRun] {
         &self.runner.runs_of_form
     }
 
@@ -183,7 +183,7 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
 
     /// Tells whether two runs at one commit have disagreed, and the search has yet to turn careful.
     pub fn must_turn_careful(&self) -> bool {
-        let with_result = |result| self.runs().iter().filter(move |run| run.result == result);
+        let with_result = |result| self.runs_of_form().iter().filter(move |run| run.result == result);
         let also_passed = |failed: &TestRun| with_result(TestResult::Pass).any(|run| run.commit == failed.commit);
         !self.is_careful && (self.was_contradicted || with_result(TestResult::Fail).any(also_passed))
     }
@@ -237,7 +237,9 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
     /// Tells whether the bug has shown in a clean tree at one of the commits that are taken to pass.
     pub fn saw_a_pass_fail(&self, deciding: &[CommitResult]) -> bool {
         let has_failed = |commit: Id| {
-            self.runs().iter().any(|run| run.commit == Some(commit) && run.is_clean && run.result == TestResult::Fail)
+            self.runs_of_form()
+                .iter()
+                .any(|run| run.commit == Some(commit) && run.is_clean && run.result == TestResult::Fail)
         };
         deciding.iter().any(|known| known.result == TestResult::Pass && has_failed(known.commit))
     }
