@@ -107,6 +107,9 @@ impl<'a> Lexer<'_, 'a> {
         if first.is_ascii_whitespace() {
             return Some(1);
         }
+        if self.starts_raw_docstring(before, rest) {
+            return Some(1);
+        }
         if is_word_byte(first) {
             let kind = if first.is_ascii_digit() { TokenKind::Number } else { TokenKind::Word };
             return Some(self.push(kind, leading_run(rest, is_word_byte), line));
@@ -130,6 +133,15 @@ impl<'a> Lexer<'_, 'a> {
             return Some(closed_at + 1);
         }
         Some(self.push(TokenKind::Symbol, leading_symbol(rest), line))
+    }
+
+    /// Tells whether `rest` starts with the `r` of a raw docstring, which is as much a comment as the rest of it.
+    #[inline]
+    fn starts_raw_docstring(&self, before: &[u8], rest: &[u8]) -> bool {
+        rest.strip_prefix(b"r\"\"\"").is_some_and(|inside| {
+            self.language.block_comments.contains(&BlockComment::Docstring)
+                && can_open_here(BlockComment::Docstring, before, inside)
+        })
     }
 
     /// Returns the marker of a line comment, such as `//`, if `rest` starts with one.
@@ -173,7 +185,9 @@ impl<'a> Lexer<'_, 'a> {
 fn can_open_here(comment: BlockComment, before: &[u8], after: &[u8]) -> bool {
     match comment {
         BlockComment::BeginEnd => before.is_empty(),
-        BlockComment::Docstring => before.trim_ascii().is_empty() && !matches!(after.first(), Some(b')' | b',' | b'.')),
+        BlockComment::Docstring => {
+            matches!(before.trim_ascii(), b"" | b"r") && !matches!(after.first(), Some(b')' | b',' | b'.'))
+        }
         BlockComment::DocAttribute => {
             let attribute = before.strip_suffix(b"~S").or(before.strip_suffix(b"~s")).unwrap_or(before);
             matches!(attribute.trim_ascii(), b"@doc" | b"@moduledoc" | b"@typedoc")
@@ -232,6 +246,7 @@ mod tests {
     fn a_range_can_start_inside_a_comment() {
         assert_eq!(code("a.c", "/*\n x = 1;\n */\n*p = 2; // y\n", 1..4), [3]);
         assert_eq!(code("a.py", "def f():\n  \"\"\"Doc\n  more\n  \"\"\"\n  x = 1 # y\n", 2..5), [4]);
+        assert_eq!(code("a.py", "def f():\n  r\"\"\"Doc\n  more\n  \"\"\"\n  x = r\"\"\"y\n", 1..5), [4]);
     }
 
     #[test]
