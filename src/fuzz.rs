@@ -10,6 +10,7 @@ use crate::data::{Path, Time};
 use crate::input::{Advisory, InputFile, read_fixes, read_issues};
 use crate::render::{DateFormat, printable};
 use crate::text::dates;
+use crate::text::failure::read_failure;
 use crate::text::lines::{Hunk, Text, Whitespace, diff, unified};
 use crate::text::message::{NamedCommits, TrackerProject, WordStems, is_reapply, issue_references, scrub};
 use crate::text::syntax::{EditSummary, Language, function_at};
@@ -23,7 +24,8 @@ const REMOVAL_LIMIT: usize = 12;
 /// A part of another sample that is spliced in has at most this many bytes.
 const LONGEST_BORROWED_PART: usize = 24;
 
-/// These are well-formed inputs: messages, a patch, lists of fixes, issues, an advisory, dates, code and a date format.
+/// These are well-formed inputs: messages, a patch, lists of fixes, issues, an advisory, dates, code, a date format
+/// and stack traces.
 const SAMPLES: &[&str] = &[
     "Revert \"x\" (#12)\n\nThis reverts commit abc1234, reversing\nFixes: abcdef12 (\"é\") and 1234abcd\n(cherry picked from commit abc1234)\nCVE-2020-1234",
     "diff --git a/f b/g\nrename from f\nrename to g\n--- a/f\n+++ \"b/\\303g\"\n@@ -1,3 +1,2 @@\n a\n-b\n\n\\ No newline\n",
@@ -37,6 +39,12 @@ const SAMPLES: &[&str] = &[
     "Sun, 14 Mar 2021 15:04:00 -05:00",
     "/* a\n */ int f(char *s) {\n\tif (s[0] == '\\'' && \"/*\")\n  \"\"\"x\nout:\n# y\n}\n",
     "format-local:%Y %-d",
+    "Traceback (most recent call last):\n  File \"é/a.py\", line 3, in f\n    x()\nKeyError: 1\n\nThe above exception was the direct cause of the following exception:\n\n  | a.py:4: in g\n",
+    "\x1b[31mError: é\x1b[0m\n    at f (file:///a%20b.js?x=1:2:3)\nCaused by: a.B: c\n\tat a.B.c(B.java:7)\n\t... 2 more\n#0 /a.php(3): f()\n",
+    "panic: x\n\ngoroutine 1 [running]:\nmain.f(0x1)\n\t/a/b.go:12 +0x1d\nthread 'a' panicked at src/a.rs:1:2:\né\n    #1 0x4 in f a.c:3:4\n",
+    "[ 1.5] BUG: KASAN: use-after-free in f+0x1/0x2\n[ 1.6] RIP: 0010:f+0x1/0x2 [m]\nCall Trace:\n ? g+0x3/0x4 a.c:5\n",
+    r#"<testcase name="a"><failure message="&lt;é&#10;"><![CDATA[a.rb:3:in 'f']]>&#x41;</failure></testcase>"#,
+    r#"{"exception": {"values": [{"type": "E", "value": "a\nb.c:1", "stacktrace": {"frames": [{"filename": "a.py", "lineno": 3}]}}]}}"#,
 ];
 
 /// These pieces tend to trip a parser: separators, quotes, characters of several bytes, and numbers that overflow.
@@ -79,6 +87,7 @@ fn run_every_parser(bytes: &[u8], other_bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     parse_as_message(&text);
     parse_as_date(&text);
+    let _ = read_failure(&text);
     assert!(!printable(&text).contains(|c: char| c.is_control() && c != '\t'));
     parse_as_input_file(bytes);
     let old = Text::new(bytes.to_vec());
