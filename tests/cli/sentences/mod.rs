@@ -313,3 +313,29 @@ fn an_import_or_a_brace_is_quoted_only_when_the_fix_changes_nothing_else() {
     repo.edit("Mend", "A.java", "Old", "New");
     assert!(sentences(&repo)[0].contains("`import a.Old;`"), "{:?}", sentences(&repo));
 }
+
+#[test]
+fn a_token_is_singled_out_only_when_it_is_whole_and_its_line_stays() {
+    for (path, first, second, fixed, is_singled_out) in [
+        ("a.c", "send(frame, SMALL);\n", "send(frame, LARGE);\n", "send(frame, MEDIUM);\n", true),
+        ("a.c", "queue_push(frame);\n", "queue_insert(frame);\n", "wake(worker, 1);\n", false),
+        ("a.css", "font-size: var(--rem-sm);\n", "font-size: var(--text-sm);\n", "font-size: var(--head-sm);\n", false),
+    ] {
+        let repo = Sandbox::new();
+        repo.commit("Add", &[(path, first)]);
+        repo.commit("Tune", &[(path, second)]);
+        repo.commit("Mend", &[(path, fixed)]);
+        assert_eq!(sentences(&repo)[0].starts_with("wrote the "), is_singled_out, "{:?}", sentences(&repo));
+    }
+}
+
+#[test]
+fn a_check_that_moved_to_another_file_was_not_removed() {
+    let reader = "int read_size(struct buffer *buffer)\n{\n\tif (buffer->size == 0)\n\t\treturn -1;\n\treturn buffer->size;\n}\n";
+    let parser = "int parse(struct buffer *buffer)\n{\n\tprepare();\n\treturn buffer->data[0];\n}\n";
+    let repo = Sandbox::new();
+    repo.commit("Add", &[("a.c", &format!("{reader}{}{parser}", "\nint filler;\n".repeat(30)))]);
+    repo.commit("Split", &[("a.c", &repo.read("a.c").replace(reader, "")), ("b.c", reader)]);
+    repo.edit("Mend", "a.c", "\tprepare();\n", "\tprepare();\n\tif (buffer->size == 0)\n\t\treturn -1;\n");
+    assert!(!sentences(&repo).join("\n").contains("removed the check"), "{:?}", sentences(&repo));
+}

@@ -125,6 +125,11 @@ impl CandidateEdit {
         hunks
     }
 
+    /// Tells whether any hunk of the edit lies within a few lines of the fix.
+    pub fn comes_near_the_fix(&self) -> bool {
+        self.nearest_hunk.is_some_and(|nearest| nearest.gap <= NEARBY_LINES)
+    }
+
     /// Tells whether this is the edit's nearest hunk, and lies within a few lines of the fix.
     pub fn is_beside_the_fix(&self, hunk: &Hunk) -> bool {
         self.nearest_hunk.is_some_and(|nearest| hunk.after.start == nearest.start && nearest.gap <= NEARBY_LINES)

@@ -5,7 +5,9 @@ use super::fix_lines::{FixLine, added_tokens, removed_tokens};
 use super::names::is_identifier;
 use super::quote::{first_difference, quoted, quoted_at};
 use super::writer::SentenceWriter;
+use crate::data::Id;
 use crate::engine::gather::evidence::fact::CandidateEdit;
+use crate::text::lines::line_key;
 use crate::text::message::WordStems;
 use crate::text::syntax::{
     Guard, Token, TokenKind, acquires, function_at, is_condition, is_exit, line_hash, tested_part, token_lines,
@@ -15,13 +17,23 @@ use crate::text::syntax::{
 const NEAREST_HUNKS: usize = 4;
 /// This many lines of each hunk are tried. An early exit in a hunk that is longer than this says nothing.
 const MAX_LINES: usize = 8;
+/// This many of a commit's files are searched for a guard that it may only have moved.
+const MAX_FILES: usize = 12;
 
 impl SentenceWriter<'_> {
     /// Says that the commit removed the guard on an old `line`, and that the fix adds a guard on the same thing.
-    pub fn removed_guard(&self, edit: &CandidateEdit, line: u32, kind: Guard) -> Option<String> {
+    pub fn removed_guard(&self, commit: Id, edit: &CandidateEdit, line: u32, kind: Guard) -> Option<String> {
         let diff = self.fix.repo.file_diff(&edit.change).ok()?;
         let hunk = diff.hunks.iter().find(|hunk| hunk.before.contains(&line))?;
         let removed = diff.old_tokens(&(line..line + 1));
+        // A type such as `Size | None` has a guard's words, but neither tests nor calls anything.
+        let does_something = is_condition(&removed)
+            || !removed.iter().any(|token| token.text == b":")
+            || removed.iter().any(|token| token.text == b"(");
+        let was_moved = || !edit.is_beside_the_fix(hunk) && self.adds_line(commit, diff.before.line(line));
+        if !does_something || was_moved() {
+            return None;
+        }
         let guarded = guarded_words(&removed);
         let is_same_line = |guard: &FixLine<'_>| line_hash(&guard.tokens) == line_hash(&removed);
         let guard_of_fix = self
@@ -31,6 +43,10 @@ impl SentenceWriter<'_> {
 
         let was_replaced = token_lines(&added_tokens(&diff, hunk))
             .any(|added| is_condition(added) == is_condition(&removed) && count_shared(added, &guarded) > 0);
+        if was_replaced && !is_condition(&removed) && certain_kind(&removed).is_none() && !is_same_line(guard_of_fix) {
+            // One ordinary statement became another, which a reader would not connect with the fix's guard.
+            return None;
+        }
         let (verb, preposition) = if was_replaced { ("replaced", "in") } else { ("removed", "from") };
         let label = certain_kind(&removed).map(|guard| format!("the {} ", guard.name())).unwrap_or_default();
         let text = diff.before.line(line);
@@ -44,6 +60,14 @@ impl SentenceWriter<'_> {
         } else {
             format!("{opening}; the fix adds the same line")
         })
+    }
+
+    /// Tells whether a commit adds this line to one of its first few files.
+    fn adds_line(&self, commit: Id, text: &[u8]) -> bool {
+        let repo = self.fix.repo;
+        let changes = repo.changes(commit).unwrap_or_default();
+        let mut diffs = changes.iter().take(MAX_FILES).filter_map(|change| repo.file_diff(change).ok());
+        diffs.any(|diff| diff.added_lines().any(|line| line_key(diff.after.line(line)) == line_key(text)))
     }
 
     /// Says that the commit took a resource or left early, in the function where the fix adds a guard of this kind.

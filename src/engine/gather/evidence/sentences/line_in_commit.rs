@@ -1,12 +1,13 @@
 //! Finds a traced line in the diff of the commit that touched it, and says what that commit did to it.
 
-use super::fix_lines::part_read;
+use super::fix_lines::{part_read, removed_tokens};
+use super::names::mostly_survives;
 use super::quote::{first_difference, offset_of, quoted_at};
 use super::writer::SentenceWriter;
 use crate::engine::gather::evidence::fact::TracedLine;
 use crate::repo::FileDiff;
 use crate::text::lines::{Hunk, indent, line_key};
-use crate::text::syntax::{Token, line_hash, lines_with_word};
+use crate::text::syntax::{Token, line_hash, lines_with_word, token_lines};
 
 /// What a commit did to one line.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,7 +109,18 @@ fn action_on(traced: &TracedLine, diff: &FileDiff, hunk: &Hunk) -> LineAction {
             return LineAction::Moved;
         }
     }
-    if hunk.before.is_empty() { LineAction::Wrote } else { LineAction::Edited }
+    if replaces_a_like_line(traced.step.place.line, diff, hunk) { LineAction::Edited } else { LineAction::Wrote }
+}
+
+/// Tells whether the hunk removes a line that a reader would take for an earlier form of this one.
+fn replaces_a_like_line(line: u32, diff: &FileDiff, hunk: &Hunk) -> bool {
+    if hunk.before.len() == 1 && hunk.after.len() == 1 {
+        return true;
+    }
+    let new = diff.new_tokens(&(line..line + 1));
+    let removed = removed_tokens(diff, hunk);
+    let is_comment = new.is_empty() && !hunk.before.is_empty();
+    is_comment || token_lines(&removed).any(|old| mostly_survives(old, &new) || mostly_survives(&new, old))
 }
 
 /// Returns a removed line that reads the same but for whitespace, from this hunk if it has one.

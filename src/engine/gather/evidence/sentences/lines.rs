@@ -2,6 +2,7 @@
 
 use super::fix_lines::LineFate;
 use super::line_in_commit::{LineAction, LineInCommit};
+use super::names::mostly_survives;
 use super::quote::{first_difference, offset_of, quoted, quoted_at};
 use super::writer::SentenceWriter;
 use crate::data::{FixHunkId, SkipReason};
@@ -28,6 +29,7 @@ impl SentenceWriter<'_> {
         if let Some(token) = corrected
             && is_edit
             && fate == LineFate::Changed
+            && self.has_successor(traced)
         {
             let place = if line.lasted { " in" } else { ", in what was then" };
             let quotation = line.quoted_at(token);
@@ -39,6 +41,12 @@ impl SentenceWriter<'_> {
             _ => self.quoted_where_fixed(traced.fix_hunk, &line),
         };
         Some(format!("{last}{} {quotation}, {} the fix {}", line.verb(), line.which(), fate.verb()))
+    }
+
+    /// Tells whether the fix keeps most of the line. Where it rewrites the whole, no one token is what it changes.
+    fn has_successor(&self, traced: &TracedLine) -> bool {
+        let old = self.tokens_at_fix(traced);
+        self.fix_lines.added_in(traced.fix_hunk).any(|new| mostly_survives(&old, new))
     }
 
     /// Tells whether a hunk of the fix leaves fewer of the token than it found.
@@ -139,14 +147,23 @@ impl SentenceWriter<'_> {
     }
 }
 
-/// Tells whether a token of this line is a thing to point at, unlike a piece of a string or one number of a version.
+/// Tells whether a token of this line is a thing to point at, unlike a piece of a string, of an address, of a name
+/// such as `text-size`, of an escape, of a comment or of a version.
 fn stands_alone(token: &Token<'_>, line: &[u8]) -> bool {
+    let start = offset_of(token, line);
+    let before = String::from_utf8_lossy(&line[..start]);
+    let after = String::from_utf8_lossy(&line[start + token.text.len()..]);
+    let is_hyphenated = before.strip_suffix('-').is_some_and(|rest| rest.ends_with(char::is_alphabetic))
+        || after.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    let is_in_address = before.rsplit(' ').next().is_some_and(|word| word.contains("://"));
+    let is_in_comment = before.contains(" # ") || before.contains(" // ");
+    if is_in_address || is_in_comment || before.ends_with('\\') {
+        return false;
+    }
     match token.kind {
-        TokenKind::Word | TokenKind::Symbol => true,
-        TokenKind::Quoted => token.is_name(),
-        TokenKind::Number => {
-            let start = offset_of(token, line);
-            !line[..start].ends_with(b".") && !line[start + token.text.len()..].starts_with(b".")
-        }
+        TokenKind::Symbol => !token.is_punctuation() && token.text != b".",
+        TokenKind::Word => !is_hyphenated,
+        TokenKind::Quoted => token.is_name() && !is_hyphenated,
+        TokenKind::Number => !before.ends_with('.') && !after.starts_with('.'),
     }
 }

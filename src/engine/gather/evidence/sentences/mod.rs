@@ -22,7 +22,7 @@ mod writer;
 
 use super::candidate::{UnrankedCandidate, WeightedEvidence, WeightedFact};
 use super::fact::Fact;
-use crate::data::{Evidence, EvidenceKind};
+use crate::data::{Evidence, EvidenceKind, Id};
 use crate::engine::gather::fix::{FixProfile, PreparedFix};
 use quote::main_quotation;
 use writer::SentenceWriter;
@@ -38,6 +38,10 @@ pub fn write_evidence(fix: &PreparedFix<'_>, profile: &FixProfile, candidates: &
     for candidate in candidates {
         let mut facts = std::mem::take(&mut candidate.facts);
         facts.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+        // Beside a line that the fix changes, a guard that went from some other place is a distraction.
+        if facts.iter().any(|weighted| matches!(weighted.fact, Fact::ChangedLine(_))) {
+            facts.retain(|weighted| !is_distant_guard(&weighted.fact));
+        }
         add_sentences(&writer, candidate, &facts, |fact| !writer.is_about_scaffolding(fact));
         // A fix may change nothing but a brace or an import. Who wrote that line is then the best reason that there is.
         let is_vague = |kind| matches!(kind, EvidenceKind::History | EvidenceKind::Words | EvidenceKind::Citation);
@@ -45,6 +49,10 @@ pub fn write_evidence(fix: &PreparedFix<'_>, profile: &FixProfile, candidates: &
             add_sentences(&writer, candidate, &facts, |fact| matches!(fact, Fact::ChangedLine(_)));
         }
     }
+}
+
+fn is_distant_guard(fact: &Fact) -> bool {
+    matches!(fact, Fact::RemovedGuard { edit, .. } if edit.location.is_none() && !edit.comes_near_the_fix())
 }
 
 /// Adds a sentence for the first fact of each kind that is wanted, and that the diffs bear out.
@@ -61,7 +69,7 @@ fn add_sentences(
         if failures >= MAX_FAILURES || !needs_sentence_of(candidate, kind) || !is_wanted(fact) {
             continue;
         }
-        match sentence_for(writer, fact).filter(|text| !repeats_a_quotation(candidate, text)) {
+        match sentence_for(writer, candidate.id, fact).filter(|text| !repeats_a_quotation(candidate, text)) {
             Some(text) => {
                 candidate.evidence.push(WeightedEvidence { strength: *strength, evidence: Evidence::new(kind, text) })
             }
@@ -87,8 +95,8 @@ fn repeats_a_quotation(candidate: &UnrankedCandidate, sentence: &str) -> bool {
     candidate.evidence.iter().any(|said| main_quotation(&said.evidence.text) == Some(line))
 }
 
-/// Returns the sentence for a fact, or `None` when the diffs do not bear it out.
-fn sentence_for(writer: &SentenceWriter<'_>, fact: &Fact) -> Option<String> {
+/// Returns the sentence for a fact about a commit, or `None` when the diffs do not bear it out.
+fn sentence_for(writer: &SentenceWriter<'_>, commit: Id, fact: &Fact) -> Option<String> {
     match fact {
         Fact::ChangedLine(traced) => writer.changed_line(traced),
         Fact::SteppedPast(traced) => writer.stepped_past(traced),
@@ -101,7 +109,7 @@ fn sentence_for(writer: &SentenceWriter<'_>, fact: &Fact) -> Option<String> {
         Fact::ChangedFile(edit) => Some(edits::changed_file(edit)),
         Fact::NearTheFix(edit) => writer.near_the_fix(edit),
         Fact::Acquisition { edit, guard } => writer.acquisition(edit, *guard),
-        Fact::RemovedGuard { edit, line, guard } => writer.removed_guard(edit, *line, *guard),
+        Fact::RemovedGuard { edit, line, guard } => writer.removed_guard(commit, edit, *line, *guard),
         Fact::SharedTerm(term) => writer.shared_term(term),
         Fact::IntroducedName { edit, name, link } => writer.introduced_name(edit, name, *link),
         Fact::SharedWords(words) => writer.shared_words(words),

@@ -14,6 +14,7 @@ const RESERVED: &[&str] = &[
     "Self", "size_t", "ssize_t", "str", "string", "String", "super", "synchronized", "template", "throws", "trait", "tuple",
     "type", "typename", "typeof", "uint", "uint8", "uint16", "uint32", "uint64", "uintptr", "unsafe", "until", "use",
     "using", "usize", "virtual", "volatile", "when", "where", "with", "yield",
+    "boolean", "defp", "fun", "guard", "internal", "never", "number", "object", "undefined", "unknown", "val",
 ];
 
 pub fn is_reserved(word: &[u8]) -> bool {
@@ -31,6 +32,13 @@ pub fn is_identifier(token: &Token<'_>) -> bool {
 
 pub fn has_identifier(line: &[Token<'_>], name: &str) -> bool {
     line.iter().any(|token| token.text == name.as_bytes() && is_identifier(token))
+}
+
+/// Tells whether another line has at least half of this line's tokens, other than its punctuation.
+pub fn mostly_survives(line: &[Token<'_>], other_line: &[Token<'_>]) -> bool {
+    let telling = line.iter().filter(|token| !token.is_punctuation());
+    let kept = telling.clone().filter(|token| other_line.iter().any(|other| other.hash == token.hash));
+    2 * kept.count() >= telling.count()
 }
 
 /// Returns the tokens of a path such as `a.b->c` that ends at `at`, or `None` when it hangs on a call or an index.
