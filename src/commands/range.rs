@@ -134,6 +134,9 @@ impl ResolvedRange {
     fn add_revision(&mut self, repo: &Repo, revision: &str) -> Result<()> {
         if !is_range(revision) {
             self.tips.push(repo.resolve(revision)?);
+        } else if let Some((_, ends)) = revision.split_once("/compare/").filter(|_| revision.contains("://")) {
+            return Err(Error::new(format!("'{revision}' is the address of a comparison"))
+                .hint(format!("for the fixes in it, use 'git szz {}'", ends.replace("...", ".."))));
         } else if revision.contains("...") {
             return Err(Error::new(format!("'{revision}' is a symmetric range, which has two histories"))
                 .hint("use <from>..<to> for each side"));

@@ -54,6 +54,9 @@ fn specific_advice(repo: &Repo, argument: &str) -> Option<String> {
     if let Some(found) = pattern!(r"\A(?:.*/blob/[^/]+/)?([^?#]+)(?:\?[^#]*)?#L([0-9]+)").captures(argument) {
         return Some(format!("to find what broke that line, use 'git szz {}:{}'", &found[1], &found[2]));
     }
+    if let Some(found) = pattern!(r"\Ahttps?://.*/(?:releases/tag|-/tags|-/releases)/([^?#]+)").captures(argument) {
+        return Some(format!("for the fixes in that release, use 'git szz <the release before>..{}'", &found[1]));
+    }
     if let Some((file, function)) = argument.rsplit_once(':').filter(|(file, _)| Path::new(file).is_file()) {
         return Some(format!("to find what broke a function, use 'git szz -L :{function}:{file}'"));
     }

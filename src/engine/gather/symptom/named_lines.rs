@@ -5,6 +5,9 @@ use crate::data::{File, Id, LineSpan, Path};
 use crate::repo::Repo;
 use crate::text::line_ranges::{RangeReading, read_range};
 
+/// At most this many files are suggested in place of one that does not exist.
+const MAX_SUGGESTIONS: usize = 3;
+
 /// Returns the lines that the arguments name, file by file in the order in which the files first appear.
 pub fn resolve(repo: &Repo, commit: Id, arguments: &[String]) -> Result<Vec<LineSpan>> {
     // As in git, a search for text starts where the file's previous range ended, so a file's ranges go together.
@@ -45,8 +48,13 @@ fn find_file<'a>(repo: &Repo, commit: Id, argument: &'a str) -> Result<(File, Ra
             }
         }
     }
-    let commit = repo.abbreviate(commit, None);
-    Err(Error::new(format!("-L {argument}: there is no file '{likeliest_name}' in {commit}")))
+    let short_id = repo.abbreviate(commit, None);
+    let error = Error::new(format!("-L {argument}: there is no file '{likeliest_name}' in {short_id}"));
+    // Editors and logs often show a file without its folders.
+    let ending = format!("/{likeliest_name}");
+    let files = repo.files(commit).unwrap_or_default();
+    let namesakes = files.iter().filter(|file| file.path.bytes().ends_with(ending.as_bytes())).take(MAX_SUGGESTIONS);
+    Err(namesakes.fold(error, |error, file| error.hint(format!("did you mean '{}'?", file.path))))
 }
 
 /// Returns the ranges to hand to git. A function that our parser knows is given by its line numbers, because without a
