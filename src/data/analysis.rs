@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Algorithm, Arrival, Basis, Commit, Confidence, Doubt, Evidence, FileLine, FoundBy, Id, Path, Releases,
-    SignalContribution, SkipReason, Subject, Support, Trail, percent,
+    Algorithm, Arrival, Basis, Commit, Confidence, Doubt, Evidence, FileLine, FixDoubt, FixDoubtKind, FoundBy, Id,
+    Path, Releases, SignalContribution, SkipReason, Subject, Support, Trail, percent,
 };
 use crate::base::error::{Error, Result};
 pub use crate::base::meter::WorkCounts;
@@ -156,6 +156,8 @@ pub struct Horizon {
 #[derive(Debug, Clone)]
 pub struct Analysis {
     pub subject: Subject,
+    /// This says why the subject may be no fix. It changes no candidate's confidence.
+    pub fix_doubt: Option<FixDoubt>,
     pub algorithm: Algorithm,
     pub status: Status,
     /// These ids of `candidates` are the method's answer. Most methods give one.
@@ -183,6 +185,7 @@ impl Analysis {
     pub fn new(subject: Subject, algorithm: Algorithm, status: Status) -> Self {
         Self {
             subject,
+            fix_doubt: None,
             algorithm,
             status,
             verdict: Vec::new(),
@@ -219,6 +222,12 @@ impl Analysis {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+    }
+
+    /// Returns why the subject is plainly no fix, or `None` when it may be one.
+    pub fn reason_for_no_fix(&self) -> Option<&str> {
+        let doubt = self.fix_doubt.as_ref().filter(|doubt| doubt.kind == FixDoubtKind::NotAFix)?;
+        Some(&doubt.reason)
     }
 
     /// Returns the candidates of the verdict, likeliest first.

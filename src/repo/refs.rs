@@ -46,6 +46,12 @@ impl Repo {
         Ok(tags)
     }
 
+    /// Returns the nearest tag among the commit's ancestors, or `None` when there is none.
+    pub fn tag_before(&self, id: Id) -> Option<String> {
+        let name = self.git.run(["describe", "--tags", "--abbrev=0", &format!("{id}^")]).ok()?;
+        Some(name.trim_end().to_str().ok()?.to_owned())
+    }
+
     /// Returns the local and remote branches that the filter allows, in git's version order.
     pub fn branches(&self, filter: &RefFilter) -> Result<Vec<Reference>> {
         let mut branches = self.references(&["refs/heads", "refs/remotes"])?;

@@ -1,6 +1,7 @@
 //! `--trailer`: writes only the `Fixes:` line for the fix's message.
 
 use super::item::ReportItem;
+use super::text::no_fix_remark;
 use super::writer::ReportWriter;
 use crate::base::error::Result;
 use crate::data::{Analysis, Commit, Confidence, Status};
@@ -10,7 +11,7 @@ use crate::repo::Repo;
 /// A trailer stays in the history for good, and an id with fewer digits becomes ambiguous as the project grows.
 const MIN_DIGITS: usize = 12;
 
-/// Writes a trailer for each answer that has more than low confidence.
+/// Writes a trailer for each answer that has more than low confidence, and none for a commit that is plainly no fix.
 pub struct TrailerWriter {
     /// The template may hold `%h`, `%H`, `%s` and `%%`, as in `git log --format`.
     pub template: String,
@@ -43,7 +44,7 @@ impl TrailerWriter {
 
 impl ReportWriter for TrailerWriter {
     fn write_item(&mut self, item: &ReportItem<'_>, out: &mut String) -> Result<()> {
-        let Some(repo) = item.repo else { return Ok(()) };
+        let Some(repo) = item.repo.filter(|_| item.analysis.reason_for_no_fix().is_none()) else { return Ok(()) };
         for answer in item.analysis.answers().filter(|answer| answer.confidence() > Confidence::Low) {
             // The original of a cherry-pick is worth naming only if everyone will have it.
             let id = match answer.picked_as {
@@ -56,6 +57,9 @@ impl ReportWriter for TrailerWriter {
     }
 
     fn remark(&self, analysis: &Analysis) -> Option<String> {
+        if let Some(remark) = no_fix_remark(analysis) {
+            return Some(format!("no trailer: {remark}"));
+        }
         if let Status::Nothing(reason) = &analysis.status {
             return Some(format!("no trailer: {reason}"));
         }

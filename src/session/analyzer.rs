@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::base::error::Result;
 use crate::data::{Goal, Method, Options};
 use crate::engine::gather::History;
+use crate::engine::select::FixSelector;
 use crate::repo::Repo;
 use crate::session::settings::{Choices, Settings};
 use crate::stages::llm::Endpoint;
@@ -25,6 +26,8 @@ pub struct Session {
     pub(super) regression_options: Option<Options>,
     /// The tags and branches, which are read when the first subject needs its releases.
     pub(super) catalog: OnceLock<Result<RefCatalog>>,
+    /// The rules that tell fixes from other commits, which are compiled when the first fix has to be questioned.
+    pub(super) selector: OnceLock<Result<FixSelector>>,
 }
 
 impl Session {
@@ -64,6 +67,7 @@ impl Session {
             endpoint,
             regression_options,
             catalog: OnceLock::new(),
+            selector: OnceLock::new(),
         })
     }
 

@@ -5,9 +5,10 @@
 //! 3. *close call* suggests a bisection when the best candidates are hard to tell apart;
 //! 4. a *language model* is asked, if the method has one;
 //! 5. *prove* runs the user's test, and only in [`Session::examine_and_prove`];
-//! 6. the *pull request* that brought each answer is looked up;
-//! 7. the answer is compared with the commits that an *advisory* names;
-//! 8. the affected *releases* are worked out, last, so that they are those of the final answer.
+//! 6. *doubt* notes when the commit may be no fix at all;
+//! 7. the *pull request* that brought each answer is looked up;
+//! 8. the answer is compared with the commits that an *advisory* names;
+//! 9. the affected *releases* are worked out, last, so that they are those of the final answer.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -20,6 +21,7 @@ use crate::base::threads::with_large_stack;
 use crate::data::{Analysis, GatherRequest, Id, Options, Status, Subject, UNTRACED};
 use crate::engine::decide::{decide, warn_if_default_disagrees};
 use crate::engine::gather::{GatheredFacts, gather, good_commits};
+use crate::engine::select::doubt_about;
 use crate::stages::llm::consult;
 use crate::stages::prove::{self, CommandRunner, ProofProgress, RunOptions, TestPlan};
 use crate::stages::pull_request;
@@ -53,7 +55,7 @@ impl Session {
     /// Runs every stage that the method and the plan ask for. It never runs a command.
     /// A failure, even a bug of ours, becomes the status of this analysis, so that a batch can go on.
     pub fn examine(&self, prepared: PreparedSubject, plan: &StagePlan<'_>) -> Analysis {
-        let analysis = self.rank_prepared(&prepared, plan);
+        let analysis = self.add_fix_doubt(self.rank_prepared(&prepared, plan));
         self.add_context(analysis, plan).unwrap_or_else(|error| self.failure(prepared.subject, error))
     }
 
@@ -78,7 +80,7 @@ impl Session {
                 self.prove_with_own_test(ranked, &test_plan, without_proof, watcher)?
             }
         };
-        self.add_context(proved, plan)
+        self.add_context(self.add_fix_doubt(proved), plan)
     }
 
     /// Returns what runs the command of `--run` at `start`, and at the commits that a backport plan makes from it.
@@ -182,6 +184,25 @@ impl Session {
             options: test.options.clone(),
             good,
         })
+    }
+
+    fn add_fix_doubt(&self, mut analysis: Analysis) -> Analysis {
+        // A culprit that was reverted, named or proved shows that there was a bug.
+        let has_given_answer = analysis.answers().any(|answer| answer.basis.is_given());
+        if has_given_answer || self.options.method.is_published() || matches!(analysis.status, Status::Failed(_)) {
+            return analysis;
+        }
+        let Some(fix) = analysis.subject.fix() else { return analysis };
+        let selector = || {
+            let selector = self.selector.get_or_init(|| self.settings.selector(self.repo(), Some(false)));
+            selector.as_ref().map_err(Error::clone)
+        };
+        // This is an extra, so a bad pattern or an unreadable file costs a warning and not the answer.
+        match catch_panic(|| doubt_about(self.repo(), &self.options, fix, selector)) {
+            Ok(doubt) => analysis.fix_doubt = doubt,
+            Err(error) => analysis.warn(format!("cannot tell whether this is a fix: {error}")),
+        }
+        analysis
     }
 
     fn add_pull_requests(&self, mut analysis: Analysis, stage: PullRequestStage) -> Analysis {

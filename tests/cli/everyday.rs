@@ -66,6 +66,7 @@ fn help_is_short_unless_a_branch_has_that_name() {
 #[test]
 fn other_guesses_get_a_hint() {
     let (repo, _) = fixed_by("Stop before the end");
+    repo.commit("Add a library", &[("lib/c.c", "int c;\n")]);
     repo.git(&["tag", "v1.0"]);
     for (guess, hint) in [
         ("12", "write '#12'"),
@@ -77,6 +78,9 @@ fn other_guesses_get_a_hint() {
         ("2020-01-03", "--since '2020-01-03'"),
         ("JEXL-123", "':/JEXL-123'"),
         ("https://example.invalid/acme/meters/blob/main/a.c#L6", "git szz a.c:6"),
+        ("https://example.invalid/acme/meters/compare/v0.9...v1.0", "git szz v0.9..v1.0"),
+        ("https://example.invalid/acme/meters/releases/tag/v1.0", "<the release before>..v1.0"),
+        ("c.c:1", "did you mean 'lib/c.c'"),
         ("latest", "git describe --tags --abbrev=0"),
     ] {
         repo.szz(&[guess]).fails(128, hint);
@@ -144,4 +148,22 @@ fn the_hook_goes_where_git_looks_and_replaces_no_other() {
     repo.szz(&["setup", "--hook"]).fails(128, "is another hook");
     repo.szz(&["setup", "--hook", "--uninstall"]).fails(128, "is another hook");
     assert_eq!(repo.read(path), "#!/bin/sh\n");
+}
+
+#[test]
+fn only_the_code_of_a_squash_leads_to_candidates() {
+    let repo = Sandbox::new();
+    let price = |sign: &str| format!("func price(cost: Int) -> Int {{\n    return cost {sign} discount\n}}\n");
+    let beside = |text, version| {
+        let paths = [".github/workflows/ci.yml", ".swiftformat", "Tests/Helpers.swift", "lib/cart.g.dart"];
+        [&paths.map(|path| (path, text))[..], &[("pubspec.yaml", version)]].concat()
+    };
+    let culprit = repo.commit("Add prices", &[("Source/Price.swift", &price("+"))]);
+    repo.commit("Add checks", &beside("runner: 20\n", "version: 1.6.0\n"));
+    let fixed = price("-");
+    let squash = [beside("runner: 24\n", "version: 1.6.1-wip\n"), vec![("Source/Price.swift", &fixed)]].concat();
+    repo.commit("Fix the price and bump the runners (#8)", &squash);
+    let record = repo.json(&[]);
+    let with_lines = record["candidates"].as_array().unwrap().iter().filter(|one| one["lines"][0].is_object());
+    assert_eq!(Vec::from_iter(with_lines.map(|one| &one["id"])), [&culprit]);
 }

@@ -20,6 +20,7 @@ mod embedding;
 mod evaluation;
 mod everyday;
 mod facts;
+mod fix_doubt;
 mod followed_plans;
 mod histories;
 mod install;

@@ -110,6 +110,76 @@ fn tests_documentation_and_ci_are_not_the_product() {
     assert_eq!(selected(&repo, &["v2.0.."]), ["Fix the crash declared"]);
 }
 
+#[test]
+fn releases_and_updates_are_no_fixes_whatever_they_quote() {
+    let repo = history(&[]);
+    let notes = "\n\n- Fix CVE-2099-0001\n- Fixes #44";
+    let manifest = |version: &str| format!("{{\"dependencies\": {{\"pad\": \"{version}\"}}}}\n");
+    repo.commit("Add the manifest", &[("package.json", &manifest("1.0.0")), ("a.py", "__version__ = '1.0'\n")]);
+    repo.commit(&format!("Upgrade pad{notes}"), &[("package.json", &manifest("1.0.1"))]);
+    repo.commit(&format!("Bump pad again{notes}"), &[("yarn.lock", "pad 1.0.2\n")]);
+    repo.edit(&format!("Get ready to publish{notes}"), "a.py", "1.0", "1.1");
+    repo.edit(&format!("v1.2 (#8){notes}"), "a.c", "sum = 0", "sum = 1");
+    for (author, message, sum) in [
+        ("renovate[bot]", "fix(deps): pad\n\nThis reverts commit 1234abcd.", "sum = 2"),
+        ("coding-agent[bot]", "Update the sum\n\nFixes #45", "sum = 3"),
+    ] {
+        repo.write("a.c", METER.replace("sum = 0", sum));
+        repo.git(&["commit", "-qam", message, &format!("--author={author} <robot@example.invalid>")]);
+    }
+    repo.commit("Revert \"Upgrade pad\"", &[("package.json", &manifest("1.0.0"))]);
+    for args in [&["v2.0.."][..], &["v2.0..", "--strict"]] {
+        assert_eq!(selected(&repo, args), ["Update the sum issue", "Revert \"Upgrade pad\" revert"]);
+    }
+}
+
+#[test]
+fn a_gitmoji_is_a_type() {
+    let repo = history(&["🐛 Add a unit", ":ambulance: Tune it", "✨ Avoid a crash", "♻️ Fix the names", "🔧 fix: it"]);
+    assert_eq!(
+        selected(&repo, &["v2.0.."]),
+        ["🐛 Add a unit prefix", ":ambulance: Tune it prefix", "🔧 fix: it prefix"]
+    );
+}
+
+#[test]
+fn a_keyword_about_housekeeping_selects_nothing() {
+    let chores = ["Fix the failing tests", "fix typing", "[AB-12] Fix javadoc", "Fix mypy errors", "Minor doc fixes"];
+    let repo = history(&[&chores[..], &["Bugfixes (#25)", "Fix test discovery", "Fix a crash with mypy"]].concat());
+    let fixes = ["Bugfixes (#25) keyword", "Fix test discovery keyword", "Fix a crash with mypy keyword"];
+    assert_eq!(selected(&repo, &["v2.0.."]), fixes);
+}
+
+#[test]
+fn a_changelogs_entry_speaks_for_its_commit() {
+    let probability = |entry: &str| {
+        let repo = history(&[]);
+        let log = "# Changes\n\n## Added\n- A meter\n\n## Fixed\n- The sum\n";
+        repo.commit("Start a log", &[("CHANGELOG.md", log)]);
+        let log = log.replace(entry, &format!("{entry}\n- Empty meters"));
+        repo.commit("Empty meters", &[("CHANGELOG.md", &log), ("a.c", &METER.replace("sum = 0", "sum = 1"))]);
+        repo.json(&["--list", "--all-commits", "-n1"])["fix"]["probability"].as_f64().unwrap()
+    };
+    assert!(probability("- The sum") > probability("- A meter") + 0.1);
+}
+
+#[test]
+fn terraform_is_code() {
+    let repo = history(&[]);
+    repo.commit("Add the bucket", &[("main.tf", "resource \"bucket\" \"logs\" {\n  public = true\n}\n")]);
+    repo.edit("Keep the logs private", "main.tf", "true", "false");
+    let reason = repo.json(&["--list", "--all-commits", "-n1"])["fix"]["reason"].to_string();
+    assert!(!reason.contains("changes no code"), "{reason}");
+}
+
+#[test]
+fn the_option_overrules_a_bad_setting_for_strictness() {
+    let repo = history(&["fix: a"]);
+    repo.git(&["config", "szz.strict", "perhaps"]);
+    assert_eq!(selected(&repo, &["v2.0..", "--strict"]), ["fix: a prefix"]);
+    repo.szz(&["v2.0.."]).fails(128, "szz.strict");
+}
+
 /// A guard with no keyword, and a feature that closes an issue.
 fn untyped() -> Sandbox {
     let repo = history(&[]);

@@ -42,7 +42,7 @@ const MESSAGE: Parameter = optional("message", Text).described("A few words on w
 pub static QUERIES: &[AnalysisQuery] = &[
     AnalysisQuery {
         name: "analyze",
-        description: "The whole offline analysis of a fix as JSON: the culprit, its confidence, its evidence and the best other candidates. Start here.",
+        description: "The whole offline analysis of a fix as JSON: the culprit, its confidence, its evidence and the best other candidates. If fix.doubt is there, the commit may be no fix, and the confidence holds only if it is one. Start here.",
         parameters: &[VULNERABILITY, SKIP, FIX],
         run: analyze,
     },

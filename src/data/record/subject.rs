@@ -25,9 +25,20 @@ pub struct RecordedFix {
     pub probability: Option<f64>,
     /// Says why the commit is taken as a fix.
     pub reason: Option<String>,
+    /// This is left out unless there is a reason to think that the commit is no fix.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "or_default")]
+    pub doubt: Option<RecordedFixDoubt>,
     pub issues: Vec<String>,
     /// Says when the bug was reported, in UTC.
     pub reported: Option<String>,
+}
+
+/// Says why a commit may be no fix.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct RecordedFixDoubt {
+    /// The kind is `not-a-fix` or `uncertain`.
+    pub kind: String,
+    pub reason: String,
 }
 
 impl RecordedFix {

@@ -48,6 +48,10 @@ pub struct CommitClues {
     pub(super) may_be_feature: bool,
     /// Whether the subject has a word such as "fix" or "crash".
     pub(super) has_keyword: bool,
+    /// Whether "fix" or the like is the subject's first word, and so no afterthought.
+    pub(super) starts_with_repair: bool,
+    /// Whether it changes only manifests and version numbers, which the classifier alone may not call a fix.
+    pub(super) is_packaging: bool,
     /// A reason why neither a keyword nor the classifier may select the commit.
     pub(super) objection: Option<&'static str>,
 }

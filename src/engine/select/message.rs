@@ -48,10 +48,19 @@ pub fn clues(message: &str) -> Vec<Clue> {
     clues
 }
 
-/// Splits a subject into its scope, such as `net: tcp: ` or `[net] `, and the rest.
+/// Splits a subject into its scope, such as `net: tcp: ` or `[net] `, and the rest. The number of an issue before them,
+/// as in `AB-12 Add it` or `Issue 12: Add it`, is dropped, since features have numbers too.
 fn split_scope(subject: &str) -> (&str, &str) {
+    let number = pattern!(r"^(?:\[?(?:[A-Z]{2,}-|(?:[Ii]ssue|PR) #?|#)[0-9]+\]?[-:., ]+|:[a-z_]+: *)*").find(subject);
+    let subject = &subject[number.map_or(0, |number| number.end())..];
     let scope = pattern!(r"^(?:\[[^\]]*\]:? *|[^ :]+(?:, ?[^ :]+)*: +)*").find(subject);
     subject.split_at(scope.map_or(0, |scope| scope.end()))
+}
+
+/// Returns a subject without its scope, its type and the number of its issue.
+pub fn title_of(subject: &str) -> &str {
+    let (_, title) = split_scope(subject);
+    title
 }
 
 fn word_clue(kind: ClueKind, word: &MessageWord<'_>) -> Clue {
@@ -108,6 +117,22 @@ pub fn announces_other_work(subject: &str) -> bool {
     })
 }
 
+/// Tells whether a subject has a word such as "fix" or "regression".
+pub fn speaks_of_a_repair(subject: &str) -> bool {
+    words_of(subject).any(|word| word.topic() == Some(WordTopic::Repair))
+}
+
+/// Tells whether the first word after a subject's scope is one such as "fix".
+pub fn starts_with_a_repair(subject: &str) -> bool {
+    words_of(title_of(subject)).next().is_some_and(|word| word.topic() == Some(WordTopic::Repair))
+}
+
+/// Tells whether a subject has a word such as "crash", "wrong" or "avoid".
+pub fn speaks_of_a_fault(subject: &str) -> bool {
+    use WordTopic::{Complaint, Failure, Prevention, Wrongness};
+    words_of(subject).any(|word| matches!(word.topic(), Some(Failure | Wrongness | Complaint | Prevention)))
+}
+
 /// Tells whether a line is a trailer such as `Signed-off-by: A U Thor`, whose words are about people.
 fn is_trailer(line: &str) -> bool {
     line.split_once(':').is_some_and(|(key, _)| !key.contains(' ') && (key.contains('-') || key == "Cc"))
@@ -126,6 +151,13 @@ mod tests {
         for subject in ["net: tcp: Avoids it", "[net] [tcp] avoid it", "net, tcp: avoiding it"] {
             assert_eq!(keys(subject, ClueKind::Verb), ["avoid"], "{subject}");
             assert_eq!(keys(subject, ClueKind::Scope), ["net", "tcp"], "{subject}");
+        }
+    }
+
+    #[test]
+    fn the_verb_follows_the_number_of_an_issue() {
+        for start in ["AB-12 ", "AB-12: ", "[AB-12] ", "AB-12 - ", "Issue 12: ", "[PR #12] ", "#12 ", ":zap: "] {
+            assert_eq!(keys(&format!("{start}Add it"), ClueKind::Verb), ["add"], "{start}");
         }
     }
 

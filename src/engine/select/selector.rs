@@ -9,6 +9,7 @@ use super::clue::{Clue, traits};
 use super::examination::{CommitClues, Examination, ExaminationDepth, SettledSelection};
 use super::files::ChangedFiles;
 use super::statements::StatementPatterns;
+use super::upkeep::Upkeep;
 use super::{habits, message};
 use crate::base::error::Result;
 use crate::data::{Change, FileRole, Fix, Options, SelectedBy, Selection, SelectionGrounds};
@@ -33,6 +34,8 @@ pub struct FixSelector {
     pub classifier: Arc<Classifier>,
     /// The probability from which the classifier selects a commit.
     pub threshold: f64,
+    /// The probability that a commit needs when its subject has a keyword, but does not start with "fix".
+    pub keyword_threshold: f64,
     /// Whether the classifier may select a commit that no pattern does.
     pub classifies: bool,
     /// Whether to leave out the fixes that are known only by a keyword or by the classifier.
@@ -66,9 +69,10 @@ impl FixSelector {
         is_bug: Option<bool>,
         depth: ExaminationDepth,
     ) -> Result<Examination> {
-        let patterns =
-            StatementPatterns { issue: &self.issue, fix_type: &self.prefix, non_fix_type: &self.non_fix_type };
-        let statement = match patterns.strongest_statement(repo, fix, is_bug) {
+        if let Some(upkeep) = Upkeep::announced_by(fix) {
+            return Ok(Examination::Settled(SettledSelection::not_a_fix(upkeep.reason())));
+        }
+        let statement = match self.statement_patterns().strongest_statement(repo, fix, is_bug) {
             Some(denial) if denial.by.is_none() => return Ok(Examination::Settled(denial)),
             statement => statement,
         };
@@ -76,17 +80,55 @@ impl FixSelector {
             Some(id) => repo.changes(id)?,
             None => fix.uncommitted.clone().unwrap_or_default(),
         };
-        if self.product_only && self.changes_only_tests_or_docs(options, &changes) {
-            return Ok(Examination::Settled(SettledSelection::not_a_fix("changes only tests, documentation or CI")));
+        let files = ChangedFiles::new(&options.roles, &changes);
+        if let Some(reason) = self.reason_outside_product(repo, fix, &files, statement.as_ref()) {
+            return Ok(Examination::Settled(SettledSelection::not_a_fix(reason)));
         }
         if let Some(statement) = statement {
             return Ok(Examination::Settled(statement));
         }
-        let files = ChangedFiles::new(changes.iter().map(|change| (change, options.roles.of(change.path()))).collect());
         Ok(match self.collect_clues(repo, fix, &files, depth) {
             Some(commit) => Examination::Open(commit),
             None => Examination::Settled(SettledSelection::not_a_fix("is unlikely to be a fix")),
         })
+    }
+
+    fn statement_patterns(&self) -> StatementPatterns<'_> {
+        let Self { issue, prefix, non_fix_type, sweep, .. } = self;
+        StatementPatterns { issue, fix_type: prefix, non_fix_type, sweep }
+    }
+
+    /// Tells whether the message gives any sign of a fix: a statement, a link that closes an issue, or a keyword.
+    pub(super) fn message_suggests_a_fix(&self, repo: &Repo, fix: &Fix) -> bool {
+        let statement = self.statement_patterns().strongest_statement(repo, fix, None);
+        statement.is_some_and(|statement| statement.by.is_some())
+            || self.keyword.is_match(&fix.subject_line())
+            || (self.issue.is_match(&fix.message) && !self.has_other_type(repo, fix))
+    }
+
+    /// Tells whether the subject has a type such as `feat:`.
+    pub(super) fn has_other_type(&self, repo: &Repo, fix: &Fix) -> bool {
+        self.statement_patterns().has_other_type(repo, fix, &fix.subject_line())
+    }
+
+    /// Returns why a commit repairs none of the product's own code, or `None` when it may or when that is not asked.
+    fn reason_outside_product(
+        &self,
+        repo: &Repo,
+        fix: &Fix,
+        files: &ChangedFiles<'_>,
+        statement: Option<&SettledSelection>,
+    ) -> Option<&'static str> {
+        if !self.product_only {
+            return None;
+        }
+        if files.are_all(&[FileRole::Test, FileRole::Documentation]) {
+            return Some("changes only tests, documentation or CI");
+        }
+        // An update that is reverted, or that has a culprit, went wrong in this project's own history.
+        let by = statement.and_then(|statement| statement.by);
+        let has_culprit = matches!(by, Some(SelectedBy::Revert | SelectedBy::Declared));
+        if has_culprit { None } else { files.update(repo, &fix.subject_line()).map(Upkeep::reason) }
     }
 
     /// Collects the cheapest clues first. Unless the whole commit is wanted, it returns `None` as soon as the commit
@@ -123,7 +165,18 @@ impl FixSelector {
         let objection =
             if has_keyword && is_sweep { Some("its subject announces a sweep") } else { files.objection(repo) };
         let may_be_feature = message::announces_other_work(&subject) || files.add_source();
-        Some(CommitClues { clues, closes_issue, may_be_feature, has_keyword, objection })
+        let starts_with_repair = message::starts_with_a_repair(&subject);
+        let is_packaging =
+            self.product_only && objection.is_none() && files.change_only_packaging(repo).unwrap_or(false);
+        Some(CommitClues {
+            clues,
+            closes_issue,
+            may_be_feature,
+            has_keyword,
+            starts_with_repair,
+            is_packaging,
+            objection,
+        })
     }
 
     /// Tells whether the classifier would select a commit if the odds that these clues give were multiplied by `gain`.
@@ -147,6 +200,9 @@ impl FixSelector {
         let by = self.or_for_all(sign)?;
         let grounds = match commit.objection {
             Some(objection) if sign.is_none() => SelectionGrounds { probability: 0.0, reason: objection.to_owned() },
+            None if sign.is_none() && commit.is_packaging => {
+                SelectionGrounds { probability: 0.0, reason: "changes only manifests or version numbers".to_owned() }
+            }
             _ if sign.is_some() || probability >= self.threshold => {
                 SelectionGrounds { probability, reason: classifier.reasons_for(&commit.clues) }
             }
@@ -162,10 +218,10 @@ impl FixSelector {
             Some(SelectedBy::Issue)
         } else if self.strict || commit.objection.is_some() {
             None
-        } else if commit.has_keyword {
+        } else if commit.has_keyword && (commit.starts_with_repair || probability >= self.keyword_threshold) {
             Some(SelectedBy::Keyword)
         } else {
-            (self.classifies && is_likely).then_some(SelectedBy::Classifier)
+            (self.classifies && is_likely && !commit.is_packaging).then_some(SelectedBy::Classifier)
         }
     }
 
@@ -176,7 +232,6 @@ impl FixSelector {
 
     /// Tells whether a commit changes something, and nothing but tests, documentation and CI.
     pub fn changes_only_tests_or_docs(&self, options: &Options, changes: &[Change]) -> bool {
-        let mut roles = changes.iter().map(|change| options.roles.of(change.path()));
-        !changes.is_empty() && roles.all(|role| matches!(role, FileRole::Test | FileRole::Documentation))
+        ChangedFiles::new(&options.roles, changes).are_all(&[FileRole::Test, FileRole::Documentation])
     }
 }

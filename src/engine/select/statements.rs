@@ -16,6 +16,8 @@ pub struct StatementPatterns<'a> {
     pub fix_type: &'a RegexSet,
     /// These match a subject whose type is anything else.
     pub non_fix_type: &'a RegexSet,
+    /// These match a subject that announces a sweep, such as of typos.
+    pub sweep: &'a RegexSet,
 }
 
 impl StatementPatterns<'_> {
@@ -41,7 +43,7 @@ impl StatementPatterns<'_> {
             SettledSelection::not_a_fix("its type is not a fix")
         } else if is_bug == Some(true) || self.cites_a_bug(message) {
             SettledSelection::fix(SelectedBy::Issue, "cites a bug")
-        } else if self.fix_type.is_match(subject) {
+        } else if self.has_fix_type(subject) {
             let by = if self.issue.is_match(message) { SelectedBy::Issue } else { SelectedBy::Prefix };
             SettledSelection::fix(by, "its type is a fix")
         } else if is_for_stable(message) {
@@ -52,11 +54,17 @@ impl StatementPatterns<'_> {
     }
 
     /// Tells whether the subject has a type such as `feat:`, and nothing else says that the commit is a fix even so.
-    fn has_other_type(&self, repo: &Repo, fix: &Fix, subject: &str) -> bool {
+    pub fn has_other_type(&self, repo: &Repo, fix: &Fix, subject: &str) -> bool {
         self.non_fix_type.is_match(subject)
             && !self.fix_type.is_match(subject)
             && !is_for_stable(&fix.message)
             && !habits::names_a_subsystem(repo, fix, subject)
+    }
+
+    /// Tells whether the subject has a type such as `fix:`. The verb of `[scope] Fix typos` is no more than a keyword, so
+    /// a sweep overrules it.
+    fn has_fix_type(&self, subject: &str) -> bool {
+        self.fix_type.is_match(subject) && !(subject.starts_with('[') && self.sweep.is_match(subject))
     }
 
     /// Tells whether a link says more than that some issue is closed, as `Bug: 12` and a CVE id do. It does when it

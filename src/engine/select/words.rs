@@ -23,11 +23,14 @@ pub enum WordTopic {
     Repair,
     Failure,
     Wrongness,
+    Complaint,
     Prevention,
     Circumstance,
     Novelty,
     Tidying,
     Speed,
+    Polish,
+    Housekeeping,
 }
 
 impl WordTopic {
@@ -40,21 +43,28 @@ impl WordTopic {
             | "segmentation" | "deadlock" | "rac" | "racy" | "panic" | "hang" | "stuck" | "freez" | "corrupt" | "corruption"
             | "uninitializ" | "uninitialis" | "dereferenc" | "deref" | "npe" | "nullpointerexception" | "oob" | "uaf" | "oop"
             | "infinit" | "endless" | "dangl" | "null" | "nil" | "undefin" | "bound" | "stall" | "lockup" | "truncat"
-            | "truncation" | "vulnerability" | "typeerror" | "keyerror" | "attributeerror" | "freed" | "fail" => Self::Failure,
+            | "truncation" | "vulnerability" | "typeerror" | "keyerror" | "attributeerror" | "freed" | "fail" | "hung" => Self::Failure,
             "wrong" | "wrongly" | "incorrect" | "incorrectly" | "correct" | "correctly" | "proper" | "properly" | "improper"
             | "improperly" | "brok" | "broken" | "invalid" | "miss" | "bad" | "bogu" | "erroneou" | "erroneously" | "mistak"
             | "mistakenly" | "accidental" | "accidentally" | "inadvertently" | "unexpect" | "unexpectedly" | "spuriou" | "stal"
             | "forgot" | "forgotten" | "mismatch" | "malform" | "lost" | "twic" | "prematur" | "prematurely" | "unintend"
             | "silently" | "buggy" | "faulty" => Self::Wrongness,
+            "not" | "doesnt" | "isnt" | "arent" | "wasnt" | "didnt" | "wont" | "cant" | "cannot" | "couldnt" | "unabl"
+            | "inconsistent" | "inconsistency" | "mislead" | "caus" => Self::Complaint,
             "avoid" | "prevent" | "ensur" | "guard" | "dont" | "never" | "protect" | "respect" | "honor" | "honour" | "preserv"
             | "restor" | "reject" | "tolerat" | "sanitiz" | "escap" | "clamp" | "handl" | "skip" | "ignor" => Self::Prevention,
             "when" | "if" | "after" | "befor" | "whil" | "dur" | "even" | "unless" | "empty" | "only" | "otherwis" => Self::Circumstance,
-            "add" | "support" | "implement" | "introduc" | "new" | "featur" | "expos" | "provid" | "option" | "initial"
+            "add" | "support" | "implement" | "impl" | "implementation" | "introduc" | "new" | "featur" | "expos" | "provid" | "option" | "initial"
             | "extend" | "configurabl" | "experimental" | "ability" | "enabl" => Self::Novelty,
             "refactor" | "renam" | "cleanup" | "simplify" | "mov" | "extract" | "unus" | "tidy" | "reorganiz" | "split"
             | "consolidat" | "deprecat" | "migrat" | "convert" | "unify" | "dead" | "redundant" | "obsolet" | "helper"
             | "factor" | "rework" | "rewrit" | "bump" | "upgrad" | "prepar" | "preparation" | "moderniz" | "readability" => Self::Tidying,
             "optimiz" | "optimis" | "optimization" | "speed" | "faster" | "performanc" | "perf" | "benchmark" | "overhead" => Self::Speed,
+            "improv" | "improvement" | "better" | "nicer" | "clearer" | "cleaner" | "simpler" | "tighter" | "tweak" | "polish"
+            | "enhanc" | "enhancement" | "refin" | "clarify" | "slightly" | "minor" | "unnecessary" | "unneed" | "needless" => Self::Polish,
+            "doc" | "documentation" | "docstr" | "docstring" | "javadoc" | "readm" | "changelog" | "exampl" | "demo" | "test" | "flaky"
+            | "coverag" | "ci" | "lint" | "linter" | "mypy" | "pyright" | "ruff" | "pylint" | "clippy" | "rubocop" | "checkstyl"
+            | "findbug" | "spotbug" | "pmd" | "sonar" | "copyright" | "licens" | "annotation" | "typo" | "cosmetic" => Self::Housekeeping,
             _ => return None,
         })
     }
@@ -65,11 +75,14 @@ impl WordTopic {
             Self::Repair => "a repair",
             Self::Failure => "a failure",
             Self::Wrongness => "something wrong",
+            Self::Complaint => "a complaint",
             Self::Prevention => "a precaution",
             Self::Circumstance => "a special case",
             Self::Novelty => "something new",
             Self::Tidying => "tidying",
             Self::Speed => "speed",
+            Self::Polish => "polish",
+            Self::Housekeeping => "housekeeping",
         }
     }
 }
@@ -82,7 +95,9 @@ pub struct MessageWord<'a> {
 
 impl MessageWord<'_> {
     pub fn topic(&self) -> Option<WordTopic> {
-        WordTopic::of(&self.stem)
+        let names_an_error = |ending| self.spelling.strip_suffix(ending).is_some_and(|start| !start.is_empty());
+        let is_error_type = names_an_error("Exception") || names_an_error("Error");
+        WordTopic::of(&self.stem).or(is_error_type.then_some(WordTopic::Failure))
     }
 
     /// Tells whether the word is worth quoting as a reason.

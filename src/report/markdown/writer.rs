@@ -40,6 +40,13 @@ impl ReportWriter for MarkdownWriter {
             site: ProjectSite::of_remote(repo, "origin"),
         });
         write_heading(item, section.as_ref(), out);
+        if let Some(sentence) = text::no_fix_sentence(analysis) {
+            let command =
+                item.repo.zip(analysis.subject.fix_id()).map(|(repo, id)| text::since_command(repo, &self.look, id));
+            let advice =
+                command.map(|command| format!(" To trace the fixes that came before it, run {}.", code(&command)));
+            put!(out, "\n> **Warning:** {}.{}", inert(&sentence), advice.unwrap_or_default());
+        }
         for warning in &analysis.warnings {
             put!(out, "\n> **Warning:** {}", inert(warning));
         }
@@ -64,7 +71,11 @@ impl ReportWriter for MarkdownWriter {
 
 fn write_heading(item: &ReportItem<'_>, section: Option<&FixSection<'_>>, out: &mut String) {
     let subject = &item.analysis.subject;
-    let opening = if subject.fix().is_some() { "Fix" } else { "Bug in" };
+    let opening = match subject.fix() {
+        Some(_) if item.analysis.reason_for_no_fix().is_some() => "Change",
+        Some(_) => "Fix",
+        None => "Bug in",
+    };
     let id = subject.symptom().map(|symptom| symptom.commit).or(subject.fix_id());
     let name = match section.zip(id) {
         Some((section, id)) => section.id(id),
@@ -114,7 +125,8 @@ impl FixSection<'_> {
     fn write_answer(&self, answer: &Candidate, out: &mut String) {
         let label = if answer.basis.is_given() { "Culprit" } else { "Likeliest culprit" };
         put!(out, "\n**{label}:** {}\n", self.title_and_byline(&answer.commit));
-        write_entry(out, "Confidence", [self.confidence(answer)]);
+        let condition = text::condition_on_answer(self.analysis, answer.confidence());
+        write_entry(out, "Confidence", [self.confidence(answer) + condition]);
         write_entry(out, "Picked as", answer.picked_as.map(|copy| self.id(copy)));
         if let Some(arrival) = &answer.arrival {
             write_entry(out, "Came in", self.came_in(arrival));

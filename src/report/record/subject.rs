@@ -1,13 +1,14 @@
 //! Records what was examined: the fix, or the symptom of a bug that has none.
 
 use super::values::{mailmapped, record_date, rounded};
-use crate::data::{HexId, LineSpan, RecordedFix, RecordedSpan, RecordedSymptom, Signature, Subject};
+use crate::data::{HexId, LineSpan, RecordedFix, RecordedFixDoubt, RecordedSpan, RecordedSymptom, Signature, Subject};
 use crate::render::DateFormat;
 use crate::report::item::ReportItem;
 
 pub fn record_fix(item: &ReportItem<'_>) -> RecordedFix {
     let subject = &item.analysis.subject;
     let grounds = subject.fix().and_then(|fix| fix.grounds.as_ref());
+    let doubt = item.analysis.fix_doubt.as_ref();
     let author = mailmapped(item.repo, subject.author().unwrap_or(&Signature::default()));
     RecordedFix {
         id: subject.fix_id().map(HexId::new),
@@ -19,6 +20,7 @@ pub fn record_fix(item: &ReportItem<'_>) -> RecordedFix {
         selected_by: subject.selected_by().name().to_owned(),
         probability: grounds.map(|grounds| rounded(grounds.probability)),
         reason: grounds.map(|grounds| grounds.reason.clone()),
+        doubt: doubt.map(|doubt| RecordedFixDoubt { kind: doubt.kind.name().to_owned(), reason: doubt.reason.clone() }),
         issues: subject.issues().to_vec(),
         reported: subject.reported().map(DateFormat::utc),
     }

@@ -3,6 +3,7 @@
 use super::arrival::write_arrival;
 use super::detail::ReportDetail;
 use super::explain::write_signals;
+use super::fix_doubt::condition_on_answer;
 use super::found_by::found_by_wording;
 use super::options::ListLength;
 use crate::data::{Analysis, Basis, Candidate, FoundBy, PassedFilters, Path};
@@ -37,13 +38,15 @@ pub fn write_candidate_line(repo: &Repo, look: &DisplayStyle, candidate: &Candid
 pub fn write_candidate(
     repo: &Repo,
     look: &DisplayStyle,
+    analysis: &Analysis,
     candidate: &Candidate,
     detail: ReportDetail,
     out: &mut String,
 ) {
     let length = if detail == ReportDetail::Whole { ListLength::Whole } else { ListLength::Shortened };
     put!(out, "  {}", look.title_and_byline(repo, &candidate.commit));
-    write_field(out, "Confidence", [confidence_text(look, candidate)]);
+    let condition = condition_on_answer(analysis, candidate.confidence());
+    write_field(out, "Confidence", [confidence_text(look, candidate) + condition]);
     write_field(out, "Picked as", candidate.picked_as.map(|copy| look.id(repo, copy)));
     write_arrival(repo, look, candidate, detail, out);
     write_field(out, "Found by", found_by_wording(candidate).map(|wording| wording.full.to_owned()));

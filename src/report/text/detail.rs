@@ -80,6 +80,9 @@ impl ReportDetail {
         if analysis.proof.as_ref().is_some_and(|proof| proof.finding == ProofOutcome::OneOf) {
             return Vec::new();
         }
+        if self == Self::Brief && !options.top_is_chosen && analysis.reason_for_no_fix().is_some() {
+            return Vec::new();
+        }
         let mut others: Vec<&Candidate> = analysis.candidates.iter().take(options.top).collect();
         others.retain(|candidate| !analysis.verdict.contains(&candidate.commit.id));
         if self == Self::Brief && !options.top_is_chosen {

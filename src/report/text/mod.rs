@@ -4,6 +4,7 @@ mod arrival;
 mod candidate;
 mod detail;
 mod explain;
+mod fix_doubt;
 mod found_by;
 mod next_step;
 mod oneline;
@@ -18,6 +19,7 @@ mod writer;
 
 pub use candidate::confidence_text;
 pub use detail::ReportDetail;
+pub use fix_doubt::{condition_on_answer, no_fix_remark, no_fix_sentence, since_command};
 pub use options::TextOptions;
 pub use proof::outcome_text;
 pub use releases::release_fields;

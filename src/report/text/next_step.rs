@@ -11,6 +11,9 @@ use crate::stages::prove::brings_test;
 
 /// Writes the command that would settle a close call or a guess, and nothing after any other answer.
 pub fn write_next_step(repo: &Repo, roles: &FileRoles, look: &DisplayStyle, analysis: &Analysis, out: &mut String) {
+    if analysis.reason_for_no_fix().is_some() {
+        return;
+    }
     let advice = if analysis.bisect.is_some() {
         "a close call; to settle it"
     } else if is_guess(analysis) {

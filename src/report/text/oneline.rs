@@ -1,6 +1,7 @@
 //! Writes the line of `--oneline`. It has a fixed form for programs, and on a terminal uses the room that there is.
 
 use super::candidate::confidence_text;
+use super::fix_doubt::condition_on_answer;
 use super::options::ListLength;
 use super::{proof, releases, selection};
 use crate::data::{Analysis, Basis, Candidate};
@@ -45,6 +46,7 @@ fn culprit_subject(analysis: &Analysis, room: usize) -> Option<String> {
 fn answer_text(repo: &Repo, look: &DisplayStyle, analysis: &Analysis, best: &Candidate) -> String {
     let ids: Vec<String> = analysis.verdict.iter().map(|&id| look.id(repo, id)).collect();
     let mut answer = format!("{} {}", ids.join(" "), confidence_text(look, best));
+    answer += condition_on_answer(analysis, best.confidence());
     if let Some(proof) = &analysis.proof
         && best.basis != Basis::Proved
     {

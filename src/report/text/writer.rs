@@ -2,17 +2,21 @@
 
 use super::candidate::{write_candidate, write_candidate_line, write_skipped};
 use super::detail::ReportDetail;
+use super::fix_doubt::{no_fix_remark, write_no_fix_notice};
 use super::next_step::write_next_step;
 use super::oneline::write_oneline;
 use super::options::TextOptions;
 use super::{explain, proof, releases, selection, symptom};
 use crate::base::error::Result;
-use crate::data::{Analysis, Consultation, FileRoles, MERGE_NOTE, Status};
+use crate::data::{Analysis, Consultation, FileRoles, MERGE_NOTE, SelectedBy, Status};
 use crate::render::{DisplayStyle, counted, hunks, printable, put};
 use crate::repo::Repo;
 use crate::report::field::{write_field, write_fitted};
 use crate::report::item::ReportItem;
 use crate::report::writer::ReportWriter;
+
+/// A remark on standard error names a commit by this many digits of its id.
+const REMARK_DIGITS: usize = 12;
 
 /// Writes the report that people read in a terminal.
 pub struct TextWriter {
@@ -35,6 +39,16 @@ impl ReportWriter for TextWriter {
             self.write_in_full(item, out)?;
         }
         Ok(())
+    }
+
+    fn remark(&self, analysis: &Analysis) -> Option<String> {
+        // A whole report says this in place, and a scan's line has a label.
+        let is_named = analysis.subject.selected_by() == SelectedBy::Argument;
+        let remark = no_fix_remark(analysis).filter(|_| self.options.oneline && is_named)?;
+        Some(match analysis.subject.fix_id() {
+            Some(id) => format!("{}: {remark}", id.to_hex_with_len(REMARK_DIGITS)),
+            None => remark,
+        })
     }
 }
 
@@ -75,6 +89,9 @@ impl TextWriter {
         }
         self.needs_gap = true;
         let analysis = item.analysis;
+        if let Some(repo) = item.repo {
+            write_no_fix_notice(repo, &self.look, analysis, out);
+        }
         self.fitted(out, |out| self.write_heading(item, out));
         self.fitted(out, |out| match &analysis.status {
             Status::Found => {}
@@ -103,7 +120,8 @@ impl TextWriter {
         match (item.repo, subject.symptom()) {
             (Some(repo), Some(symptom)) => symptom::write_heading(repo, &self.look, subject, symptom, out),
             _ => {
-                let word = self.look.palette.commit.style("fix ");
+                let word = if item.analysis.reason_for_no_fix().is_some() { "change " } else { "fix " };
+                let word = self.look.palette.commit.style(word);
                 let heading = format!("{word}{} {}", self.fix_name(item), printable(&subject.subject_line()));
                 put!(out, "{}{}", heading.trim_end(), self.look.note(&selection::weak_fix_label(subject)));
             }
@@ -122,7 +140,7 @@ impl TextWriter {
                 put!(out);
             }
             self.fitted(out, |out| {
-                write_candidate(repo, &self.look, answer, ReportDetail::of(analysis, &self.options), out);
+                write_candidate(repo, &self.look, analysis, answer, ReportDetail::of(analysis, &self.options), out);
                 if index == 0 {
                     write_skipped(repo, &self.look, analysis, length, out);
                 }
@@ -154,7 +172,7 @@ impl TextWriter {
         }
         for candidate in others {
             if self.options.explain {
-                write_candidate(repo, &self.look, candidate, detail, out);
+                write_candidate(repo, &self.look, analysis, candidate, detail, out);
             } else {
                 write_candidate_line(repo, &self.look, candidate, out);
             }

@@ -114,19 +114,26 @@ const SELECTION_KEYS: &[SettingKey] = &[
     ], "Regular expressions for a link that closes an issue, anywhere in a message. \"Closes #12\" counts only in the subject, because many projects put it in every body to close the pull request."),
     key("select.prefix", List, &[
         r"(?i)^((bug|hot)?fix(\([^)]*\))?!?:|\[(bug)?fix\])", r"^BUG(/[A-Z]+)?(\([^)]*\))?:", r"(?i)^(\[[^\]]+\]:? *)+fix(e[sd])?\b",
-    ], "Regular expressions for a subject that declares a fix."),
+        r"^(\x{1F41B}|\x{1F691}|\x{1FA79}|:(bug|ambulance|adhesive_bandage):)", r"^([^ -~]+|:[a-z_]+:) *fix(\([^)]*\))?!?:",
+    ], "Regular expressions for a subject that declares a fix, by a type or by a gitmoji such as the bug."),
     key("select.other", List, &[
         r"(?i)^(feat|feature|refactor|chore|perf|style|tests?|docs?|ci|build|deps|release)(\([^)]*\))?!*:", r"^(ref|impr)(\([^)]*\))?!*:",
         r"^(CLEANUP|REORG|OPTIM|DOC|BUILD|TESTS?|REGTESTS?|ENH|MAINT|MNT|STY|TST|CLN|REF|BLD|DEV|DEPR?|RE?LS?)(/[A-Z]+)?:",
         r"^(MINOR|MEDIUM|MAJOR): +([^Ff ]|[Ff][^i]|[Ff]i[^x])",
+        r"^[\x{2728}\x{1F389}\x{267B}\x{1F3A8}\x{26A1}\x{1F4DD}\x{1F4A1}\x{270F}\x{2705}\x{1F477}\x{1F49A}\x{1F6A8}\x{1F516}\x{2B06}\x{2795}\x{2796}\x{1F69A}]",
+        r"^:(sparkles|tada|recycle|art|zap|memo|bulb|pencil2|white_check_mark|construction_worker|green_heart|rotating_light|bookmark|arrow_up|heavy_(plus|minus)_sign|truck):",
     ], "Regular expressions for a subject whose type is not a fix. It rules a commit out, unless that reverts another, names its culprit or is marked for stable."),
     key("select.keyword", List, &[
-        r"(?i)\b(fix(es|ed|ing)?|bug(fix|s)?|regression|crash(es)?|leaks?|overflow|underflow|segfault|deadlock|race|use.after.free|double.free)\b",
-    ], "Regular expressions for the words in a subject that suggest a fix."),
+        r"(?i)\b(fix(es|ed|ing)?|(bug|hot)fix(es)?|bugs?|regression|crash(es)?|leaks?|overflow|underflow|segfault|deadlock|race|use.after.free|double.free)\b",
+    ], "Regular expressions for the words in a subject that suggest a fix. Until you add your own, one that does not start the subject also needs a probability of 0.3 from the classifier."),
     key("select.sweep", List, &[
         r"(?i)\b(typos?|spelling|misspell\w*|grammar|wording|whitespaces?|indent(ation)?|formatting|(code|coding) ?style|style (issues?|nits?|fix\w*)|lint(er|ing)?|checkpatch|clippy|comments?)\b",
+        r"(?i-u)\bfix(e[sd]|ing)? ((for|the|an?|some|few|more|new|minor|failing|broken|flaky|unit|compiler|build) )*(tests?|ci|docs?|documentation|docstrings?|javadocs?|examples?|typing|type (hints?|annotations?)|warnings)($|[.,]| (\(|(for|in|on|after|with|and|to|issues?|failures?)\b))",
+        r"(?i-u)\bfix(e[sd]|ing)? ((for|the|an?|some|few|more|new|current|various|remaining) )*(checkstyle|findbugs|spotbugs|pmd|sonar|mypy|pyright|ruff|flake8|pylint|golint|rubocop)\b",
+        r"(?-u)\b[Ff]ix(e[sd])? (failing |flaky )?(Test[A-Z]\w+|[A-Z]\w+Test)($|[.,]| \()",
+        r"(?i-u)(^|[:\]] |\b(minor|small|some|more|apply) )(tests?|ci|docs?|javadocs?|typing|checkstyle|mypy|ruff) fix(es)?\b",
     ], "Regular expressions for a subject that overrules a keyword."),
-    key("select.threshold", Single, &[], "The probability from which the classifier selects a commit, 0.45 by default. A higher one gives fewer and surer fixes. Where the built-in keywords are cleared, the classifier selects nothing until this is set."),
+    key("select.threshold", Single, &[], "The probability from which the classifier selects a commit, 0.5 by default. A higher one gives fewer and surer fixes. Where the built-in keywords are cleared, the classifier selects nothing until this is set."),
     key("select.weights", Single, &[], "A file that git szz eval --selection --fit wrote, found as szz.weights is."),
     key("paths.ci", List, &[
         "**/{.github,.gitlab,.circleci,.buildkite,.kokoro,.ci,.cirrus,.travis,.woodpecker,.azure-pipelines,.husky}/**", "/ci/",

@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use super::keys;
 use super::loaded::Settings;
 use super::values;
 use super::weights::{self, CLASSIFIER_WEIGHTS_KEY};
@@ -12,8 +13,11 @@ use crate::engine::select::{Classifier, FixSelector, IssueKinds, IssueLookup, Is
 use crate::repo::Repo;
 use crate::text::message::TrackerProject;
 
-/// The classifier selects a commit from this probability, at which precision and recall about meet in cross-validation.
-const DEFAULT_THRESHOLD: f64 = 0.45;
+/// The classifier selects a commit from this probability, at which a fix is as likely as not.
+const DEFAULT_THRESHOLD: f64 = 0.5;
+/// A built-in keyword that does not start the subject selects a commit from this probability.
+/// Below it lie subjects such as "Add a parser, and minor fixes".
+const KEYWORD_THRESHOLD: f64 = 0.3;
 
 impl Settings {
     /// Returns the rules that tell fixes from other commits. `strict` overrides `szz.strict` unless it is `None`.
@@ -22,6 +26,8 @@ impl Settings {
         let threshold = config.parse("szz.select.threshold", parse_probability)?;
         // Whoever replaced the keywords chose what else may select a commit.
         let clears_keywords = config.values_of("szz.select.keyword").any(|value| value.text.as_deref() == Some(""));
+        let built_in_keywords = keys::named("select.keyword").map_or(0, |key| key.defaults.len());
+        let has_own_keywords = config.values_of("szz.select.keyword").count() > built_in_keywords;
         let classifier = match weights::file_named_by(repo, config, CLASSIFIER_WEIGHTS_KEY)? {
             Some(file) => Arc::new(Classifier::parse(&file.name, &file.text)?),
             None => Classifier::built_in(),
@@ -30,6 +36,7 @@ impl Settings {
             non_fix_type: values::patterns(config, "szz.select.other")?,
             classifier,
             threshold: threshold.unwrap_or(DEFAULT_THRESHOLD),
+            keyword_threshold: if has_own_keywords { 0.0 } else { KEYWORD_THRESHOLD },
             classifies: threshold.is_some() || !clears_keywords,
             product_only: true,
             selects_all: false,

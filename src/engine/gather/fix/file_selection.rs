@@ -7,6 +7,7 @@ use super::importance::FileImportance;
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
 use crate::data::{Change, FileRole, Options};
+use crate::engine::select::only_raises_own_version;
 use crate::repo::{FileDiff, Repo};
 use crate::text::lines::{Opaque, Whitespace, beyond_encoding};
 
@@ -39,6 +40,7 @@ struct FileSelector<'a> {
 #[derive(Clone, Copy)]
 enum Postpone {
     Nothing,
+    /// A file in which only the project's version goes up counts as generated.
     Generated,
     /// When the fix has more files than the limit, those with no code to trace must not take up its room either.
     GeneratedOrUntraceable,
@@ -175,10 +177,11 @@ impl FileSelector<'_> {
 
 impl Postpone {
     fn applies_to(self, file: &FileDiff) -> bool {
+        let is_routine = || is_generated(file) || only_raises_own_version(file);
         match self {
             Self::Nothing => false,
-            Self::Generated => is_generated(file),
-            Self::GeneratedOrUntraceable => is_generated(file) || file.change.old.is_none() || !changes_code(file),
+            Self::Generated => is_routine(),
+            Self::GeneratedOrUntraceable => is_routine() || file.change.old.is_none() || !changes_code(file),
         }
     }
 }
