@@ -11,6 +11,7 @@ use super::series::revert_series;
 use crate::base::error::Result;
 use crate::base::threads::in_order;
 use crate::data::{Analysis, BackportNeed, Confidence, FixGrounds, Id, NeedReason, PlannedFix, SelectedBy};
+use crate::session::StagePlan;
 use crate::text::message::stable_prerequisites;
 
 /// The commits that a plan is asked about, and the fixes among them.
@@ -204,7 +205,9 @@ impl<'a> Planner<'a> {
     fn list_later_fixes(&mut self, id: Id) -> Result<()> {
         let catalog = self.branch.scene.catalog;
         let newest_first: Vec<Id> = self.branch.unreached_commits().rev().collect();
-        for analysis in later_fixes_among(self.finder, catalog, &[id], &newest_first, &mut |_, _| {})?.fixes {
+        let stages = StagePlan { skips_bisection_advice: true, ..StagePlan::default() };
+        let later = later_fixes_among(self.finder, catalog, &[id], &newest_first, &stages, &mut |_, _| {})?;
+        for analysis in later.fixes {
             let is_mere_guess =
                 analysis.answers().all(|answer| answer.local_id() == id && answer.confidence() == Confidence::Low);
             if let Some(later_fix) = analysis.subject.fix_id()

@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 use super::fix_finder::{FixFinder, ProgressCallback};
 use crate::base::error::Result;
 use crate::base::threads::in_order;
-use crate::data::{Analysis, Id, Path, RefFilter, Status};
+use crate::data::{Analysis, Id, Path, RefFilter, Status, Subject};
 use crate::repo::{Reference, Repo};
+use crate::session::StagePlan;
 use crate::stages::releases::{FixTracker, RefCatalog};
 use crate::text::message::followed_up_hashes;
 
@@ -82,7 +83,7 @@ pub fn later_fixes(
     let tips = tips_of(repo, &commits)?.into_iter().map(|commit| Reference { name: String::new(), commit });
     let catalog = RefCatalog::of(tips.collect(), &[target]);
     let targets = FixTracker::new(session.scene(&catalog), &repo.fix(target)?)?.copies();
-    later_fixes_among(finder, &catalog, &targets, &commits, progress)
+    later_fixes_among(finder, &catalog, &targets, &commits, &StagePlan::default(), progress)
 }
 
 /// Returns those of `commits` that descend from one of the `targets` and fix one of them.
@@ -91,6 +92,7 @@ pub(super) fn later_fixes_among(
     catalog: &RefCatalog,
     targets: &[Id],
     commits: &[Id],
+    stages: &StagePlan<'_>,
     progress: ProgressCallback<'_>,
 ) -> Result<LaterFixes> {
     let graph = finder.session.scene(catalog).graph_including(targets)?;
@@ -103,7 +105,7 @@ pub(super) fn later_fixes_among(
     in_order(
         &possible_fixes,
         finder.threads,
-        |possible| analyze_if_fix_of(finder, possible, targets),
+        |possible| analyze_if_fix_of(finder, possible, targets, stages),
         |_, analysis| {
             fixes.extend(analysis);
             done += 1;
@@ -151,7 +153,12 @@ fn follow_renames(repo: &Repo, id: Id, paths: &mut FxHashSet<Path>) -> Result<()
 }
 
 /// Returns the analysis of a commit that fixes one of the targets or cannot be examined, and `None` for any other.
-fn analyze_if_fix_of(finder: &FixFinder<'_>, possible: &PossibleFix, targets: &[Id]) -> Option<Analysis> {
+fn analyze_if_fix_of(
+    finder: &FixFinder<'_>,
+    possible: &PossibleFix,
+    targets: &[Id],
+    stages: &StagePlan<'_>,
+) -> Option<Analysis> {
     let fix = match finder.fix(possible.id) {
         Ok(fix) => fix,
         Err(error) => return Some(finder.failure(possible.id, error)),
@@ -159,7 +166,7 @@ fn analyze_if_fix_of(finder: &FixFinder<'_>, possible: &PossibleFix, targets: &[
     if !possible.names_target && fix.grounds.is_none() {
         return None;
     }
-    let analysis = finder.session.find_culprit(&fix.into());
+    let analysis = finder.session.examine(Subject::from(fix).into(), stages);
     let blames_target =
         analysis.answers().any(|answer| targets.contains(&answer.commit.id) || targets.contains(&answer.local_id()));
     (possible.names_target || blames_target || matches!(analysis.status, Status::Failed(_))).then_some(analysis)

@@ -47,7 +47,7 @@ impl PlanWording<'_> {
         let has_dependencies = entry.depends_on.as_ref().is_some_and(|ids| !ids.is_empty());
         let obstacle = match self.conflicts(entry).or_else(|| self.missing_name(entry)) {
             Some(obstacle) => obstacle,
-            None if has_dependencies => "waits for what it depends on".to_owned(),
+            None if has_dependencies => "waits for an earlier commit".to_owned(),
             None => {
                 let partners: Vec<String> = entry.waits_for.iter().map(|&id| self.id(id)).collect();
                 return format!("held back, as it must go with {}, which the plan leaves out", partners.join(" and "));
@@ -64,7 +64,8 @@ impl PlanWording<'_> {
         } else {
             "; what it depends on is not enough"
         };
-        format!("{obstacle}{outlook}")
+        let series = if entry.series.is_empty() { "" } else { "; take its whole series or none of it" };
+        format!("{obstacle}{outlook}{series}")
     }
 
     fn conflicts(&self, entry: &RecordedBackport) -> Option<String> {
@@ -82,7 +83,7 @@ impl PlanWording<'_> {
 
     fn missing_name(&self, entry: &RecordedBackport) -> Option<String> {
         let name = entry.dependencies.iter().find_map(|dependency| dependency.name.as_ref())?;
-        Some(format!("needs {}, which the branch lacks", printable(name)))
+        Some(format!("uses {}, which the branch lacks", printable(name)))
     }
 
     /// Returns what there is to say of one of a fix's dependencies beyond its subject, in brackets. It is often empty.
