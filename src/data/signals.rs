@@ -189,6 +189,8 @@ signals! {
         PathInMessage "path_in_message" "the fix's message names files that it changes",
         FolderShared "folder_shared" "it changes a file in a fixed file's folder",
         Age "age" "its age when the bug was reported or fixed",
+        AgeWhereBugsAreOld "age_where_bugs_are_old" "its age, in the light of how old this project's bugs tend to be",
+        UnusualAge "unusual_age" "how far its age is from that of this project's earlier culprits",
         Distance "distance" "commits between it and the fix",
         AgeOrder "age_order" "how many of the likelier candidates are newer",
         Files "files" "files that it changes",

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::content_walk::ContentWalk;
 use super::dag::{BitSet, CommitSet};
 use super::folder_changes::{FileInParent, HashedNames};
 use super::repository::Repo;
 use super::revision::Revision;
-use super::store::{CommitLinks, NodeIndex, PathHashes};
 use crate::base::error::Result;
 use crate::base::meter::{self, WorkKind};
-use crate::data::{FileVersion, Id, Path};
+use crate::data::{FileVersion, Id};
 
 impl Repo {
     /// Follows the file back to the commit that gave it this content: through renames, and at a merge through the
@@ -25,7 +25,7 @@ impl Repo {
     pub fn last_change_within(&self, start: &FileVersion, horizon: u32) -> Result<Option<Arc<Revision>>> {
         let mut revision = self.caches.revisions.get(start);
         if revision.is_none() {
-            revision = meter::unmeasured(|| self.walk_to_change(start, horizon, |_| true))?.map(Arc::new);
+            revision = meter::unmeasured(|| self.walk_to_change(start, horizon))?.map(Arc::new);
             if let Some(revision) = &revision {
                 self.caches.revisions.insert(start.clone(), revision.clone());
             }
@@ -44,33 +44,22 @@ impl Repo {
         excluded: &CommitSet,
         passed: &mut BitSet,
     ) -> Result<Option<Revision>> {
-        let mut steps = 0;
-        let may_enter = |node: NodeIndex| {
-            steps += 1;
-            passed.insert(node as usize) && !excluded.contains(self.graph.id(node))
-        };
-        let revision = meter::unmeasured(|| self.walk_to_change(start, u32::MAX, may_enter))?;
-        meter::note(WorkKind::Commits, start, steps);
+        let mut walk = ContentWalk::new(self, start);
+        let mut revision = None;
+        while revision.is_none() && passed.insert(walk.node as usize) && !excluded.contains(self.graph.id(walk.node)) {
+            revision = meter::unmeasured(|| walk.step())?;
+        }
+        meter::note(WorkKind::Commits, start, walk.distance + 1);
         Ok(revision)
     }
 
-    fn walk_to_change(
-        &self,
-        start: &FileVersion,
-        horizon: u32,
-        mut may_enter: impl FnMut(NodeIndex) -> bool,
-    ) -> Result<Option<Revision>> {
-        let mut walk = ContentWalk::new(self, self.graph.index(start.commit), start.path.clone(), start.blob);
-        for distance in 0..=horizon {
-            self.dag().check_for_cycle(distance)?;
-            if !may_enter(walk.node) {
-                break;
-            }
-            let links = self.links(walk.node)?;
-            if let Some(parent) = walk.parent_with_same_content(links)? {
-                walk.node = parent;
-            } else if let Some(parents) = walk.follow_rename_or_list_parents(links)? {
-                return Ok(Some(Revision { version: walk.version(), parents, distance }));
+    fn walk_to_change(&self, start: &FileVersion, horizon: u32) -> Result<Option<Revision>> {
+        let mut walk = ContentWalk::new(self, start);
+        let may_leap = !self.disk_cache.is_empty();
+        while walk.distance <= horizon {
+            let revision = if may_leap { walk.leap_or_step()? } else { walk.step()? };
+            if revision.is_some() {
+                return Ok(revision);
             }
         }
         Ok(None)
@@ -126,68 +115,6 @@ impl Repo {
 enum ModeChanges {
     Pass,
     Stop,
-}
-
-/// The place of a walk that follows one content of a file back through the commits that leave it alone.
-struct ContentWalk<'r> {
-    repo: &'r Repo,
-    node: NodeIndex,
-    path: Path,
-    blob: Id,
-    names: HashedNames,
-    bloom_hashes: PathHashes,
-    /// How the file stands in each parent of the current commit, once none has turned out to have the same content.
-    in_parents: Vec<FileInParent>,
-}
-
-impl<'r> ContentWalk<'r> {
-    fn new(repo: &'r Repo, node: NodeIndex, path: Path, blob: Id) -> Self {
-        let names = HashedNames::new(&path);
-        let bloom_hashes = PathHashes::new(path.bytes());
-        Self { repo, node, path, blob, names, bloom_hashes, in_parents: Vec::new() }
-    }
-
-    fn version(&self) -> FileVersion {
-        FileVersion { commit: self.repo.graph.id(self.node), path: self.path.clone(), blob: self.blob }
-    }
-
-    /// Returns the first parent that has the same content at the same path, or `None` when none has.
-    fn parent_with_same_content(&mut self, links: &CommitLinks) -> Result<Option<NodeIndex>> {
-        if let Some(edge) = links.parents.first()
-            && self.repo.graph.shows_unchanged(links, &self.bloom_hashes)
-        {
-            return Ok(Some(edge.parent));
-        }
-        self.in_parents.clear();
-        for edge in &links.parents {
-            let in_parent = self.repo.file_in_parent(links, edge, &self.names)?;
-            if in_parent == FileInParent::Same || in_parent == FileInParent::Differs(self.blob) {
-                return Ok(Some(edge.parent));
-            }
-            self.in_parents.push(in_parent);
-        }
-        Ok(None)
-    }
-
-    /// Moves to the first parent that has the same content under another name, and returns `None`. When none has, the
-    /// current commit changed the content, and this returns the file in each parent that has it.
-    fn follow_rename_or_list_parents(&mut self, links: &CommitLinks) -> Result<Option<Vec<FileVersion>>> {
-        let version = self.version();
-        let mut earlier_versions = Vec::new();
-        for (edge, &in_parent) in links.parents.iter().zip(&self.in_parents) {
-            let commit = self.repo.graph.id(edge.parent);
-            if let FileInParent::Differs(blob) = in_parent {
-                earlier_versions.push(FileVersion { commit, path: self.path.clone(), blob });
-            } else if let Some(source) = self.repo.renamed_from(commit, &version)? {
-                if source.blob == self.blob {
-                    *self = Self::new(self.repo, edge.parent, source.path, source.blob);
-                    return Ok(None);
-                }
-                earlier_versions.push(FileVersion::of(commit, &source));
-            }
-        }
-        Ok(Some(earlier_versions))
-    }
 }
 
 /// An iterator over the revisions of a file, nearest first, each after its distance in commits from the start.

@@ -13,8 +13,8 @@ use crate::text::lines::hash;
 
 /// A path as the hashes of its names, by which a [`FolderDelta`] is searched.
 pub(super) struct HashedNames {
-    folders: Vec<u64>,
-    file: u64,
+    pub folders: Vec<u64>,
+    pub file: u64,
 }
 
 impl HashedNames {

@@ -1,15 +1,17 @@
 //! The only code that opens objects or runs git.
 //!
 //! `repository.rs` defines [`Repo`], and most other files add the methods for one subject to it. `store` reads git's
-//! files, and `dag` walks the graph of commits.
+//! files, and `dag` walks the graph of commits. `disk_cache` and `stretches` keep one run's work for the next.
 
 mod alternates;
 mod apply_patch;
 mod caches;
 mod commits;
 mod config;
+mod content_walk;
 mod copies;
 mod dag;
+mod disk_cache;
 mod file_history;
 mod folder_changes;
 mod forge_names;
@@ -34,6 +36,7 @@ mod resolve;
 mod revision;
 mod scratch;
 mod store;
+mod stretches;
 #[cfg(test)]
 mod test_repository;
 mod tree_entries;
@@ -44,6 +47,7 @@ mod uncommitted;
 pub use config::{Config, ConfigValue};
 pub use copies::{ChangeEffect, ChangeFingerprint, CodeComparison, Copies, CopyFamily, CopyRule, SearchedHistory};
 pub use dag::{Ancestor, BitSet, CommitSet, Subgraph, Topology};
+pub use disk_cache::{CacheKey, StoredId};
 pub use memo::Memo;
 pub use patch::FileDiff;
 pub use patch_lines::PatchLines;

@@ -1,16 +1,26 @@
 //! Reading objects, and blobs as text. A missing or corrupt object is an error, and never counts as empty.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use gix::objs::Kind;
+use serde::{Deserialize, Serialize};
 
 use super::caches::{HunksKey, List};
+use super::disk_cache::{CacheKey, StoredId};
 use super::repository::Repo;
 use crate::base::error::{Context, Error, Result};
 use crate::base::limits;
 use crate::base::meter::{self, WorkKind};
 use crate::data::Id;
 use crate::text::lines::{self, Hunk, Opaque, Text, Whitespace};
+
+/// A `Hunk`, which is gix's type, in a form that the cache on disk can keep.
+#[derive(Serialize, Deserialize)]
+struct StoredHunk {
+    before: Range<u32>,
+    after: Range<u32>,
+}
 
 impl Repo {
     /// Returns the bytes of an object, which a partial clone fetches if it must.
@@ -91,14 +101,23 @@ impl Repo {
         let key = HunksKey { old, new, whitespace };
         meter::note(WorkKind::Diffs, key, 1);
         self.caches.hunks.get_or(key, || {
-            // The newer is read first, since packs store old versions as deltas against new ones.
-            let new_text = self.text(new)?;
-            let old_text = self.text(old)?;
-            if old_text.opaque.is_some() || new_text.opaque.is_some() {
-                return Ok(None);
-            }
-            Ok(Some(lines::diff(old_text.bytes(), new_text.bytes(), whitespace).into()))
+            let ignores_whitespace = whitespace == Whitespace::Ignored;
+            let key = CacheKey::Hunks { old: StoredId(old), new: StoredId(new), ignores_whitespace };
+            let hunks = self.disk_cache.get_or(&key, || self.compare_blobs(old, new, whitespace))?;
+            Ok(hunks
+                .map(|hunks| hunks.into_iter().map(|StoredHunk { before, after }| Hunk { before, after }).collect()))
         })
+    }
+
+    fn compare_blobs(&self, old: Id, new: Id, whitespace: Whitespace) -> Result<Option<Vec<StoredHunk>>> {
+        // The newer is read first, since packs store old versions as deltas against new ones.
+        let new_text = self.text(new)?;
+        let old_text = self.text(old)?;
+        if old_text.opaque.is_some() || new_text.opaque.is_some() {
+            return Ok(None);
+        }
+        let hunks = lines::diff(old_text.bytes(), new_text.bytes(), whitespace);
+        Ok(Some(hunks.into_iter().map(|Hunk { before, after }| StoredHunk { before, after }).collect()))
     }
 
     /// Returns the shortest unambiguous form of a hash with at least `least_digits`, or as many as git would choose.

@@ -10,9 +10,12 @@ use gix::bstr::ByteSlice;
 use super::alternates::object_folders;
 use super::caches::Caches;
 use super::config::Config;
+use super::disk_cache::DiskCache;
 use super::git::Git;
 use super::repository::Repo;
 use super::store::{CommitGraph, CommitGraphFile, FilterVersions, ObjectStore};
+use super::stretches::LoadedStretches;
+use crate::base::cache_folder::cache_folder;
 use crate::base::error::{Error, Result};
 use crate::data::Id;
 
@@ -40,6 +43,14 @@ impl Repo {
             None
         };
         let graph = CommitGraph::open(graph_file, &layout.shallow_file, &layout.grafts_file)?;
+        // What the cache holds follows from the hashes only where git reads each object as it is.
+        let may_use_cache = replacements.is_empty() && !graph.has_overrides();
+        let disk_cache = match cache_folder() {
+            Some(folder) if config.boolean("szz.cache")?.unwrap_or(true) && may_use_cache => {
+                DiskCache::new(folder.join("history"), &layout.objects_folder)
+            }
+            _ => DiskCache::turned_off(),
+        };
         let objects = ObjectStore::open(&folders, layout.hash, replacements, &config)?;
         Ok(Self {
             git,
@@ -49,6 +60,8 @@ impl Repo {
             objects,
             graph,
             caches: Caches::new(),
+            disk_cache,
+            stretches: LoadedStretches::new(),
             mailmap: OnceLock::new(),
             project_commit: OnceLock::new(),
             projects: OnceLock::new(),
@@ -86,6 +99,12 @@ impl Repo {
         };
         let has_same_mailmap = self.mailmap.get().is_none_or(|earlier| *earlier == reopened.read_mailmap());
         Ok(if has_same_setup && has_same_project_files && has_same_mailmap { None } else { Some(reopened) })
+    }
+}
+
+impl Drop for Repo {
+    fn drop(&mut self) {
+        self.save_cache();
     }
 }
 

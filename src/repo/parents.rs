@@ -5,6 +5,7 @@ use gix::objs::Kind;
 use super::commits::parse_links;
 use super::repository::Repo;
 use super::store::{CommitLinks, CommitRecord, NodeIndex};
+use super::stretches::{LoadedStretches, starts_a_stretch};
 use crate::base::error::Result;
 use crate::data::Id;
 
@@ -41,6 +42,12 @@ impl Repo {
             return Ok(links);
         }
         let id = self.graph.id(node);
+        if starts_a_stretch(id) {
+            LoadedStretches::load_links(&self.disk_cache, &self.graph, node);
+            if let Some(links) = self.graph.loaded_links(node) {
+                return Ok(links);
+            }
+        }
         let mut record = self.stored_record(node)?;
         if let Some(parents) = self.overriding_parents(id) {
             record.parents = parents.to_vec();

@@ -5,8 +5,10 @@ use std::sync::OnceLock;
 
 use super::caches::Caches;
 use super::config::Config;
+use super::disk_cache::DiskCache;
 use super::git::Git;
 use super::store::{CommitGraph, ObjectStore};
+use super::stretches::LoadedStretches;
 use crate::base::error::Result;
 use crate::data::Id;
 use crate::text::message::TrackerProject;
@@ -22,6 +24,8 @@ pub struct Repo {
     pub(super) objects: ObjectStore,
     pub(super) graph: CommitGraph,
     pub(super) caches: Caches,
+    pub disk_cache: DiskCache,
+    pub(super) stretches: LoadedStretches,
     pub(super) mailmap: OnceLock<gix::mailmap::Snapshot>,
     /// The commit that HEAD named when a project file was first read from it.
     pub(super) project_commit: OnceLock<Result<Option<Id>>>,

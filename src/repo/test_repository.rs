@@ -22,8 +22,9 @@ impl TestRepository {
         let repository = Self { folder, git };
         let format = if hash == gix::hash::Kind::Sha256 { "sha256" } else { "sha1" };
         repository.git(&format!("init --bare --object-format={format}"), b"");
-        // This overrides whatever the user's own configuration says, which `open` reads too.
+        // These override whatever the user's own configuration says, which `open` reads too.
         repository.git("config core.commitGraph true", b"");
+        repository.git("config szz.cache false", b"");
         repository
     }
 

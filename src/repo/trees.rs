@@ -2,11 +2,38 @@
 
 use std::cmp::Ordering;
 
+use serde::{Deserialize, Serialize};
+
 use super::caches::{ChangesKey, List, PathInCommit};
+use super::disk_cache::{CacheKey, StoredId};
 use super::repository::Repo;
 use super::tree_entries::{TreeEntry, TreeReader};
 use crate::base::error::Result;
 use crate::data::{Change, File, Id, Path};
+
+/// A list of more changes than this, such as all the files of a commit, is too large to be worth keeping on disk.
+const MAX_STORED_CHANGES: usize = 1000;
+
+/// A change whose two sides have the same path, in the form that the cache on disk keeps.
+#[derive(Serialize, Deserialize)]
+struct StoredChange<'a> {
+    path: &'a [u8],
+    old_blob: Option<StoredId>,
+    new_blob: Option<StoredId>,
+}
+
+impl<'a> StoredChange<'a> {
+    fn of(change: &'a Change) -> Self {
+        let blob_of = |side: &Option<File>| side.as_ref().map(|file| StoredId(file.blob));
+        Self { path: change.path().bytes(), old_blob: blob_of(&change.old), new_blob: blob_of(&change.new) }
+    }
+
+    fn to_change(&self) -> Change {
+        let path = Path::new(self.path);
+        let file_of = |StoredId(blob)| File { path: path.clone(), blob };
+        Change { old: self.old_blob.map(file_of), new: self.new_blob.map(file_of) }
+    }
+}
 
 /// A folder that differs between two commits and has yet to be compared. A side that lacks it has no tree.
 struct PendingFolder {
@@ -60,8 +87,16 @@ impl Repo {
     /// Without an old commit, every file counts as added.
     pub fn changes_between(&self, old: Option<Id>, new: Id) -> Result<List<Change>> {
         self.caches.changes.get_or(ChangesKey { old, new }, || {
+            let key = CacheKey::Changes { old: old.map(StoredId), new: StoredId(new) };
+            if let Some(stored) = self.disk_cache.get::<Vec<StoredChange<'_>>>(&key) {
+                return Ok(stored.iter().map(StoredChange::to_change).collect());
+            }
             let old_tree = old.map(|old| self.tree_of(old)).transpose()?;
-            Ok(self.changes_between_trees(old_tree, self.tree_of(new)?)?.into())
+            let changes = self.changes_between_trees(old_tree, self.tree_of(new)?)?;
+            if changes.len() <= MAX_STORED_CHANGES {
+                self.disk_cache.add(&key, &changes.iter().map(StoredChange::of).collect::<Vec<StoredChange<'_>>>());
+            }
+            Ok(changes.into())
         })
     }
 
@@ -102,6 +137,9 @@ impl Repo {
         let empty_tree = Id::empty_tree(self.objects.hash);
         let old_tree = old_tree.unwrap_or(empty_tree);
         let new_tree = new_tree.unwrap_or(empty_tree);
+        if old_tree == new_tree {
+            return Ok(());
+        }
         // The newer is read first, since packs store old versions as deltas against new ones.
         let new_bytes = self.read_tree(new_tree)?;
         let old_bytes = self.read_tree(old_tree)?;

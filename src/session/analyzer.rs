@@ -28,15 +28,28 @@ pub struct Session {
     pub(super) catalog: OnceLock<Result<RefCatalog>>,
     /// The rules that tell fixes from other commits, which are compiled when the first fix has to be questioned.
     pub(super) selector: OnceLock<Result<FixSelector>>,
+    _never_freed: Option<NeverFreed>,
+}
+
+/// Keeps a history in memory until the process ends, since freeing its caches entry by entry would slow a short run by
+/// a tenth. A repository saves its cache on disk when it is freed, so this does that in its place.
+struct NeverFreed {
+    history: Arc<History>,
+}
+
+impl Drop for NeverFreed {
+    fn drop(&mut self) {
+        self.history.repo.save_cache();
+        std::mem::forget(self.history.clone());
+    }
 }
 
 impl Session {
     /// Opens the repository that git would use in the current folder, for the rest of the process's life.
     pub fn open_here(choices: &Choices) -> Result<Self> {
         let history = Arc::new(History::new(Repo::discover()?));
-        // Freeing the caches entry by entry at the end would slow a short run by a tenth.
-        std::mem::forget(history.clone());
-        Self::new(history, choices)
+        let never_freed = NeverFreed { history: history.clone() };
+        Ok(Self { _never_freed: Some(never_freed), ..Self::new(history, choices)? })
     }
 
     /// Opens the repository in exactly this folder.
@@ -68,6 +81,7 @@ impl Session {
             regression_options,
             catalog: OnceLock::new(),
             selector: OnceLock::new(),
+            _never_freed: None,
         })
     }
 

@@ -1,6 +1,7 @@
-//! How much work an answer takes: the counters, the horizon and git's changed-path filters.
+//! How much work an answer takes: the counters, the horizon, the cache on disk and git's changed-path filters.
 
 use std::fmt::Write;
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
@@ -106,6 +107,59 @@ fn a_changed_line_is_followed_to_its_origin_through_any_number_of_edits() {
     let record = repo.json(&["--explain"]);
     let commits = column(&record["trails"][0]["steps"], "id");
     assert_eq!((commits.len(), commits.last()), (9, Some(&first)), "{record:#}");
+}
+
+#[test]
+fn only_a_changed_line_is_followed_through_any_number_of_revisions_of_its_file() {
+    let [short, long] = [2500, 4000].map(|commits| {
+        let (repo, first, _) = recent_bug(commits);
+        let record = repo.json(&["--explain"]);
+        assert_eq!(column(&record["trails"][0]["steps"], "id").last(), Some(&first), "{record:#}");
+        record["trails"].as_array().unwrap().len()
+    });
+    let (repo, ..) = recent_bug(100);
+    assert!(short == long && long < repo.json(&["--explain"])["trails"].as_array().unwrap().len());
+}
+
+fn cached_files(repo: &Sandbox) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(repo.home().join(".cache/git-szz/history")).into_iter().flatten();
+    entries.map(|entry| entry.unwrap().path()).collect()
+}
+
+#[test]
+fn the_cache_changes_no_answer_whether_it_is_empty_full_damaged_or_off() {
+    let (repo, ..) = recent_bug(1500);
+    let report = || repo.szz(&["--format=json", "--explain", "HEAD", "HEAD~7"]).ok();
+    repo.git(&["config", "szz.cache", "false"]);
+    let expected = report();
+    assert_eq!(cached_files(&repo), [] as [PathBuf; 0]);
+
+    repo.git(&["config", "--unset", "szz.cache"]);
+    assert_eq!(report(), expected);
+    let files = cached_files(&repo);
+    assert_eq!((files.len(), report(), cached_files(&repo)), (1, expected.clone(), files.clone()));
+
+    let mut bytes = std::fs::read(&files[0]).unwrap();
+    bytes.iter_mut().skip(100).step_by(997).for_each(|byte| *byte ^= 1);
+    std::fs::write(&files[0], bytes).unwrap();
+    assert_eq!(report(), expected);
+
+    std::fs::remove_dir_all(repo.home().join(".cache")).unwrap();
+    repo.outside(".cache", "This is no folder.");
+    assert_eq!(report(), expected);
+}
+
+#[test]
+fn the_cache_does_not_hide_that_history_was_cut_or_replaced() {
+    let (repo, first, _) = recent_bug(1500);
+    let names_first_commit = || column(&repo.json(&[])["candidates"], "id").contains(&first);
+    assert!(names_first_commit() && !cached_files(&repo).is_empty());
+    let middle = repo.git(&["rev-parse", "HEAD~700"]);
+    repo.write(".git/shallow", format!("{middle}\n"));
+    assert!(!names_first_commit());
+    std::fs::remove_file(repo.dir.join(".git/shallow")).unwrap();
+    repo.git(&["replace", "--graft", &middle]);
+    assert!(!names_first_commit());
 }
 
 #[test]

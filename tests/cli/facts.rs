@@ -268,16 +268,17 @@ fn a_shell_function_is_seen_through_unless_it_is_handed_something_else() {
 }
 
 #[test]
-fn a_commit_that_only_indented_the_fixed_line_is_never_sure() {
+fn a_commit_that_only_indented_the_fixed_line_ranks_after_its_author_and_neither_is_sure() {
     let flat = ".page .title {\n  color: red;\n}\n.page .icon {\n  padding-top: 17px;\n}\n";
     let nested = ".page {\n  & .title {\n    color: red;\n  }\n  & .icon {\n    padding-top: 17px;\n  }\n}\n";
     let repo = Sandbox::new();
-    repo.commit("Add styles", &[("a.css", flat)]);
+    let author = repo.commit("Add styles", &[("a.css", flat)]);
     repo.wait(900);
     let tidy = repo.commit("Nest the icon's styles\n\nPart of #12", &[("a.css", nested)]);
     repo.edit("Fix the outline of the icon\n\nCloses #12", "a.css", "padding-top: 17px", "margin-top: 10px");
     let record = repo.json(&[]);
-    assert!(record["verdict"] != json!([tidy]) || record["candidates"][0]["confidence"] == "low", "{record:#}");
+    assert_eq!(column(&record["candidates"], "id"), [author, tidy], "{record:#}");
+    assert_eq!(column(&record["candidates"], "confidence"), ["medium", "low"], "{record:#}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 //! probabilities.
 
 use super::candidates::to_candidate;
+use super::indirect;
 use crate::data::{Basis, Candidate, Evidence, EvidenceKind, Signal, SignalContribution, Signals, Support, Weights};
 use crate::engine::gather::{GatheredFacts, RankingInput, UnrankedCandidate};
 
@@ -24,16 +25,32 @@ const MENTION_STRENGTH: f32 = 0.65;
 pub fn rank(facts: &GatheredFacts, input: &RankingInput, weights: &Weights) -> Vec<Candidate> {
     let shortlist = &input.shortlist;
     let average = average_signals(&shortlist.candidates);
+    let is_mentioned = |unranked: &UnrankedCandidate| input.mentioned.contains(&unranked.id);
+    let bonus_of = |unranked: &UnrankedCandidate| {
+        (is_mentioned(unranked) || unranked.has_evidence_of(EvidenceKind::Issue)).then_some(MENTION_BONUS)
+    };
+    let score_of = |unranked: &UnrankedCandidate| {
+        score(weights, &unranked.signals) + bonus_of(unranked).map_or(0.0, |bonus| bonus.effect)
+    };
+    let owners = shortlist.candidates.iter().filter(|unranked| unranked.signals[Signal::Owns] > 0.0);
+    let best_owner_score = owners.map(score_of).reduce(f32::max);
+
     let mut scores = Vec::new();
     let mut candidates = Vec::new();
     for unranked in &shortlist.candidates {
-        let is_mentioned = input.mentioned.contains(&unranked.id);
-        let bonus = (is_mentioned || unranked.has_evidence_of(EvidenceKind::Issue)).then_some(MENTION_BONUS);
-        scores.push(score(weights, &unranked.signals) + bonus.as_ref().map_or(0.0, |bonus| bonus.effect));
+        let own_score = score_of(unranked);
+        let penalty = match best_owner_score {
+            Some(owner_score) if !is_mentioned(unranked) => {
+                indirect::refactoring_penalty(unranked, own_score - owner_score)
+            }
+            _ => None,
+        };
+        scores.push(own_score + penalty.as_ref().map_or(0.0, |penalty| penalty.effect));
 
-        let mention = is_mentioned
+        let mention = is_mentioned(unranked)
             .then(|| (MENTION_STRENGTH, Evidence::new(EvidenceKind::Mention, "the fix's message mentions it")));
-        let contributions = bonus.into_iter().chain(explain(weights, &unranked.signals, &average)).collect();
+        let fitted = explain(weights, &unranked.signals, &average);
+        let contributions = bonus_of(unranked).into_iter().chain(penalty).chain(fitted).collect();
         candidates.push(Candidate { contributions, ..to_candidate(facts, unranked, mention) });
     }
     // "None of these" takes its share of the probability, but is no candidate.

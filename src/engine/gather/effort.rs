@@ -7,6 +7,8 @@ use crate::data::{Goal, Method};
 /// How far one method traces and searches, and how many commits it shortlists.
 pub struct MethodEffort {
     pub follow: FollowEdits,
+    /// How many revisions of its file a line is followed through, unless the fix changes it.
+    pub revisions_traced: Option<u32>,
     pub moves: MoveDetection,
     pub search: SearchLimits,
     /// Whether tracing and search stop at a horizon, if the user has set one.
@@ -21,6 +23,7 @@ pub struct MethodEffort {
 /// `semantic` looks only at the fixed code and the code related to it.
 const SEMANTIC: MethodEffort = MethodEffort {
     follow: FollowEdits::UpTo(4),
+    revisions_traced: Some(200),
     moves: MoveDetection::Removed,
     search: SearchLimits { revisions: 150, recent_commits: 0, horizon: u32::MAX },
     has_horizon: false,
@@ -41,6 +44,7 @@ const REGRESSION: MethodEffort = MethodEffort {
 /// A vulnerability is usually far older than the last edit of its line, so nothing has a fixed depth.
 const VULNERABILITY: MethodEffort = MethodEffort {
     follow: FollowEdits::ALL,
+    revisions_traced: None,
     moves: MoveDetection::Namesakes,
     search: SearchLimits { revisions: usize::MAX, recent_commits: 60_000, horizon: u32::MAX },
     has_horizon: false,

@@ -56,6 +56,7 @@ pub fn anchors_and_rules<'a>(
     effort: &MethodEffort,
 ) -> Result<(Vec<Anchor>, TraceRules<'a>)> {
     let rules = TraceRules {
+        most_revisions: effort.revisions_traced,
         moves: effort.moves,
         as_text: fix.changes_no_code,
         skip_refactorings: !fix.changes_no_code,

@@ -21,7 +21,7 @@ impl<'r> Dag<'r> {
     /// Fails when a walk along one path has passed more commits than are loaded. Such a walk has come round again,
     /// which only grafts and replacements can bring about.
     pub fn check_for_cycle(self, commits_walked: u32) -> Result<()> {
-        if commits_walked as usize > self.repo.graph.seen_count() {
+        if commits_walked as usize > self.repo.graph.seen_count() + self.repo.stretches.commit_count() {
             return Err(with_cycle_hint(cycle_error()));
         }
         Ok(())

@@ -68,6 +68,11 @@ impl CommitGraph {
         Ok(Self { nodes: boxcar::Vec::new(), indices: Mutex::default(), file, shallow, grafts })
     }
 
+    /// Tells whether a shallow boundary or a graft gives some commit other parents than its own.
+    pub fn has_overrides(&self) -> bool {
+        !self.shallow.is_empty() || !self.grafts.is_empty()
+    }
+
     /// Tells whether the shallow boundaries and the grafts are the same in both graphs.
     pub fn has_same_overrides(&self, other: &Self) -> bool {
         self.shallow == other.shallow && self.grafts == other.grafts

@@ -34,6 +34,14 @@ impl FolderDelta {
         Self { files: files.into(), folders: folders.into() }
     }
 
+    pub fn files(&self) -> &[ChangedFile] {
+        &self.files
+    }
+
+    pub fn folders(&self) -> &[ChangedFolder] {
+        &self.folders
+    }
+
     /// Returns the file of this name, or `None` when the commit leaves it alone.
     pub fn file(&self, name_hash: u64) -> Option<&ChangedFile> {
         let index = self.files.binary_search_by_key(&name_hash, |file| file.name_hash).ok()?;

@@ -9,6 +9,7 @@ mod delta;
 mod folder_delta;
 mod id_table;
 mod object_store;
+mod pack;
 mod packs;
 
 pub use bloom::{FilterVersions, PathHashes};

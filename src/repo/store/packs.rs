@@ -5,25 +5,22 @@
 //! for all threads, halves the cost of a batch. Anything unusual is left to the object database, errors included.
 
 use std::cell::RefCell;
-use std::cmp::Ordering;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use gix::objs::Kind;
-use gix::odb::pack::Bundle;
 use gix::odb::pack::data::Entry;
 use gix::odb::pack::data::entry::Header;
 use gix::zlib::{Decompress, FlushDecompress, Status};
 
 use super::delta::apply_delta;
+use super::pack::Pack;
 use crate::base::limits;
 use crate::data::Id;
 use crate::repo::memo::Memo;
 
 /// Only this many of the largest packs are searched here, since a search may have to try the index of each.
 const MAX_PACKS: usize = 16;
-/// After this many guesses at the place of a hash in an index, a binary search takes over.
-const MAX_GUESSES: usize = 12;
 /// Git writes chains of at most 4095 deltas, so a longer one is damaged and may never end.
 const LONGEST_CHAIN: usize = 4096;
 const TREE_CACHE_MEBIBYTES: u64 = 12;
@@ -45,7 +42,7 @@ struct PackLocation {
 
 /// Reads objects from a repository's largest packs. Where it returns `None`, the caller must ask gix.
 pub struct PackReader {
-    packs: Vec<Bundle>,
+    packs: Vec<Pack>,
     /// Trees have a cache of their own. A walk is done with one almost at once, so they must not push the rest out.
     trees: Memo<PackLocation, RawObject>,
     other_objects: Memo<PackLocation, RawObject>,
@@ -56,7 +53,7 @@ impl PackReader {
         let indices = largest_pack_indices(object_folders);
         let heap_bytes = |object: &RawObject| object.bytes.capacity();
         Self {
-            packs: indices.iter().filter_map(|index| Bundle::at(index, hash).ok()).collect(),
+            packs: indices.iter().filter_map(|index| Pack::open(index, hash)).collect(),
             trees: Memo::new(TREE_CACHE_MEBIBYTES, heap_bytes),
             other_objects: Memo::new(OTHER_CACHE_MEBIBYTES, heap_bytes),
         }
@@ -82,7 +79,7 @@ impl PackReader {
 
         let location = self.locate(id)?;
         let pack = &self.packs[location.pack];
-        let entry = pack.pack.entry(location.offset).ok().filter(|entry| entry.header == Header::Commit)?;
+        let entry = pack.data.entry(location.offset).ok().filter(|entry| entry.header == Header::Commit)?;
         let longest_line = "parent \n".len() + id.kind().len_in_hex();
         let mut bytes = vec![0; LINE_COUNT * longest_line + NEXT_FIELD.len()];
         let inflated = inflate_into(&mut bytes, pack, &entry)?;
@@ -105,10 +102,10 @@ impl PackReader {
             if deltas.len() >= LONGEST_CHAIN {
                 return None;
             }
-            let entry = pack.pack.entry(location.offset).ok()?;
+            let entry = pack.data.entry(location.offset).ok()?;
             let base_offset = match entry.header {
                 Header::OfsDelta { base_distance } => entry.checked_base_pack_offset(base_distance)?,
-                Header::RefDelta { base_id } => offset_in(pack, base_id)?,
+                Header::RefDelta { base_id } => pack.offset_of(base_id)?,
                 whole => {
                     let base = RawObject { kind: whole.as_kind()?, bytes: Arc::new(inflate(pack, &entry)?) };
                     cache.insert(location, base.clone());
@@ -132,7 +129,7 @@ impl PackReader {
 
     fn locate(&self, id: Id) -> Option<PackLocation> {
         let mut packs = self.packs.iter().enumerate();
-        packs.find_map(|(number, pack)| Some(PackLocation { pack: number, offset: offset_in(pack, id)? }))
+        packs.find_map(|(number, pack)| Some(PackLocation { pack: number, offset: pack.offset_of(id)? }))
     }
 }
 
@@ -153,41 +150,8 @@ fn largest_pack_indices(object_folders: &[PathBuf]) -> Vec<PathBuf> {
     sizes_and_paths.into_iter().rev().take(MAX_PACKS).map(|(_, path)| path).collect()
 }
 
-/// Returns the offset of an object in a pack, or `None` when the pack lacks it. Hashes are spread evenly, so guessing
-/// the place from the hash reaches it with fewer reads of cold memory than a binary search does.
-fn offset_in(pack: &Bundle, id: Id) -> Option<u64> {
-    let index = &pack.index;
-    let object_count = i64::from(index.num_objects());
-    let mut remaining = 0..object_count;
-    let mut guess = expected_entries(leading_bits(&id), object_count);
-    for _ in 0..MAX_GUESSES {
-        if remaining.is_empty() {
-            return None;
-        }
-        guess = guess.clamp(remaining.start, remaining.end - 1);
-        let guessed_id = index.oid_at_index(guess as u32);
-        match guessed_id.cmp(&id) {
-            Ordering::Equal => return Some(index.pack_offset_at_index(guess as u32)),
-            Ordering::Less => remaining.start = guess + 1,
-            Ordering::Greater => remaining.end = guess,
-        }
-        guess += expected_entries(leading_bits(&id) - leading_bits(guessed_id), object_count);
-    }
-    index.lookup(id).map(|position| index.pack_offset_at_index(position))
-}
-
-/// Returns the first 32 bits of a hash as a number.
-fn leading_bits(id: &gix::oid) -> i64 {
-    id.as_bytes().first_chunk().map_or(0, |bytes| u32::from_be_bytes(*bytes).into())
-}
-
-/// Returns how many entries of an index should lie between two hashes whose leading bits differ by this much.
-fn expected_entries(difference: i64, object_count: i64) -> i64 {
-    ((i128::from(difference) * i128::from(object_count)) >> u32::BITS) as i64
-}
-
 /// Returns the content of an entry, or `None` when it is damaged or too large.
-fn inflate(pack: &Bundle, entry: &Entry) -> Option<Vec<u8>> {
+fn inflate(pack: &Pack, entry: &Entry) -> Option<Vec<u8>> {
     let size = usize::try_from(entry.decompressed_size).ok().filter(|&size| size <= limits::FILE_BYTES)?;
     let mut bytes = vec![0; size];
     let inflated = inflate_into(&mut bytes, pack, entry)?;
@@ -207,8 +171,8 @@ thread_local! {
 }
 
 /// Inflates as much of an entry as fits the buffer. Returns `None` when the stream is damaged.
-fn inflate_into(buffer: &mut [u8], pack: &Bundle, entry: &Entry) -> Option<Inflated> {
-    let stream = pack.pack.entry_slice(entry.data_offset..pack.pack.pack_end() as u64)?;
+fn inflate_into(buffer: &mut [u8], pack: &Pack, entry: &Entry) -> Option<Inflated> {
+    let stream = pack.data.entry_slice(entry.data_offset..pack.data.pack_end() as u64)?;
     DECODER.with_borrow_mut(|decoder| {
         decoder.reset();
         let status = decoder.decompress(stream, buffer, FlushDecompress::Finish).ok()?;

@@ -66,6 +66,7 @@ const OUTPUT_KEYS: &[SettingKey] = &[
     key("explain", Single, &["false"], "The default for --explain."),
     key("showPatch", Single, &["false"], "The default for -p."),
     key("jobs", Personal, &[], "The default for -j."),
+    key("cache", Personal, &["true"], "Whether what one run learns about the history is kept for the next, in at most 256 MiB of $XDG_CACHE_HOME/git-szz/history."),
     key("progress", Personal, &[], "The default for --progress."),
     key("releases", Single, &["false"], "The default for --releases."),
     key("trailer", Single, &["Fixes: %h (\"%s\")"], "What --trailer prints. %h is the id in 12 or more digits, %H the whole id, %s the subject."),

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::cache_folder::cache_folder;
 use crate::base::error::{Context, Error, Result};
 use crate::data::{DAY, Id, RunEnding};
 use crate::repo::remove_folder;
@@ -130,9 +131,8 @@ impl Drop for Journal {
 }
 
 fn folder_of_all_searches() -> Result<PathBuf> {
-    let configured = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
-    match configured.or_else(|| Some(std::env::home_dir()?.join(".cache"))) {
-        Some(cache) => Ok(cache.join("git-szz/runs")),
+    match cache_folder() {
+        Some(cache) => Ok(cache.join("runs")),
         None => Err(Error::new("you have no cache folder").hint(CACHE_HINT)),
     }
 }

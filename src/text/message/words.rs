@@ -1,5 +1,7 @@
 //! Reduces the words of a message or an identifier to stems, so that prose can match code.
 
+use serde::{Deserialize, Serialize};
+
 use crate::text::lines::hash;
 
 /// A longer run of letters and digits is data, such as a key, and no word.
@@ -12,7 +14,7 @@ const ENDINGS: [&str; 5] = ["ing", "ed", "es", "s", "e"];
 const SHORTEST_STEM: usize = 3;
 
 /// The set of word stems in some text. Comparing two sets tells whether a message speaks of a piece of code.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct WordStems {
     /// The hashes of the stems, sorted and distinct.
     hashes: Vec<u32>,

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::guards::{Guard, acquires, is_condition, is_exit, tested_part};
 use super::language::Language;
 use super::lexer::lex;
@@ -26,14 +28,14 @@ enum EditSide {
 }
 
 /// How often an edit adds and removes one name, expression or line.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct TimesEdited {
     pub added: u16,
     pub removed: u16,
 }
 
 /// A table from the hash of a name, an expression or a line to how often an edit adds and removes it.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct EditCounts {
     /// The entries are sorted by hash.
     entries: Vec<(u32, TimesEdited)>,
@@ -67,7 +69,7 @@ impl EditCounts {
 }
 
 /// A guard that an edit adds or removes outright.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct GuardLine {
     pub guard: Guard,
     pub added: bool,
@@ -79,7 +81,7 @@ pub struct GuardLine {
 
 /// What one commit did to the code of one file, or of some hunks in it. A line that is both added and removed was only
 /// moved, and counts nowhere but in `lines`.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct EditSummary {
     /// This tells whether the edit changes only layout and comments.
     pub is_cosmetic: bool,

@@ -1,5 +1,7 @@
 //! Recognises lines that protect other code: checks, locks, releases and initialisations.
 
+use serde::{Deserialize, Serialize};
+
 use super::token::{Token, TokenKind};
 
 // A call is classed by the words in its name, so that `mutex_lock` and `lockTable` both take a lock.
@@ -16,7 +18,7 @@ const ACQUIRING_WORDS: &[&str] = &[
 ];
 
 /// The kind of protection that a line gives. Many fixes add such a line, and many bugs begin when one is removed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Guard {
     NullCheck,
     BoundsCheck,

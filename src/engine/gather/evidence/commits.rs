@@ -90,13 +90,18 @@ fn has_author_of_fix(fix: &PreparedFix<'_>, commit: &Commit) -> bool {
 /// Sets how long before the report the commit was made, and how long before the fix it was written.
 fn set_age_signals(fix: &PreparedFix<'_>, fix_time: Option<i64>, commit: &Commit, signals: &mut Signals) {
     let noticed = fix.subject.reported().or(fix_time);
-    let days = seconds_between(commit.committer.seconds(), noticed).map_or(UNKNOWN_AGE_DAYS, |seconds| seconds / DAY);
-    signals[Signal::Age] = log_count(days.max(MIN_AGE_DAYS));
+    let age = seconds_between(commit.committer.seconds(), noticed);
+    signals[Signal::Age] = age_signal(age.unwrap_or(UNKNOWN_AGE_DAYS * DAY));
 
     let fix_written = fix.subject.author().and_then(Signature::seconds).or(fix_time);
     let hours = seconds_between(commit.author.seconds(), fix_written)
         .map_or(UNKNOWN_AGE_DAYS * HOURS_IN_A_DAY, |seconds| seconds / HOUR);
     signals[Signal::WrittenBefore] = log_count(hours.max(MIN_AGE_DAYS * HOURS_IN_A_DAY));
+}
+
+/// Returns the `Age` signal of a commit that is this many seconds old.
+pub(super) fn age_signal(seconds: i64) -> f32 {
+    log_count((seconds / DAY).max(MIN_AGE_DAYS))
 }
 
 fn seconds_between(earlier: Option<i64>, later: Option<i64>) -> Option<i64> {

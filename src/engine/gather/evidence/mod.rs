@@ -9,8 +9,8 @@
 //!    the lines), `edits` (who changed the fixed files), `dropped_guards`, `paths`, `terms` (who handled the fix's
 //!    names and lines) and `words` (whose message is like the fix's). Beside a signal, a check may record a `Fact`.
 //! 2. `shortlist` keeps the few dozen commits with the best rough score.
-//! 3. `summary`, `commits` and `rivals` add the signals that need the whole shortlist, or that cost too much to compute
-//!    for every commit.
+//! 3. `summary`, `commits`, `usual_age` and `rivals` add the signals that need the whole shortlist, or that cost too much
+//!    to compute for every commit.
 //! 4. `sentences` checks each recorded fact against the diffs, and puts those that hold into words.
 //!
 //! The weights were fitted to signals on exactly the scales used here, so changing a formula calls for a refit.
@@ -31,6 +31,7 @@ mod strength;
 mod summary;
 mod terms;
 mod trails;
+mod usual_age;
 mod word_search;
 mod words;
 
@@ -71,6 +72,7 @@ pub fn build_shortlist(
     let mut shortlist = shortlist::select(fix, trails, results, request, table)?;
     summary::add_signals(trails, &mut shortlist.candidates);
     commits::add_signals(fix, profile, trails, &mut shortlist)?;
+    usual_age::add_signals(fix.repo, results, &mut shortlist.candidates);
     rivals::add_signals(&mut shortlist.candidates);
     sentences::write_evidence(fix, profile, &mut shortlist.candidates);
     Ok(shortlist)

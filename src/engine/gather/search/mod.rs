@@ -17,6 +17,7 @@ mod graph;
 mod graph_builder;
 mod limits;
 mod line_history;
+mod message_text;
 mod positions;
 mod related_files;
 mod searcher;

@@ -2,19 +2,17 @@
 
 use std::sync::Arc;
 
+use super::message_text::MessageText;
 use crate::base::error::Result;
 use crate::base::meter::{self, WorkKind};
 use crate::data::{Change, Id};
-use crate::engine::gather::fix::{CitedCommit, FixProfile, MessageTerms, PastEdit};
-use crate::repo::{Memo, Repo};
+use crate::engine::gather::fix::{FixProfile, MessageTerms, PastEdit};
+use crate::repo::{CacheKey, Memo, Repo, StoredId};
 use crate::text::lines::Whitespace;
-use crate::text::message::{NamedCommits, WordStems, issue_references};
 use crate::text::syntax::{EditSummary, Language, lines_with_word};
 
 /// A name on more lines of the fixed files than this is too common for its arrival in a file to mean anything.
 const RARE_NAME_LINES: usize = 40;
-/// Only this many of the commits that a message names are kept. A message that names more is a changelog.
-const MAX_CITED: usize = 6;
 
 const DIGEST_CACHE_MEBIBYTES: u64 = 192;
 const MESSAGE_CACHE_MEBIBYTES: u64 = 48;
@@ -73,14 +71,14 @@ impl Searcher {
 
     pub(super) fn read_message(&self, repo: &Repo, id: Id) -> Result<Arc<MessageTerms>> {
         self.messages.get_or(id, || {
-            let commit = repo.commit(id)?;
-            let citations = cited_commits(repo, &commit.message);
+            let key = CacheKey::Message { commit: StoredId(id) };
+            let text = repo.disk_cache.get_or(&key, || Ok(MessageText::of(&*repo.commit(id)?)))?;
             Ok(Arc::new(MessageTerms {
-                subject: WordStems::of(&commit.subject_line()),
-                message: WordStems::of_message(&commit.message),
-                citations,
+                citations: text.cited_commits(repo),
+                subject: text.subject,
+                message: text.message,
                 is_merge: repo.parents(id)?.len() > 1,
-                issues: issue_references(&commit.message),
+                issues: text.issues,
             }))
         })
     }
@@ -94,26 +92,18 @@ impl Searcher {
         if let Some((old, new)) = old_blob.zip(new_blob) {
             meter::note(WorkKind::Diffs, (old, new, Whitespace::Counts), 1);
         }
-        let key = DigestKey { old_blob, new_blob, language: Language::of(change.path()).name };
-        let digest = self.digests.get_or(key, || {
+        let language = Language::of(change.path()).name;
+        let summarise = || {
             let diff = repo.file_diff(&change)?;
-            Ok(Arc::new(EditSummary::new(diff.language, &diff.before, &diff.after, diff.hunks.iter())))
+            Ok(EditSummary::new(diff.language, &diff.before, &diff.after, diff.hunks.iter()))
+        };
+        let digest = self.digests.get_or(DigestKey { old_blob, new_blob, language }, || {
+            let key = CacheKey::EditSummary { old: old_blob.map(StoredId), new: new_blob.map(StoredId), language };
+            repo.disk_cache.get_or(&key, summarise).map(Arc::new)
         })?;
         let introduces = introduced_names(repo, profile, old_blob, &digest)?;
         Ok(PastEdit { commit, change, distance, revisions_back, digest, proximity: None, introduces })
     }
-}
-
-/// Returns the commits of this repository that a message names, those that it blames first.
-fn cited_commits(repo: &Repo, message: &str) -> Vec<CitedCommit> {
-    let claims = NamedCommits::parse(message);
-    let mut citations = Vec::new();
-    for (position, digits) in claims.culprits.iter().chain(&claims.mentions).enumerate().take(MAX_CITED) {
-        if let Some(commit) = repo.commit_cited(digits) {
-            citations.push(CitedCommit { commit, is_blamed: position < claims.culprits.len() });
-        }
-    }
-    citations
 }
 
 /// Returns the indices of the profile's rare names that an edit adds to a file which did not hold them.

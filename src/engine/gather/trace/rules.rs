@@ -25,6 +25,8 @@ pub struct TraceRules<'a> {
     pub reported: Option<i64>,
     pub moves: MoveDetection,
     pub follow: FollowEdits,
+    /// A trail that has given what matters most about its line ends after this many revisions of its file.
+    pub most_revisions: Option<u32>,
     /// Whether a line with no earlier form leads on to the code that it replaced.
     pub follow_rewrites: bool,
     /// Whether comments are read as text like any other.
@@ -68,7 +70,12 @@ impl FollowEdits {
             Self::UpTo(most) => {
                 let edits_followed = trail.steps.iter().filter(|step| step.skipped.is_none()).count();
                 let has_met_origin = edit.rewrote || trail.steps.iter().any(|step| step.rewrote);
-                edits_followed < most || (trail.anchor.kind == AnchorKind::Removed && !has_met_origin)
+                match trail.anchor.kind {
+                    AnchorKind::Removed => edits_followed < most || !has_met_origin,
+                    AnchorKind::Context => edits_followed < most,
+                    // Of a line that the fix only depends on, no more is asked than who wrote that dependency.
+                    _ => edits_followed < most && !has_met_origin && edit.introduced.is_empty(),
+                }
             }
             Self::SimilarLines => true,
         }

@@ -11,7 +11,7 @@ use super::move_index::MoveIndexCache;
 use super::rules::TraceRules;
 use super::step;
 use crate::base::error::Result;
-use crate::data::{Anchor, FileLine, FileVersion, Trail, TrailEnd, TrailStep};
+use crate::data::{Anchor, AnchorKind, FileLine, FileVersion, Trail, TrailEnd, TrailStep};
 use crate::repo::{FileDiff, Repo, Revision};
 use crate::text::lines::{Hunk, MappedLine, Whitespace, map_back};
 
@@ -20,10 +20,11 @@ pub struct TraceWalk<'a> {
     move_indexes: &'a MoveIndexCache,
     repo: &'a Repo,
     rules: &'a TraceRules<'a>,
-    /// One trail for each anchor. A trail that stops at the horizon may have no step yet.
+    /// One trail for each anchor. A trail that stops at the horizon, or at the limit on revisions, may have no step.
     pub trails: Vec<Trail>,
     /// For each trail, the sorted focus tokens whose author is not yet known.
     focus: Vec<Vec<u64>>,
+    has_changed_lines: bool,
     horizon: u32,
     /// The lines that nothing within the horizon touches. They wait for a wider one.
     beyond_horizon: Vec<LinesInVersion>,
@@ -45,6 +46,8 @@ struct LineCursor {
     line: u32,
     /// How many commits the line has been carried through, counting the one at which it is queued.
     distance: u32,
+    /// How many of those commits changed the line's file.
+    revisions: u32,
 }
 
 /// Lines that are being followed, all in one version of a file.
@@ -71,6 +74,7 @@ impl<'a> TraceWalk<'a> {
             move_indexes,
             repo,
             rules,
+            has_changed_lines: anchors.iter().any(|anchor| anchor.kind == AnchorKind::Removed),
             horizon: 0,
             focus: anchors.iter().map(sorted_focus).collect(),
             beyond_horizon: starting_lines(&anchors),
@@ -102,6 +106,7 @@ impl<'a> TraceWalk<'a> {
 
     /// Queues the lines at the last commit that changed this version, or sets them aside if that is past the horizon.
     fn enqueue(&mut self, version: &FileVersion, mut cursors: Vec<LineCursor>) -> Result<()> {
+        cursors.retain(|cursor| !self.end_if_far_enough(cursor));
         let Some(least_distance) = cursors.iter().map(|cursor| cursor.distance).min() else { return Ok(()) };
         let last_change = match self.horizon.checked_sub(least_distance) {
             Some(commits_left) => self.repo.last_change_within(version, commits_left)?,
@@ -113,6 +118,7 @@ impl<'a> TraceWalk<'a> {
         };
         for cursor in &mut cursors {
             cursor.distance += revision.distance + 1;
+            cursor.revisions += 1;
         }
         self.repo.dag().check_for_cycle(cursors[0].distance - 1)?;
         if let Some(queued) = self.queued.get_mut(&revision.version) {
@@ -122,6 +128,24 @@ impl<'a> TraceWalk<'a> {
             self.queued.insert(revision.version.clone(), QueuedRevision { revision, cursors });
         }
         Ok(())
+    }
+
+    /// Ends a trail that has passed as many revisions as the rules allow, and tells whether it did. A line that the fix
+    /// changes always goes on to its origin. When the fix changes none, the lines around it go on to their owners.
+    fn end_if_far_enough(&mut self, cursor: &LineCursor) -> bool {
+        if self.rules.most_revisions.is_none_or(|most| cursor.revisions < most) {
+            return false;
+        }
+        let trail = &mut self.trails[cursor.trail];
+        let must_go_on = match trail.anchor.kind {
+            AnchorKind::Removed => trail.steps.iter().all(|step| !step.rewrote),
+            AnchorKind::Context => !self.has_changed_lines && trail.owner().is_none(),
+            _ => false,
+        };
+        if !must_go_on {
+            trail.end = TrailEnd::Answered;
+        }
+        !must_go_on
     }
 
     /// Passes each line to the first parent that has it unchanged. The lines that are left get a step.
@@ -206,8 +230,12 @@ fn starting_lines(anchors: &[Anchor]) -> Vec<LinesInVersion> {
     let mut groups = Vec::new();
     let mut first_trail = 0;
     for run in anchors.chunk_by(|a, b| a.place.version == b.place.version) {
-        let cursors =
-            (first_trail..).zip(run).map(|(trail, anchor)| LineCursor { trail, line: anchor.place.line, distance: 0 });
+        let cursors = (first_trail..).zip(run).map(|(trail, anchor)| LineCursor {
+            trail,
+            line: anchor.place.line,
+            distance: 0,
+            revisions: 0,
+        });
         groups.push(LinesInVersion { version: run[0].place.version.clone(), cursors: cursors.collect() });
         first_trail += run.len();
     }

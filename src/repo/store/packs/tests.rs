@@ -5,7 +5,7 @@ use gix::hash::Kind as HashKind;
 use gix::objs::{Find, Kind};
 use gix::odb::pack::data::entry::Header;
 
-use super::{PackReader, offset_in};
+use super::PackReader;
 use crate::base::limits;
 use crate::data::Id;
 use crate::repo::test_repository::TestRepository;
@@ -64,10 +64,10 @@ fn chain_of(reader: &PackReader, id: Id) -> Vec<Header> {
     let mut offset = location.offset;
     let mut chain = Vec::new();
     loop {
-        let entry = pack.pack.entry(offset).unwrap();
+        let entry = pack.data.entry(offset).unwrap();
         offset = match entry.header {
             Header::OfsDelta { base_distance } => offset - base_distance,
-            Header::RefDelta { base_id } => offset_in(pack, base_id).unwrap(),
+            Header::RefDelta { base_id } => pack.offset_of(base_id).unwrap(),
             _ => return chain,
         };
         chain.push(entry.header);
@@ -129,7 +129,7 @@ fn a_damaged_entry_is_left_to_gix() {
     let content = random_lines(&mut Rng::with_seed(6), 100).concat();
     let stream = format!("blob\ndata {}\n{content}\n", content.len());
     repository.git("-c fastimport.unpackLimit=0 fast-import --quiet", stream.as_bytes());
-    let pack_file = open_reader(&repository, HashKind::Sha1).packs[0].pack.path().to_owned();
+    let pack_file = open_reader(&repository, HashKind::Sha1).packs[0].data.path().to_owned();
     let mut bytes = std::fs::read(&pack_file).unwrap();
     let middle = bytes.len() / 2;
     bytes[middle] ^= 1;
