@@ -183,6 +183,9 @@ signals! {
     }
     Rules "rules" {
         FewOthers "few_others" "the history holds few commits besides the candidates",
+        Unreleased "unreleased" "no release before the fix has it",
+        MissingFromFixedLine "missing_from_fixed_line" "a line of releases took the fix without having it",
+        InUnfixedLine "in_unfixed_line" "an older line of releases has it, and was maintained without taking the fix",
     }
     Commit "commit" {
         WrittenBefore "written_before" "hours from its writing to the fix's",

@@ -13,11 +13,11 @@ use crate::repo::Repo;
 
 /// Other programs rely on these columns. Add new ones at the end, and never rename or remove one.
 #[rustfmt::skip]
-const COLUMNS: [&str; 27] = [
+const COLUMNS: [&str; 29] = [
     "repo", "fix", "subject", "author", "date", "selected_by", "issues", "reported", "status", "reason", "culprits",
     "culprit_subject", "culprit_author", "culprit_date", "confidence", "probability", "source", "lifetime_days",
     "other_candidates", "affected", "fixed", "unfixed_branches", "warnings", "algorithm", "options",
-    "fix_probability", "fix_reason",
+    "fix_probability", "fix_reason", "range_confidence", "possibly_affected",
 ];
 /// A file that the first release wrote has only this many of the columns.
 const FIRST_RELEASE_COLUMNS: usize = 25;
@@ -70,6 +70,8 @@ impl CsvWriter {
             record.options.clone(),
             probability_cell(fix.probability),
             fix.reason.clone().unwrap_or_default(),
+            releases.and_then(|releases| releases.confidence.clone()).unwrap_or_default(),
+            names_cell(releases.and_then(|releases| releases.possibly_affected.as_deref())),
         ]
     }
 }

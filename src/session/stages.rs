@@ -1,6 +1,6 @@
 //! Runs the stages of an analysis. This file is the only place that knows their order:
 //!
-//! 1. *gather* reads the history, and *decide* ranks what was read;
+//! 1. *gather* reads the history, and *decide* ranks what was read, for a vulnerability with what its releases tell;
 //! 2. *dissent* notes when a vulnerability's answer differs from the ordinary one;
 //! 3. *close call* suggests a bisection when the best candidates are hard to tell apart;
 //! 4. a *language model* is asked, if the method has one;
@@ -18,9 +18,9 @@ use super::own_test::WithoutProof;
 use super::stage_plan::{PullRequestStage, ReleaseStage, StagePlan};
 use crate::base::error::{Error, Result};
 use crate::base::threads::with_large_stack;
-use crate::data::{Analysis, GatherRequest, Id, Options, Status, Subject, UNTRACED};
+use crate::data::{Analysis, GatherRequest, Goal, Id, Options, Status, Subject, UNTRACED};
 use crate::engine::decide::{decide, warn_if_default_disagrees};
-use crate::engine::gather::{GatheredFacts, gather, good_commits};
+use crate::engine::gather::{GatheredFacts, PossibleCulprits, gather, good_commits};
 use crate::engine::select::doubt_about;
 use crate::stages::llm::consult;
 use crate::stages::prove::{self, CommandRunner, ProofProgress, RunOptions, TestPlan};
@@ -107,7 +107,7 @@ impl Session {
 
     /// Runs the first stage alone, for a caller that will decide under weights that are yet to be fitted.
     pub fn gather_only(&self, subject: &Subject) -> Result<GatheredFacts> {
-        catch_panic(|| gather(&self.history, &GatherRequest { subject, options: &self.options, spare_thread: false }))
+        catch_panic(|| self.gather_all(&GatherRequest { subject, options: &self.options, spare_thread: false }))
     }
 
     /// Returns the record of a subject that could not be analysed.
@@ -145,8 +145,30 @@ impl Session {
     }
 
     fn gather_and_decide(&self, subject: &Subject, options: &Options, plan: &StagePlan<'_>) -> Result<Analysis> {
-        let gathered = gather(&self.history, &GatherRequest { subject, options, spare_thread: plan.spare_thread })?;
+        let gathered = self.gather_all(&GatherRequest { subject, options, spare_thread: plan.spare_thread })?;
         Ok(decide(&gathered, &options.weights_for(subject)))
+    }
+
+    /// Gathers the facts. For a vulnerability whose culprit is not declared, they include what the releases tell.
+    fn gather_all(&self, request: &GatherRequest<'_>) -> Result<GatheredFacts> {
+        let mut facts = gather(&self.history, request)?;
+        let is_vulnerability = request.options.method.goal() == Goal::Vulnerability;
+        let Some(fix) = request.subject.fix().filter(|_| is_vulnerability) else { return Ok(facts) };
+        let ranked = decide(&facts, &request.options.weights).candidates;
+        if let PossibleCulprits::ToRank(input) = &mut facts.possible_culprits
+            && input.declared.is_empty()
+        {
+            let added = self.ref_catalog().and_then(|catalog| {
+                releases::add_release_signals(self.scene(catalog), fix, &ranked, &mut input.shortlist)
+            });
+            // This is an extra, so another branch that cannot be read costs a warning and not the answer.
+            facts.warnings.extend(added.err().map(|error| format!("the releases had no say in the ranking: {error}")));
+        }
+        Ok(facts)
+    }
+
+    fn ref_catalog(&self) -> Result<&RefCatalog> {
+        self.catalog.get_or_init(|| RefCatalog::new(self.repo(), &self.options.refs)).as_ref().map_err(Error::clone)
     }
 
     /// Compares an inferred answer under `--vulnerability` with the one that the ordinary ranking gives.
@@ -224,8 +246,7 @@ impl Session {
             ReleaseStage::VerdictAndTop { top } => top,
             ReleaseStage::VerdictAlone => 0,
         };
-        let catalog = self.catalog.get_or_init(|| RefCatalog::new(self.repo(), &self.options.refs));
-        let catalog = catalog.as_ref().map_err(Error::clone)?;
+        let catalog = self.ref_catalog()?;
         let joint_fixes = group_of(&analysis.subject, plan.joint_fixes);
         let request = ReleaseRequest { top, goal: self.options.method.goal(), joint_fixes, advisory: plan.advisory };
         let mut analysis = releases::add(self.scene(catalog), &request, analysis)?;

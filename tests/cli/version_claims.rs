@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::release_code::release;
-use crate::sandbox::{METER, Sandbox, strings};
+use crate::sandbox::{METER, Sandbox, column, strings};
 
 /// A history with a release before the bug, two with it, and one with its fix.
 struct Released {
@@ -23,6 +23,7 @@ impl Released {
             release(&repo, tag);
         }
         let fix = repo.edit("Stop before the end", "a.c", "index <= count", "index != count");
+        release(&repo, "log4m-1_3-rc1");
         release(&repo, "log4m-1_3");
         Self { repo, start, culprit, fix }
     }
@@ -185,4 +186,55 @@ fn a_vulnerability_that_no_release_has_comes_with_a_warning() {
     assert!(is_doubted(&["--advisory", &repo.outside("a.md", "An overflow."), "--assume", &culprit]));
     assert!(!is_doubted(&["--vulnerability", "--assume", &culprit]));
     assert!(!is_doubted(&[]));
+}
+
+/// Returns the signals about releases that count against each of the two rivals under `--vulnerability`, the older first.
+fn signals_against_rivals(repo: &Sandbox) -> [Vec<String>; 2] {
+    let record = repo.json(&["--vulnerability", "--explain", "main"]);
+    ["Add a width", "Add a height"].map(|subject| {
+        let rival = record["candidates"].as_array().unwrap().iter().find(|rival| rival["subject"] == subject).unwrap();
+        let mut names = column(&rival["signals"], "name");
+        names.retain(|name| name == "unreleased" || name.ends_with("fixed_line"));
+        names
+    })
+}
+
+/// Starts a line of releases at a tag, on which the files get their fix if any are given.
+fn maintain(repo: &Sandbox, tag: &str, fixed_files: &[&str]) {
+    let fix = repo.git(&["rev-parse", "main"]);
+    repo.git(&["checkout", "-qb", &format!("stable-{tag}"), tag]);
+    if !fixed_files.is_empty() {
+        repo.git(&[&["checkout", "main", "--"], fixed_files].concat());
+        repo.commit(&format!("Divide\n\n(cherry picked from commit {fix})"), &[]);
+    }
+    release(repo, &format!("{tag}.1"));
+}
+
+#[test]
+fn backports_tell_which_candidates_can_be_the_origin_of_a_vulnerability() {
+    let none = Vec::<String>::new;
+    let repo = two_rivals(Some("v2"));
+    repo.wait(60);
+    maintain(&repo, "v2", &[]);
+    assert_eq!(signals_against_rivals(&repo), [none(), none()], "no line was offered the fix");
+    maintain(&repo, "v3", &["width.c", "height.c"]);
+    assert_eq!(signals_against_rivals(&repo), [vec!["in_unfixed_line".to_owned()], none()]);
+    repo.git(&["tag", "-d", "v2.1"]);
+    assert_eq!(signals_against_rivals(&repo), [none(), none()], "a branch with no release is no line");
+
+    let repo = two_rivals(Some("v2"));
+    maintain(&repo, "v2", &["width.c"]);
+    assert_eq!(signals_against_rivals(&repo), [none(), vec!["missing_from_fixed_line".to_owned()]]);
+    assert_eq!(repo.json(&["--vulnerability", "main"])["candidates"][0]["subject"], "Add a width");
+}
+
+#[test]
+fn a_candidate_that_no_release_has_is_less_likely_unless_a_copy_of_it_was_released() {
+    let repo = two_rivals(Some("v2"));
+    repo.git(&["tag", "-d", "v3"]);
+    assert_eq!(signals_against_rivals(&repo), [vec![], vec!["unreleased".to_owned()]]);
+    repo.git(&["checkout", "-qb", "stable", "v2"]);
+    repo.step(&["cherry-pick", "-x", "main~2"]);
+    release(&repo, "v2.1");
+    assert!(signals_against_rivals(&repo).iter().all(Vec::is_empty));
 }

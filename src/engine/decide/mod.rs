@@ -26,7 +26,7 @@ mod skipped;
 mod without_fix;
 
 pub use dissent::warn_if_default_disagrees;
-pub use fit::{RankingExample, TrainingOptions, WeightedExample, fit_weights};
+pub use fit::{RankingExample, TrainingOptions, WeightedExample, fit_weights, start_for_vulnerabilities};
 
 use crate::data::{Analysis, Candidate, Method, Status, Weights};
 use crate::engine::gather::{GatheredFacts, PossibleCulprits, RankingInput};

@@ -19,14 +19,14 @@ const ROW_BYTES: usize = size_of::<u128>();
 
 /// The place of one entry. The order of the fields is the order of the table.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct TableRow {
+struct EntryPlace {
     key_hash: u64,
     /// This counts from the end of the heading.
     start: u32,
     length: u32,
 }
 
-impl TableRow {
+impl EntryPlace {
     fn from_bytes(bytes: &[u8; ROW_BYTES]) -> Self {
         let bits = u128::from_le_bytes(*bytes);
         Self { key_hash: (bits >> u64::BITS) as u64, start: (bits >> u32::BITS) as u32, length: bits as u32 }
@@ -58,8 +58,8 @@ impl CacheFile {
     pub fn value_of(&self, key: &[u8]) -> Option<&[u8]> {
         let key_hash = hash(key);
         let table = self.table();
-        let position = table.binary_search_by_key(&key_hash, |row| TableRow::from_bytes(row).key_hash).ok()?;
-        self.key_and_value(TableRow::from_bytes(&table[position]))?.strip_prefix(key)
+        let position = table.binary_search_by_key(&key_hash, |row| EntryPlace::from_bytes(row).key_hash).ok()?;
+        self.key_and_value(EntryPlace::from_bytes(&table[position]))?.strip_prefix(key)
     }
 
     fn table(&self) -> &[[u8; ROW_BYTES]] {
@@ -68,7 +68,7 @@ impl CacheFile {
     }
 
     /// Returns an entry without its checksum, or `None` when it is damaged.
-    fn key_and_value(&self, row: TableRow) -> Option<&[u8]> {
+    fn key_and_value(&self, row: EntryPlace) -> Option<&[u8]> {
         let entries = &self.bytes[HEADING.len()..self.table_start];
         let entry = entries.get(row.start as usize..)?.get(..row.length as usize)?;
         let (checksum, rest) = entry.split_first_chunk::<NUMBER_BYTES>()?;
@@ -80,7 +80,7 @@ impl CacheFile {
 #[derive(Default)]
 pub struct CacheFileBuilder {
     entries: Vec<u8>,
-    rows: Vec<TableRow>,
+    rows: Vec<EntryPlace>,
 }
 
 impl CacheFileBuilder {
@@ -97,7 +97,7 @@ impl CacheFileBuilder {
     pub fn add_all_of(&mut self, file: &CacheFile) {
         self.rows.sort_unstable();
         let known_count = self.rows.len();
-        for row in file.table().iter().map(TableRow::from_bytes) {
+        for row in file.table().iter().map(EntryPlace::from_bytes) {
             if self.rows[..known_count].binary_search_by_key(&row.key_hash, |known| known.key_hash).is_err()
                 && let Some(key_and_value) = file.key_and_value(row)
             {
@@ -108,7 +108,7 @@ impl CacheFileBuilder {
 
     fn add_entry(&mut self, key_hash: u64, key_and_value: &[u8]) {
         let length = NUMBER_BYTES + key_and_value.len();
-        self.rows.push(TableRow { key_hash, start: self.entries.len() as u32, length: length as u32 });
+        self.rows.push(EntryPlace { key_hash, start: self.entries.len() as u32, length: length as u32 });
         self.entries.extend_from_slice(&hash(key_and_value).to_le_bytes());
         self.entries.extend_from_slice(key_and_value);
     }

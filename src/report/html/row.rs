@@ -85,7 +85,13 @@ fn affected_text(releases: &RecordedReleases) -> Option<String> {
     for [first, last] in releases.ranges.as_ref()? {
         ranges.push(if first == last { first.clone() } else { format!("{first} to {last}") });
     }
-    let affected = if ranges.is_empty() { "no release".to_owned() } else { ranges.join(", ") };
+    let mut affected = if ranges.is_empty() { "no release".to_owned() } else { ranges.join(", ") };
+    affected.extend(releases.confidence.iter().map(|confidence| format!(" ({confidence} confidence)")));
     let unsure: Vec<&str> = releases.unsure.iter().map(|unsure| unsure.name.as_str()).collect();
+    let possible = releases.possibly_affected.iter().flatten().map(String::as_str);
+    let possible: Vec<&str> = possible.filter(|tag| !unsure.contains(tag)).collect();
+    if !possible.is_empty() {
+        affected += &format!("; possibly {}", possible.join(", "));
+    }
     Some(if unsure.is_empty() { affected } else { format!("{affected}; unsure of {}", unsure.join(", ")) })
 }

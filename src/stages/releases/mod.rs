@@ -18,6 +18,9 @@
 //! are, given its rivals, and `stated_tags.rs` which tags an advisory lists. `stated_commits.rs` compares the answer with
 //! the commits that an advisory names.
 //!
+//! Under `--vulnerability` the releases also have a say in the ranking. `release_lines.rs` finds the stable branches that
+//! took the fix, and `release_signals.rs` measures each candidate against them.
+//!
 //! `--backport` uses the first three steps for its one branch. `first_release.rs` is a cheaper way to a single fact,
 //! for totals over many fixes.
 
@@ -30,6 +33,8 @@ mod first_release;
 mod fix_tracker;
 mod presence;
 mod ref_status;
+mod release_lines;
+mod release_signals;
 mod removal;
 mod spans;
 mod stage;
@@ -43,6 +48,7 @@ pub use change_tracker::ChangeTracker;
 pub use first_release::{FirstRelease, FirstReleaseFinder};
 pub use fix_tracker::FixTracker;
 pub use presence::Presence;
+pub use release_signals::add_release_signals;
 pub use stage::{ReleaseRequest, add};
 pub use stated_commits::compare_with_stated_commits;
 pub use stated_tags::StatedTags;

@@ -34,6 +34,7 @@ struct TagFindings {
     /// Some answer affects these tags.
     affected: TagSet,
     unsure: TagSet,
+    fixed: TagSet,
     /// The answers' own tags, each after the answer's rank.
     of_answers: Vec<(usize, TagSet)>,
     /// This is empty when the answer rests on more than the ranking.
@@ -74,8 +75,14 @@ fn judge_candidates(
     let tags = catalog.tags();
     let has_rivals = !tags.is_empty() && analysis.answers().all(|answer| ranked_probability(answer).is_some());
     let none = TagSet::of(tags, |_| false);
-    let mut findings =
-        TagFindings { affected: none.clone(), unsure: none, of_answers: vec![], ranges: vec![], shipped_rival: None };
+    let mut findings = TagFindings {
+        affected: none.clone(),
+        unsure: none,
+        fixed: survey.fixed_tags(),
+        of_answers: vec![],
+        ranges: vec![],
+        shipped_rival: None,
+    };
     for (rank, candidate) in analysis.candidates.iter_mut().enumerate() {
         let is_answer = analysis.verdict.contains(&candidate.commit.id);
         let probability = ranked_probability(candidate).filter(|_| has_rivals);
@@ -131,7 +138,8 @@ fn add_certainty(
         if !disagreements.is_empty() {
             doubts.push(RangeDoubt::Disputed);
         }
-        possible.add_all(&stated.affected);
+        // A pre-release that has the fix is inside the advisory's range only because of how versions sort.
+        possible.add_all(&stated.affected.without(&findings.fixed.without(&stated.compared)));
         disagreements.into_iter().chain(stated.warning).for_each(|warning| analysis.warn(warning));
     }
     let possibly_affected = possible.without(&findings.affected).without(&findings.unsure).runs(tags);

@@ -14,9 +14,10 @@ use crate::text::versions::{self, VersionKey};
 
 /// What an advisory says of each tag of a list.
 pub struct StatedTags {
-    /// It says something of these tags.
+    /// It speaks of these tags. Advisories pass over pre-releases: 2.0-rc1 sorts before a range that starts at 2.0, and
+    /// yet has its flaw.
     pub(super) compared: TagSet,
-    /// It lists these, which are among the compared ones, as affected.
+    /// Its ranges of affected versions hold these tags.
     pub(super) affected: TagSet,
     /// This says why no tag could be compared, although the advisory lists versions.
     pub(super) warning: Option<String>,
@@ -47,7 +48,8 @@ impl StatedTags {
 
     /// Returns the commits of the tags that the advisory lists as affected. `tags` is the list that this was made from.
     pub fn affected_commits(&self, tags: &[Reference]) -> Vec<Id> {
-        let positions = (0..tags.len()).filter(|&position| self.affected.contains(position));
+        let positions =
+            (0..tags.len()).filter(|&position| self.compared.contains(position) && self.affected.contains(position));
         positions.map(|position| tags[position].commit).collect()
     }
 
@@ -61,17 +63,14 @@ impl StatedTags {
         if fitting.is_empty() {
             return None;
         }
-        let mut is_affected = vec![None; tags.len()];
-        // Advisories pass over pre-releases: 2.0-rc1 sorts before a range that starts at 2.0, and has its flaw.
+        let mut versions = vec![None; tags.len()];
+        series.iter().for_each(|(position, version)| versions[*position] = Some(version));
         let has_final_release = series.iter().any(|(_, version)| !version.is_pre_release());
-        for (position, version) in &series {
-            if !version.is_pre_release() || !has_final_release {
-                is_affected[*position] = Some(fitting.iter().any(|package| package.lists(version)));
-            }
-        }
+        let is_compared = |version: &VersionKey| !version.is_pre_release() || !has_final_release;
+        let is_listed = |version: &VersionKey| fitting.iter().any(|package| package.lists(version));
         Some(Self {
-            compared: TagSet::of(tags, |position| is_affected[position].is_some()),
-            affected: TagSet::of(tags, |position| is_affected[position] == Some(true)),
+            compared: TagSet::of(tags, |position| versions[position].is_some_and(is_compared)),
+            affected: TagSet::of(tags, |position| versions[position].is_some_and(is_listed)),
             warning: None,
         })
     }

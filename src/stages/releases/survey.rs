@@ -67,6 +67,10 @@ impl<'a> RefSurvey<'a> {
         }))
     }
 
+    pub fn fixed_tags(&self) -> TagSet {
+        TagSet::of(self.context.catalog.tags(), |position| self.fix_presences[position].since().is_some())
+    }
+
     /// Returns the lists that the report shows.
     pub fn releases(&self, judged: &JudgedRefs<'_>) -> Result<Releases> {
         let catalog = self.context.catalog;

@@ -7,8 +7,8 @@ use crate::base::error::{Context, Error, Result};
 use crate::commands::console::Console;
 use crate::commands::eval::table::MethodResults;
 use crate::commands::eval::{self, TrainingSample};
-use crate::data::{SignalGroup, Weights};
-use crate::engine::decide::TrainingOptions;
+use crate::data::{Goal, SignalGroup, Weights};
+use crate::engine::decide::{TrainingOptions, start_for_vulnerabilities};
 use crate::render::counted;
 use crate::session::settings::weights_key;
 
@@ -39,11 +39,20 @@ pub fn fit_weights(trials: &MethodTrials<'_>, console: &mut Console) -> Result<V
         console
             .warn(&format!("weights fitted to fewer than {ENOUGH_TO_FIT} fixes often do worse than the built-in ones"));
     }
-    let start = if options.from_scratch { None } else { trials.starting_weights.as_deref() };
+    let fresh_start = fresh_start(trials);
+    let start = if options.from_scratch { fresh_start.as_ref() } else { trials.starting_weights.as_deref() };
     if let Some(path) = &options.output {
         fit_to_all(trials, start, path, console)?;
     }
     if options.cross_validate { cross_validate(trials, start, console) } else { Ok(Vec::new()) }
+}
+
+/// Returns where `--fresh` starts. That is from nothing, except that a fit to vulnerabilities builds on ordinary weights:
+/// those of `--weights`, or else the built-in ones.
+fn fresh_start(trials: &MethodTrials<'_>) -> Option<Weights> {
+    let given = trials.options.weights.as_ref().and(trials.starting_weights.clone());
+    let ordinary = given.unwrap_or_else(|| Weights::built_in(Goal::Regression));
+    (trials.goal() == Goal::Vulnerability).then(|| start_for_vulnerabilities(&ordinary))
 }
 
 /// Writes weights to a file, or to standard output for `-`.

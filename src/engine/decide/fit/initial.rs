@@ -1,7 +1,7 @@
 //! The weights from which a fit starts when it is given none.
 
 use super::example::RankingExample;
-use crate::data::{Goal, HIDDEN_UNITS, NetworkInput, NetworkLayer, Signal, Weights};
+use crate::data::{HIDDEN_UNITS, NetworkInput, NetworkLayer, Signal, Weights};
 
 /// This is added to each variance, which keeps a signal that seldom varies from being blown up by standardising.
 const MIN_VARIANCE: f32 = 0.02;
@@ -9,32 +9,18 @@ const MIN_VARIANCE: f32 = 0.02;
 /// square root of the number of values that are summed.
 const INPUT_SPREAD: f32 = 0.08;
 const OUTPUT_SPREAD: f32 = 0.17;
-/// In a plain weighted sum, the odds of "none of these" must be free to find their level. Their scale is divided by
-/// this, which weakens the pull on their weight.
-const NONE_OF_THESE_FREEDOM: f32 = 10.0;
-/// Labelled vulnerabilities are too few to teach that a line was sound before it got the very tokens that the fix
-/// corrects. The weights for and against start at this size.
-const CORRECTED_TOKEN_PRIOR: f32 = 3.0;
 
 /// Returns weights that standardise each signal as the examples call for, and that weigh it by its prior.
-pub fn initial_weights(examples: &[&RankingExample], goal: Goal, random: &mut fastrand::Rng) -> Weights {
+pub fn initial_weights(examples: &[&RankingExample], random: &mut fastrand::Rng) -> Weights {
     let mut weights = zero_weights();
     for (&signal, input) in Signal::ALL.iter().zip(&mut weights.inputs) {
         let mean = mean_of_power(examples, signal, 1);
         let variance = mean_of_power(examples, signal, 2) - mean * mean;
-        let mut scale = (variance + MIN_VARIANCE).sqrt();
-        if signal == Signal::Outside && goal == Goal::Vulnerability {
-            scale /= NONE_OF_THESE_FREEDOM;
-        }
-        *input = NetworkInput { mean, scale, direct: prior(signal, goal) * scale, ..NetworkInput::UNUSED };
+        let scale = (variance + MIN_VARIANCE).sqrt();
+        let hidden = random_layer(INPUT_SPREAD, random);
+        *input = NetworkInput { mean, scale, direct: signal.prior() * scale, hidden };
     }
-    // A hidden layer that starts at zero gets no gradient and stays there, so vulnerabilities keep a plain sum.
-    if goal == Goal::Regression {
-        for input in &mut weights.inputs {
-            input.hidden = random_layer(INPUT_SPREAD, random);
-        }
-        weights.output = random_layer(OUTPUT_SPREAD, random);
-    }
+    weights.output = random_layer(OUTPUT_SPREAD, random);
     weights
 }
 
@@ -58,14 +44,6 @@ fn mean_of_power(examples: &[&RankingExample], signal: Signal, power: i32) -> f3
     let choices = examples.iter().flat_map(|example| &example.choices);
     let count = choices.clone().count().max(1) as f64;
     (choices.map(|choice| f64::from(choice.signals[signal]).powi(power)).sum::<f64>() / count) as f32
-}
-
-fn prior(signal: Signal, goal: Goal) -> f32 {
-    match signal {
-        Signal::EditedTokens if goal == Goal::Vulnerability => CORRECTED_TOKEN_PRIOR,
-        Signal::PredatesTokens if goal == Goal::Vulnerability => -CORRECTED_TOKEN_PRIOR,
-        _ => signal.prior(),
-    }
 }
 
 /// Returns weights that are spread evenly between `-spread` and `spread`.

@@ -8,9 +8,11 @@ mod example;
 mod gradient;
 mod initial;
 mod options;
+mod vulnerability;
 
 pub use example::{RankingExample, WeightedExample};
 pub use options::TrainingOptions;
+pub use vulnerability::start_for_vulnerabilities;
 
 use crate::data::{Goal, NetworkInput, Signal, Weights};
 use adam::AdamOptimiser;
@@ -27,8 +29,14 @@ const TEMPERING: f32 = 0.94;
 pub fn fit_weights(weighted: &[WeightedExample<'_>], training: &TrainingOptions<'_>) -> Weights {
     let examples: Vec<&RankingExample> = weighted.iter().map(|weighted| weighted.example).collect();
     let mut random = fastrand::Rng::with_seed(SEED);
-    let mut weights = training.start.cloned().unwrap_or_else(|| initial_weights(&examples, training.goal, &mut random));
-    let resting = training.start.cloned().unwrap_or_else(|| priors_of(&weights));
+    let mut weights = match (training.start, training.goal) {
+        (None, _) => initial_weights(&examples, &mut random),
+        (Some(start), Goal::Regression) => start.clone(),
+        (Some(start), Goal::Vulnerability) => {
+            vulnerability::restandardised(start, &initial_weights(&examples, &mut random))
+        }
+    };
+    let resting = if training.start.is_some() { weights.clone() } else { priors_of(&weights) };
     let schedule = training.schedule(examples.len());
     let mut optimiser = AdamOptimiser::new(&schedule, resting, examples.len());
     let mut shuffled = weighted.to_vec();
@@ -39,6 +47,9 @@ pub fn fit_weights(weighted: &[WeightedExample<'_>], training: &TrainingOptions<
             for &example in batch {
                 let mask = dropout_mask(training, schedule.dropout, &mut random);
                 gradient::add_example(&weights, example, &mask, &mut gradient);
+            }
+            if training.goal == Goal::Vulnerability {
+                vulnerability::keep_to_plain_sum(&mut gradient);
             }
             gradient::hold_to_priors(&mut weights, &mut gradient, batch.len() as f32 / examples.len() as f32);
             optimiser.step(&mut weights, gradient);

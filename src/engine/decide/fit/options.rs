@@ -39,14 +39,15 @@ const ADJUSTING: TrainingSchedule = TrainingSchedule { epochs: 30, rate: 1e-3, d
 const EXAMPLES_SHOWN_TO_ADJUST: usize = 3000;
 const MIN_EPOCHS_TO_ADJUST: usize = 4;
 
-/// Labelled vulnerabilities are few, so they get a plain weighted sum under a heavy penalty, all in one batch.
+/// Labelled vulnerabilities are few and come from few projects, so they are fitted in one batch under a heavy penalty.
+/// The ridge is that of one example.
 const FOR_VULNERABILITIES: TrainingSchedule =
-    TrainingSchedule { epochs: 300, batch_size: usize::MAX, rate: 1e-2, dropout: 0.0, decay: 0.0, ridge: 270.0 };
+    TrainingSchedule { epochs: 150, batch_size: usize::MAX, rate: 1e-2, dropout: 0.0, decay: 0.0, ridge: 3.0 };
 
 impl TrainingOptions<'_> {
     pub(super) fn schedule(&self, example_count: usize) -> TrainingSchedule {
         if self.goal == Goal::Vulnerability {
-            FOR_VULNERABILITIES
+            TrainingSchedule { ridge: FOR_VULNERABILITIES.ridge * example_count as f32, ..FOR_VULNERABILITIES }
         } else if self.start.is_some() {
             let epochs = EXAMPLES_SHOWN_TO_ADJUST / example_count.max(1);
             TrainingSchedule { epochs: epochs.clamp(MIN_EPOCHS_TO_ADJUST, ADJUSTING.epochs), ..ADJUSTING }
@@ -60,8 +61,6 @@ impl TrainingOptions<'_> {
         match signal.group() {
             // These have weights that are set by hand.
             SignalGroup::Rules => false,
-            // Age and the style of messages say more about one project than about flaws.
-            SignalGroup::Commit | SignalGroup::Rivals if self.goal == Goal::Vulnerability => false,
             group => Some(group) != self.without,
         }
     }
