@@ -48,6 +48,14 @@ fn a_merged_pull_request_with_its_reviewers() {
 }
 
 #[test]
+fn a_merge_is_named_without_its_list_of_conflicts() {
+    let (repo, _) = topic();
+    let merge = repo.step(&["merge", "-q", "--no-ff", "-m", "Merge branch 'topic'\nConflicts:\n\ta.c", "topic"]);
+    mend(&repo, "Mend");
+    assert!(repo.szz(&[]).ok().contains(&format!("    Came in:     {merge:.7} Merge branch 'topic'\n")));
+}
+
+#[test]
 fn the_merge_is_found_behind_later_ones_whatever_the_dates() {
     for days in [400, -400] {
         let (repo, _) = topic();

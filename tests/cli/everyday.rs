@@ -88,6 +88,25 @@ fn other_guesses_get_a_hint() {
 }
 
 #[test]
+fn of_many_files_with_one_name_the_shallowest_is_suggested() {
+    let repo = Sandbox::new();
+    let paths = ["demos/a/main.c", "demos/b/main.c", "demos/c/main.c", "src/main.c"];
+    repo.commit("Start", &paths.map(|path| (path, METER)));
+    repo.szz(&["main.c:1"]).fails(128, "did you mean 'src/main.c'");
+}
+
+#[test]
+fn a_line_that_comes_back_longer_elsewhere_is_changed_and_not_removed() {
+    let repo = Sandbox::new();
+    let rest = "const a = 1;\nconst b = 2;\nconst c = 3;\n";
+    repo.commit("Start", &[("a.js", rest)]);
+    repo.commit("Serve", &[("a.js", &format!("server.listen(port);\n{rest}"))]);
+    repo.commit("Fix the address", &[("a.js", &format!("{rest}server.listen(port, host);\n"))]);
+    let report = repo.szz(&[]).ok();
+    assert!(report.contains("added `server.listen(port);`, which the fix changes"), "{report}");
+}
+
+#[test]
 fn the_brief_report_leaves_out_what_explain_keeps() {
     let repo = Sandbox::new();
     repo.commit("Add the meter", &[("a.c", METER)]);

@@ -151,6 +151,36 @@ fn a_keyword_about_housekeeping_selects_nothing() {
 }
 
 #[test]
+fn a_word_of_a_sweep_may_also_name_what_was_broken() {
+    let fixes = ["Fix the parsing of comments", "Fix formatting of negative dates", "Fix whitespace handling"];
+    let repo =
+        history(&[&fixes[..], &["Fix comments", "Fix code formatting in the parser", "Whitespace fixes"]].concat());
+    assert_eq!(selected(&repo, &["v2.0.."]), fixes.map(|subject| format!("{subject} keyword")));
+}
+
+#[test]
+fn a_small_clean_up_is_no_fix_by_its_subject_or_by_its_diff() {
+    let repo = history(&["Don't add when the list is empty", "checkstyle: Don't add when the list is empty"]);
+    assert_eq!(selected(&repo, &["v2.0.."]), ["Don't add when the list is empty classifier"]);
+
+    repo.commit("Add a meter", &[("Meter.java", "class Meter {\n    int limit = 1;\n}\n")]);
+    repo.edit("Don't expose the limit", "Meter.java", "int limit", "private final int limit");
+    repo.edit("Don't exceed the limit", "Meter.java", "= 1", "= 0");
+    assert_eq!(selected(&repo, &["HEAD~2.."]), ["Don't exceed the limit classifier"]);
+}
+
+#[test]
+fn a_fix_of_the_build_files_must_name_a_fault() {
+    let repo = history(&[]);
+    let subjects = ["Add a build", "Fix the SCM paths", "[AB-12] Fix the group", "Fix the missing module in the jar"];
+    for (number, subject) in subjects.iter().enumerate() {
+        repo.commit(subject, &[("pom.xml", &format!("<project>\n<name>m{number}</name>\n</project>\n"))]);
+    }
+    repo.commit("Revert \"[maven-release-plugin] prepare release meter-1.3\"", &[("pom.xml", "<project/>\n")]);
+    assert_eq!(selected(&repo, &["v2.0.."]), ["Fix the missing module in the jar keyword"]);
+}
+
+#[test]
 fn a_changelogs_entry_speaks_for_its_commit() {
     let probability = |entry: &str| {
         let repo = history(&[]);

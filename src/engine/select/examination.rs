@@ -44,9 +44,9 @@ impl SettledSelection {
 pub struct CommitClues {
     pub clues: Vec<Clue>,
     pub(super) closes_issue: bool,
-    /// Features close issues too, so for such a commit the link needs the classifier's consent.
-    pub(super) may_be_feature: bool,
-    /// Whether the subject has a word such as "fix" or "crash".
+    /// Features and clean-ups close issues too, so for such a commit the link needs the classifier's consent.
+    pub(super) may_be_other_work: bool,
+    /// Whether the subject has a word such as "fix" or "crash". For packaging, it must name a fault as well.
     pub(super) has_keyword: bool,
     /// Whether "fix" or the like is the subject's first word, and so no afterthought.
     pub(super) starts_with_repair: bool,

@@ -4,6 +4,7 @@ use super::changed_lines::{LineStatistics, changes_behaviour};
 use super::changelog::{entry_clues, is_changelog};
 use super::clue::{Clue, traits};
 use super::message::announces_other_work;
+use super::tidying::changes_only_modifiers;
 use super::upkeep::{Upkeep, announces_an_update, changes_only_versions, is_manifest, only_raises_own_version};
 use crate::base::error::Result;
 use crate::data::{Change, FileRole, FileRoles};
@@ -49,6 +50,10 @@ impl<'a> ChangedFiles<'a> {
 
     pub fn has_source(&self) -> bool {
         self.source().next().is_some()
+    }
+
+    pub fn has_test(&self) -> bool {
+        self.tests().next().is_some()
     }
 
     /// Tells whether something is changed, and every changed file has one of these roles.
@@ -144,7 +149,7 @@ impl<'a> ChangedFiles<'a> {
             (!changes_code, "changes no code"),
             (self.has_source() && self.source().all(|change| is_manifest(change.path())), "changes only manifests"),
             (changes_code && !self.source().all(is_code), "changes other files beside code"),
-            (self.tests().next().is_some(), "comes with a test"),
+            (self.has_test(), "comes with a test"),
             (self.tests().any(|change| change.old.is_none()), "adds a test file"),
             (self.with_role(FileRole::Documentation).any(is_changelog), "has a changelog entry"),
             (!self.with_role(FileRole::Documentation).all(is_changelog), "changes documentation"),
@@ -169,6 +174,9 @@ impl<'a> ChangedFiles<'a> {
             statistics.add_file(diff);
         }
         let mut clues = statistics.clues();
+        let is_read_whole = !diffs.is_empty() && diffs.len() == self.source().count();
+        let keeps_code = |diff: &FileDiff| diff.hunks.iter().all(|hunk| changes_only_modifiers(diff, hunk));
+        clues.extend(traits([(is_read_whole && diffs.iter().all(keeps_code), "changes only modifiers or comments")]));
         if let Some(test) = test {
             clues.extend(test_clues(&repo.file_diff(test)?, statistics.added_lines));
         }

@@ -117,6 +117,11 @@ pub fn announces_other_work(subject: &str) -> bool {
     })
 }
 
+/// Tells whether a subject speaks of documents, tests or a linter.
+pub fn speaks_of_housekeeping(subject: &str) -> bool {
+    words_of(subject).any(|word| word.topic() == Some(WordTopic::Housekeeping))
+}
+
 /// Tells whether a subject has a word such as "fix" or "regression".
 pub fn speaks_of_a_repair(subject: &str) -> bool {
     words_of(subject).any(|word| word.topic() == Some(WordTopic::Repair))
@@ -131,6 +136,24 @@ pub fn starts_with_a_repair(subject: &str) -> bool {
 pub fn speaks_of_a_fault(subject: &str) -> bool {
     use WordTopic::{Complaint, Failure, Prevention, Wrongness};
     words_of(subject).any(|word| matches!(word.topic(), Some(Failure | Wrongness | Complaint | Prevention)))
+}
+
+/// Tells whether a subject has a word such as "crash" or "leak".
+pub fn speaks_of_a_failure(subject: &str) -> bool {
+    words_of(subject).any(|word| word.topic() == Some(WordTopic::Failure))
+}
+
+/// Tells whether a subject has a word for a repair, a fault or a special case.
+pub fn hints_at_trouble(subject: &str) -> bool {
+    speaks_of_a_repair(subject)
+        || speaks_of_a_fault(subject)
+        || words_of(subject).any(|word| word.topic() == Some(WordTopic::Circumstance))
+}
+
+/// Tells whether any part of a message has a word such as "fix", "crash" or "wrong".
+pub fn names_trouble(message: &str) -> bool {
+    use WordTopic::{Failure, Repair, Wrongness};
+    words_of(message).take(2 * MAX_WORDS).any(|word| matches!(word.topic(), Some(Repair | Failure | Wrongness)))
 }
 
 /// Tells whether a line is a trailer such as `Signed-off-by: A U Thor`, whose words are about people.

@@ -5,7 +5,8 @@
 //! 1. `upkeep` sets releases and updates of dependencies aside.
 //! 2. `statements` looks for what the message or the issue `tracker` says outright: a revert, a named culprit, a cited
 //!    bug, or a type such as `fix:` or `feat:`. That settles most commits of a project that types them.
-//! 3. For any other commit, `message`, `files`, `changelog` and `changed_lines` collect *clues*: words, traits and sizes.
+//! 3. For any other commit, `message`, `files`, `changelog`, `changed_lines` and `tidying` collect *clues*: words, traits
+//!    and sizes.
 //! 4. The `classifier` adds up the clues' weights to a probability, and `selector` weighs that against keywords, links
 //!    to issues and the user's settings.
 //!
@@ -26,6 +27,7 @@ mod habits;
 mod message;
 mod selector;
 mod statements;
+mod tidying;
 mod tracker;
 mod upkeep;
 mod words;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use regex::RegexSet;
 
 use super::classifier::Classifier;
-use super::clue::{Clue, traits};
+use super::clue::{Clue, ClueKind, traits};
 use super::examination::{CommitClues, Examination, ExaminationDepth, SettledSelection};
 use super::files::ChangedFiles;
 use super::statements::StatementPatterns;
 use super::upkeep::Upkeep;
-use super::{habits, message};
+use super::{habits, message, tidying};
 use crate::base::error::Result;
 use crate::data::{Change, FileRole, Fix, Options, SelectedBy, Selection, SelectionGrounds};
 use crate::repo::Repo;
@@ -144,13 +144,20 @@ impl FixSelector {
         let closes_issue = self.issue.is_match(&fix.message);
         let has_keyword = self.keyword.is_match(&subject);
         let is_sweep = self.sweep.is_match(&subject);
+        let is_tidying = tidying::announces_tidying(&subject);
         let has_closing_link = message::has_closing_link(&fix.message) && !habits::always_closes(repo, fix);
         let mut clues = message::clues(&fix.message);
         clues.extend(traits([
             (closes_issue, "says that it fixes an issue"),
             (is_sweep, "sounds like a sweep"),
             (has_closing_link, "closes an issue"),
+            (is_tidying, "its subject announces tidying"),
         ]));
+        if message::hints_at_trouble(&subject) {
+            clues.push(Clue::new(ClueKind::Shape, "subject hints at trouble"));
+        } else if !files.has_test() && !message::names_trouble(&fix.message) {
+            clues.push(Clue::new(ClueKind::Shape, "no trouble named, and no test"));
+        }
         clues.extend(files.path_clues());
 
         let must_read_on = depth == ExaminationDepth::Whole || closes_issue || (has_keyword && !self.strict);
@@ -164,15 +171,20 @@ impl FixSelector {
         }
         let objection =
             if has_keyword && is_sweep { Some("its subject announces a sweep") } else { files.objection(repo) };
-        let may_be_feature = message::announces_other_work(&subject) || files.add_source();
+        let may_be_other_work = is_tidying
+            || objection.is_some()
+            || message::announces_other_work(&subject)
+            || message::speaks_of_housekeeping(&subject)
+            || files.add_source();
         let starts_with_repair = message::starts_with_a_repair(&subject);
         let is_packaging =
             self.product_only && objection.is_none() && files.change_only_packaging(repo).unwrap_or(false);
         Some(CommitClues {
             clues,
             closes_issue,
-            may_be_feature,
-            has_keyword,
+            may_be_other_work,
+            // "Fix the pom" is about the build. A manifest that fails its users gets a subject that says how.
+            has_keyword: has_keyword && (!is_packaging || message::speaks_of_a_fault(&subject)),
             starts_with_repair,
             is_packaging,
             objection,
@@ -214,7 +226,7 @@ impl FixSelector {
     /// Returns what shows a commit to be a fix, or `None` when nothing does.
     fn sign_of_fix(&self, commit: &CommitClues, probability: f64) -> Option<SelectedBy> {
         let is_likely = probability >= self.threshold;
-        if commit.closes_issue && (!commit.may_be_feature || is_likely) {
+        if commit.closes_issue && (!commit.may_be_other_work || is_likely) {
             Some(SelectedBy::Issue)
         } else if self.strict || commit.objection.is_some() {
             None

@@ -62,9 +62,11 @@ impl StatementPatterns<'_> {
     }
 
     /// Tells whether the subject has a type such as `fix:`. The verb of `[scope] Fix typos` is no more than a keyword, so
-    /// a sweep overrules it.
+    /// a sweep overrules it. A tracker's key in the brackets is no scope at all.
     fn has_fix_type(&self, subject: &str) -> bool {
-        self.fix_type.is_match(subject) && !(subject.starts_with('[') && self.sweep.is_match(subject))
+        let is_only_a_keyword = (subject.starts_with('[') && self.sweep.is_match(subject))
+            || pattern!(r"^(?:\[[A-Z][A-Z0-9]+-[0-9]+\]:? *)+(?i-u:fix)(?:e[sd])? ").is_match(subject);
+        self.fix_type.is_match(subject) && !is_only_a_keyword
     }
 
     /// Tells whether a link says more than that some issue is closed, as `Bug: 12` and a CVE id do. It does when it

@@ -31,8 +31,10 @@ const MANIFEST_NAMES: &[&str] = &[
     "Pipfile", "Gemfile", "Podfile", "pom.xml", "project.xml", "ivy.xml", "build.gradle", "build.gradle.kts",
     "gradle.properties", "libs.versions.toml", "gradle-wrapper.properties", "gradlew", "gradlew.bat", "build.sbt",
     "mix.exs", "pubspec.yaml", "Package.swift", "Directory.Packages.props", "versions.tf", "VERSION",
+    "build.xml", "maven.xml", "project.properties", "build.properties", "settings.gradle.kts",
 ];
-const MANIFEST_EXTENSIONS: &[&str] = &["gemspec", "podspec", "rockspec", "nuspec", "csproj", "pbxproj", "zon"];
+const MANIFEST_EXTENSIONS: &[&str] =
+    &["gemspec", "podspec", "rockspec", "nuspec", "csproj", "pbxproj", "zon", "gradle"];
 
 /// A kind of commit that keeps a project going, and repairs none of its code.
 #[derive(Clone, Copy)]
@@ -49,7 +51,10 @@ impl Upkeep {
         if is_upkeep_robot(&fix.author.name) {
             Some(Self::ByRobot)
         } else {
-            only_names_a_release(&fix.subject_line()).then_some(Self::Release)
+            // A release that is taken back is part of releasing too.
+            let subject = fix.subject_line();
+            let reverted = subject.strip_prefix("Revert \"").and_then(|rest| rest.strip_suffix('"'));
+            only_names_a_release(reverted.unwrap_or(&subject)).then_some(Self::Release)
         }
     }
 
@@ -82,11 +87,15 @@ fn only_names_a_release(subject: &str) -> bool {
             "release" | "released" | "releasing" | "version" | "bump" | "bumped" | "prepare" | "publish" | "tag" => {
                 has_release_word = true;
             }
-            "for" | "to" | "the" | "next" | "new" | "start" | "development" | "iteration" | "candidate" | "number" => {
+            "for" | "to" | "the" | "next" | "new" | "start" | "development" | "iteration" | "candidate" | "number"
+            | "notes" => {
                 has_other_word = true;
             }
             word if word.is_empty() || word.starts_with('#') => {}
             word if is_version(word) => has_version = true,
+            word if pattern!(r"\Arc[0-9]*\z").is_match(word) => {}
+            // Maven names a release as its tag is named: "prepare release meter-1.3".
+            word if title.starts_with("prepare release ") && word.split('-').any(is_version) => has_version = true,
             _ => return false,
         }
     }
@@ -114,6 +123,7 @@ pub fn is_manifest(path: &Path) -> bool {
     let lists_requirements = name.starts_with(b"requirements") || path.folder().ends_with(b"requirements");
     MANIFEST_NAMES.iter().any(|known| known.as_bytes() == name)
         || MANIFEST_EXTENSIONS.iter().any(|known| known.as_bytes() == path.extension())
+        || (path.folder().ends_with(b"/assembly") && path.extension() == b"xml")
         || (lists_requirements && matches!(path.extension(), b"txt" | b"in"))
 }
 
@@ -164,6 +174,9 @@ mod tests {
             "🔖 Release version 0.9.0",
             "chore(release): 2.0.0",
             "version bump",
+            "Prepare for the release candidate 2.13.1 RC2",
+            "v4.3.6 release notes",
+            "[maven-release-plugin] prepare release meter-core-1.3",
             "[maven-release-plugin] prepare for next development iteration",
         ] {
             assert!(only_names_a_release(subject), "{subject}");

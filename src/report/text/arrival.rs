@@ -11,7 +11,11 @@ pub fn write_arrival(repo: &Repo, look: &DisplayStyle, candidate: &Candidate, de
     let came_in = match (arrival.request, &arrival.merge) {
         (Some(request), Some(merge)) => Some(format!("{request}, merged in {}", look.id(repo, merge.id))),
         (Some(request), None) => Some(request.to_string()),
-        (None, Some(merge)) => Some(look.title(repo, merge)),
+        (None, Some(merge)) => {
+            // Some merges list their conflicts with no blank line before them, which makes those part of the subject.
+            let first_line = merge.message.trim_start().lines().next().unwrap_or_default();
+            Some(format!("{} {}", look.id(repo, merge.id), printable(first_line.trim_end())))
+        }
         (None, None) => None,
     };
     write_field(out, "Came in", came_in);

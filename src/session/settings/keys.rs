@@ -96,9 +96,10 @@ const SCOPE_KEYS: &[SettingKey] = &[
     ], "Globs of tests."),
     key("paths.docs", List, &[
         "**/{doc,docs,Documentation,man,changelog.d,.changeset,*.docc}/**", "**/*.{md,cheatmd,livemd,rst,adoc,rdoc,pod,[1-9],[1-9].in}",
-        "**/{README,CHANGELOG,ChangeLog,Changelog,CHANGES,HISTORY,NEWS,RELEASE-NOTES,release-notes,release-log}{,.txt}",
+        "**/{README,CHANGELOG,ChangeLog,Changelog,CHANGES,HISTORY,NEWS,RELEASE-NOTES,RELEASE_NOTES,release-notes,release-log}{,.txt}",
         "**/{AUTHORS,CONTRIBUTORS,MAINTAINERS,THANKS,TODO,LICENSE,COPYING}{,.txt}",
-        "**/{src/site/{xdoc,apt,markdown,asciidoc,resources},xdocs}/**", "**/src/{changes/changes,site/site}.xml", "**/{mkdocs*.yml,CITATION.cff}",
+        "**/{src/site/{xdoc,apt,markdown,asciidoc,resources},xdocs}/**", "**/src/{changes/*.{xml,vm},site/site.xml}",
+        "**/{mkdocs*.yml,CITATION.cff,doap*.rdf}", "**/java/**/{package,overview}.html",
     ], "Globs of documentation and changelogs."),
 ];
 
@@ -128,7 +129,11 @@ const SELECTION_KEYS: &[SettingKey] = &[
         r"(?i)\b(fix(es|ed|ing)?|(bug|hot)fix(es)?|bugs?|regression|crash(es)?|leaks?|overflow|underflow|segfault|deadlock|race|use.after.free|double.free)\b",
     ], "Regular expressions for the words in a subject that suggest a fix. Until you add your own, one that does not start the subject also needs a probability of 0.3 from the classifier."),
     key("select.sweep", List, &[
-        r"(?i)\b(typos?|spelling|misspell\w*|grammar|wording|whitespaces?|indent(ation)?|formatting|(code|coding) ?style|style (issues?|nits?|fix\w*)|lint(er|ing)?|checkpatch|clippy|comments?)\b",
+        r"(?i)\b(typos?|spelling|misspell\w*|grammar|wording|(code|coding) ?style|style (issues?|nits?|fix\w*)|lint(er|ing)?|checkpatch|clippy)\b",
+        r"(?i-u)\bfix(e[sd]|ing)?:? ((up|the|an?|some|few|more|minor|code|source|trailing|wrong|bad) )*(white ?spaces?|indent(ation)?|formatting|comments?)($|[.,]| (\(|(in|and|issues?|errors?)\b))",
+        r"(?i-u)\bfix(e[sd]|ing)? ((up|the|our|an?|some) )*(javadocs?|docblocks?|benchmarks?|site build|licen[sc]e headers?|copyright|generics|(method|variable|parameter|class) names?)\b",
+        r"(?i-u)\bfix(e[sd]|ing)? (\w+ ){0,3}(compiler?|ide|eclipse|javadoc|checkstyle|unchecked|unused) warnings?\b",
+        r"(?i-u)\b(whitespace|indentation|formatting|comment|trivial|cs|phpstan|psalm|pmd) fix(es)?\b",
         r"(?i-u)\bfix(e[sd]|ing)? ((for|the|an?|some|few|more|new|minor|failing|broken|flaky|unit|compiler|build) )*(tests?|ci|docs?|documentation|docstrings?|javadocs?|examples?|typing|type (hints?|annotations?)|warnings)($|[.,]| (\(|(for|in|on|after|with|and|to|issues?|failures?)\b))",
         r"(?i-u)\bfix(e[sd]|ing)? ((for|the|an?|some|few|more|new|current|various|remaining) )*(checkstyle|findbugs|spotbugs|pmd|sonar|mypy|pyright|ruff|flake8|pylint|golint|rubocop)\b",
         r"(?-u)\b[Ff]ix(e[sd])? (failing |flaky )?(Test[A-Z]\w+|[A-Z]\w+Test)($|[.,]| \()",
@@ -143,8 +148,9 @@ const SELECTION_KEYS: &[SettingKey] = &[
         "**/.{editorconfig,clang-format,clang-tidy,eslintrc*,eslintignore,prettierrc*,prettierignore,stylelintrc*,markdownlint*,flake8,pylintrc,coveragerc}",
         "**/.{swiftformat,swift-format,swiftlint.yml,scalafmt.conf,scalafix.conf,rubocop*.yml,formatter.exs,credo.exs,luacheckrc,luacov,busted,tflint.hcl,sqlfluff}",
         "**/{,.}{golangci.yml,golangci.yaml,rustfmt.toml,clippy.toml,ruff.toml,stylua.toml,detekt.yml,renovate.json,renovate.json5}",
-        "**/{analysis_options.yaml,biome.json,tox.ini,pytest.ini,mypy.ini,phpstan.neon*,phpunit.xml*}", "**/{eslint,prettier,jest,vitest}.config.*",
+        "**/{analysis_options.yaml,biome.json,tox.ini,pytest.ini,mypy.ini,phpstan*.neon*,psalm*.xml,phpunit.xml*}", "**/{eslint,prettier,jest,vitest}.config.*",
         "**/{conftest.py,noxfile.py,checkstyle*.xml,spotbugs*.xml,findbugs*.xml,pmd*.xml}", "**/.{gitignore,git-blame-ignore-revs,mailmap}", "**/.{vscode,idea,devcontainer}/**",
+        "**/{.classpath,.project,.settings/*.prefs,*.iml,*.ipr,.php_cs*,.php-cs-fixer*}",
     ], "Globs of CI, test rigs and the settings of linters and editors. They are traced only when the fix changes no other code. A commit of only these, tests and documentation is not selected as a fix."),
     key("dataset.wait", Single, &["90"], "For how many days before the end of the range --dataset calls a commit too recent to judge."),
     key("issues.bug", List, &[r"(?i)(^|[^a-z])(bug|defect|regression|crash|incident|security|vulnerability)"], "Regular expressions for the issue types and labels that mean a bug."),

@@ -53,8 +53,13 @@ fn find_file<'a>(repo: &Repo, commit: Id, argument: &'a str) -> Result<(File, Ra
     // Editors and logs often show a file without its folders.
     let ending = format!("/{likeliest_name}");
     let files = repo.files(commit).unwrap_or_default();
-    let namesakes = files.iter().filter(|file| file.path.bytes().ends_with(ending.as_bytes())).take(MAX_SUGGESTIONS);
-    Err(namesakes.fold(error, |error, file| error.hint(format!("did you mean '{}'?", file.path))))
+    let mut namesakes: Vec<_> = files.iter().filter(|file| file.path.bytes().ends_with(ending.as_bytes())).collect();
+    // Copies in examples and fixtures tend to lie deeper than the product's own file.
+    namesakes.sort_by_key(|file| file.path.bytes().len());
+    Err(namesakes
+        .iter()
+        .take(MAX_SUGGESTIONS)
+        .fold(error, |error, file| error.hint(format!("did you mean '{}'?", file.path))))
 }
 
 /// Returns the ranges to hand to git. A function that our parser knows is given by its line numbers, because without a

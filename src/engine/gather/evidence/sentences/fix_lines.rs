@@ -12,6 +12,8 @@ use crate::text::syntax::{Token, line_hash, token_lines};
 
 /// To bound the work on a huge fix, no further hunk is read after this many added lines, or this many removed ones.
 const MAX_LINES: usize = 5000;
+/// A line with fewer names may be part of another line by chance.
+const NAMES_OF_A_KNOWN_LINE: usize = 3;
 /// For the same reason, only this many lines of each side of a hunk are read.
 const MAX_HUNK_LINES: u32 = 400;
 
@@ -118,7 +120,26 @@ impl<'a> FixLines<'a> {
         // The same code may turn up elsewhere with another comment.
         let copies_in =
             |lines: &[FixLine<'_>]| lines.iter().filter(|other| line_hash(&other.tokens) == line_hash(&code)).count();
-        if copies_in(self.added()) >= copies_in(self.removed()).max(1) { LineFate::Moved } else { LineFate::Removed }
+        if copies_in(self.added()) >= copies_in(self.removed()).max(1) {
+            LineFate::Moved
+        } else if self.has_longer_form_elsewhere(id, &code) {
+            LineFate::Changed
+        } else {
+            LineFate::Removed
+        }
+    }
+
+    /// Tells whether another hunk of the same file adds a line that starts alike and has all of this code, and more. A
+    /// diff shows a changed line like that when the lines around it moved.
+    fn has_longer_form_elsewhere(&self, id: FixHunkId, code: &[Token<'_>]) -> bool {
+        let mut added = self.added().iter().filter(|line| line.hunk.file == id.file).map(|line| &line.tokens);
+        code.iter().filter(|token| token.is_name()).count() >= NAMES_OF_A_KNOWN_LINE
+            && added.any(|new| {
+                let mut rest = new.iter();
+                new.len() > code.len()
+                    && new[0].hash == code[0].hash
+                    && code.iter().all(|token| rest.any(|other| other.hash == token.hash))
+            })
     }
 
     fn net_counts(&self) -> &FxHashMap<u64, i32> {
