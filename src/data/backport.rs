@@ -51,6 +51,8 @@ pub enum NeedReason {
     /// One merge brought the commit and this needed one, as a single fix.
     MergedWith(Id),
     HasOldCode,
+    /// The branch lacks this doubtful culprit, but has several of the places that the fix changes.
+    HasCodeWithoutCulprit(Id),
     RevertedOnBranch(Id),
     Reached,
     Copied(Id, CopyMatch),
@@ -82,6 +84,7 @@ impl NeedReason {
             | Self::PrerequisiteOf(_)
             | Self::MergedWith(_)
             | Self::HasOldCode
+            | Self::HasCodeWithoutCulprit(_)
             | Self::RevertedOnBranch(_) => BackportNeed::Needed,
             Self::Reached | Self::Copied(..) | Self::UndoneAlike(..) | Self::NothingToChange => BackportNeed::Present,
             Self::LacksCulprit(_) | Self::LacksCode | Self::RevertsUntaken(_) => BackportNeed::Unaffected,
@@ -106,6 +109,9 @@ impl NeedReason {
             Self::PrerequisiteOf(id) => format!("it needs {}, which names this as its prerequisite", show(id)),
             Self::MergedWith(id) => format!("it needs {}, which was merged with this as one fix", show(id)),
             Self::HasOldCode => "no culprit is known, but it has the code that the fix changes".into(),
+            Self::HasCodeWithoutCulprit(id) => {
+                format!("it has much of the code that the fix changes, though not the likely culprit {}", show(id))
+            }
             Self::RevertedOnBranch(id) => format!("it had the fix, but {} took that out again", show(id)),
             Self::Reached => "it has this very commit".into(),
             Self::Copied(id, matched_by) => format!("it has the fix as {} ({})", show(id), matched_by.name()),
@@ -121,7 +127,7 @@ impl NeedReason {
             Self::LacksCode => "it lacks the code that the fix changes".into(),
             Self::RevertsUntaken(id) => format!("it lacks {}, which this reverts", show(id)),
             Self::Code(why) => why.reason(show),
-            Self::RevertedLater(id) => format!("it lacks the fix, but {} reverted that later", show(id)),
+            Self::RevertedLater(id) => format!("it lacks the fix, which upstream reverted in {}", show(id)),
             Self::FollowsUnsure(id) => format!("it needs this only if it takes {}", show(id)),
             Self::CulpritsDisagree { on, off } => {
                 format!("it lacks the likelier culprit {}, but has another, {}", show(off), show(on))
@@ -210,6 +216,8 @@ pub enum FixGrounds {
     Named,
     /// It was selected as in any range, and its analysis says how.
     Selected,
+    /// It was selected only for a link to where it was reported, which a feature may have too.
+    Reported,
     /// Its message says that it follows this commit up.
     FollowsUp(Id),
     /// This merge brought it, and is described as a fix.
@@ -265,7 +273,7 @@ impl PlannedFix {
 
     /// Tells whether nothing but a guess brought the commit into the plan.
     pub fn is_guess(&self) -> bool {
-        self.grounds == FixGrounds::Selected && self.is_selected_by_guess()
+        self.grounds == FixGrounds::Reported || (self.grounds == FixGrounds::Selected && self.is_selected_by_guess())
     }
 
     /// Returns a phrase about the commit, with whole ids, that says why it counts as a fix.
@@ -273,6 +281,7 @@ impl PlannedFix {
         let selection = self.analysis.subject.fix().and_then(|fix| fix.grounds.as_ref());
         match (self.grounds, self.analysis.subject.selected_by(), selection) {
             (FixGrounds::Named, ..) => "you named it".into(),
+            (FixGrounds::Reported, ..) => "links to a report, which may be of a bug or of a wish".into(),
             (FixGrounds::FollowsUp(id), ..) => format!("says that it follows up {id}"),
             (FixGrounds::MergedBy(id), ..) => format!("came with the merge {id}, which is described as a fix"),
             (FixGrounds::PrerequisiteOf(id), ..) => format!("is no fix itself, but {id} asks for it"),

@@ -59,7 +59,7 @@ fn a_pick_depends_on_what_defines_the_names_that_it_uses() {
 
 #[test]
 fn an_import_or_a_variable_that_came_earlier_is_a_dependency_too() {
-    let code = "package a\n\nimport (\n\t\"fmt\"\n)\n\nfunc run() error {\n\tfirst()\n\tsecond()\n\tthird()\n\treturn fmt.Errorf(\"x\")\n}\n";
+    let code = "package a\n\nimport (\n\t\"fmt\"\n\t\"lib/errors/codes\"\n)\n\nfunc run() error {\n\tfirst()\n\tsecond()\n\tthird()\n\treturn fmt.Errorf(\"x\")\n}\n";
     for (anchor, added, used) in
         [("\t\"fmt\"\n", "\t\"errors\"\n", "errors.New(\"x\")"), ("\tfirst()\n", "\terr := open()\n", "err")]
     {
@@ -67,6 +67,20 @@ fn an_import_or_a_variable_that_came_earlier_is_a_dependency_too() {
         let earlier = repo.edit("Prepare", "a.go", anchor, &format!("{added}{anchor}"));
         let fix = repo.edit(&format!("Return the cause{fixes}"), "a.go", "fmt.Errorf(\"x\")", used);
         assert_eq!(entry(&repo, &fix, &["--strict"])["depends_on"], json!([earlier]), "{used}");
+    }
+}
+
+#[test]
+fn a_pick_depends_on_a_new_header_unless_the_branch_includes_one_of_that_name() {
+    for (other, is_lacked) in [("int other;\n", true), ("#include <lib/limits.h>\n", false)] {
+        let (repo, fixes) = forked(&[("old.h", "int clamp(int count);\n"), ("other.c", other)]);
+        std::fs::create_dir(repo.dir.join("lib")).unwrap();
+        repo.git(&["mv", "old.h", "lib/limits.h"]);
+        let moved = repo.commit("Move the header", &[]);
+        let includes = "#include <stdlib.h>\n#include \"../lib/limits.h\"\n";
+        let fix = repo.commit(&format!("Declare it{fixes}"), &[("meter.c", &format!("{includes}{METER}"))]);
+        assert_eq!(entry(&repo, &fix, &[])["depends_on"], if is_lacked { json!([moved]) } else { json!([]) });
+        assert_eq!(text(&repo).contains("uses lib/limits.h, which the branch lacks; clean after"), is_lacked);
     }
 }
 
@@ -208,6 +222,59 @@ fn each_fix_says_why_it_is_one_and_guesses_stand_apart() {
 }
 
 #[test]
+fn a_link_to_a_report_is_only_a_guess_that_the_commit_is_a_fix() {
+    let link = "Reported-at: https://example.invalid/browse/METER-7";
+    for (start, is_guess) in [
+        ("Add a way to start at one\n\n", true),
+        ("Fix the start\n\n", false),
+        ("Start at one\n\nThis is CVE-2099-0001.\n\n", false),
+        ("Start at one\n\nCc: stable@example.invalid\n", false),
+    ] {
+        let (repo, _) = forked(&[]);
+        let commit = repo.edit(&format!("{start}{link}"), "meter.c", "sum = 0", "sum = 1");
+        assert_eq!(entry(&repo, &commit, &[])["guess"], is_guess, "{start}");
+        assert_eq!(text(&repo).contains("links to a report"), is_guess, "{start}");
+    }
+}
+
+#[test]
+fn a_fix_of_several_places_is_needed_for_the_old_ones_though_its_likely_culprit_is_new() {
+    let reader = |name: &str, guard: &str| {
+        format!("int read_{name}(void)\n{{\n\tchar *{name} = malloc(9);\n{guard}\treturn fill_{name}({name});\n}}\n")
+    };
+    let repo = Sandbox::new();
+    for name in ["gas", "water", "heat"] {
+        repo.commit(&format!("Read {name}"), &[(&format!("{name}.c"), &reader(name, ""))]);
+    }
+    repo.git(&["branch", "stable"]);
+    repo.write("wind.c", reader("wind", ""));
+    let newest = repo.commit("Read wind and solar", &[("solar.c", &reader("solar", ""))]);
+    for name in ["gas", "water", "heat", "wind", "solar"] {
+        repo.write(format!("{name}.c"), reader(name, &format!("\tif (!{name})\n\t\treturn -1;\n")));
+    }
+    let fix = repo.commit("Fix a crash when wind and solar are read", &[]);
+    let inferred = entry(&repo, &fix, &[]);
+    assert_eq!(inferred["status"], "needed", "{inferred}");
+    assert!(inferred["reason"].as_str().unwrap().ends_with(&format!("not the likely culprit {newest}")), "{inferred}");
+}
+
+#[test]
+fn release_notes_drag_in_no_feature() {
+    let (repo, fixes) = forked(&[("RELEASE_NOTES.txt", "Start\n")]);
+    repo.commit("Add a tool", &[("tool.c", "int tool;\n"), ("RELEASE_NOTES.txt", "Tool\nStart\n")]);
+    repo.write("RELEASE_NOTES.txt", "Sum\nTool\nStart\n");
+    let fix = repo.edit(&format!("Start at one{fixes}"), "meter.c", "sum = 0", "sum = 1");
+    let pick = entry(&repo, &fix, &[]);
+    assert_eq!([&pick["only_docs"], &pick["depends_on"]], [&json!(true), &json!([])]);
+}
+
+#[test]
+fn a_fresh_clone_is_told_the_name_under_which_it_has_the_branch() {
+    let (origin, _) = forked(&[]);
+    origin.cloned(&[]).szz(&["--backport", "stable"]).fails(128, "did you mean 'origin/stable'?");
+}
+
+#[test]
 fn a_branch_keeps_a_file_of_rejected_commits() {
     let (repo, fixes) = forked(&[]);
     let fix = repo.edit(&format!("Start at one{fixes}"), "meter.c", "sum = 0", "sum = 1");
@@ -257,6 +324,16 @@ fn the_report_dates_of_a_list_count() {
     assert!(reported.is_string());
     for action in ["--backport", "--fixes-of"] {
         assert_eq!(repo.json(&[action, "stable", "--input", &list])["fix"]["reported"], reported);
+    }
+}
+
+#[test]
+fn a_pick_that_breaks_the_build_is_shown_with_the_compilers_line() {
+    let (repo, fixes) = forked(&[]);
+    let fix = repo.edit(&format!("Start at one{fixes}"), "meter.c", "sum = 0", "sum = 1");
+    for line in ["./meter.go:4:2: undefined: one", "meter.c:4:2: error: no such name"] {
+        let build = format!("grep -q 'sum = 0' meter.c || {{ echo 'a.c:1:1: warning: old'; echo '{line}'; false; }}");
+        assert_eq!(entry(&repo, &fix, &["--run", &build])["failure"]["complaint"], line);
     }
 }
 

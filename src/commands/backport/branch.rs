@@ -6,9 +6,21 @@ use rustc_hash::FxHashMap;
 
 use super::rejections::Rejections;
 use crate::base::error::Result;
-use crate::data::Id;
-use crate::repo::{CommitSet, Subgraph};
+use crate::data::{Id, RefFilter};
+use crate::repo::{CommitSet, Repo, Subgraph};
 use crate::stages::releases::{ChangeTracker, FixTracker, Presence, TrackingContext};
+
+/// Returns the tip of the branch that the user named. A fresh clone has it only under its remote's name, which is then
+/// given as a hint.
+pub(super) fn resolve_branch(repo: &Repo, name: &str) -> Result<Id> {
+    repo.resolve(name).map_err(|error| {
+        let branches = repo.branches(&RefFilter::default()).unwrap_or_default();
+        match branches.iter().find(|branch| branch.name.split_once('/').is_some_and(|(_, rest)| rest == name)) {
+            Some(branch) => error.hint(format!("did you mean '{}'?", branch.name)),
+            None => error,
+        }
+    })
+}
 
 /// The stable branch for which a plan is made, and what is known so far of the commits that it has.
 pub(super) struct Branch<'a> {

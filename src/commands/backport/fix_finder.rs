@@ -7,6 +7,7 @@ use crate::base::threads::in_order;
 use crate::data::{Analysis, Fix, GUESSED_SELECTIONS, Id, SelectedBy};
 use crate::engine::select::FixSelector;
 use crate::session::{BugReports, Session, SubjectPreparer};
+use crate::text::message::pattern;
 
 /// A missed fix costs a stable branch more than an extra one costs the plan's reader, so the plan uses a lower
 /// threshold: the odds that it asks of the classifier are this share of the usual ones.
@@ -90,15 +91,25 @@ impl<'a> FixFinder<'a> {
         Ok(fix)
     }
 
-    /// Tells whether a description of what a merge brings says that this is a fix. A guess is not enough.
-    pub(super) fn is_described_as_fix(&self, merge: Id, description: &str) -> Result<bool> {
+    /// Tells whether a commit would be called a fix if this description were its message. A guess is not enough.
+    pub(super) fn is_described_as_fix(&self, id: Id, description: &str) -> Result<bool> {
         let repo = self.session.repo();
-        let mut fix = repo.fix(merge)?;
+        let mut fix = repo.fix(id)?;
         fix.parents.truncate(1);
         fix.message = description.to_owned();
         let selection =
             self.selector.select(repo, &self.session.options, &fix, self.preparer.cites_bug(description))?;
         Ok(selection.is_some_and(|selection| !GUESSED_SELECTIONS.contains(&selection.by)))
+    }
+
+    /// Tells whether a commit counts as a fix only because it says where it was reported. Projects write that line for
+    /// features too, so it is no better than a guess, unless the tracker's export calls the issue a bug.
+    pub(super) fn is_only_reported(&self, id: Id, fix: &Fix) -> Result<bool> {
+        let rest = pattern!(r"(?im)^reported-at:.*$").replace_all(&fix.message, "");
+        Ok(fix.selected_by == SelectedBy::Issue
+            && rest.len() < fix.message.len()
+            && self.preparer.cites_bug(&fix.message) != Some(true)
+            && !self.is_described_as_fix(id, &rest)?)
     }
 
     /// Returns the record of a commit that could not be examined, with as much of the commit as can be read.

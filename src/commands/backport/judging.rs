@@ -166,6 +166,12 @@ impl<'a> Planner<'a> {
         let ExaminedFix { analysis, facts } = self.examined.entry(id).or_insert_with(|| examine(finder, branch, id));
         let mut fix = PlannedFix::new(id, analysis.clone(), grounds, facts.judge(id, &followed, &earlier));
         fix.grounds = best_grounds(&fix, listed_as);
+        if fix.grounds == FixGrounds::Selected
+            && let Some(commit) = analysis.subject.fix()
+            && finder.is_only_reported(id, commit)?
+        {
+            fix.grounds = if grounds == FixGrounds::Selected { FixGrounds::Reported } else { grounds };
+        }
         if let Some(&requirement) = self.required.get(&id) {
             if let NeedReason::PrerequisiteOf(dependent) = requirement
                 && fix.is_guess()

@@ -2,19 +2,22 @@
 //!
 //! Names are matched by their spelling alone. So a name counts as missing only when the code before the pick defines
 //! it, and the branch has that word nowhere in the definition's scope: the function, the file, or the whole project.
+//! The name of a C header counts too.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
+use gix::bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::branch::Branch;
 use crate::base::error::{Result, unless_damaged};
-use crate::data::{Change, File, FileVersion, Id};
+use crate::data::{Change, File, FileVersion, Id, Path};
 use crate::repo::PickSandbox;
 use crate::text::lines::{Hunk, Text, Whitespace, hash, map_range_back};
+use crate::text::message::pattern;
 use crate::text::syntax::{
     DefinitionPlace, Language, Token, TokenKind, definition_of, distinct_lines_with_word, imports, lex, token_lines,
 };
@@ -95,7 +98,55 @@ impl<'a> NameFinder<'a> {
         if !sought.is_empty() {
             missing.extend(self.missing_in_project(site, &users, sought)?);
         }
+        missing.extend(self.missing_headers(site, changes)?);
         Ok(missing)
+    }
+
+    /// Returns the headers that a pick includes and that came after the fork. What such a header declares is often older,
+    /// so no other name would be missed.
+    fn missing_headers(&self, site: PickSite<'_>, changes: &[Change]) -> Result<Vec<MissingName>> {
+        let repo = self.branch.scene.repo;
+        let mut included = BTreeSet::new();
+        for change in changes.iter().filter(|change| is_c(change.path())) {
+            let diff = repo.file_diff(change)?;
+            let added_lines = diff.hunks.iter().flat_map(|hunk| hunk.after.clone());
+            included.extend(added_lines.filter_map(|line| included_header(diff.after.line(line))));
+        }
+        if included.is_empty() {
+            return Ok(Vec::new());
+        }
+        let differing = site.sandbox.changes_between(Some(site.onto), site.sandbox.tree_of(site.base)?)?;
+        let newer_files =
+            differing.iter().filter(|change| change.old.is_none()).filter_map(|change| change.new.as_ref());
+        let mut missing = Vec::new();
+        for name in &included {
+            if let Some(header) = newer_files.clone().find(|file| is_included_as(&file.path, name))
+                && !self.knows_header(site, name)?
+            {
+                let has_its_name = |version: &FileVersion| Ok(is_included_as(&version.path, name));
+                missing.extend(self.with_definer(FileVersion::of(site.base, header), name.as_bytes(), has_its_name)?);
+            }
+        }
+        Ok(missing)
+    }
+
+    /// Tells whether the branch has a header of this name, or includes one that its build or the system provides.
+    fn knows_header(&self, site: PickSite<'_>, name: &str) -> Result<bool> {
+        let repo = self.branch.scene.repo;
+        let mut on_branch = site.sandbox.changes_between(None, site.onto)?;
+        if on_branch.iter().any(|change| is_included_as(change.path(), name)) {
+            return Ok(true);
+        }
+        on_branch.retain(|change| is_c(change.path()));
+        repo.prefetch_changes(&on_branch)?;
+        for file in on_branch.iter().filter_map(|change| change.new.as_ref()) {
+            let Some(text) = unless_damaged(repo.text(file.blob))? else { continue };
+            let mut lines = text.bytes().lines().filter(|line| line.contains_str(name));
+            if lines.any(|line| included_header(line).is_some_and(|header| header == name)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Returns the names on the lines that a change adds, except those that these lines define or import. The former
@@ -150,7 +201,8 @@ impl<'a> NameFinder<'a> {
                 let Some(scope) = self.scope_on_branch(old, line, used, &hunks)? else { continue };
                 if !has_in_code(language, &own_text, scope, &used.name) {
                     let definition = old_text.line(line[0].line).trim_ascii();
-                    let is_defined = |text: &Text| memchr::memmem::find(text.bytes(), definition).is_some();
+                    let is_defined =
+                        |version: &FileVersion| Ok(repo.text(version.blob)?.bytes().contains_str(definition));
                     missing.extend(self.with_definer(FileVersion::of(site.base, old), &used.name, is_defined)?);
                 }
             }
@@ -217,7 +269,9 @@ impl<'a> NameFinder<'a> {
 
         let mut missing = Vec::new();
         for (name, file) in homes.iter().filter(|(name, _)| lacked.contains(name)) {
-            let is_defined = |text: &Text| has_in_code(Language::of(&file.path), text, 0..u32::MAX, name);
+            let language = Language::of(&file.path);
+            let is_defined =
+                |version: &FileVersion| Ok(has_in_code(language, &*repo.text(version.blob)?, 0..u32::MAX, name));
             missing.extend(self.with_definer(FileVersion::of(site.base, file), name, is_defined)?);
         }
         Ok(missing)
@@ -255,7 +309,7 @@ impl<'a> NameFinder<'a> {
         &self,
         start: FileVersion,
         name: &[u8],
-        is_defined: impl Fn(&Text) -> bool,
+        is_defined: impl Fn(&FileVersion) -> Result<bool>,
     ) -> Result<Option<MissingName>> {
         let repo = self.branch.scene.repo;
         let mut version = start;
@@ -268,7 +322,7 @@ impl<'a> NameFinder<'a> {
             }
             let mut earlier = None;
             for parent in revision.parents.iter().rev() {
-                if is_defined(&*repo.text(parent.blob)?) {
+                if is_defined(parent)? {
                     earlier = Some(parent.clone());
                 }
             }
@@ -296,12 +350,31 @@ impl<'a> NameFinder<'a> {
     }
 }
 
+fn is_c(path: &Path) -> bool {
+    Language::of(path).family() == "C"
+}
+
+/// Returns the path that an `#include` line gives, without any `../` before it.
+fn included_header(line: &[u8]) -> Option<String> {
+    let line = line.to_str().ok()?;
+    Some(pattern!(r#"\A\s*#\s*include\s*["<](?:\.\.?/)*([^">]+)[">]"#).captures(line)?[1].to_owned())
+}
+
+/// Tells whether a path ends in the name that an `#include` gives. The folders that a compiler searches are unknown.
+fn is_included_as(path: &Path, name: &str) -> bool {
+    path.bytes().strip_suffix(name.as_bytes()).is_some_and(|folder| folder.is_empty() || folder.ends_with(b"/"))
+}
+
 fn has_word(words: &[u64], name: &[u8]) -> bool {
     words.binary_search(&hash(name)).is_ok()
 }
 
-/// Tells whether a word stands on one of the lines outside a comment.
+/// Tells whether one of the lines uses or imports a name. It does not count in a comment or a string, and so neither as a
+/// folder in the path of another Go import.
 fn has_in_code(language: &Language, text: &Text, lines: Range<u32>, name: &[u8]) -> bool {
-    distinct_lines_with_word(text, lines, name)
-        .any(|line| lex(language, text, line..line + 1).iter().any(|token| token.text == name))
+    distinct_lines_with_word(text, lines, name).any(|line| {
+        let tokens = lex(language, text, line..line + 1);
+        tokens.iter().any(|token| token.kind == TokenKind::Word && token.text == name)
+            || imports(language, &tokens, name)
+    })
 }

@@ -1,5 +1,6 @@
 //! Prints a plan from its records, which are either fresh or read from the JSON of an earlier run.
 
+use super::branch::resolve_branch;
 use crate::base::error::{Error, Result};
 use crate::commands::command::{Command, SavedResults};
 use crate::commands::console::Console;
@@ -65,7 +66,7 @@ pub fn run_saved_plan(
 
 /// Refuses records that are not one plan for this branch, and returns warnings of why its picks may no longer apply.
 fn check_saved_plan(repo: &Repo, branch: &str, records: &[AnalysisRecord]) -> Result<Vec<String>> {
-    let tip = repo.resolve(branch)?;
+    let tip = resolve_branch(repo, branch)?;
     let Some(entries) = records.iter().map(|record| record.backport.as_deref()).collect::<Option<Vec<_>>>() else {
         return Err(Error::new("the results are not a backport plan")
             .hint(format!("save one with 'git szz --backport {branch} --format=json'")));

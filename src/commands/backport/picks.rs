@@ -40,7 +40,7 @@ impl<'a> TrialGround<'a> {
     /// Tells whether a file is documentation or a changelog, whose conflicts are settled by hand and need no feature.
     pub fn is_documentation(&self, path: &Path) -> bool {
         let is_manual_or_changelog = pattern!(
-            r"\.[1-9]\.xml\z|(?:\A|/)debian/changelog\z|(?:\A|/)(?:NEWS|CHANGES|CHANGELOG|Changes)(?:[-_.][0-9][^/]*)?\z"
+            r"\.[1-9]\.xml\z|(?:\A|/)debian/changelog\z|(?:\A|/)(?:NEWS|CHANGES|CHANGELOG|Changes)(?:[-_.][0-9][^/]*)?\z|(?:\A|/)(?i:release[-_]?notes\.txt)\z"
         );
         self.branch.scene.roles.of(path) == FileRole::Documentation
             || is_manual_or_changelog.is_match(&path.to_string())

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::branch::Branch;
+use super::branch::{Branch, resolve_branch};
 use super::fix_finder::{FixFinder, ProgressCallback};
 use super::judging::{PlanRequest, judge_fixes};
 use super::later::{line_of, tips_of};
@@ -36,7 +36,7 @@ pub fn plan(
     progress: ProgressCallback<'_>,
 ) -> Result<BackportPlan> {
     let repo = finder.session.repo();
-    let tip = repo.resolve(name)?;
+    let tip = resolve_branch(repo, name)?;
     let are_fixes_named = matches!(scope, PlanScope::Fixes(_));
     let commits = match scope {
         PlanScope::SinceFork => repo.dag().range(&[repo.resolve("HEAD")?], &[tip])?,

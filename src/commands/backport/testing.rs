@@ -8,10 +8,14 @@ use gix::bstr::ByteSlice;
 use super::picks::TrialGround;
 use super::sequence::{AcceptedPick, PickSequence};
 use crate::base::error::Result;
-use crate::data::{Id, PlanTestSummary};
+use crate::data::{CommandFailure, Id, PlanTestSummary};
 use crate::render::counted;
 use crate::session::{Session, TestOptions};
 use crate::stages::prove::{CommandRun, CommandRunner};
+use crate::text::message::pattern;
+
+/// A compiler's line may quote a whole type, so it is cut after this many characters.
+const MAX_COMPLAINT_CHARS: usize = 200;
 
 /// The user's command, with whoever is to be told of each run.
 pub struct PlanTest<'a> {
@@ -57,11 +61,25 @@ pub fn leave_out_breaking_picks(
             search.runner.finish();
             return Err(run.into_error("the command fails on the branch as it is, so it cannot judge the picks"));
         };
-        sequence.leave_out(search.picks[last].id, run.failure()?)?;
+        sequence.leave_out(search.picks[last].id, failure_of(&run)?)?;
     }
     let summary = PlanTestSummary { command: search.runner.command().to_owned(), runs: search.runner.run_count() };
     warnings.extend(search.runner.finish());
     Ok(Some(summary))
+}
+
+/// Returns what went wrong in a run. A pick most often breaks the build, and then the compiler's whole line says where.
+fn failure_of(run: &CommandRun) -> Result<CommandFailure> {
+    let mut failure = run.failure()?;
+    let output = run.output()?;
+    let is_error = |line: &&str| {
+        let place = pattern!(r"\A\S+\.\w+:[0-9]+(?::[0-9]+)?: +(warning|note)?").captures(line);
+        place.is_some_and(|found| found.get(1).is_none()) && line.contains(&failure.complaint)
+    };
+    if let Some(line) = output.lines().find(is_error) {
+        failure.complaint = line.chars().take(MAX_COMPLAINT_CHARS).collect();
+    }
+    Ok(failure)
 }
 
 /// Runs the command on the branch with the first few of its picks.

@@ -42,7 +42,7 @@ impl PlanWording<'_> {
             return "applies cleanly".into();
         }
         if let Some(failure) = &entry.failure {
-            return format!("applies, but breaks the command ({})", printable(&failure.ending));
+            return format!("breaks the command ({})", printable(&failure.ending));
         }
         let has_dependencies = entry.depends_on.as_ref().is_some_and(|ids| !ids.is_empty());
         let obstacle = match self.conflicts(entry).or_else(|| self.missing_name(entry)) {
