@@ -184,7 +184,6 @@ signals! {
     Rules "rules" {
         FewOthers "few_others" "the history holds few commits besides the candidates",
         Unreleased "unreleased" "no release before the fix has it",
-        MissingFromFixedLine "missing_from_fixed_line" "a line of releases took the fix without having it",
         InUnfixedLine "in_unfixed_line" "an older line of releases has it, and was maintained without taking the fix",
     }
     Commit "commit" {
@@ -214,6 +213,7 @@ impl Signal {
         "fix_owners",
         "is_merge",
         "main_file",
+        "missing_from_fixed_line",
         "owned_hunks",
         "owns_condition",
         "same_area",

@@ -189,52 +189,58 @@ fn a_vulnerability_that_no_release_has_comes_with_a_warning() {
 }
 
 /// Returns the signals about releases that count against each of the two rivals under `--vulnerability`, the older first.
-fn signals_against_rivals(repo: &Sandbox) -> [Vec<String>; 2] {
-    let record = repo.json(&["--vulnerability", "--explain", "main"]);
+fn signals_against_rivals(repo: &Sandbox, options: &[&str]) -> [Vec<String>; 2] {
+    let record = repo.json(&[&["--vulnerability", "--explain", "main"], options].concat());
     ["Add a width", "Add a height"].map(|subject| {
         let rival = record["candidates"].as_array().unwrap().iter().find(|rival| rival["subject"] == subject).unwrap();
         let mut names = column(&rival["signals"], "name");
-        names.retain(|name| name == "unreleased" || name.ends_with("fixed_line"));
+        names.retain(|name| name == "unreleased" || name == "in_unfixed_line");
         names
     })
 }
 
-/// Starts a line of releases at a tag, on which the files get their fix if any are given.
-fn maintain(repo: &Sandbox, tag: &str, fixed_files: &[&str]) {
-    let fix = repo.git(&["rev-parse", "main"]);
+/// Starts a line of releases at a tag. Its first release has one more commit, which adds this file.
+fn maintain(repo: &Sandbox, tag: &str, path: &str) {
     repo.git(&["checkout", "-qb", &format!("stable-{tag}"), tag]);
-    if !fixed_files.is_empty() {
-        repo.git(&[&["checkout", "main", "--"], fixed_files].concat());
-        repo.commit(&format!("Divide\n\n(cherry picked from commit {fix})"), &[]);
-    }
-    release(repo, &format!("{tag}.1"));
+    repo.commit(&format!("Add {path}"), &[(path, "int depth;\n")]);
+    repo.git(&["tag", &format!("{tag}.1")]);
 }
 
 #[test]
-fn backports_tell_which_candidates_can_be_the_origin_of_a_vulnerability() {
-    let none = Vec::<String>::new;
-    let repo = two_rivals(Some("v2"));
-    repo.wait(60);
-    maintain(&repo, "v2", &[]);
-    assert_eq!(signals_against_rivals(&repo), [none(), none()], "no line was offered the fix");
-    maintain(&repo, "v3", &["width.c", "height.c"]);
-    assert_eq!(signals_against_rivals(&repo), [vec!["in_unfixed_line".to_owned()], none()]);
+fn an_older_line_that_went_on_without_the_fix_counts_against_the_candidates_that_it_has() {
+    let against_older = |repo: &Sandbox| signals_against_rivals(repo, &[])[0].join(" ");
+    let with_backport = |late_file: &str| {
+        let repo = two_rivals(Some("v2"));
+        repo.wait(60);
+        maintain(&repo, "v2", late_file);
+        assert_eq!(against_older(&repo), "", "no line was offered the fix");
+        maintain(&repo, "v3", "other.c");
+        repo.step(&["cherry-pick", "-x", "main"]);
+        repo
+    };
+    let repo = with_backport("depth.c");
+    assert_eq!(signals_against_rivals(&repo, &[]), [vec!["in_unfixed_line".to_owned()], vec![]]);
+    assert_eq!(repo.json(&["--vulnerability", "main"])["candidates"][0]["subject"], "Add a height");
     repo.git(&["tag", "-d", "v2.1"]);
-    assert_eq!(signals_against_rivals(&repo), [none(), none()], "a branch with no release is no line");
+    assert_eq!(against_older(&repo), "", "a branch with no release is no line");
 
-    let repo = two_rivals(Some("v2"));
-    maintain(&repo, "v2", &["width.c"]);
-    assert_eq!(signals_against_rivals(&repo), [none(), vec!["missing_from_fixed_line".to_owned()]]);
-    assert_eq!(repo.json(&["--vulnerability", "main"])["candidates"][0]["subject"], "Add a width");
+    for path in ["docs/depth.md", ".github/workflows/test.yml"] {
+        assert_eq!(against_older(&with_backport(path)), "", "{path} does not show that the line is maintained");
+    }
+}
+
+#[test]
+fn asking_about_an_old_release_does_not_count_against_newer_candidates() {
+    assert!(signals_against_rivals(&two_rivals(Some("v2")), &["--tags=v2"]).iter().all(Vec::is_empty));
 }
 
 #[test]
 fn a_candidate_that_no_release_has_is_less_likely_unless_a_copy_of_it_was_released() {
     let repo = two_rivals(Some("v2"));
     repo.git(&["tag", "-d", "v3"]);
-    assert_eq!(signals_against_rivals(&repo), [vec![], vec!["unreleased".to_owned()]]);
+    assert_eq!(signals_against_rivals(&repo, &[]), [vec![], vec!["unreleased".to_owned()]]);
     repo.git(&["checkout", "-qb", "stable", "v2"]);
     repo.step(&["cherry-pick", "-x", "main~2"]);
     release(&repo, "v2.1");
-    assert!(signals_against_rivals(&repo).iter().all(Vec::is_empty));
+    assert!(signals_against_rivals(&repo, &[]).iter().all(Vec::is_empty));
 }

@@ -6,15 +6,11 @@ use super::indirect;
 use crate::data::{Basis, Candidate, Evidence, EvidenceKind, Signal, SignalContribution, Signals, Support, Weights};
 use crate::engine::gather::{GatheredFacts, RankingInput, UnrankedCandidate};
 
-/// These signals are added to the fitted score, each with a weight that is set by hand. Labels come from long
-/// histories, and cannot teach what a short one means.
-/// Each of those about releases divides the odds by ten; few labelled flaws have stable branches to learn from.
-const FIXED_WEIGHTS: [(Signal, f32); 4] = [
-    (Signal::FewOthers, -1.0),
-    (Signal::Unreleased, -2.3),
-    (Signal::MissingFromFixedLine, -2.3),
-    (Signal::InUnfixedLine, -2.3),
-];
+/// These signals are added to the fitted score, each with a weight that is set by hand, since the labels cannot teach
+/// them: they come from long histories, and few of those have stable branches. Each signal about releases divides the
+/// odds by ten.
+const FIXED_WEIGHTS: [(Signal, f32); 3] =
+    [(Signal::FewOthers, -1.0), (Signal::Unreleased, -2.3), (Signal::InUnfixedLine, -2.3)];
 
 /// A commit gets this bonus when the fix's message mentions it, or when it cites the same issue. Neither can be fitted,
 /// because blind evaluation hides both. The bonus multiplies the odds by about four.

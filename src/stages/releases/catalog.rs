@@ -13,6 +13,8 @@ pub struct RefCatalog {
     /// The commit of each reference, in the same order.
     pub tips: Vec<Id>,
     tag_count: usize,
+    /// These are the commits of the tags that the filter leaves out.
+    pub other_tags: Vec<Id>,
     /// These tell the user of patterns that match no ref.
     pub warnings: Vec<String>,
     pub history: SearchedHistory,
@@ -21,10 +23,12 @@ pub struct RefCatalog {
 impl RefCatalog {
     /// Returns the catalog of the tags and branches that the filter lets through.
     pub fn new(repo: &Repo, filter: &RefFilter) -> Result<Self> {
-        let tags = repo.tags(filter)?;
+        let (tags, others): (Vec<Reference>, Vec<Reference>) =
+            repo.tags(&RefFilter::default())?.into_iter().partition(|tag| filter.has_tag(&tag.name));
+        let other_tags = others.iter().map(|tag| tag.commit).collect();
         let branches = repo.branches(filter)?;
         let warnings = warn_of_idle_patterns(filter, &tags, &branches);
-        let catalog = Self { tag_count: tags.len(), warnings, ..Self::of([tags, branches].concat(), &[]) };
+        let catalog = Self { tag_count: tags.len(), other_tags, warnings, ..Self::of([tags, branches].concat(), &[]) };
         // Only a walk down to the oldest tag tells whether that lies on a branch of its own, which may have a copy.
         catalog.history.graph.whole(repo)?;
         Ok(catalog)
@@ -34,7 +38,7 @@ impl RefCatalog {
     pub fn of(references: Vec<Reference>, other_commits: &[Id]) -> Self {
         let tips: Vec<Id> = references.iter().map(|reference| reference.commit).collect();
         let history = SearchedHistory::new([&tips, other_commits].concat());
-        Self { references, tips, tag_count: 0, warnings: Vec::new(), history }
+        Self { references, tips, tag_count: 0, other_tags: Vec::new(), warnings: Vec::new(), history }
     }
 
     pub fn tags(&self) -> &[Reference] {

@@ -9,10 +9,12 @@ use super::catalog::TrackingContext;
 use super::fix_tracker::FixTracker;
 use super::presence::Presence;
 use crate::base::error::Result;
-use crate::data::{DAY, Id};
+use crate::data::{DAY, FileRole, Id, Path};
 
-/// A line that has a commit this long after the fix had time to take it.
+/// A line that is worked on this long after the fix had time to take it.
 const TIME_TO_BACKPORT: i64 = 14 * DAY;
+/// At most this many of a line's newest commits are read to tell whether it was still maintained.
+const MAX_LATE_COMMITS: usize = 100;
 
 /// One line of releases that does not descend from the fix.
 pub struct ReleaseLine {
@@ -24,10 +26,11 @@ pub struct ReleaseLine {
 /// What a line's maintainers did about the fix.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LineStance {
-    /// They took it, on top of this commit.
-    Took { onto: Id },
+    Took,
     /// They went on to this commit without it, although only newer lines took it.
-    PassedOver { tip: Id },
+    PassedOver {
+        tip: Id,
+    },
     /// The line was no longer maintained, or nothing tells that the fix was offered to it.
     Silent,
 }
@@ -59,7 +62,7 @@ pub fn release_lines(context: TrackingContext<'_>, fix: &mut FixTracker<'_>, fix
         lines.push(ReleaseLine { last_unfixed_release: last_unfixed.map(|tag| tag.commit), stance });
     }
     // A line that lacks the fix while an older one has it was overlooked. If none has it, none may have been offered it.
-    let oldest_taker = lines.iter().rposition(|line| matches!(line.stance, LineStance::Took { .. }));
+    let oldest_taker = lines.iter().rposition(|line| line.stance == LineStance::Took);
     let not_older = oldest_taker.unwrap_or(lines.len());
     for line in lines[..not_older].iter_mut().filter(|line| matches!(line.stance, LineStance::PassedOver { .. })) {
         line.stance = LineStance::Silent;
@@ -89,14 +92,34 @@ fn refs_by_fork(context: TrackingContext<'_>, fix: Id) -> Result<BTreeMap<usize,
 
 /// `refs` must come oldest first.
 fn stance_of(context: TrackingContext<'_>, refs: &[RefOnLine], fixed_at: i64) -> Result<LineStance> {
-    if let Some(copy) = refs.iter().find_map(|reference| reference.fix.since()) {
-        return Ok(context.repo.parents(copy)?.first().map_or(LineStance::Silent, |&onto| LineStance::Took { onto }));
+    if refs.iter().any(|reference| reference.fix.since().is_some()) {
+        return Ok(LineStance::Took);
     }
     let surely_lacks_fix = refs.iter().all(|reference| reference.fix == Presence::Lacks);
+    let deadline = fixed_at.saturating_add(TIME_TO_BACKPORT);
     Ok(match refs.last() {
-        Some(newest) if surely_lacks_fix && newest.seconds > fixed_at.saturating_add(TIME_TO_BACKPORT) => {
+        Some(newest) if surely_lacks_fix && changed_source_after(context, newest.commit, deadline)? => {
             LineStance::PassedOver { tip: newest.commit }
         }
         _ => LineStance::Silent,
     })
+}
+
+/// Tells whether a line's source was changed after this time. A line that is given up may still have its documentation
+/// or its CI mended, years later.
+fn changed_source_after(context: TrackingContext<'_>, tip: Id, seconds: i64) -> Result<bool> {
+    let TrackingContext { repo, roles, .. } = context;
+    let is_source = |path: &Path| roles.of(path) == FileRole::Source;
+    let mut commit = tip;
+    for _ in 0..MAX_LATE_COMMITS {
+        if repo.commit(commit)?.committer.seconds().is_none_or(|made| made <= seconds) {
+            break;
+        }
+        if repo.changes(commit)?.iter().any(|change| is_source(change.path())) {
+            return Ok(true);
+        }
+        let Some(&parent) = repo.parents(commit)?.first() else { break };
+        commit = parent;
+    }
+    Ok(false)
 }

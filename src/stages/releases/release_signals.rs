@@ -1,7 +1,7 @@
 //! Measures what the releases say about each candidate for a vulnerability, before the candidates are ranked.
 //!
-//! Maintainers know which releases have a flaw, and their backports show it. A line that took the fix had the culprit. An
-//! older line that was maintained and did not take it probably had not. And a flaw has usually been in some release.
+//! Maintainers know which releases have a flaw, and their backports show it: an older line that was maintained and did
+//! not take the fix probably lacked the culprit. And a flaw has usually been in some release.
 
 use super::catalog::TrackingContext;
 use super::change_tracker::ChangeTracker;
@@ -11,7 +11,6 @@ use super::release_lines::{LineStance, ReleaseLine, release_lines};
 use crate::base::error::Result;
 use crate::data::{Candidate, Fix, Id, Signal};
 use crate::engine::gather::Shortlist;
-use crate::repo::CommitSet;
 
 /// The copies of this many of the likeliest candidates are searched for. The others are judged by ancestry alone.
 const SEARCHED_CANDIDATES: usize = 6;
@@ -29,76 +28,70 @@ pub fn add_release_signals(
     let graph = catalog.history.graph.whole(repo)?;
     let mut fix_tracker = FixTracker::new(context, fix)?;
     let lines = release_lines(context, &mut fix_tracker, fix_id)?;
-    let after_fix = graph.descendants(fix_id);
-    let tags: Vec<Id> = catalog.tags().iter().map(|tag| tag.commit).filter(|&tag| !after_fix.contains(tag)).collect();
-    let released = graph.ancestors(repo, &tags)?;
-    let has_releases = shortlist.candidates.iter().any(|candidate| released.contains(candidate.id));
-    let mut found = Vec::new();
-    for candidate in &shortlist.candidates {
-        let searched = ranked.iter().take(SEARCHED_CANDIDATES).find(|known| known.local_id() == candidate.id);
-        let mut reach = CandidateReach {
-            context,
-            fix: &fix_tracker.whole,
-            descendants: graph.descendants(candidate.id),
-            searched,
-            tracker: None,
-        };
-        let mut signals = reach.conflicts_with(&lines)?;
-        if has_releases && !released.contains(candidate.id) && !reach.is_released_on(&lines)? {
-            signals.push(Signal::Unreleased);
+
+    let mut unreleased = in_no_earlier_tag(context, fix_id, shortlist)?;
+    for candidate in ranked.iter().take(SEARCHED_CANDIDATES) {
+        if unreleased.contains(&candidate.local_id()) && has_released_copy(context, candidate, &fix_tracker, &lines)? {
+            unreleased.retain(|&id| id != candidate.local_id());
         }
-        found.push(signals);
     }
-    // Nothing is set until all are measured, so that a failure favours no candidate.
-    for (candidate, signals) in shortlist.candidates.iter_mut().zip(found) {
-        signals.into_iter().for_each(|signal| candidate.signals[signal] = 1.0);
+    let passed_over = |line: &ReleaseLine| match line.stance {
+        LineStance::PassedOver { tip } => Some(tip),
+        LineStance::Took | LineStance::Silent => None,
+    };
+    let in_unfixed_line = graph.ancestors(repo, &lines.iter().filter_map(passed_over).collect::<Vec<_>>())?;
+
+    // Nothing is set until all is measured, so that a failure favours no candidate.
+    for candidate in &mut shortlist.candidates {
+        candidate.signals[Signal::Unreleased] = f32::from(unreleased.contains(&candidate.id));
+        candidate.signals[Signal::InUnfixedLine] = f32::from(in_unfixed_line.contains(candidate.id));
     }
     Ok(())
 }
 
-/// Tells which commits have one candidate's change.
-struct CandidateReach<'a, 'f> {
-    context: TrackingContext<'a>,
-    fix: &'f ChangeTracker<'a>,
-    descendants: CommitSet,
-    /// This is the candidate, if it is worth a search for its copies.
-    searched: Option<&'f Candidate>,
-    /// The search is put off until ancestry fails to answer.
-    tracker: Option<ChangeTracker<'a>>,
+/// Returns the candidates from which no tag before the fix descends. If that is all of them, it says nothing against any,
+/// and none is returned.
+///
+/// The tags that the user leaves out count too. Otherwise a question about an old release would count against every newer
+/// commit, and so make that release look affected.
+fn in_no_earlier_tag(context: TrackingContext<'_>, fix: Id, shortlist: &Shortlist) -> Result<Vec<Id>> {
+    let TrackingContext { repo, catalog, .. } = context;
+    let after_fix = catalog.history.graph.whole(repo)?.descendants(fix);
+    let mut tags: Vec<Id> = catalog.tags().iter().map(|tag| tag.commit).filter(|&id| !after_fix.contains(id)).collect();
+    // The catalog's history does not hold the other tags, so their dates stand in for their ancestry.
+    let fixed_at = repo.commit(fix)?.committer.seconds();
+    for &tag in &catalog.other_tags {
+        if repo.commit(tag)?.committer.seconds() < fixed_at {
+            tags.push(tag);
+        }
+    }
+    let mut released = repo.dag().reachable_from(&tags)?;
+    let mut unreleased = Vec::new();
+    for candidate in &shortlist.candidates {
+        if !released.contains(candidate.id)? {
+            unreleased.push(candidate.id);
+        }
+    }
+    Ok(if unreleased.len() < shortlist.candidates.len() { unreleased } else { Vec::new() })
 }
 
-impl CandidateReach<'_, '_> {
-    fn may_be_in(&mut self, commit: Id) -> Result<bool> {
-        if self.descendants.contains(commit) {
+/// Tells whether some line made a release with a backport of the candidate, and without the fix.
+fn has_released_copy(
+    context: TrackingContext<'_>,
+    candidate: &Candidate,
+    fix: &FixTracker<'_>,
+    lines: &[ReleaseLine],
+) -> Result<bool> {
+    let releases: Vec<Id> = lines.iter().filter_map(|line| line.last_unfixed_release).collect();
+    if releases.is_empty() {
+        return Ok(false);
+    }
+    let mut tracker = ChangeTracker::of_culprit(context, candidate, &fix.whole)?;
+    for release in releases {
+        if matches!(tracker.bug_in(release, &fix.whole)?, Presence::Has(_) | Presence::Unsure { by_history: true, .. })
+        {
             return Ok(true);
         }
-        let Some(candidate) = self.searched else { return Ok(false) };
-        let tracker = match &mut self.tracker {
-            Some(tracker) => tracker,
-            empty => empty.insert(ChangeTracker::of_culprit(self.context, candidate, self.fix)?),
-        };
-        Ok(matches!(tracker.bug_in(commit, self.fix)?, Presence::Has(_) | Presence::Unsure { by_history: true, .. }))
     }
-
-    /// Returns a signal for each line whose maintainers acted as if the candidate were not the culprit.
-    fn conflicts_with(&mut self, lines: &[ReleaseLine]) -> Result<Vec<Signal>> {
-        let mut signals = Vec::new();
-        for line in lines {
-            match line.stance {
-                LineStance::Took { onto } if !self.may_be_in(onto)? => signals.push(Signal::MissingFromFixedLine),
-                LineStance::PassedOver { tip } if self.descendants.contains(tip) => signals.push(Signal::InUnfixedLine),
-                _ => {}
-            }
-        }
-        Ok(signals)
-    }
-
-    fn is_released_on(&mut self, lines: &[ReleaseLine]) -> Result<bool> {
-        for release in lines.iter().filter_map(|line| line.last_unfixed_release) {
-            if self.may_be_in(release)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
+    Ok(false)
 }

@@ -42,7 +42,7 @@ const MIN_EPOCHS_TO_ADJUST: usize = 4;
 /// Labelled vulnerabilities are few and come from few projects, so they are fitted in one batch under a heavy penalty.
 /// The ridge is that of one example.
 const FOR_VULNERABILITIES: TrainingSchedule =
-    TrainingSchedule { epochs: 150, batch_size: usize::MAX, rate: 1e-2, dropout: 0.0, decay: 0.0, ridge: 3.0 };
+    TrainingSchedule { epochs: 150, batch_size: usize::MAX, rate: 1e-2, dropout: 0.0, decay: 0.0, ridge: 5.0 };
 
 impl TrainingOptions<'_> {
     pub(super) fn schedule(&self, example_count: usize) -> TrainingSchedule {
