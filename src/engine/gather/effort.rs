@@ -38,6 +38,7 @@ const REGRESSION: MethodEffort = MethodEffort {
     has_horizon: true,
     commits_by_wording: 6,
     latest_commits: 20,
+    shortlist_size: 40,
     ..SEMANTIC
 };
 

@@ -131,7 +131,7 @@ impl<'a> TraceWalk<'a> {
     }
 
     /// Ends a trail that has passed as many revisions as the rules allow, and tells whether it did. A line that the fix
-    /// changes always goes on to its origin. When the fix changes none, the lines around it go on to their owners.
+    /// changes always goes on to its origin. When the fix changes none, so do the lines around it.
     fn end_if_far_enough(&mut self, cursor: &LineCursor) -> bool {
         if self.rules.most_revisions.is_none_or(|most| cursor.revisions < most) {
             return false;
@@ -139,7 +139,7 @@ impl<'a> TraceWalk<'a> {
         let trail = &mut self.trails[cursor.trail];
         let must_go_on = match trail.anchor.kind {
             AnchorKind::Removed => trail.steps.iter().all(|step| !step.rewrote),
-            AnchorKind::Context => !self.has_changed_lines && trail.owner().is_none(),
+            AnchorKind::Context => !self.has_changed_lines,
             _ => false,
         };
         if !must_go_on {
