@@ -213,7 +213,6 @@ impl Signal {
         "fix_owners",
         "is_merge",
         "main_file",
-        "missing_from_fixed_line",
         "owned_hunks",
         "owns_condition",
         "same_area",
