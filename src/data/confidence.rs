@@ -82,7 +82,8 @@ pub enum Doubt {
     Listed,
     /// It touched the fixed lines, but kept their meaning.
     Refactored,
-    /// It adapted the fixed lines to a new function, or removed a call that is not known to have protected them.
+    /// It adapted the fixed lines to a new function or language, or removed a call that is not known to have protected
+    /// them.
     Indirect,
     /// Something stronger than inference names another commit.
     Overruled,

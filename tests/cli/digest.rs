@@ -44,12 +44,12 @@ fn the_digest_is_pinned() {
     ]
     .map(|arguments| format!("{} [{arguments}]\n", digest(&repo, arguments)));
     expect![[r#"
-        v1-2cc9fd167bb50003 []
-        v1-ddc719faf46b0003 [--algorithm=b --top=2 --explain --releases --tags=v* -- src]
-        v1-5cab49ce96950003 [--input dated.csv --issues issues.csv --no-declared --ignore-rev HEAD~2]
-        v1-4422f2f1f48c0003 [--advisory advisory.json HEAD HEAD~1 --releases]
-        v1-8e9b38d779760003 [-L 6,7:src/meter.c --good HEAD~2 -m overread HEAD~1]
-        v1-d590935b4ab10003 [--list --strict --all-commits]
+        v1-993ab25ce3460003 []
+        v1-f3ab8c79f18f0003 [--algorithm=b --top=2 --explain --releases --tags=v* -- src]
+        v1-3a1276f045e80003 [--input dated.csv --issues issues.csv --no-declared --ignore-rev HEAD~2]
+        v1-0d38b238d2c10003 [--advisory advisory.json HEAD HEAD~1 --releases]
+        v1-f801c6114e060003 [-L 6,7:src/meter.c --good HEAD~2 -m overread HEAD~1]
+        v1-68ef9ccb33260003 [--list --strict --all-commits]
     "#]]
     .assert_eq(&lines.concat());
 }

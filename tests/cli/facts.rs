@@ -304,3 +304,20 @@ fn a_removed_call_is_a_sure_culprit_only_if_its_name_or_body_shows_a_guard() {
         assert!(best["id"] == removal && best["confidence"] == confidence, "{callee} {best:#}");
     }
 }
+
+#[test]
+fn a_port_to_another_language_is_no_sure_culprit() {
+    let java = "class Meter {\n  int last(int count) {\n    return count + 1;\n  }\n}\n";
+    let kotlin = "class Meter {\n  fun last(count: Int): Int = count + 1\n}\n";
+    for (old_file, is_port) in [("Meter.java", true), ("Gauge.java", false)] {
+        let repo = Sandbox::new();
+        repo.commit("Start", &[(old_file, java)]);
+        repo.git(&["rm", "-q", old_file]);
+        let rewrite = repo.commit("Use Kotlin", &[("Meter.kt", kotlin)]);
+        repo.edit("Fix the last index", "Meter.kt", "+ 1", "- 1");
+        let best = &repo.json(&[])["candidates"][0];
+        assert!(best["id"] == rewrite && best["confidence"] == if is_port { "medium" } else { "high" }, "{best:#}");
+        let caveat = "it ported Meter.java to another language, so the fault may be older".to_owned();
+        assert_eq!(column(&best["evidence"], "text").contains(&caveat), is_port, "{best:#}");
+    }
+}

@@ -247,6 +247,7 @@ fn a_fix_of_several_places_is_needed_for_the_old_ones_though_its_likely_culprit_
         repo.commit(&format!("Read {name}"), &[(&format!("{name}.c"), &reader(name, ""))]);
     }
     repo.git(&["branch", "stable"]);
+    repo.wait(2000);
     repo.write("wind.c", reader("wind", ""));
     let newest = repo.commit("Read wind and solar", &[("solar.c", &reader("solar", ""))]);
     for name in ["gas", "water", "heat", "wind", "solar"] {

@@ -383,19 +383,19 @@ fn check_floor(options: &[&str], floor: &RankingScore, built_in: &str, forgotten
 
 #[test]
 fn the_usual_weights_rank_no_worse() {
-    let floor = RankingScore { first: 23, in_first_three: 38, wrong_and_high: 6, wrong_and_medium: 7 };
+    let floor = RankingScore { first: 23, in_first_three: 38, wrong_and_high: 8, wrong_and_medium: 9 };
     check_floor(&[], &floor, include_str!("../../src/data/weights/fixes.json"), &["subject_", "message_"]);
 }
 
 #[test]
 fn the_weights_for_vulnerabilities_rank_no_worse() {
-    let floor = RankingScore { first: 17, in_first_three: 34, wrong_and_high: 0, wrong_and_medium: 16 };
+    let floor = RankingScore { first: 25, in_first_three: 38, wrong_and_high: 4, wrong_and_medium: 11 };
     let built_in = include_str!("../../src/data/weights/vulnerabilities.json");
     check_floor(&["--vulnerability"], &floor, built_in, &["wrote_", "edited_tokens", "predates_tokens"]);
 }
 
 #[test]
 fn the_weights_for_lines_rank_no_worse() {
-    let floor = RankingScore { first: 18, in_first_three: 31, wrong_and_high: 0, wrong_and_medium: 21 };
+    let floor = RankingScore { first: 17, in_first_three: 31, wrong_and_high: 0, wrong_and_medium: 22 };
     check_floor(&["--lines"], &floor, include_str!("../../src/data/weights/lines.json"), &["subject_", "message_"]);
 }

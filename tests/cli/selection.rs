@@ -170,6 +170,23 @@ fn a_small_clean_up_is_no_fix_by_its_subject_or_by_its_diff() {
 }
 
 #[test]
+fn a_feature_is_no_fix_for_closing_its_request_or_for_standing_after_brackets() {
+    let repo = history(&[
+        "Add an option to indent the output, fixes #12",
+        "Added support for themes, closes #13, fixes #14",
+        "[example] Close the connection on logout\n\nFixes #15",
+        "[minor] Fix nits",
+        "Add a missing check to avoid a crash, fixes #16",
+        "[meter] Fix the sum",
+    ]);
+    repo.edit("[meter] Fix the remark on the sum", "a.c", "return sum;", "return sum; // all");
+    assert_eq!(
+        selected(&repo, &["v2.0.."]),
+        ["Add a missing check to avoid a crash, fixes #16 issue", "[meter] Fix the sum prefix"]
+    );
+}
+
+#[test]
 fn a_fix_of_the_build_files_must_name_a_fault() {
     let repo = history(&[]);
     let subjects = ["Add a build", "Fix the SCM paths", "[AB-12] Fix the group", "Fix the missing module in the jar"];

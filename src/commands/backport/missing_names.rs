@@ -123,8 +123,10 @@ impl<'a> NameFinder<'a> {
             if let Some(header) = newer_files.clone().find(|file| is_included_as(&file.path, name))
                 && !self.knows_header(site, name)?
             {
-                let has_its_name = |version: &FileVersion| Ok(is_included_as(&version.path, name));
-                missing.extend(self.with_definer(FileVersion::of(site.base, header), name.as_bytes(), has_its_name)?);
+                let (placed_by, _) = repo.last_placed(&FileVersion::of(site.base, header))?;
+                if !self.branch.history.contains(placed_by) && self.branch.copy_of(placed_by)?.is_none() {
+                    missing.push(MissingName { name: name.clone(), defined_by: placed_by });
+                }
             }
         }
         Ok(missing)
@@ -201,8 +203,7 @@ impl<'a> NameFinder<'a> {
                 let Some(scope) = self.scope_on_branch(old, line, used, &hunks)? else { continue };
                 if !has_in_code(language, &own_text, scope, &used.name) {
                     let definition = old_text.line(line[0].line).trim_ascii();
-                    let is_defined =
-                        |version: &FileVersion| Ok(repo.text(version.blob)?.bytes().contains_str(definition));
+                    let is_defined = |text: &Text| text.bytes().contains_str(definition);
                     missing.extend(self.with_definer(FileVersion::of(site.base, old), &used.name, is_defined)?);
                 }
             }
@@ -269,9 +270,7 @@ impl<'a> NameFinder<'a> {
 
         let mut missing = Vec::new();
         for (name, file) in homes.iter().filter(|(name, _)| lacked.contains(name)) {
-            let language = Language::of(&file.path);
-            let is_defined =
-                |version: &FileVersion| Ok(has_in_code(language, &*repo.text(version.blob)?, 0..u32::MAX, name));
+            let is_defined = |text: &Text| has_in_code(Language::of(&file.path), text, 0..u32::MAX, name);
             missing.extend(self.with_definer(FileVersion::of(site.base, file), name, is_defined)?);
         }
         Ok(missing)
@@ -309,7 +308,7 @@ impl<'a> NameFinder<'a> {
         &self,
         start: FileVersion,
         name: &[u8],
-        is_defined: impl Fn(&FileVersion) -> Result<bool>,
+        is_defined: impl Fn(&Text) -> bool,
     ) -> Result<Option<MissingName>> {
         let repo = self.branch.scene.repo;
         let mut version = start;
@@ -322,7 +321,7 @@ impl<'a> NameFinder<'a> {
             }
             let mut earlier = None;
             for parent in revision.parents.iter().rev() {
-                if is_defined(parent)? {
+                if is_defined(&*repo.text(parent.blob)?) {
                     earlier = Some(parent.clone());
                 }
             }

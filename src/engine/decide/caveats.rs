@@ -1,10 +1,11 @@
 //! Adds what makes an inferred answer less certain than its rank suggests: history that is missing or was not
-//! searched, indirect evidence, ignore lists and imports.
+//! searched, indirect evidence, ignore lists, imports and ports to another language.
 
 use super::candidates::RankedCandidates;
 use super::indirect;
 use crate::data::{
-    Candidate, Doubt, Evidence, EvidenceKind, Horizon, SHALLOW_WARNING, Trail, TrailEnd, UNSHALLOW_HINT, fixed_lines,
+    Candidate, Confidence, Doubt, Evidence, EvidenceKind, Horizon, Path, SHALLOW_WARNING, Trail, TrailEnd,
+    UNSHALLOW_HINT, fixed_lines,
 };
 use crate::engine::gather::GatheredFacts;
 
@@ -52,6 +53,14 @@ fn add_doubts(facts: &GatheredFacts, gaps: &HistoryGaps, candidate: &mut Candida
     }
     candidate.doubts.extend(Doubt::about(&facts.subject));
     candidate.doubts.extend(indirect::doubt_about(facts, candidate));
+    if let Some(path) = &facts.commit_facts[&candidate.commit.id].ported_from {
+        let sentence =
+            format!("it ported {} to another language, so the fault may be older", Path::new(path.file_name()));
+        insert_as_second_sentence(candidate, Evidence::new(EvidenceKind::Import, sentence));
+        if candidate.confidence() == Confidence::High {
+            candidate.doubts.push(Doubt::Indirect);
+        }
+    }
     if facts.commit_facts[&candidate.commit.id].is_in_ignore_revs {
         let sentence = "it is listed as a commit to ignore, but it did more than change the layout";
         insert_as_second_sentence(candidate, Evidence::new(EvidenceKind::IgnoreRevs, sentence));

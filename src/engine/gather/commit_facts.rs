@@ -1,5 +1,6 @@
 //! Looking up what the repository says about each possible culprit, whatever its rank turns out to be.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,9 +11,12 @@ use super::possible_culprits::PossibleCulprits;
 use super::trace::TraceRules;
 use crate::base::error::{Result, unless_damaged};
 use crate::base::limits;
-use crate::data::{Anchor, AnchorKind, Change, Commit, FileLine, Id, Method, PublishedMethod, Trail, fixed_lines};
+use crate::data::{
+    Anchor, AnchorKind, Change, Commit, FileLine, Id, Method, Path, PublishedMethod, Trail, fixed_lines,
+};
 use crate::repo::{Copies, Repo};
 use crate::text::message::pattern;
+use crate::text::syntax::Language;
 
 /// A commit that adds this many files is taken for an import.
 const IMPORT_FILES: usize = 100;
@@ -30,6 +34,8 @@ pub struct CommitFacts {
     pub is_in_ignore_revs: bool,
     /// Whether every trail ends in it, and it stands for history that the repository does not hold.
     pub is_import: bool,
+    /// The file in another language from which it ported the fixed lines that it owns, if it ported them all.
+    pub ported_from: Option<Path>,
     /// How many lines it changes. They are counted only for L-SZZ, which ranks by them, and are otherwise 0.
     pub lines_changed: usize,
 }
@@ -57,6 +63,7 @@ pub fn look_up(
             is_shallow_boundary: repo.is_shallow_boundary(id),
             is_in_ignore_revs: !is_published && fix.options.ignore_revs.contains(&id),
             is_import: !is_published && is_import(repo, trails, id)?,
+            ported_from: if is_published { None } else { ported_from(repo, trails, id)? },
             lines_changed: if ranks_by_size { repo.lines_changed(id)? } else { 0 },
         };
         facts_by_id.insert(id, facts);
@@ -123,4 +130,31 @@ fn is_import(repo: &Repo, trails: &[Trail], id: Id) -> Result<bool> {
     Ok(says_so.is_match(&repo.commit(id)?.message)
         || repo.parents(id)?.is_empty()
         || repo.changes(id)?.iter().filter(|change| change.old.is_none()).count() >= IMPORT_FILES)
+}
+
+/// Returns a file that this commit replaced with one of the same name in another language, provided that all the fixed
+/// lines which the commit owns are in such files.
+fn ported_from(repo: &Repo, trails: &[Trail], id: Id) -> Result<Option<Path>> {
+    let owned = fixed_lines(trails).filter_map(Trail::owner).filter(|step| step.commit() == id);
+    let paths: BTreeSet<&Path> = owned.map(|step| &step.place.version.path).collect();
+    if paths.is_empty() {
+        return Ok(None);
+    }
+    let changes = repo.changes(id)?;
+    let is_not_an_edit =
+        |change: &&Change| change.old.as_ref().map(|old| &old.path) != change.new.as_ref().map(|new| &new.path);
+    let moved_or_new: Vec<&Change> = changes.iter().filter(is_not_an_edit).collect();
+    let source_of = |path: &Path| {
+        moved_or_new.iter().find(|change| change.path() == path)?;
+        let mut old_paths = moved_or_new.iter().filter_map(|change| Some(&change.old.as_ref()?.path));
+        old_paths.find(|old| stem(old) == stem(path) && Language::of(old).family() != Language::of(path).family())
+    };
+    let sources: Option<Vec<&Path>> = paths.into_iter().map(source_of).collect();
+    Ok(sources.map(|sources| sources[0].clone()))
+}
+
+/// Returns a file's name without its extension.
+fn stem(path: &Path) -> &[u8] {
+    let name = path.file_name();
+    name.strip_suffix(path.extension()).unwrap_or(name)
 }

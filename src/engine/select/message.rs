@@ -1,5 +1,7 @@
 //! The clues in a commit's message.
 
+use std::borrow::Cow;
+
 use regex::Regex;
 
 use super::clue::{Clue, ClueKind, scaled_as_group, traits};
@@ -115,6 +117,23 @@ pub fn announces_other_work(subject: &str) -> bool {
     words_of(subject).any(|word| {
         word.stem == "allow" || matches!(word.topic(), Some(WordTopic::Novelty | WordTopic::Tidying | WordTopic::Speed))
     })
+}
+
+/// Returns a message without the `fixes #12` of a subject that offers something new. That link is to the request for the
+/// feature, and its "fixes" would be read as a word of repair.
+pub fn without_a_feature_request(message: &str) -> Cow<'_, str> {
+    let offer = pattern!(r"(?i-u)^(?:add(?:ed|s)?|implement\w*|introduc\w*) ");
+    let subject = subject_line_of(message);
+    if offer.is_match(title_of(&subject)) {
+        pattern!(r"(?i-u)[,.]? *\b(?:fix(?:e[sd])?|resolve[sd]?|close[sd]?):? +#[0-9]+").replace_all(message, "")
+    } else {
+        Cow::Borrowed(message)
+    }
+}
+
+/// Tells whether a subject has the form `[scope] Fix …`.
+pub fn repairs_after_a_scope(subject: &str) -> bool {
+    pattern!(r"^(?:\[[^\]]+\]:? *)+(?i-u:fix)").is_match(subject)
 }
 
 /// Tells whether a subject speaks of documents, tests or a linter.

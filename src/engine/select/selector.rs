@@ -12,7 +12,7 @@ use super::statements::StatementPatterns;
 use super::upkeep::Upkeep;
 use super::{habits, message, tidying};
 use crate::base::error::Result;
-use crate::data::{Change, FileRole, Fix, Options, SelectedBy, Selection, SelectionGrounds};
+use crate::data::{Change, FileRole, Fix, Options, SelectedBy, Selection, SelectionGrounds, subject_line_of};
 use crate::repo::Repo;
 
 /// The changed lines multiply the odds that the message and the paths give by at most this much. A commit that would
@@ -84,7 +84,13 @@ impl FixSelector {
         if let Some(reason) = self.reason_outside_product(repo, fix, &files, statement.as_ref()) {
             return Ok(Examination::Settled(SettledSelection::not_a_fix(reason)));
         }
-        if let Some(statement) = statement {
+        // The verb of `[scope] Fix a comment` is weaker than a type, and the diff can overrule it.
+        let is_overruled = |statement: &SettledSelection| {
+            statement.by == Some(SelectedBy::Prefix)
+                && message::repairs_after_a_scope(&fix.subject_line())
+                && files.objection(repo).is_some()
+        };
+        if let Some(statement) = statement.filter(|statement| !is_overruled(statement)) {
             return Ok(Examination::Settled(statement));
         }
         Ok(match self.collect_clues(repo, fix, &files, depth) {
@@ -140,13 +146,14 @@ impl FixSelector {
         files: &ChangedFiles<'_>,
         depth: ExaminationDepth,
     ) -> Option<CommitClues> {
-        let subject = fix.subject_line();
+        let wording = message::without_a_feature_request(&fix.message);
+        let subject = subject_line_of(&wording);
         let closes_issue = self.issue.is_match(&fix.message);
         let has_keyword = self.keyword.is_match(&subject);
         let is_sweep = self.sweep.is_match(&subject);
         let is_tidying = tidying::announces_tidying(&subject);
         let has_closing_link = message::has_closing_link(&fix.message) && !habits::always_closes(repo, fix);
-        let mut clues = message::clues(&fix.message);
+        let mut clues = message::clues(&wording);
         clues.extend(traits([
             (closes_issue, "says that it fixes an issue"),
             (is_sweep, "sounds like a sweep"),
@@ -155,7 +162,7 @@ impl FixSelector {
         ]));
         if message::hints_at_trouble(&subject) {
             clues.push(Clue::new(ClueKind::Shape, "subject hints at trouble"));
-        } else if !files.has_test() && !message::names_trouble(&fix.message) {
+        } else if !files.has_test() && !message::names_trouble(&wording) {
             clues.push(Clue::new(ClueKind::Shape, "no trouble named, and no test"));
         }
         clues.extend(files.path_clues());

@@ -82,6 +82,7 @@ fn only_names_a_release(subject: &str) -> bool {
     // A scope may be a package's name, but a type such as `fix:` counts as a word.
     let is_typed_as_fix = subject.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("fix"));
     let title = if is_typed_as_fix { subject } else { title_of(subject) };
+    let title = pattern!(r"(?i-u) and (?:add|update) (?:the )?(?:release notes|changelog)\b").replace(title, "");
     for word in title.to_lowercase().split_whitespace() {
         match word.trim_matches(|letter: char| !letter.is_alphanumeric() && letter != '#') {
             "release" | "released" | "releasing" | "version" | "bump" | "bumped" | "prepare" | "publish" | "tag" => {
@@ -176,6 +177,8 @@ mod tests {
             "version bump",
             "Prepare for the release candidate 2.13.1 RC2",
             "v4.3.6 release notes",
+            "Bump version and add release notes for v2.1.4",
+            "Release 2.0 and update the changelog",
             "[maven-release-plugin] prepare release meter-core-1.3",
             "[maven-release-plugin] prepare for next development iteration",
         ] {

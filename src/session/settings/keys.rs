@@ -120,9 +120,10 @@ const SELECTION_KEYS: &[SettingKey] = &[
     ], "Regular expressions for a subject that declares a fix, by a type or by a gitmoji such as the bug."),
     key("select.other", List, &[
         r"(?i)^(feat|feature|refactor|chore|perf|style|tests?|docs?|ci|build|deps|release)(\([^)]*\))?!*:", r"^(ref|impr)(\([^)]*\))?!*:",
+        r"(?i)^\[(feat|feature|refactor|chore|docs?|examples?|deps)\]",
         r"^(CLEANUP|REORG|OPTIM|DOC|BUILD|TESTS?|REGTESTS?|ENH|MAINT|MNT|STY|TST|CLN|REF|BLD|DEV|DEPR?|RE?LS?)(/[A-Z]+)?:",
         r"^(MINOR|MEDIUM|MAJOR): +([^Ff ]|[Ff][^i]|[Ff]i[^x])",
-        r"^[\x{2728}\x{1F389}\x{267B}\x{1F3A8}\x{26A1}\x{1F4DD}\x{1F4A1}\x{270F}\x{2705}\x{1F477}\x{1F49A}\x{1F6A8}\x{1F516}\x{2B06}\x{2795}\x{2796}\x{1F69A}]",
+        r"^(\x{2728}|\x{1F389}|\x{267B}|\x{1F3A8}|\x{26A1}|\x{1F4DD}|\x{1F4A1}|\x{270F}|\x{2705}|\x{1F477}|\x{1F49A}|\x{1F6A8}|\x{1F516}|\x{2B06}|\x{2795}|\x{2796}|\x{1F69A})",
         r"^:(sparkles|tada|recycle|art|zap|memo|bulb|pencil2|white_check_mark|construction_worker|green_heart|rotating_light|bookmark|arrow_up|heavy_(plus|minus)_sign|truck):",
     ], "Regular expressions for a subject whose type is not a fix. It rules a commit out, unless that reverts another, names its culprit or is marked for stable."),
     key("select.keyword", List, &[
@@ -130,10 +131,10 @@ const SELECTION_KEYS: &[SettingKey] = &[
     ], "Regular expressions for the words in a subject that suggest a fix. Until you add your own, one that does not start the subject also needs a probability of 0.3 from the classifier."),
     key("select.sweep", List, &[
         r"(?i)\b(typos?|spelling|misspell\w*|grammar|wording|(code|coding) ?style|style (issues?|nits?|fix\w*)|lint(er|ing)?|checkpatch|clippy)\b",
-        r"(?i-u)\bfix(e[sd]|ing)?:? ((up|the|an?|some|few|more|minor|code|source|trailing|wrong|bad) )*(white ?spaces?|indent(ation)?|formatting|comments?)($|[.,]| (\(|(in|and|issues?|errors?)\b))",
+        r"(?i-u)\bfix(e[sd]|ing)?:? ((up|the|an?|some|few|more|minor|code|source|trailing|wrong|bad|misleading|outdated|stale) )*(white ?spaces?|indent(ation)?|formatting|comments?|nits?)($|[.,]| (\(|(in|and|issues?|errors?)\b))",
         r"(?i-u)\bfix(e[sd]|ing)? ((up|the|our|an?|some) )*(javadocs?|docblocks?|benchmarks?|site build|licen[sc]e headers?|copyright|generics|(method|variable|parameter|class) names?)\b",
         r"(?i-u)\bfix(e[sd]|ing)? (\w+ ){0,3}(compiler?|ide|eclipse|javadoc|checkstyle|unchecked|unused) warnings?\b",
-        r"(?i-u)\b(whitespace|indentation|formatting|comment|trivial|cs|phpstan|psalm|pmd) fix(es)?\b",
+        r"(?i-u)\b(whitespace|indentation|formatting|comment|docblock|trivial|cs|phpstan|psalm|pmd) fix(es)?\b",
         r"(?i-u)\bfix(e[sd]|ing)? ((for|the|an?|some|few|more|new|minor|failing|broken|flaky|unit|compiler|build) )*(tests?|ci|docs?|documentation|docstrings?|javadocs?|examples?|typing|type (hints?|annotations?)|warnings)($|[.,]| (\(|(for|in|on|after|with|and|to|issues?|failures?)\b))",
         r"(?i-u)\bfix(e[sd]|ing)? ((for|the|an?|some|few|more|new|current|various|remaining) )*(checkstyle|findbugs|spotbugs|pmd|sonar|mypy|pyright|ruff|flake8|pylint|golint|rubocop)\b",
         r"(?-u)\b[Ff]ix(e[sd])? (failing |flaky )?(Test[A-Z]\w+|[A-Z]\w+Test)($|[.,]| \()",

@@ -36,7 +36,7 @@ impl StatedTags {
         let mut stated = Self { compared: none.clone(), affected: none, warning: None };
         for range in &claims.commit_ranges {
             if let Some(held) = tags_in_commit_range(repo, range, tags)? {
-                stated.compared = TagSet::of(tags, |_| true);
+                stated.compared = final_releases(tags);
                 stated.affected.add_all(&held);
             }
         }
@@ -74,6 +74,13 @@ impl StatedTags {
             warning: None,
         })
     }
+}
+
+/// Returns the tags that are no pre-releases, or all of them when there is no other kind.
+fn final_releases(tags: &[Reference]) -> TagSet {
+    let is_final = |tag: &Reference| !versions::sort_key(versions::split_tag(&tag.name).version).is_pre_release();
+    let has_final_release = tags.iter().any(is_final);
+    TagSet::of(tags, |position| is_final(&tags[position]) || !has_final_release)
 }
 
 /// The ranges of one package, ready to be compared with many versions.

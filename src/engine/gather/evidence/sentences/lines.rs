@@ -162,7 +162,7 @@ fn stands_alone(token: &Token<'_>, line: &[u8]) -> bool {
     }
     match token.kind {
         TokenKind::Symbol => !token.is_punctuation() && token.text != b".",
-        TokenKind::Word => !is_hyphenated,
+        TokenKind::Word => !is_hyphenated && !matches!(token.text, b"this" | b"self"),
         TokenKind::Quoted => token.is_name() && !is_hyphenated,
         TokenKind::Number => !before.ends_with('.') && !after.starts_with('.'),
     }
