@@ -51,8 +51,6 @@ pub enum NeedReason {
     /// One merge brought the commit and this needed one, as a single fix.
     MergedWith(Id),
     HasOldCode,
-    /// The branch lacks this doubtful culprit, but has several of the places that the fix changes.
-    HasCodeWithoutCulprit(Id),
     RevertedOnBranch(Id),
     Reached,
     Copied(Id, CopyMatch),
@@ -84,7 +82,6 @@ impl NeedReason {
             | Self::PrerequisiteOf(_)
             | Self::MergedWith(_)
             | Self::HasOldCode
-            | Self::HasCodeWithoutCulprit(_)
             | Self::RevertedOnBranch(_) => BackportNeed::Needed,
             Self::Reached | Self::Copied(..) | Self::UndoneAlike(..) | Self::NothingToChange => BackportNeed::Present,
             Self::LacksCulprit(_) | Self::LacksCode | Self::RevertsUntaken(_) => BackportNeed::Unaffected,
@@ -109,9 +106,6 @@ impl NeedReason {
             Self::PrerequisiteOf(id) => format!("it needs {}, which names this as its prerequisite", show(id)),
             Self::MergedWith(id) => format!("it needs {}, which was merged with this as one fix", show(id)),
             Self::HasOldCode => "no culprit is known, but it has the code that the fix changes".into(),
-            Self::HasCodeWithoutCulprit(id) => {
-                format!("it has much of the code that the fix changes, though not the likely culprit {}", show(id))
-            }
             Self::RevertedOnBranch(id) => format!("it had the fix, but {} took that out again", show(id)),
             Self::Reached => "it has this very commit".into(),
             Self::Copied(id, matched_by) => format!("it has the fix as {} ({})", show(id), matched_by.name()),

@@ -238,28 +238,6 @@ fn a_link_to_a_report_is_only_a_guess_that_the_commit_is_a_fix() {
 }
 
 #[test]
-fn a_fix_of_several_places_is_needed_for_the_old_ones_though_its_likely_culprit_is_new() {
-    let reader = |name: &str, guard: &str| {
-        format!("int read_{name}(void)\n{{\n\tchar *{name} = malloc(9);\n{guard}\treturn fill_{name}({name});\n}}\n")
-    };
-    let repo = Sandbox::new();
-    for name in ["gas", "water", "heat"] {
-        repo.commit(&format!("Read {name}"), &[(&format!("{name}.c"), &reader(name, ""))]);
-    }
-    repo.git(&["branch", "stable"]);
-    repo.wait(2000);
-    repo.write("wind.c", reader("wind", ""));
-    let newest = repo.commit("Read wind and solar", &[("solar.c", &reader("solar", ""))]);
-    for name in ["gas", "water", "heat", "wind", "solar"] {
-        repo.write(format!("{name}.c"), reader(name, &format!("\tif (!{name})\n\t\treturn -1;\n")));
-    }
-    let fix = repo.commit("Fix a crash when wind and solar are read", &[]);
-    let inferred = entry(&repo, &fix, &[]);
-    assert_eq!(inferred["status"], "needed", "{inferred}");
-    assert!(inferred["reason"].as_str().unwrap().ends_with(&format!("not the likely culprit {newest}")), "{inferred}");
-}
-
-#[test]
 fn release_notes_drag_in_no_feature() {
     let (repo, fixes) = forked(&[("RELEASE_NOTES.txt", "Start\n")]);
     repo.commit("Add a tool", &[("tool.c", "int tool;\n"), ("RELEASE_NOTES.txt", "Tool\nStart\n")]);

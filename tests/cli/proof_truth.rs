@@ -217,3 +217,23 @@ fn a_newer_good_commit_leads_to_the_fix_even_on_a_branch() {
     assert!(column(&record["proof"]["runs"], "purpose").contains(&"confirm".to_owned()));
     assert!(repo.szz(&arguments).ok().contains(&format!("Fixed by:    {} Stop", &fix[..7])));
 }
+
+#[test]
+fn an_import_that_has_failed_is_not_tried_again() {
+    let repo = Sandbox::new();
+    repo.commit("Start", &[("src/meter.c", METER), ("src/setup.js", "const rates = require('tax/rates');\n")]);
+    notes(&repo, 10);
+    break_meter(&repo);
+    notes(&repo, 10);
+    repo.edit("Follow the package", "src/setup.js", "tax/rates", "tax/lib/rates");
+    notes(&repo, 3);
+    fix_meter(&repo);
+    let untestable_runs = |complaint: &str| {
+        let test = format!("grep -q tax/lib src/setup.js || {{ echo \"{complaint}\"; exit 125; }}; {IN_BOUNDS}");
+        let record = repo.json(&["--run", &test]);
+        assert_eq!(record["proof"]["outcome"], "fails-throughout", "{record:#}");
+        column(&record["proof"]["runs"], "result").iter().filter(|result| *result == "untestable").count()
+    };
+    assert_eq!(untestable_runs("Error: Cannot find module 'tax/rates'"), 1);
+    assert!(untestable_runs("It does not build") > 3);
+}

@@ -384,7 +384,12 @@ fn check_floor(options: &[&str], floor: &RankingScore, built_in: &str, forgotten
 #[test]
 fn the_usual_weights_rank_no_worse() {
     let floor = RankingScore { first: 23, in_first_three: 38, wrong_and_high: 8, wrong_and_medium: 9 };
-    check_floor(&[], &floor, include_str!("../../src/data/weights/fixes.json"), &["subject_", "message_"]);
+    check_floor(
+        &[],
+        &floor,
+        include_str!("../../src/data/weights/fixes.json"),
+        &["wrote_", "edited_tokens", "predates_tokens"],
+    );
 }
 
 #[test]

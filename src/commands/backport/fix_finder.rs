@@ -11,7 +11,7 @@ use crate::text::message::pattern;
 
 /// A missed fix costs a stable branch more than an extra one costs the plan's reader, so the plan uses a lower
 /// threshold: the odds that it asks of the classifier are this share of the usual ones.
-const LENIENCE: f64 = 2.0 / 3.0;
+const LENIENCE: f64 = 1.0 / 3.0;
 /// A range with few fixes says little about its project's habits, so the share of fixes that are marked as such is
 /// worked out as if there were this many more unmarked ones.
 const IMAGINED_UNMARKED_FIXES: usize = 10;

@@ -20,8 +20,6 @@ const SOUGHT_FROM: f64 = 0.05;
 const NEEDED_FROM: f64 = 0.3;
 /// Below this share it is not needed, and between the two it is unsure.
 const UNSURE_FROM: f64 = 0.2;
-/// A fix of this many places may mend a mistake that was made several times, so one culprit does not explain them all.
-const SEVERAL_PLACES: usize = 3;
 
 /// Returns the verdict on an earlier fix of the plan, or `None` for any other commit.
 pub type EarlierVerdict<'a> = &'a dyn Fn(Id) -> Option<NeedReason>;
@@ -104,7 +102,6 @@ struct PossibleCulprit {
     weight: f64,
     /// Whether the fix must go with it, should it be picked.
     is_firm: bool,
-    confidence: Confidence,
     presence: Presence,
 }
 
@@ -157,9 +154,8 @@ impl LackedFix {
                 culprit_on_branch(branch, candidate, fix)?
             };
             if is_answer || weight > 0.0 {
-                let confidence = candidate.confidence();
-                let is_firm = is_answer && confidence > Confidence::Low;
-                culprits.push(PossibleCulprit { id, weight, is_firm, confidence, presence });
+                let is_firm = is_answer && candidate.confidence() > Confidence::Low;
+                culprits.push(PossibleCulprit { id, weight, is_firm, presence });
             }
         }
         let mut upstream_without_fix = branch.upstream.iter().filter(|&&tip| fix.family.live_copy(tip).is_none());
@@ -193,7 +189,6 @@ impl LackedFix {
             return verdict(in_doubt[0]);
         }
         match off_branch.first() {
-            Some(off) if self.code_outweighs(off) => NeedReason::HasCodeWithoutCulprit(off.id),
             Some(off) if self.have_share(&on_branch, UNSURE_FROM) && self.code_on_branch.old > 0 => {
                 NeedReason::CulpritsDisagree { on: on_branch[0].id, off: off.id }
             }
@@ -202,14 +197,6 @@ impl LackedFix {
             None if self.code_on_branch.mostly_lacks_change() => NeedReason::HasOldCode,
             None => NeedReason::NoClue,
         }
-    }
-
-    /// Tells whether the branch's code shows the bug more surely than the lack of this culprit denies it.
-    fn code_outweighs(&self, lacked: &PossibleCulprit) -> bool {
-        !self.are_culprits_given
-            && lacked.confidence < Confidence::High
-            && self.code_on_branch.old >= SEVERAL_PLACES
-            && self.code_on_branch.mostly_lacks_change()
     }
 
     /// Tells whether some culprits together have at least this share of the weight. An empty group never has.

@@ -95,10 +95,7 @@ fn record_dependency(dependency: &Dependency) -> RecordedDependency {
 /// Returns the culprit that the plan's reason names, unless that culprit is given, as by a `Fixes:` trailer.
 fn inferred_culprit(fix: &PlannedFix) -> Option<&Candidate> {
     let id = match fix.reason {
-        NeedReason::HasCulprit(id)
-        | NeedReason::HasCodeWithoutCulprit(id)
-        | NeedReason::LacksCulprit(id)
-        | NeedReason::FollowsNeeded(id) => id,
+        NeedReason::HasCulprit(id) | NeedReason::LacksCulprit(id) | NeedReason::FollowsNeeded(id) => id,
         NeedReason::Took { original, .. } => original,
         _ => return None,
     };

@@ -5,6 +5,7 @@
 //! *careful*: it forgets its results, empties the work tree before each commit, and measures how often the bug shows, to
 //! learn how many runs make a pass.
 
+use super::broken_imports::BrokenImports;
 use super::carry::CutTrials;
 use super::logs;
 use super::runner::TestRunner;
@@ -59,6 +60,7 @@ pub struct CarefulTester<'t, 'r> {
     cuts: Option<CutTrials<'r>>,
     /// Runs have failed for want of these names, so a commit whose source lacks one cannot be tested.
     needed_names: Vec<String>,
+    broken_imports: BrokenImports,
     buggy_commit: Id,
     /// The test passed at these commits when the ends were checked. The fix, if there is one, comes first.
     passing_ends: Vec<Id>,
@@ -78,6 +80,7 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
             runner,
             cuts,
             needed_names: Vec::new(),
+            broken_imports: BrokenImports::default(),
             buggy_commit,
             passing_ends,
             results: Vec::new(),
@@ -106,7 +109,8 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
     pub fn foreseen_result(&mut self, commit: Id) -> Option<TestResult> {
         let names = &mut self.runner.source_names;
         let lacks_a_name = self.needed_names.iter().any(|name| names.is_newer_than(name, commit));
-        self.known_result(commit).or(lacks_a_name.then_some(TestResult::Untestable))
+        let cannot_run = lacks_a_name || self.broken_imports.stop_test_at(names, commit);
+        self.known_result(commit).or(cannot_run.then_some(TestResult::Untestable))
     }
 
     /// Returns the result at a commit, and runs the test there unless that is known.
@@ -123,6 +127,11 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
         }
         let missed_names = self.names_missed_by(&run, commit)?;
         self.needed_names.extend(missed_names);
+        if run.result == TestResult::Untestable {
+            let has_run = self.results.iter().filter(|known| known.result != TestResult::Untestable);
+            let runnable: Vec<Id> = has_run.map(|known| known.commit).collect();
+            self.broken_imports.learn(&mut self.runner.source_names, &logs::read_output(&run.log)?, commit, &runnable);
+        }
         self.results.push(CommitResult { commit, result: run.result });
         Ok(run.result)
     }
@@ -157,6 +166,7 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
             return Ok(false);
         }
         self.needed_names.clear();
+        self.broken_imports = BrokenImports::default();
         self.keep_only_the_ends();
         self.results.push(CommitResult { commit: parent, result: TestResult::Pass });
         self.results.push(CommitResult { commit, result: TestResult::Fail });

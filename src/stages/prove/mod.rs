@@ -14,8 +14,8 @@
 //!    `next_commit` chooses the commit whose result would tell most. `runner` checks it out and has
 //!    `supervisor` run the command. `judge` calls the run a pass, a failure or untestable, and `bisection` works out
 //!    which commits are still *suspects*. This repeats until no run would tell more.
-//!    A run is no pass if its `test_tally` shows that the test did not run. `source_names` tells which commits are too
-//!    old for the test, and `carry` cuts the test down further when a commit needs that.
+//!    A run is no pass if its `test_tally` shows that the test did not run. `source_names` and `broken_imports` tell
+//!    which commits are too old for the test, and `carry` cuts the test down further when a commit needs that.
 //! 5. **Check the conclusion.** `later_repairs` asks whether the failure was an earlier breakage, and `confirmation`
 //!    repeats the deciding runs in a clean tree when they are surprising. Either can send the search back to step 4.
 //! 6. **Conclude** (`findings`, `conclude`). The analysis is rewritten in the light of the runs. A commit is *proved* only
@@ -35,6 +35,7 @@
 //! `close_call` stands apart: it runs no test, but suggests a bisection when the ranking cannot decide.
 
 mod bisection;
+mod broken_imports;
 mod carry;
 mod close_call;
 mod command_runner;

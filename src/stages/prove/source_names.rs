@@ -3,6 +3,8 @@
 //! A test of an option that a commit does not know may fail just as it does with the bug, so the name's absence is the
 //! only way to tell the two apart. And once a run has failed for want of a name, no commit without it need be run.
 
+use std::collections::BTreeSet;
+
 use gix::bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
@@ -34,8 +36,7 @@ impl<'a> SourceNames<'a> {
     /// Tells whether the buggy commit's source has a name that this commit's lacks. A commit that cannot be searched
     /// lacks nothing.
     pub fn is_newer_than(&mut self, name: &str, commit: Id) -> bool {
-        matches!(self.is_in(name, commit), Ok(Some(false)))
-            && matches!(self.is_in(name, self.buggy_commit), Ok(Some(true)))
+        matches!(self.is_in(name, commit), Ok(Some(false))) && self.has(name, self.buggy_commit)
     }
 
     /// Returns the names that a run's output says are missing, and that are indeed newer than its commit.
@@ -45,12 +46,40 @@ impl<'a> SourceNames<'a> {
         names
     }
 
-    fn is_in(&mut self, name: &str, commit: Id) -> Result<Option<bool>> {
+    /// Tells whether a commit's source is known to have a name, or any other piece of text.
+    pub fn has(&mut self, text: &str, commit: Id) -> bool {
+        matches!(self.is_in(text, commit), Ok(Some(true)))
+    }
+
+    /// Returns the distinct lines of a commit's source that have a name, without their indentation. A commit that cannot
+    /// be searched has none.
+    pub fn lines_with(&self, name: &str, commit: Id) -> Vec<String> {
+        let search = || -> Result<Vec<String>> {
+            let files = self.source_files(commit)?.unwrap_or_default();
+            self.repo.prefetch(files.iter().map(|file| file.blob))?;
+            let mut found = BTreeSet::new();
+            for file in files {
+                let text = self.repo.text(file.blob)?;
+                let lines = text.bytes().lines().filter(|line| has_word(line, name));
+                found.extend(lines.map(|line| line.trim_ascii().to_str_lossy().into_owned()));
+            }
+            Ok(found.into_iter().collect())
+        };
+        search().unwrap_or_default()
+    }
+
+    /// Returns `None` for a commit that is too large to search.
+    fn source_files(&self, commit: Id) -> Result<Option<Vec<File>>> {
         let mut files = self.repo.files(commit)?;
         if files.len() > MAX_FILES_SEARCHED {
             return Ok(None);
         }
         files.retain(|file| self.is_source(file));
+        Ok(Some(files))
+    }
+
+    fn is_in(&mut self, name: &str, commit: Id) -> Result<Option<bool>> {
+        let Some(mut files) = self.source_files(commit)? else { return Ok(None) };
         let known = self.known.entry(name.to_owned()).or_default();
         if files.iter().any(|file| known.get(&file.blob) == Some(&true)) {
             return Ok(Some(true));
