@@ -48,6 +48,22 @@ fn a_merged_pull_request_with_its_reviewers() {
 }
 
 #[test]
+fn a_request_that_only_joins_two_branches_yields_to_the_culprits_own() {
+    for (message, number) in [
+        ("Merge Main into Stable (#40)", 12),
+        ("Merge pull request #40 from a/next\n\nmerge next to main", 12),
+        ("Merge pull request #40 from a/next\n\nMerge the meters into one class", 40),
+    ] {
+        let (repo, _) = topic();
+        repo.git(&["checkout", "-qb", "next", "main~1"]);
+        squash(&repo, "Rework the meter (#12)");
+        repo.git(&["checkout", "-q", "main"]);
+        repo.step(&["merge", "-q", "--no-ff", "-m", message, "next"]);
+        assert_eq!(mend(&repo, "Mend")["candidates"][0]["arrival"]["pull_request"]["number"], number, "{message}");
+    }
+}
+
+#[test]
 fn a_merge_is_named_without_its_list_of_conflicts() {
     let (repo, _) = topic();
     let merge = repo.step(&["merge", "-q", "--no-ff", "-m", "Merge branch 'topic'\nConflicts:\n\ta.c", "topic"]);

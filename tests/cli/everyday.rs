@@ -1,6 +1,6 @@
 //! What people type on their first day, and the brief report that they get.
 
-use crate::sandbox::{METER, Sandbox};
+use crate::sandbox::{METER, Sandbox, column};
 
 /// Returns a repository whose last commit but one is a fix with this message, and that fix.
 fn fixed_by(message: &str) -> (Sandbox, String) {
@@ -185,4 +185,15 @@ fn only_the_code_of_a_squash_leads_to_candidates() {
     let record = repo.json(&[]);
     let with_lines = record["candidates"].as_array().unwrap().iter().filter(|one| one["lines"][0].is_object());
     assert_eq!(Vec::from_iter(with_lines.map(|one| &one["id"])), [&culprit]);
+}
+
+#[test]
+fn a_commit_of_only_documents_or_tests_is_no_candidate_for_a_fix_of_code() {
+    for (path, is_candidate) in [("docs/meter.md", false), ("tests/test_meter.c", false), ("gauge.c", true)] {
+        let repo = Sandbox::new();
+        repo.commit("Start", &[("meter.c", METER)]);
+        let alike = repo.commit("Describe the overread of tariffs", &[(path, "int tariffs;\n")]);
+        repo.edit("Fix the overread of tariffs", "meter.c", "index < count", "index + 1 < count");
+        assert_eq!(column(&repo.json(&[])["candidates"], "id").contains(&alike), is_candidate, "{path}");
+    }
 }

@@ -58,12 +58,15 @@ pub fn run(command: &Command, range: &RevisionRange, console: &mut Console) -> R
     let counts = write_rows(&context, &session, &rows, &labels, &waiting, &origin, console)?;
     warn_of_gaps(repo, &counts, console);
     console.remark(&format!(
-        "{}, {} buggy by {}, {} too recent to judge",
+        "{}, {} buggy, {} too recent to judge; {} traced",
         counted(rows.len(), "commit", "commits"),
         counts.buggy,
-        counted(labels.fixes.len(), "fix", "fixes"),
         counts.too_recent,
+        counted(labels.fixes.len(), "fix", "fixes"),
     ));
+    if counts.too_recent == rows.len() && !rows.is_empty() {
+        console.hint("bugs take time to be found; let the range go on further, or lower szz.dataset.wait");
+    }
     Ok(ActionOutcome::from_failures(failures))
 }
 

@@ -57,8 +57,13 @@ pub fn gather(history: &History, fix: &PreparedFix<'_>, has_spare_thread: bool) 
     kept.extend(found_by_wording(search, effort, &results, &rarity, horizon));
     search.add_commits(kept.iter().map(|&(id, distance)| Ancestor { id, distance }).chain(latest), &mut results)?;
     let prefers_recent = fix.options.method.goal() == Goal::Regression;
-    let request =
-        ShortlistRequest { size: effort.shortlist_size, prefers_recent, kept: &kept, path_origins: &placings };
+    let request = ShortlistRequest {
+        size: effort.shortlist_size,
+        prefers_recent,
+        kept: &kept,
+        named: &named.distances,
+        path_origins: &placings,
+    };
     let shortlist = evidence::build_shortlist(fix, &profile, &trails, &results, rarity, &request)?;
     with_shortlist(output, fix, shortlist, named, &trails, horizon)
 }

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::data::{Analysis, Arrival, Candidate, Commit, Id, Options, PullRequest, Signature};
 use crate::engine::gather::History;
 use crate::repo::Repo;
-use crate::text::message::{OwnPullRequest, RequestRelation, own_pull_requests, reviewers};
+use crate::text::message::{OwnPullRequest, RequestRelation, own_pull_requests, pattern, reviewers};
 
 /// A message can declare, and a revert undo, any number of commits. Only this many answers are looked into.
 const MAX_ANSWERS: usize = 5;
@@ -58,9 +58,12 @@ fn find_arrival(
     let named = named_request(repo, &culprit.commit)?;
     let mut arrival = Arrival::default();
     let mut unfetched = None;
-    // A subject can end in the number of an issue. Only a ref shows that it was squashed before it was merged.
+    // A subject can end in the number of an issue. So it takes a ref to show that the commit was squashed before it was
+    // merged, or a merge that only carries finished work to another branch.
     if let Some((request, merge)) = first_merged_request(&merges)
-        && named.as_ref().is_none_or(|named| named.heads.is_empty() || named.landing.request == request)
+        && named.as_ref().is_none_or(|named| {
+            named.landing.request == request || (named.heads.is_empty() && !joins_two_branches(&merge.message))
+        })
     {
         arrival.request = Some(request);
         arrival.merge = Some(merge.clone());
@@ -134,6 +137,15 @@ fn only_catches_up(subject: &str) -> bool {
     let is_main_line = matches!(branch.rsplit(['/', '-']).next(), Some("main" | "master" | "trunk"));
     let is_from_another_repository = rest.starts_with(" of ");
     is_main_line && !is_from_another_repository
+}
+
+/// Tells whether a merged request has a title such as "Merge main into stable". GitHub puts the title in the subject or
+/// in the body.
+fn joins_two_branches(message: &str) -> bool {
+    pattern!(
+        r"(?im-u)^merge (?:branch )?[!-~]+ (?:branch )?(?:back )?(?:in)?to [!-~]+(?: branch)?(?: \([#!][0-9]+\))?\r?$"
+    )
+    .is_match(message)
 }
 
 /// Returns the reviewers that the culprit's message and its merge's name, each once.

@@ -3,8 +3,8 @@
 use super::candidate::{CandidateTable, UnrankedCandidate};
 use super::paths::PathOrigin;
 use super::rough_score;
-use crate::base::error::Result;
-use crate::data::{Id, Signal, Signals, SkipReason, Trail};
+use crate::base::error::{Result, unless_damaged};
+use crate::data::{Change, FileRole, Id, Signal, Signals, SkipReason, Trail};
 use crate::engine::gather::fix::{PreparedFix, SearchResults};
 
 /// The candidates that are ranked for one fix.
@@ -25,6 +25,8 @@ pub struct ShortlistRequest<'a> {
     pub prefers_recent: bool,
     /// The commits that stay whatever their rough score, with their distances from the fix.
     pub kept: &'a [(Id, u32)],
+    /// The commits that the fix's message names, which are among the kept ones.
+    pub named: &'a [(Id, u32)],
     /// The commits that gave files the paths or modes which the fix changes.
     pub path_origins: &'a [PathOrigin],
 }
@@ -51,6 +53,10 @@ pub(super) fn select(
         if seems_only_to_tidy(fix, trails, results, &candidate) && !wrote_a_traced_line(trails, candidate.id) {
             continue;
         }
+        let is_named = request.named.iter().any(|&(id, _)| id == candidate.id);
+        if !is_named && changes_only_tests_or_docs(fix, trails, candidate.id)? {
+            continue;
+        }
         if fix.is_too_late(&*fix.repo.commit(candidate.id)?) && !fix.repo.is_shallow_boundary(candidate.id) {
             shortlist.too_late.push(candidate.id);
         } else {
@@ -58,6 +64,19 @@ pub(super) fn select(
         }
     }
     Ok(shortlist)
+}
+
+/// Tells whether the fix changes source, and the commit changed nothing but tests, documents and CI. Its words may match
+/// the fix's, but it cannot have put a bug into the source, unless the fixed lines were moved from those files.
+fn changes_only_tests_or_docs(fix: &PreparedFix<'_>, trails: &[Trail], id: Id) -> Result<bool> {
+    let roles = &fix.options.roles;
+    let fixes_source = fix.files.iter().any(|file| roles.of(file.path()) == FileRole::Source);
+    if !fixes_source || wrote_a_traced_line(trails, id) {
+        return Ok(false);
+    }
+    let Some(changes) = unless_damaged(fix.repo.changes(id))? else { return Ok(false) };
+    let is_aside = |change: &Change| matches!(roles.of(change.path()), FileRole::Test | FileRole::Documentation);
+    Ok(!changes.is_empty() && changes.iter().all(is_aside))
 }
 
 /// Tells whether the commit was met only as a reformatting, or is listed as one. Such a commit is a candidate only for
