@@ -51,6 +51,17 @@ fn a_workspace_links_to_the_commit_under_test_and_its_packages_come_to_no_harm()
     assert_eq!(repo.read("packages/shop/node_modules/inner/index.js"), "inner");
 }
 
+#[test]
+fn a_version_file_that_an_install_wrote_comes_along() {
+    let repo = Sandbox::new();
+    repo.write(".gitignore", "_version.py\nsecret.py\n");
+    repo.write("src/shop/_version.py", "version = '1.0'\n");
+    repo.write("src/shop/secret.py", "key = 1\n");
+    let culprit = break_and_fix(&repo, "src/shop/__init__.py", "cost SIGN 2\n");
+    let test = "cd src/shop; grep 1.0 _version.py && ! test -e secret.py || exit 125; grep -e - __init__.py";
+    assert_proves(&repo.json(&["--run", test]), &culprit);
+}
+
 /// Makes a virtual environment with one installed package, and returns its `site-packages`.
 fn make_environment(repo: &Sandbox, folder: &Path) -> std::path::PathBuf {
     run(repo.command("python3").args(["-m", "venv", "--without-pip"]).arg(folder), "").ok();

@@ -9,6 +9,11 @@ const RUST_PANIC: &str = "panicked at ";
 
 /// Returns the first line that says what went wrong, or an empty text when none does.
 pub fn read_headline(text: &str) -> String {
+    // pytest prints the test's source first, which may quote an error too. It marks the real one with an `E`.
+    let mut marked_lines = text.lines().filter(|line| line.starts_with("E  "));
+    if let Some(headline) = marked_lines.find_map(|line| error_message(line, None)) {
+        return headline;
+    }
     let next_lines = text.lines().skip(1).map(Some).chain([None]);
     text.lines().zip(next_lines).find_map(|(line, next_line)| error_message(line, next_line)).unwrap_or_default()
 }
@@ -34,4 +39,10 @@ pub fn error_message(line: &str, next_line: Option<&str>) -> Option<String> {
 /// Returns as much of a message as can serve as a title.
 pub fn as_headline(message: &str) -> String {
     message.trim().lines().next().unwrap_or_default().chars().take(LONGEST_HEADLINE).collect()
+}
+
+#[test]
+fn an_error_that_a_tests_source_quotes_is_not_its_failure() {
+    let output = "    def test_pager():\n        \"\"\"It gave ``TypeError: bytes``.\"\"\"\n>       page()\nE       KeyError: 'less'\n";
+    assert_eq!(read_headline(output), "KeyError: 'less'");
 }

@@ -7,6 +7,8 @@
 //! - `node_modules` is copied (`copy`).
 //! - A virtual environment can be far larger, so its stand-in only reads the user's packages (`python`). That file also
 //!   turns editable installs toward the scratch work tree.
+//!
+//! Installing a Python project may also write its version into a file among its source. That file is copied.
 
 mod copy;
 mod python;
@@ -27,6 +29,8 @@ use crate::repo::Repo;
 const NODE_MODULES: &str = "node_modules";
 /// Packages are looked for at the top, and beside each tracked file of these names.
 const MANIFESTS: [&str; 6] = ["package.json", "pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile"];
+/// Tools such as setuptools-scm write one of these into a Python package, which cannot be imported without it.
+const VERSION_FILES: [&str; 3] = ["_version.py", "version.py", "__version__.py"];
 /// These variables list folders, which may lie among the user's packages.
 const FOLDER_VARIABLES: [&str; 3] = ["PATH", "NODE_PATH", "VIRTUAL_ENV"];
 
@@ -35,6 +39,8 @@ pub struct InstalledPackages {
     trees: TreePair,
     /// These paths count from the top of either work tree.
     folders: Vec<PathBuf>,
+    /// The untracked files that hold a Python package's version.
+    version_files: Vec<PathBuf>,
     /// Python finds in this folder the module that redirects its imports. A project without Python has none.
     import_hook: Option<PathBuf>,
 }
@@ -49,9 +55,15 @@ impl InstalledPackages {
         let mut folders: Vec<PathBuf> = projects.iter().flat_map(|project| packages_in(users_top, project)).collect();
         folders.retain(|folder| !tracked.range(folder.clone()..).next().is_some_and(|path| path.starts_with(folder)));
 
+        let python_packages = tracked.iter().filter(|path| path.ends_with("__init__.py"));
+        let version_files = python_packages
+            .flat_map(|init| VERSION_FILES.map(|name| init.with_file_name(name)))
+            .filter(|file| !tracked.contains(file) && users_top.join(file).is_file())
+            .collect();
+
         let trees = TreePair { users_top: users_top.to_owned(), scratch_top: scratch_top.to_owned() };
         let import_hook = python::write_import_hook(&trees, &tracked)?;
-        Ok(Self { trees, folders, import_hook })
+        Ok(Self { trees, folders, version_files, import_hook })
     }
 
     pub fn folders(&self) -> &[PathBuf] {
@@ -61,12 +73,7 @@ impl InstalledPackages {
     /// Makes each stand-in that the scratch work tree lacks, if the commit has the project that it belongs to.
     pub fn lend(&self) -> Result<()> {
         for folder in &self.folders {
-            let stand_in = self.trees.scratch_top.join(folder);
-            // A commit may have a link in the project's place, and nothing may be written through that.
-            let has_project = stand_in
-                .parent()
-                .is_some_and(|project| project.canonicalize().is_ok_and(|real| real == project && real.is_dir()));
-            if !has_project || stand_in.symlink_metadata().is_ok() {
+            if !self.has_room_for(folder) {
                 continue;
             }
             let made = match folder.ends_with(NODE_MODULES) {
@@ -75,7 +82,19 @@ impl InstalledPackages {
             };
             made.context(|| format!("could not copy '{}' to the scratch work tree", folder.display()))?;
         }
+        for file in self.version_files.iter().filter(|file| self.has_room_for(file)) {
+            fs::copy(self.trees.users_top.join(file), self.trees.scratch_top.join(file))
+                .context(|| format!("could not copy '{}' to the scratch work tree", file.display()))?;
+        }
         Ok(())
+    }
+
+    /// Tells whether the scratch work tree lacks a path, but has the folder around it.
+    fn has_room_for(&self, path: &Path) -> bool {
+        let stand_in = self.trees.scratch_top.join(path);
+        // A commit may have a link in the folder's place, and nothing may be written through that.
+        let is_real_folder = |folder: &Path| folder.canonicalize().is_ok_and(|real| real == folder && real.is_dir());
+        stand_in.parent().is_some_and(is_real_folder) && stand_in.symlink_metadata().is_err()
     }
 
     /// Makes a command use the stand-ins wherever its environment names the user's own folders.
