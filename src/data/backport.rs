@@ -141,6 +141,8 @@ pub enum DependencyKind {
     Lines,
     /// It defines this name, which a pick uses.
     Defines(String),
+    /// It removes a use of this name, whose import a pick removes.
+    StopsUsing(String),
     /// The fix's message asks for it.
     Prerequisite,
     /// The fix repairs it.

@@ -41,7 +41,7 @@ fn a_pick_depends_on_what_defines_the_names_that_it_uses() {
         ("limits->most", "struct limits {\n\tint most;\n};\n"),
     ] {
         let (repo, fixes) = forked(&[("other.c", "struct limits *limits;\n")]);
-        let helper = repo.commit("Prepare", &[("util.h", definition)]);
+        let helper = repo.commit("feat: add a helper", &[("util.h", definition)]);
         repo.commit("Comment", &[("util.h", &format!("/* Helpers. */\n{definition}"))]);
         let fix = repo.edit(&format!("Stop early{fixes}"), "meter.c", "index < count", &format!("index < {name}"));
         let pick = entry(&repo, &fix, &[]);
@@ -67,6 +67,24 @@ fn an_import_or_a_variable_that_came_earlier_is_a_dependency_too() {
         let earlier = repo.edit("Prepare", "a.go", anchor, &format!("{added}{anchor}"));
         let fix = repo.edit(&format!("Return the cause{fixes}"), "a.go", "fmt.Errorf(\"x\")", used);
         assert_eq!(entry(&repo, &fix, &["--strict"])["depends_on"], json!([earlier]), "{used}");
+    }
+}
+
+#[test]
+fn a_pick_that_removes_an_import_depends_on_what_removed_its_other_uses() {
+    let steps = "\tone()\n\ttwo()\n\tthree()\n";
+    let go = format!("package a\n\nimport (\n\t\"fmt\"\n)\n\nfunc run() {{\n\tfmt.first()\n{steps}\tOTHER()\n}}\n");
+    let python = format!("import fmt\n\n\ndef run():\n\tfmt.first()\n{steps}\tOTHER()\n");
+    for (path, code, import) in [("a.go", &go, "\t\"fmt\"\n"), ("a.py", &python, "import fmt\n")] {
+        for (other, is_use) in [("fmt.last", true), ("page.fmt", false)] {
+            let (repo, fixes) = forked(&[(path, &code.replace("OTHER", other))]);
+            let earlier = repo.edit("Simplify", path, other, "finish");
+            repo.write(path, repo.read(path).replace(import, ""));
+            let fix = repo.edit(&format!("Start in silence{fixes}"), path, "fmt.first", "start");
+            let expected = if is_use { json!([earlier]) } else { json!([]) };
+            assert_eq!(entry(&repo, &fix, &["--strict"])["depends_on"], expected, "{path} {other}");
+            assert_eq!(text(&repo).contains("removes the import of fmt, which the branch still uses"), is_use);
+        }
     }
 }
 

@@ -102,8 +102,8 @@ impl<'a> BlockedPick<'a> {
     /// Adds to the chain what the commit `id` needs in order to go onto a branch. The chain stays ordered oldest first.
     fn add_needs(&self, id: Id, onto: &TrialBranch<'_>, chain: &mut Vec<Dependency>) -> Result<()> {
         for missing in onto.missing_names(id)? {
-            if chain.iter().all(|known| known.id != missing.defined_by) {
-                chain.push(Dependency::new(missing.defined_by, DependencyKind::Defines(missing.name)));
+            if chain.iter().all(|known| known.id != missing.settled_by) {
+                chain.push(Dependency::new(missing.settled_by, missing.kind));
             }
         }
         let conflicts: Vec<Path> = onto.conflicts_in_code(&onto.try_pick(id)?);

@@ -2,7 +2,7 @@
 //!
 //! Names are matched by their spelling alone. So a name counts as missing only when the code before the pick defines
 //! it, and the branch has that word nowhere in the definition's scope: the function, the file, or the whole project.
-//! The name of a C header counts too.
+//! The name of a C header counts too, and so does one that the pick leaves undefined by removing its import.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -13,8 +13,9 @@ use gix::bstr::ByteSlice;
 use rustc_hash::FxHashMap;
 
 use super::branch::Branch;
+use super::dropped_imports::{StrandedUse, stranded_uses};
 use crate::base::error::{Result, unless_damaged};
-use crate::data::{Change, File, FileVersion, Id, Path};
+use crate::data::{Change, DependencyKind, File, FileVersion, Id, Path};
 use crate::repo::PickSandbox;
 use crate::text::lines::{Hunk, Text, Whitespace, hash, map_range_back};
 use crate::text::message::pattern;
@@ -25,12 +26,12 @@ use crate::text::syntax::{
 /// Definitions are looked for in this many of the files that differ from the branch's, the nearest first.
 const MAX_FILES_SEARCHED: usize = 2000;
 
-/// A name that a pick uses and the branch lacks.
+/// A name that would be undefined on the branch after a pick.
 #[derive(Clone)]
 pub struct MissingName {
-    pub name: String,
-    /// The commit that brought the definition.
-    pub defined_by: Id,
+    /// The commit that brought the definition, or that removed the use which would be left without one.
+    pub settled_by: Id,
+    pub kind: DependencyKind,
 }
 
 /// A name on a line that a pick adds.
@@ -89,6 +90,12 @@ impl<'a> NameFinder<'a> {
             let own = site.sandbox.file_at(site.onto, &change.old.as_ref().unwrap_or(new).path)?;
             if let (Some(old), Some(own)) = (&change.old, &own) {
                 missing.extend(self.missing_in_own_file(site, old, own, &used)?);
+                for StrandedUse { name, line } in stranded_uses(self.branch.scene.repo, change, own)? {
+                    let lacks_line = |text: &Text| !text.bytes().contains_str(&line);
+                    let remover = self.first_to_satisfy(FileVersion::of(site.base, old), lacks_line)?;
+                    let kind = DependencyKind::StopsUsing(name);
+                    missing.extend(remover.map(|settled_by| MissingName { settled_by, kind }));
+                }
             }
             let own_words = own.map(|own| self.words_of(own.blob)).transpose()?.unwrap_or_default();
             sought.extend(used.into_iter().map(|used| used.name).filter(|name| !has_word(&own_words, name)));
@@ -125,7 +132,7 @@ impl<'a> NameFinder<'a> {
             {
                 let (placed_by, _) = repo.last_placed(&FileVersion::of(site.base, header))?;
                 if !self.branch.history.contains(placed_by) && self.branch.copy_of(placed_by)?.is_none() {
-                    missing.push(MissingName { name: name.clone(), defined_by: placed_by });
+                    missing.push(MissingName { settled_by: placed_by, kind: DependencyKind::Defines(name.clone()) });
                 }
             }
         }
@@ -310,6 +317,12 @@ impl<'a> NameFinder<'a> {
         name: &[u8],
         is_defined: impl Fn(&Text) -> bool,
     ) -> Result<Option<MissingName>> {
+        let kind = DependencyKind::Defines(String::from_utf8_lossy(name).into());
+        Ok(self.first_to_satisfy(start, is_defined)?.map(|settled_by| MissingName { settled_by, kind }))
+    }
+
+    /// Follows a file back to the commit since which a condition holds for it. Returns `None` when the branch has that commit.
+    fn first_to_satisfy(&self, start: FileVersion, holds: impl Fn(&Text) -> bool) -> Result<Option<Id>> {
         let repo = self.branch.scene.repo;
         let mut version = start;
         // No way back is longer than the graph, unless grafts make a cycle.
@@ -321,14 +334,14 @@ impl<'a> NameFinder<'a> {
             }
             let mut earlier = None;
             for parent in revision.parents.iter().rev() {
-                if is_defined(&*repo.text(parent.blob)?) {
+                if holds(&*repo.text(parent.blob)?) {
                     earlier = Some(parent.clone());
                 }
             }
             match earlier {
                 Some(parent) => version = parent,
                 None if self.branch.copy_of(id)?.is_some() => break,
-                None => return Ok(Some(MissingName { name: String::from_utf8_lossy(name).into(), defined_by: id })),
+                None => return Ok(Some(id)),
             }
         }
         Ok(None)

@@ -15,6 +15,7 @@
 
 mod branch;
 mod dependencies;
+mod dropped_imports;
 mod fix_finder;
 mod judging;
 mod later;

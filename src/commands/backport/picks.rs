@@ -70,7 +70,7 @@ impl TrialBranch<'_> {
     /// Returns the names that a commit uses and this branch lacks, each with the commit that defines it.
     pub fn missing_names(&self, id: Id) -> Result<Vec<MissingName>> {
         let mut missing = self.ground.names.missing_from(&self.ground.sandbox, self.tree, id)?;
-        missing.retain(|name| !self.picked.contains(&name.defined_by));
+        missing.retain(|name| !self.picked.contains(&name.settled_by));
         Ok(missing)
     }
 

@@ -42,7 +42,8 @@ impl TrailerChecker<'_> {
         let trailers = trailer_lines(&fix.message, &self.trailer_keys());
         let has_trailer = trailers.iter().any(|trailer| trailer.target != TrailerTarget::Elsewhere);
         let can_be_traced = fix.parents.len() == 1 && !NamedCommits::parse(&fix.message).is_revert();
-        if !has_trailer && !(can_be_traced && self.needs_a_trailer(&fix)?) {
+        let has_something_to_check = has_trailer || (can_be_traced && self.needs_a_trailer(&fix)?);
+        if !has_something_to_check {
             return Ok(TrailerReview { fix, remarks: Vec::new() });
         }
         let analysis = can_be_traced.then(|| self.trace(&fix)).transpose()?;

@@ -84,9 +84,9 @@ impl RecordedBackport {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RecordedDependency {
     pub id: HexId,
-    /// The kind is `lines`, `definition`, `prerequisite`, `mended` or `series`.
+    /// The kind is `lines`, `definition`, `removed-use`, `prerequisite`, `mended` or `series`.
     pub kind: String,
-    /// The name that a `definition` brings.
+    /// The name that a `definition` brings, or that a `removed-use` stops using.
     pub name: Option<String>,
     /// The commit by which upstream reverted this one.
     pub reverted_by: Option<HexId>,
@@ -96,6 +96,8 @@ pub struct RecordedDependency {
 impl RecordedDependency {
     /// The kind of a commit that the fix's message asks for.
     pub const PREREQUISITE: &str = "prerequisite";
+    /// The kind of a commit that stops using a name whose import the fix removes.
+    pub const REMOVED_USE: &str = "removed-use";
 }
 
 /// A run of the user's command that a pick made fail.

@@ -101,7 +101,7 @@ fn only_names_a_release(subject: &str) -> bool {
         }
     }
     let words = title.split_whitespace().count();
-    (has_version && (has_release_word || !has_other_word)) || (has_release_word && words > 1 && !has_version)
+    if has_version { has_release_word || !has_other_word } else { has_release_word && words > 1 }
 }
 
 fn is_version(word: &str) -> bool {

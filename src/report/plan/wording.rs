@@ -82,8 +82,12 @@ impl PlanWording<'_> {
     }
 
     fn missing_name(&self, entry: &RecordedBackport) -> Option<String> {
-        let name = entry.dependencies.iter().find_map(|dependency| dependency.name.as_ref())?;
-        Some(format!("uses {}, which the branch lacks", printable(name)))
+        let dependency = entry.dependencies.iter().find(|dependency| dependency.name.is_some())?;
+        let name = printable(dependency.name.as_ref()?);
+        Some(match dependency.kind.as_str() {
+            RecordedDependency::REMOVED_USE => format!("removes the import of {name}, which the branch still uses"),
+            _ => format!("uses {name}, which the branch lacks"),
+        })
     }
 
     /// Returns what there is to say of one of a fix's dependencies beyond its subject, in brackets. It is often empty.
@@ -91,7 +95,8 @@ impl PlanWording<'_> {
         let Some(dependency) = entry.dependencies.iter().find(|dependency| dependency.id == id) else {
             return String::new();
         };
-        let mut remarks = Vec::from_iter(dependency.name.iter().map(|name| format!("defines {}", printable(name))));
+        let verb = if dependency.kind == RecordedDependency::REMOVED_USE { "stops using" } else { "defines" };
+        let mut remarks = Vec::from_iter(dependency.name.iter().map(|name| format!("{verb} {}", printable(name))));
         if dependency.kind == RecordedDependency::PREREQUISITE {
             remarks.push("named as a prerequisite".into());
         }

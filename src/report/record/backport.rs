@@ -79,6 +79,7 @@ fn record_dependency(dependency: &Dependency) -> RecordedDependency {
     let (kind, name) = match &dependency.kind {
         DependencyKind::Lines => ("lines", None),
         DependencyKind::Defines(name) => ("definition", Some(name.clone())),
+        DependencyKind::StopsUsing(name) => (RecordedDependency::REMOVED_USE, Some(name.clone())),
         DependencyKind::Prerequisite => (RecordedDependency::PREREQUISITE, None),
         DependencyKind::Mended => ("mended", None),
         DependencyKind::Series => ("series", None),
