@@ -23,7 +23,11 @@ pub fn announces_tidying(subject: &str) -> bool {
         r"|(?:missing|add|added|use|restored?) (?:generics?|final|@override|@deprecated|javadocs?)",
         r"|local variables?|magic numbers?|for (?:readability|clarity)|no functional)\b"
     ));
-    (opening.is_match(subject) || phrase.is_match(subject))
+    // This matches a subject that does nothing but delete one function or type, whose name is spelt as code.
+    let deletion = pattern!(
+        r"(?-u)(?:^|[:\]] )(?i:rm|remove|drop|delete) `?(?:\w*_\w+|\w*[A-Z][a-z]\w*|\w+\(\))(?:\(\))?`?\.?(?: \(#[0-9]+\))?$"
+    );
+    (opening.is_match(subject) || phrase.is_match(subject) || deletion.is_match(subject))
         && !speaks_of_a_failure(subject)
         && !speaks_of_a_repair(subject)
 }
@@ -61,6 +65,8 @@ mod tests {
             "Add missing @Override annotations",
             "Inline single-use local variable",
             "pool: remove unused parameter",
+            "pool: rm Resize",
+            "Remove `grow_pool()` (#12)",
         ] {
             assert!(announces_tidying(subject), "{subject}");
         }
@@ -69,6 +75,8 @@ mod tests {
             "Rename the file last, which fixes the race",
             "Do not reuse closed sockets",
             "Inline images are lost",
+            "pool: drop lock",
+            "Remove grow_pool() from the error path",
             "Clean up the socket on errors",
         ] {
             assert!(!announces_tidying(subject), "{subject}");
