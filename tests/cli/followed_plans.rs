@@ -285,6 +285,8 @@ fn a_branch_keeps_a_file_of_rejected_commits() {
         "{run:?}"
     );
     assert!(picks(&repo, &[]).is_empty());
+    reject(&format!("\u{feff}# For 1.0.1\r{fix}\r"));
+    assert!(picks(&repo, &[]).is_empty());
     reject("the first one\n");
     repo.szz(&["--backport", "stable"]).fails(128, ".git-szz-rejected:1: the line does not start with");
     reject("version 2\n");

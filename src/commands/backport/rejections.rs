@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::{Error, Result};
 use crate::data::{Id, NeedReason, Path, REJECTIONS_FILE};
+use crate::input::InputFile;
 use crate::repo::Repo;
-use crate::text::lines::BYTE_ORDER_MARK;
 use crate::text::message::{pattern, refusal_of_backports};
 
 /// This is the version of the file's format, which a line such as `version 1` may state.
@@ -30,7 +30,7 @@ impl Rejections {
         if text.opaque.is_some() {
             return Err(Error::new(format!("the branch's {REJECTIONS_FILE} is not a text file")));
         }
-        let text = String::from_utf8_lossy(text.bytes().strip_prefix(BYTE_ORDER_MARK).unwrap_or(text.bytes()));
+        let text = InputFile::decode(REJECTIONS_FILE.to_owned(), text.bytes())?.text;
         for (line, number) in text.lines().map(str::trim).zip(1..) {
             let place = format!("{REJECTIONS_FILE}:{number}");
             if let Some(found) = pattern!(r"\A([0-9a-fA-F]{7,64})(?:[ \t#:]+(.*))?\z").captures(line) {
