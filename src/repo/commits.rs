@@ -9,7 +9,7 @@ use gix::bstr::ByteSlice;
 use gix::objs::Kind;
 
 use super::Repo;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::data::{Commit, Fix, Id, Signature, Subject, Time};
 use crate::text::message::{NamedCommits, TrackerProject, issue_references_within, scrub};
 
@@ -86,7 +86,7 @@ impl Repo {
     pub fn commit_cited(&self, digits: &str) -> Option<Id> {
         match self.objects.quickly_starting_with(digits)[..] {
             [] => None,
-            [only] => self.read_start_of_commit(only).is_ok().then_some(only),
+            [only] => self.read_links(only).is_ok().then_some(only),
             _ => self.commit_named(digits),
         }
     }
@@ -146,16 +146,6 @@ fn parse_commit(id: Id, bytes: &[u8]) -> Commit {
 /// Returns the rest of the first line that starts with `key`.
 fn header_field<'h>(header: &'h [u8], key: &str) -> Option<&'h [u8]> {
     header.lines().find_map(|line| line.strip_prefix(key.as_bytes()))
-}
-
-/// Returns a commit's tree and its parents, for which the start of its bytes is enough.
-pub(super) fn parse_links(id: Id, bytes: &[u8]) -> Result<(Id, Vec<Id>)> {
-    let corrupt = || Error::new(format!("commit {id} is corrupt: bad tree or parent line"));
-    let parse_id = |digits: &[u8]| Id::from_hex(digits).map_err(|_| corrupt());
-    let mut lines = bytes.lines();
-    let tree = parse_id(lines.next().and_then(|line| line.strip_prefix(b"tree ")).ok_or_else(corrupt)?)?;
-    let parents = lines.map_while(|line| line.strip_prefix(b"parent ")).map(parse_id);
-    Ok((tree, parents.collect::<Result<_>>()?))
 }
 
 /// Returns the encoding that a commit's header names. Git takes iconv's names, of which a few are not the web's.

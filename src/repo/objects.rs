@@ -37,14 +37,6 @@ impl Repo {
         Ok(object.bytes)
     }
 
-    /// Returns the bytes of a commit at least as far as its last parent, which costs less than reading it whole.
-    pub(super) fn read_start_of_commit(&self, id: Id) -> Result<Arc<Vec<u8>>> {
-        match self.objects.read_start_of_packed_commit(id) {
-            Some(start) => Ok(Arc::new(start)),
-            None => self.read(id, Kind::Commit),
-        }
-    }
-
     /// Returns the bytes of a tree. Git knows the empty tree even where it is not stored.
     pub(super) fn read_tree(&self, id: Id) -> Result<Arc<Vec<u8>>> {
         if id.is_empty_tree() { Ok(Arc::default()) } else { self.read(id, Kind::Tree) }

@@ -2,11 +2,10 @@
 
 use gix::objs::Kind;
 
-use super::commits::parse_links;
 use super::repository::Repo;
-use super::store::{CommitLinks, CommitRecord, NodeIndex};
+use super::store::{CommitLinks, CommitRecord, NodeIndex, PerParent};
 use super::stretches::{LoadedStretches, starts_a_stretch};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::data::Id;
 
 impl Repo {
@@ -32,8 +31,16 @@ impl Repo {
 
     /// Tells whether the commit can be read, and names no parent.
     fn is_first_commit(&self, id: Id) -> bool {
-        let Ok(bytes) = self.read(id, Kind::Commit) else { return false };
-        parse_links(id, &bytes).is_ok_and(|(_, parents)| parents.is_empty())
+        self.read_links(id).is_ok_and(|(_, parents)| parents.is_empty())
+    }
+
+    /// Reads the tree and the parents that a commit itself names, which costs less than reading it whole.
+    pub(super) fn read_links(&self, id: Id) -> Result<(Id, PerParent<Id>)> {
+        let links = match self.objects.read_start_of_packed_commit(id, &mut [0; _]) {
+            Some(start) => parse_links(start, id.kind()),
+            None => parse_links(&self.read(id, Kind::Commit)?, id.kind()),
+        };
+        links.ok_or_else(|| Error::new(format!("commit {id} is corrupt: bad tree or parent line")))
     }
 
     /// Returns the links of a commit, which is read the first time that they are asked for.
@@ -50,7 +57,7 @@ impl Repo {
         }
         let mut record = self.stored_record(node)?;
         if let Some(parents) = self.overriding_parents(id) {
-            record.parents = parents.to_vec();
+            record.parents = PerParent::from_slice(parents);
             record.parent_places.clear();
             // The filter compares the commit with a parent that it no longer has.
             record.filter = None;
@@ -64,11 +71,11 @@ impl Repo {
             return Ok(record);
         }
         let id = self.graph.id(node);
-        let (tree, parents) = parse_links(id, &self.read_start_of_commit(id)?)?;
+        let (tree, parents) = self.read_links(id)?;
         Ok(CommitRecord {
             tree,
             parents,
-            parent_places: Vec::new(),
+            parent_places: PerParent::new(),
             generation: self.graph.generation(id),
             filter: None,
         })
@@ -78,4 +85,22 @@ impl Repo {
     fn overriding_parents(&self, id: Id) -> Option<&[Id]> {
         if self.is_shallow_boundary(id) { Some(&[]) } else { self.graph.grafted_parents(id) }
     }
+}
+
+/// Returns the tree and the parents from the start of a commit's bytes, or `None` when one of their lines is damaged.
+fn parse_links(bytes: &[u8], hash: gix::hash::Kind) -> Option<(Id, PerParent<Id>)> {
+    let (tree, mut rest) = parse_hash_line(bytes.strip_prefix(b"tree ")?, hash)?;
+    let mut parents = PerParent::new();
+    while let Some(line) = rest.strip_prefix(b"parent ") {
+        let (parent, after_line) = parse_hash_line(line, hash)?;
+        parents.push(parent);
+        rest = after_line;
+    }
+    Some((tree, parents))
+}
+
+/// Returns the hash that fills the rest of a line, and the bytes after that line.
+fn parse_hash_line(bytes: &[u8], hash: gix::hash::Kind) -> Option<(Id, &[u8])> {
+    let (digits, rest) = bytes.split_at_checked(hash.len_in_hex())?;
+    Some((Id::from_hex(digits).ok()?, rest.strip_prefix(b"\n")?))
 }

@@ -26,12 +26,15 @@ impl Generation {
 /// The place of a commit in the commit-graph file.
 pub type GraphFilePlace = gix::commitgraph::Position;
 
+/// A list with an entry for each parent of a commit. For the usual one or two, it allocates nothing.
+pub type PerParent<T> = smallvec::SmallVec<[T; 2]>;
+
 /// The facts about one commit that a walk needs.
 pub struct CommitRecord {
     pub tree: Id,
-    pub parents: Vec<Id>,
+    pub parents: PerParent<Id>,
     /// The place of each parent in the commit-graph file, which spares a search for it. It is empty when not known.
-    pub parent_places: Vec<GraphFilePlace>,
+    pub parent_places: PerParent<GraphFilePlace>,
     pub generation: Generation,
     /// The Bloom filter of the paths that differ from the first parent, if git has written one.
     pub filter: Option<FilterLocation>,
@@ -55,7 +58,7 @@ impl CommitGraphFile {
     pub fn record(&self, id: Id, known_place: Option<GraphFilePlace>) -> Option<CommitRecord> {
         let position = known_place.or_else(|| self.commits.lookup(id))?;
         let commit = self.commits.commit_at(position);
-        let parent_places: Vec<_> = commit.iter_parents().map(Result::ok).collect::<Option<_>>()?;
+        let parent_places: PerParent<_> = commit.iter_parents().map(Result::ok).collect::<Option<_>>()?;
         let parents = parent_places.iter().map(|&place| self.id_at(place)).collect::<Option<_>>()?;
         let gix::commitgraph::Position(position) = position;
         Some(CommitRecord {

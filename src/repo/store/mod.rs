@@ -14,7 +14,7 @@ mod packs;
 
 pub use bloom::{FilterVersions, PathHashes};
 pub use commit_graph::{CommitGraph, CommitLinks, NodeIndex, ParentEdge};
-pub use commit_graph_file::{CommitGraphFile, CommitRecord, Generation};
+pub use commit_graph_file::{CommitGraphFile, CommitRecord, Generation, PerParent};
 pub use folder_delta::{ChangedFile, ChangedFolder, FolderDelta};
 pub use id_table::IdTable;
 pub use object_store::ObjectStore;

@@ -14,7 +14,7 @@ use gix::odb::{HandleArc, Store};
 use rustc_hash::FxHashMap;
 use thread_local::ThreadLocal;
 
-use super::packs::{PackReader, RawObject};
+use super::packs::{CommitStartBuffer, PackReader, RawObject};
 use crate::base::error::{Context, Error, Result};
 use crate::data::Id;
 use crate::repo::config::Config;
@@ -132,8 +132,8 @@ impl ObjectStore {
     }
 
     /// Returns a commit as far as its last parent, if the fast path has it.
-    pub fn read_start_of_packed_commit(&self, id: Id) -> Option<Vec<u8>> {
-        self.packs.read_start_of_commit(self.replacement_of(id).ok()?)
+    pub fn read_start_of_packed_commit<'b>(&self, id: Id, buffer: &'b mut CommitStartBuffer) -> Option<&'b [u8]> {
+        self.packs.read_start_of_commit(self.replacement_of(id).ok()?, buffer)
     }
 
     /// Tells whether the fast path has the object, without touching the object itself.

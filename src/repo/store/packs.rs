@@ -26,6 +26,9 @@ const LONGEST_CHAIN: usize = 4096;
 const TREE_CACHE_MEBIBYTES: u64 = 12;
 const OTHER_CACHE_MEBIBYTES: u64 = 48;
 
+/// Room for the first lines of a commit, with the longest kind of hash. A walk reads so many that it keeps them on the stack.
+pub type CommitStartBuffer = [u8; 256];
+
 /// An object of any kind, inflated and with its deltas applied.
 #[derive(Clone)]
 pub struct RawObject {
@@ -72,19 +75,19 @@ impl PackReader {
 
     /// Returns the first bytes of a commit, which hold its tree and all its parents. Returns `None` for a commit that
     /// is stored as a delta or has more than two parents.
-    pub fn read_start_of_commit(&self, id: Id) -> Option<Vec<u8>> {
-        const NEXT_FIELD: &[u8] = b"\nauthor ";
-        /// These are the lines of the tree and of two parents.
-        const LINE_COUNT: usize = 3;
+    pub fn read_start_of_commit<'b>(&self, id: Id, buffer: &'b mut CommitStartBuffer) -> Option<&'b [u8]> {
+        const NEXT_FIELD: &[u8] = b"author ";
+        const MOST_PARENTS: usize = 2;
 
         let location = self.locate(id)?;
         let pack = &self.packs[location.pack];
         let entry = pack.data.entry(location.offset).ok().filter(|entry| entry.header == Header::Commit)?;
-        let longest_line = "parent \n".len() + id.kind().len_in_hex();
-        let mut bytes = vec![0; LINE_COUNT * longest_line + NEXT_FIELD.len()];
-        let inflated = inflate_into(&mut bytes, pack, &entry)?;
-        bytes.truncate(inflated.length);
-        memchr::memmem::find(&bytes, NEXT_FIELD).is_some().then_some(bytes)
+        let digits = id.kind().len_in_hex();
+        let end_of_links = |parents: usize| "tree \n".len() + digits + parents * ("parent \n".len() + digits);
+        let inflated = inflate_into(&mut buffer[..end_of_links(MOST_PARENTS) + NEXT_FIELD.len()], pack, &entry)?;
+        let bytes = &buffer[..inflated.length];
+        let has_next_field_at = |offset: usize| bytes.get(offset..).is_some_and(|rest| rest.starts_with(NEXT_FIELD));
+        (0..=MOST_PARENTS).map(end_of_links).any(has_next_field_at).then_some(bytes)
     }
 
     /// Reads an object, and caches every link of its chain of deltas. `expected` only chooses the cache.

@@ -7,7 +7,7 @@ use super::stored::{FileInStretch, FolderInStretch, StoredLinks, starts_a_stretc
 use crate::data::Id;
 use crate::repo::disk_cache::{CacheKey, DiskCache, StoredId};
 use crate::repo::memo::Memo;
-use crate::repo::store::{CommitGraph, CommitRecord, NodeIndex};
+use crate::repo::store::{CommitGraph, CommitRecord, NodeIndex, PerParent};
 
 const FOLDERS_MEBIBYTES: u64 = 48;
 const PLACES_MEBIBYTES: u64 = 16;
@@ -79,7 +79,7 @@ impl LoadedStretches {
             let record = CommitRecord {
                 tree: stored.tree.0,
                 parents: stored.parents.iter().map(|parent| parent.0).collect(),
-                parent_places: Vec::new(),
+                parent_places: PerParent::new(),
                 generation: graph.generation(graph.id(node)),
                 filter: None,
             };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::stored::{FileInStretch, FolderInStretch, StoredLinks, starts_a_stretch};
+use super::stored::{FileInStretch, FolderInStretch, StoredLinks, USUAL_LENGTH, starts_a_stretch};
 use crate::data::Id;
 use crate::repo::disk_cache::{CacheKey, StoredId};
 use crate::repo::repository::Repo;
@@ -51,7 +51,7 @@ impl Repo {
     /// Returns the commits of the stretch that starts at a node, or `None` unless all of them have been read. A commit
     /// with no parent belongs to no stretch.
     fn loaded_stretch(&self, mut node: NodeIndex) -> Option<Vec<CommitInStretch<'_>>> {
-        let mut commits = Vec::new();
+        let mut commits = Vec::with_capacity(USUAL_LENGTH.into());
         while commits.len() < MAX_LENGTH {
             let links = self.graph.loaded_links(node)?;
             let Some(edge) = links.parents.first() else { break };
@@ -122,9 +122,10 @@ impl<'r> FolderToSave<'r> {
     fn changed_files(&self, commits: &[CommitInStretch<'_>]) -> Vec<FileInStretch> {
         let mut files = Vec::new();
         for &FolderEdit { position, delta } in &self.edits {
+            let Some(delta) = delta else { continue };
             let commit = &commits[position];
             let is_merge = commit.links.parents.len() > 1;
-            files.extend(delta.iter().flat_map(|delta| delta.files()).map(|file| FileInStretch {
+            files.extend(delta.files().iter().map(|file| FileInStretch {
                 name_hash: file.name_hash,
                 position: position as u32,
                 commit: StoredId(commit.id),

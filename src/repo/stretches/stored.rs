@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::Id;
 use crate::repo::disk_cache::StoredId;
+use crate::repo::store::PerParent;
 
 /// One commit in this many starts a stretch. A walk goes about half of that before it can leap.
-const USUAL_LENGTH: u8 = 64;
+pub const USUAL_LENGTH: u8 = 64;
 
 pub fn starts_a_stretch(commit: Id) -> bool {
     commit.as_bytes()[0].is_multiple_of(USUAL_LENGTH)
@@ -16,7 +17,7 @@ pub fn starts_a_stretch(commit: Id) -> bool {
 #[derive(Serialize, Deserialize)]
 pub struct StoredLinks {
     pub tree: StoredId,
-    pub parents: Vec<StoredId>,
+    pub parents: PerParent<StoredId>,
 }
 
 /// What the commits of a stretch add or change in one folder, each against its first parent.

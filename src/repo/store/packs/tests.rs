@@ -86,11 +86,12 @@ fn assert_reads_like_gix(repository: &TestRepository, hash: HashKind, random: &m
         let object = reader.read(id, expected.kind).unwrap_or_else(|| panic!("{id} was not read"));
         assert!(object.kind == expected.kind && object.bytes[..] == *expected.data, "{id} differs");
 
-        let start = reader.read_start_of_commit(id);
+        let mut start_buffer = [0; _];
+        let start = reader.read_start_of_commit(id, &mut start_buffer);
         let parent_count = memchr::memmem::find_iter(expected.data, b"\nparent ").count();
         let has_start = expected.kind == Kind::Commit && parent_count <= 2 && chain_of(&reader, id).is_empty();
         assert_eq!(start.is_some(), has_start, "{id}");
-        assert!(expected.data.starts_with(&start.unwrap_or_default()), "{id} starts differently");
+        assert!(expected.data.starts_with(start.unwrap_or_default()), "{id} starts differently");
     }
     assert!(reader.read(hash.null(), Kind::Blob).is_none());
     ids.iter().map(|&id| chain_of(&reader, id)).max_by_key(Vec::len).unwrap()
