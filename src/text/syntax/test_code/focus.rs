@@ -168,7 +168,7 @@ impl TestFile {
                 PieceKind::Definition => self.pieces[holder].defines.iter().any(|name| names.contains(name)),
                 _ => self.subtree(test).contains(&holder) || self.ancestry(test).any(|scope| scope == holder),
             };
-            if is_for_test {
+            if is_for_test && piece.named_row.is_none() {
                 tables.entry(table).or_default().push(row);
             }
         }

@@ -104,7 +104,9 @@ impl<'a> NeedFinder<'a> {
     fn is_needed(&self, index: usize) -> bool {
         let piece = &self.file.pieces[index];
         if let PieceKind::Row { .. } = piece.kind {
-            return self.focus.is_none_or(|focus| !focus.dropped_rows.contains(&index));
+            let start = piece.named_row.unwrap_or(piece.bytes.start);
+            let is_this_row = |&row: &usize| self.file.pieces[row].bytes.start == start;
+            return self.focus.is_none_or(|focus| !focus.dropped_rows.iter().any(is_this_row));
         }
         if let Some(test) = piece.parent.filter(|&parent| self.file.pieces[parent].kind == PieceKind::Test) {
             return match self.focus.filter(|focus| focus.test == test) {

@@ -54,6 +54,8 @@ pub(super) struct Piece {
     pub is_test_only: bool,
     /// A Python import is written anew, as this text and the names that are kept, since it may not end with a comma.
     pub list_opening: Option<String>,
+    /// A row that only names another, as each of pytest's `ids` does, has the offset of that other row here.
+    pub named_row: Option<usize>,
     /// This is what the piece mentions outside the pieces within it.
     pub mentions: Mentions,
 }
@@ -81,6 +83,7 @@ impl Piece {
             reach: Reach::Name,
             is_test_only: false,
             list_opening: None,
+            named_row: None,
             mentions: Mentions::default(),
         }
     }

@@ -1,5 +1,6 @@
 //! Divides Python into pieces, by the conventions of pytest and unittest.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
 use super::piece::{Piece, PieceKind, Reach};
@@ -139,23 +140,54 @@ fn read_step(reader: &PieceReader<'_>, step: Node<'_>) -> Piece {
 
 /// Finds the lists that `parametrize` or a `for` statement goes through, whether in place or by name.
 fn read_tables(reader: &mut PieceReader<'_>, nodes: &[Node<'_>]) {
-    let looped_over = nodes.iter().filter_map(|&node| match node.kind() {
-        "for_statement" => node.child_by_field_name("right"),
-        "call" if reader.field_text(node, "function").ends_with("parametrize") => {
-            children_of_field(node, "arguments").get(1).copied()
-        }
-        _ => None,
-    });
-    let (names, mut tables): (Vec<_>, Vec<_>) = looped_over.partition(|node| node.kind() == "identifier");
-    let names: Vec<String> = names.into_iter().map(|name| reader.text(name)).collect();
-    let assignments = nodes.iter().filter(|node| node.kind() == "assignment");
-    let named_tables = assignments.filter(|&&node| names.contains(&reader.field_text(node, "left")));
-    tables.extend(named_tables.filter_map(|node| node.child_by_field_name("right")));
-    for table in tables {
-        // A tuple of one element needs its comma.
-        let ends_with_comma = || children(table).last().and_then(Node::next_sibling).is_some_and(|n| n.kind() == ",");
-        if table.kind() == "list" || table.kind() == "tuple" && ends_with_comma() {
-            reader.add_rows(table);
+    let mut assigned: FxHashMap<String, Vec<Node<'_>>> = FxHashMap::default();
+    for &assignment in nodes.iter().filter(|node| node.kind() == "assignment") {
+        let values = assigned.entry(reader.field_text(assignment, "left")).or_default();
+        values.extend(assignment.child_by_field_name("right"));
+    }
+    let mut seen: FxHashSet<usize> = FxHashSet::default();
+    for &node in nodes {
+        let Some((rows, ids)) = looped_over(reader, node) else { continue };
+        let id_lists = ids.map(|ids| lists_meant_by(reader, ids, &assigned)).unwrap_or_default();
+        for table in lists_meant_by(reader, rows, &assigned) {
+            if seen.insert(table.id()) {
+                reader.add_rows(table);
+            }
+            for &names in id_lists.iter().filter(|names| seen.insert(names.id())) {
+                reader.add_names_of_rows(table, names);
+            }
         }
     }
+}
+
+/// Returns what a loop or a call of `parametrize` goes through. The call's `ids` come with it, since pytest wants as
+/// many of those as there are rows.
+fn looped_over<'t>(reader: &PieceReader<'_>, node: Node<'t>) -> Option<(Node<'t>, Option<Node<'t>>)> {
+    match node.kind() {
+        "for_statement" => Some((node.child_by_field_name("right")?, None)),
+        "call" if reader.field_text(node, "function").ends_with("parametrize") => {
+            let arguments = children_of_field(node, "arguments");
+            let is_ids = |argument: &&Node<'_>| reader.field_text(**argument, "name") == "ids";
+            let ids = arguments.iter().find(is_ids).and_then(|argument| argument.child_by_field_name("value"));
+            Some((*arguments.get(1)?, ids))
+        }
+        _ => None,
+    }
+}
+
+/// Returns the lists that an expression is or names, if their elements can be left out.
+fn lists_meant_by<'t>(
+    reader: &PieceReader<'_>,
+    expression: Node<'t>,
+    assigned: &FxHashMap<String, Vec<Node<'t>>>,
+) -> Vec<Node<'t>> {
+    let mut lists = match expression.kind() {
+        "identifier" => assigned.get(&reader.text(expression)).cloned().unwrap_or_default(),
+        _ => vec![expression],
+    };
+    // A tuple of one element needs its comma.
+    let ends_with_comma =
+        |list: Node<'_>| children(list).last().and_then(Node::next_sibling).is_some_and(|next| next.kind() == ",");
+    lists.retain(|&list| list.kind() == "list" || list.kind() == "tuple" && ends_with_comma(list));
+    lists
 }

@@ -55,6 +55,14 @@ impl<'a> PieceReader<'a> {
         }
     }
 
+    /// Adds the elements of `names`, each of which is kept only with the row that has its place in `list`.
+    pub fn add_names_of_rows(&mut self, list: Node<'_>, names: Node<'_>) {
+        for (row, name) in children(list).into_iter().zip(children(names)) {
+            let piece = Piece::new(PieceKind::Row { table: list.start_byte() }, with_comma(name));
+            self.add(Piece { named_row: Some(with_comma(row).start), ..piece });
+        }
+    }
+
     /// Returns the pieces in the order of the file, each with its parent and with what it mentions.
     pub fn finish(mut self, nodes: &[Node<'_>]) -> Vec<Piece> {
         self.pieces.sort_by_key(|piece| (piece.bytes.start, Reverse(piece.bytes.end)));

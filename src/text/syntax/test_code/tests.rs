@@ -218,3 +218,23 @@ fn a_cut_keeps_the_encoding_and_the_line_endings() {
     let source = file.cut(suspects[0].1.last(), &OutsideUses::default()).source();
     assert_eq!(source, b"def test_a():\r\n  f('\xe9')\r\n\r\n\r\n");
 }
+
+#[test]
+fn pytest_keeps_the_id_of_each_row_that_it_keeps() {
+    let test = "def test_price(cost):\n    assert cost == 8  # fails\n";
+    let output = "cost = 'two'\ntest_a.py:LINE: AssertionError";
+    for (whole, smallest) in [
+        (
+            "@mark.parametrize('cost', ['one', 'two', 'six'], ids=['a', 'b', 'c'])\n",
+            "@mark.parametrize('cost', [ 'two', ], ids=[ 'b', ])\n",
+        ),
+        (
+            "COSTS = ['one', 'two']\nIDS = ('a', 'b',)\n@mark.parametrize('cost', COSTS, ids=IDS)\n",
+            "COSTS = [ 'two']\nIDS = ( 'b',)\n@mark.parametrize('cost', COSTS, ids=IDS)\n",
+        ),
+        ("@mark.parametrize('cost', ['one', 'two'], ids=str)\n", "@mark.parametrize('cost', [ 'two'], ids=str)\n"),
+    ] {
+        let cuts = cuts("test_a.py", "", &format!("{whole}{test}"), "pytest", output);
+        assert_eq!(cuts[0], format!("{smallest}{test}"));
+    }
+}
