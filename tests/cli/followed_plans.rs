@@ -53,7 +53,7 @@ fn a_pick_depends_on_what_defines_the_names_that_it_uses() {
             (&pick["dependencies"][0]["kind"], &pick["clean_after_dependencies"]),
             (&json!("definition"), &json!(true))
         );
-        assert!(text(&repo).contains("which the branch lacks; clean after what it depends on"));
+        assert!(text(&repo).contains("which the branch lacks; it applies after what it depends on"));
     }
 }
 
@@ -98,7 +98,7 @@ fn a_pick_depends_on_a_new_header_unless_the_branch_includes_one_of_that_name() 
         let includes = "#include <stdlib.h>\n#include \"../lib/limits.h\"\n";
         let fix = repo.commit(&format!("Declare it{fixes}"), &[("meter.c", &format!("{includes}{METER}"))]);
         assert_eq!(entry(&repo, &fix, &[])["depends_on"], if is_lacked { json!([moved]) } else { json!([]) });
-        assert_eq!(text(&repo).contains("uses lib/limits.h, which the branch lacks; clean after"), is_lacked);
+        assert_eq!(text(&repo).contains("uses lib/limits.h, which the branch lacks; it applies after"), is_lacked);
     }
 }
 

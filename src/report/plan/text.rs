@@ -47,7 +47,7 @@ impl<'a> PlanWriter<'a> {
         }
         if self.entries.iter().any(PlanEntry::is_open_guess) {
             let gap = if out.is_empty() { "" } else { "\n" };
-            put!(out, "{gap}Guesses. Nobody called these commits fixes, so read each before you take it:\n");
+            put!(out, "{gap}Guesses. These only look like fixes, so read each before you take it:\n");
         }
         for entry in self.entries.iter().filter(|entry| entry.is_open_guess()) {
             self.write_entry(entry, &mut out)?;

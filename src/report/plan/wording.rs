@@ -58,7 +58,7 @@ impl PlanWording<'_> {
         } else if entry.dependencies.iter().any(|dependency| dependency.reverted_by.is_some()) {
             "; it depends on a commit that upstream reverted"
         } else if entry.clean_after_dependencies == Some(true) {
-            "; clean after what it depends on"
+            "; it applies after what it depends on"
         } else if entry.only_docs_after_dependencies {
             "; after what it depends on, only documentation conflicts"
         } else {

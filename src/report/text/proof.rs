@@ -113,13 +113,14 @@ fn earliest_failure_lines(repo: &Repo, look: &DisplayStyle, proof: &Proof) -> Ve
     if older == 0 {
         return vec![format!("{first_failure}, before which there is no commit to test")];
     }
-    let tried = counted(older - proof.untried, "older commit that was", "older commits that were");
+    let tried = counted(older - proof.untried, "was", "were");
+    let older = counted(older, "older commit", "older commits");
     let meaning = if proof.is_birth {
-        "the ranking points there too, so the feature was probably faulty from its start"
+        "the ranking suspects it too, so the feature was probably faulty from its start"
     } else {
         "that may only be where something that the test needs was added or renamed"
     };
-    vec![format!("{first_failure}; the test cannot run at the {tried} tried, of {older}"), look.note(meaning)]
+    vec![format!("{first_failure}; of {older}, {tried} tried, and the test cannot run there"), look.note(meaning)]
 }
 
 fn write_test_output(repo: &Repo, look: &DisplayStyle, proof: &Proof, out: &mut String) {

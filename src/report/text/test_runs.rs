@@ -14,6 +14,8 @@ pub fn test_progress_line(repo: &Repo, event: &ProofProgress<'_>) -> String {
     match *event {
         ProofProgress::Chosen { command } => format!("command: {}", printable(command)),
         ProofProgress::Started { logs } => format!("logs: {}", printable(&logs.display().to_string())),
+        ProofProgress::TryingPart => "trying a smaller part of the test".to_owned(),
+        ProofProgress::PartGivenUp => "the cut-down test is of no use; going on without that cut".to_owned(),
         ProofProgress::Testing { number, commit, purpose } => {
             let expectation = match purpose {
                 RunPurpose::Fix => " (with the fix)",

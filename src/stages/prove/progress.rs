@@ -10,6 +10,10 @@ pub enum ProofProgress<'a> {
     Chosen { command: &'a str },
     /// The search has begun, and keeps its logs in this folder.
     Started { logs: &'a Path },
+    /// The next runs check whether a smaller part of the test shows the bug.
+    TryingPart,
+    /// That part is of no use, so the search goes on with the test as it was.
+    PartGivenUp,
     /// A run is about to begin. Runs are numbered from 1, and `commit` is `None` for an uncommitted fix.
     Testing { number: usize, commit: Option<Id>, purpose: RunPurpose },
     /// A run has ended and has been judged.

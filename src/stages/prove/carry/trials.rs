@@ -9,6 +9,7 @@ use crate::base::error::Result;
 use crate::data::{FileRoles, Id, RunEnding, RunPurpose, Subject, TestResult, TestRun};
 use crate::repo::Repo;
 use crate::stages::prove::logs::read_output;
+use crate::stages::prove::progress::ProofProgress;
 use crate::stages::prove::runner::{TestForm, TestRunner};
 use crate::stages::prove::signature::{FailureSignature, Resemblance};
 use crate::stages::prove::test_tally::TestTally;
@@ -120,6 +121,7 @@ impl<'a> CutTrials<'a> {
                 continue;
             }
             self.tried.push(cut.clone());
+            runner.report(ProofProgress::TryingPart);
             let earlier_form = runner.change_form(self.repo, TestForm::untried(cut))?;
             if runner.test(self.buggy_commit, RunPurpose::Bug)?.result == TestResult::Fail
                 && runner.test(self.fix_commit, RunPurpose::Fix)?.result == TestResult::Pass
@@ -130,6 +132,7 @@ impl<'a> CutTrials<'a> {
                 self.has_cut_down = true;
                 return Ok(true);
             }
+            runner.report(ProofProgress::PartGivenUp);
             runner.change_form(self.repo, earlier_form)?;
         }
         Ok(false)
@@ -180,11 +183,16 @@ impl<'a> CutTrials<'a> {
             return Ok(false);
         }
         self.tried.push(cut.clone());
+        // The first cut of a search replaces nothing that the user has seen run.
+        if !runner.runs.is_empty() {
+            runner.report(ProofProgress::TryingPart);
+        }
         let earlier_form = runner.change_form(self.repo, TestForm::untried(cut))?;
         if self.shows_bug(runner, expected)? {
             self.kept = Some(plan);
             return Ok(true);
         }
+        runner.report(ProofProgress::PartGivenUp);
         runner.change_form(self.repo, earlier_form)?;
         Ok(false)
     }
