@@ -106,7 +106,10 @@ fn pytest_section(lines: &[&str]) -> Option<PrintedFailure> {
     // Of a chain of exceptions, the last is the one that failed the test.
     let last = &section[section.iter().rposition(|line| line.contains("he above exception")).unwrap_or(0)..];
     let message = last.iter().find_map(|line| line.strip_prefix("E  "))?;
-    let place = last.iter().find_map(|line| line.strip_prefix("> ")).unwrap_or_default();
+    let marked_line = last.iter().find_map(|line| line.strip_prefix("> "));
+    // An old commit may set `--tb=short`, under which the failing line follows the test's name and has no mark.
+    let line_below_name = || last.iter().skip_while(|line| !pattern!(r"^\S.*:[0-9]+: in test").is_match(line)).nth(1);
+    let place = marked_line.or_else(|| line_below_name().copied()).unwrap_or_default();
     Some(PrintedFailure::new(FailureSource::Reported, place, message))
 }
 

@@ -118,6 +118,21 @@ mod tests {
     }
 
     #[test]
+    fn pytest_s_failure_is_the_same_in_each_style_of_traceback() {
+        let long =
+            "___ test_a ___\n\n    def test_a():\n>       f(1)\n\nt.py:2: \n>       g()\nE       KeyError: 'id'\n";
+        let short = "___ test_a ___\nt.py:2: in test_a\n    f(1)\na.py:9: in f\n    g()\nE   KeyError: 'id'\n";
+        let native = "___ test_a ___\nTraceback (most recent call last):\n  File \"t.py\", line 2, in test_a\n    f(1)\nKeyError: 'id'\n";
+        for known in [long, short, native] {
+            let signature = FailureSignature::learn(known, "").unwrap();
+            for output in [long, short, native] {
+                assert_eq!(signature.compare(output), Resemblance::Same, "{output}");
+                assert_eq!(signature.compare(&output.replace("f(1)", "f(2)")), Resemblance::Different, "{output}");
+            }
+        }
+    }
+
+    #[test]
     fn node_s_runner_gives_the_type_of_error_on_a_line_of_its_own() {
         let output = "not ok 1 - price\n  ---\n  error: 'too high'\n  name: 'RangeError'\n  ...\n";
         let signature = FailureSignature::learn(output, "").unwrap();
