@@ -81,6 +81,9 @@ fn the_whole_file_is_carried_when_no_cut_works() {
     assert_eq!(strings(&record["proof"]["carried"]), ["tests/test_shop.py"]);
     assert_eq!(saved(&record, "tests/test_shop.py"), None);
     assert_eq!(column(&record["proof"]["runs"], "result")[..3], ["fail", "pass", "fail"]);
+    // A failure with the fix would alarm the user, unless it is put down to the cut.
+    let run = repo.szz(&["--run", PRICE_TEST]);
+    assert!(run.stderr.contains("the cut-down test is of no use"), "{run:?}");
 }
 
 #[test]
