@@ -125,15 +125,19 @@ impl<'t, 'r> CarefulTester<'t, 'r> {
         if run.set_aside == Some(SetAside::OtherMessage) && self.finds_message_unsteady()? {
             run = self.runner.test(commit, RunPurpose::Search)?;
         }
-        let missed_names = self.names_missed_by(&run, commit)?;
-        self.needed_names.extend(missed_names);
         if run.result == TestResult::Untestable {
-            let has_run = self.results.iter().filter(|known| known.result != TestResult::Untestable);
-            let runnable: Vec<Id> = has_run.map(|known| known.commit).collect();
-            self.broken_imports.learn(&mut self.runner.source_names, &logs::read_output(&run.log)?, commit, &runnable);
+            self.learn_obstacles(&logs::read_output(&run.log)?, commit);
         }
         self.results.push(CommitResult { commit, result: run.result });
         Ok(run.result)
+    }
+
+    /// Notes the names and imports that kept the test from running at a commit, so that others like it need no run.
+    fn learn_obstacles(&mut self, output: &str, commit: Id) {
+        self.needed_names.extend(self.runner.source_names.missed_in(output, commit));
+        let has_run = self.results.iter().filter(|known| known.result != TestResult::Untestable);
+        let runnable: Vec<Id> = has_run.map(|known| known.commit).collect();
+        self.broken_imports.learn(&mut self.runner.source_names, output, commit, &runnable);
     }
 
     /// Cuts the test down if this run calls for it, and tells whether it did. The results so far still hold: a part of a

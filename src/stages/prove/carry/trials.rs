@@ -51,7 +51,7 @@ impl<'a> CutTrials<'a> {
     pub fn start_with_one_test(&mut self, runner: &mut TestRunner<'_>) -> Result<bool> {
         let Some(plan) = self.cutter.plan_without_a_run() else { return Ok(false) };
         let cut = self.cutter.carry_out(&plan, &runner.checkout.work_tree)?;
-        self.try_cut(runner, plan, cut, None)
+        self.try_cut(runner, plan, cut, |trials, runner| trials.shows_bug(runner, None))
     }
 
     /// Makes the runner carry as little as still shows the bug, and tells whether that is less than before. It must have
@@ -74,7 +74,7 @@ impl<'a> CutTrials<'a> {
             }
             // A file that did not load says nothing of how its test fails.
             let expected = plan.has_failed.then_some(&failure);
-            if self.try_cut(runner, plan, cut, expected)? {
+            if self.try_cut(runner, plan, cut, |trials, runner| trials.shows_bug(runner, expected))? {
                 return Ok(true);
             }
         }
@@ -117,23 +117,16 @@ impl<'a> CutTrials<'a> {
         let kind = if failure.ending == RunEnding::TimedOut { FailureKind::Hang } else { FailureKind::Error };
         for plan in self.cutter.plans_beside(&failing_part, kind).into_iter().take(MAX_OTHER_PARTS) {
             let cut = self.cutter.carry_out(&plan, &runner.checkout.work_tree)?;
-            if cut.is_same_as(&runner.checkout.carried) || self.was_tried(&cut) {
-                continue;
-            }
-            self.tried.push(cut.clone());
-            runner.report(ProofProgress::TryingPart);
-            let earlier_form = runner.change_form(self.repo, TestForm::untried(cut))?;
-            if runner.test(self.buggy_commit, RunPurpose::Bug)?.result == TestResult::Fail
-                && runner.test(self.fix_commit, RunPurpose::Fix)?.result == TestResult::Pass
-                && runner.test(parent, RunPurpose::Search)?.result == TestResult::Pass
-                && runner.test(commit, RunPurpose::Search)?.result == TestResult::Fail
-            {
-                self.kept = Some(plan);
+            let passes_before = |trials: &Self, runner: &mut TestRunner<'_>| {
+                Ok(runner.test(trials.buggy_commit, RunPurpose::Bug)?.result == TestResult::Fail
+                    && runner.test(trials.fix_commit, RunPurpose::Fix)?.result == TestResult::Pass
+                    && runner.test(parent, RunPurpose::Search)?.result == TestResult::Pass
+                    && runner.test(commit, RunPurpose::Search)?.result == TestResult::Fail)
+            };
+            if self.try_cut(runner, plan, cut, passes_before)? {
                 self.has_cut_down = true;
                 return Ok(true);
             }
-            runner.report(ProofProgress::PartGivenUp);
-            runner.change_form(self.repo, earlier_form)?;
         }
         Ok(false)
     }
@@ -171,13 +164,13 @@ impl<'a> CutTrials<'a> {
         self.tried.iter().any(|earlier| cut.is_same_as(earlier))
     }
 
-    /// Makes the runner carry a cut if that shows the bug, and tells whether it does.
+    /// Makes the runner carry a cut if that is new and proves useful in the runs of `is_useful`. Tells whether it does.
     fn try_cut(
         &mut self,
         runner: &mut TestRunner<'_>,
         plan: CutPlan,
         cut: CarriedFiles,
-        expected: Option<&TestRun>,
+        is_useful: impl FnOnce(&Self, &mut TestRunner<'_>) -> Result<bool>,
     ) -> Result<bool> {
         if cut.is_same_as(&runner.checkout.carried) || self.was_tried(&cut) {
             return Ok(false);
@@ -188,7 +181,7 @@ impl<'a> CutTrials<'a> {
             runner.report(ProofProgress::TryingPart);
         }
         let earlier_form = runner.change_form(self.repo, TestForm::untried(cut))?;
-        if self.shows_bug(runner, expected)? {
+        if is_useful(self, runner)? {
             self.kept = Some(plan);
             return Ok(true);
         }
