@@ -36,7 +36,7 @@ impl StatedTags {
         let mut stated = Self { compared: none.clone(), affected: none, warning: None };
         for range in &claims.commit_ranges {
             if let Some(held) = tags_in_commit_range(repo, range, tags)? {
-                stated.compared = final_releases(tags);
+                stated.compared = final_releases_of_any_series(tags);
                 stated.affected.add_all(&held);
             }
         }
@@ -65,22 +65,26 @@ impl StatedTags {
         }
         let mut versions = vec![None; tags.len()];
         series.iter().for_each(|(position, version)| versions[*position] = Some(version));
-        let has_final_release = series.iter().any(|(_, version)| !version.is_pre_release());
-        let is_compared = |version: &VersionKey| !version.is_pre_release() || !has_final_release;
         let is_listed = |version: &VersionKey| fitting.iter().any(|package| package.lists(version));
         Some(Self {
-            compared: TagSet::of(tags, |position| versions[position].is_some_and(is_compared)),
+            compared: final_releases(tags, &versions),
             affected: TagSet::of(tags, |position| versions[position].is_some_and(is_listed)),
             warning: None,
         })
     }
 }
 
-/// Returns the tags that are no pre-releases, or all of them when there is no other kind.
-fn final_releases(tags: &[Reference]) -> TagSet {
-    let is_final = |tag: &Reference| !versions::sort_key(versions::split_tag(&tag.name).version).is_pre_release();
-    let has_final_release = tags.iter().any(is_final);
-    TagSet::of(tags, |position| is_final(&tags[position]) || !has_final_release)
+/// Of the tags that have a version, returns those that are no pre-releases, or all when there is no other kind.
+fn final_releases(tags: &[Reference], versions: &[Option<&VersionKey>]) -> TagSet {
+    let has_final_release = versions.iter().flatten().any(|version| !version.is_pre_release());
+    let is_compared = |version: &VersionKey| !version.is_pre_release() || !has_final_release;
+    TagSet::of(tags, |position| versions[position].is_some_and(is_compared))
+}
+
+fn final_releases_of_any_series(tags: &[Reference]) -> TagSet {
+    let version_of = |tag: &Reference| versions::sort_key(versions::split_tag(&tag.name).version);
+    let versions: Vec<VersionKey> = tags.iter().map(version_of).collect();
+    final_releases(tags, &Vec::from_iter(versions.iter().map(Some)))
 }
 
 /// The ranges of one package, ready to be compared with many versions.
