@@ -44,6 +44,7 @@ pub(super) fn select(
         table.into_candidates().map(|candidate| (score(&candidate.signals), candidate)).collect();
     scored.sort_by(|(a_score, a), (b_score, b)| b_score.total_cmp(a_score).then(a.distance.cmp(&b.distance)));
 
+    let fixes_source = fix.files.iter().any(|file| fix.options.roles.of(file.path()) == FileRole::Source);
     let mut shortlist = Shortlist::default();
     for (_, candidate) in scored {
         let is_kept = request.kept.iter().any(|&(id, _)| id == candidate.id);
@@ -53,8 +54,12 @@ pub(super) fn select(
         if seems_only_to_tidy(fix, trails, results, &candidate) && !wrote_a_traced_line(trails, candidate.id) {
             continue;
         }
-        let is_named = request.named.iter().any(|&(id, _)| id == candidate.id);
-        if !is_named && changes_only_tests_or_docs(fix, trails, candidate.id)? {
+        // Tests and documents cannot put a bug into the source, unless the fixed lines were moved from them.
+        if fixes_source
+            && request.named.iter().all(|&(id, _)| id != candidate.id)
+            && !wrote_a_traced_line(trails, candidate.id)
+            && changes_only_tests_or_docs(fix, candidate.id)?
+        {
             continue;
         }
         if fix.is_too_late(&*fix.repo.commit(candidate.id)?) && !fix.repo.is_shallow_boundary(candidate.id) {
@@ -66,16 +71,11 @@ pub(super) fn select(
     Ok(shortlist)
 }
 
-/// Tells whether the fix changes source, and the commit changed nothing but tests, documents and CI. Its words may match
-/// the fix's, but it cannot have put a bug into the source, unless the fixed lines were moved from those files.
-fn changes_only_tests_or_docs(fix: &PreparedFix<'_>, trails: &[Trail], id: Id) -> Result<bool> {
+/// Tells whether a commit changed nothing but tests, documents and CI.
+fn changes_only_tests_or_docs(fix: &PreparedFix<'_>, id: Id) -> Result<bool> {
     let roles = &fix.options.roles;
-    let fixes_source = fix.files.iter().any(|file| roles.of(file.path()) == FileRole::Source);
-    if !fixes_source || wrote_a_traced_line(trails, id) {
-        return Ok(false);
-    }
-    let Some(changes) = unless_damaged(fix.repo.changes(id))? else { return Ok(false) };
     let is_aside = |change: &Change| matches!(roles.of(change.path()), FileRole::Test | FileRole::Documentation);
+    let Some(changes) = unless_damaged(fix.repo.changes(id))? else { return Ok(false) };
     Ok(!changes.is_empty() && changes.iter().all(is_aside))
 }
 
